@@ -1,0 +1,229 @@
+//! Every builtin function: its name, signature, stage, IR form and description.
+
+mod table;
+mod texture;
+
+pub use texture::{Role, TextureOp};
+
+use super::types::{Predeclared, Scalar, Ty};
+use crate::passes::Restricted;
+use rustc_hash::FxHashMap;
+use std::f64::consts;
+use std::sync::LazyLock;
+
+#[derive(Debug)]
+pub struct Builtin {
+    /// `Math.round` for a member of `Math` that differs from the free function.
+    pub name: &'static str,
+    /// The names of the parameters, separated by spaces. A last one of `...` repeats the first.
+    pub names: &'static str,
+    pub family: Family,
+    pub parameters: &'static [Slot],
+    pub result: Slot,
+    pub op: Op,
+    pub doc: &'static str,
+}
+
+/// The types that `T` stands for in a signature.
+#[derive(Clone, Copy, Debug)]
+pub struct Family {
+    pub scalars: &'static [Scalar],
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Scalar,
+    ScalarOrVector,
+    UpToThreeLanes,
+    Vector,
+    ThreeLanes,
+    Matrix,
+    Square,
+}
+
+impl Family {
+    pub fn admits(self, ty: Ty) -> bool {
+        let shaped = match (self.shape, ty) {
+            (Shape::Scalar | Shape::ScalarOrVector | Shape::UpToThreeLanes, Ty::Scalar(_))
+            | (Shape::ScalarOrVector | Shape::Vector, Ty::Vector(..))
+            | (Shape::UpToThreeLanes, Ty::Vector(2 | 3, _))
+            | (Shape::ThreeLanes, Ty::Vector(3, _))
+            | (Shape::Matrix, Ty::Matrix(..)) => true,
+            (Shape::Square, Ty::Matrix(columns, rows, _)) => columns == rows,
+            _ => false,
+        };
+        shaped && ty.scalar().is_some_and(|scalar| self.scalars.contains(&scalar))
+    }
+}
+
+impl std::fmt::Display for Family {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let shape = match self.shape {
+            Shape::Scalar => "a scalar",
+            Shape::ScalarOrVector => "a scalar or vector",
+            Shape::UpToThreeLanes => "a scalar, or two or three lanes,",
+            Shape::Vector => "a vector",
+            Shape::ThreeLanes => "three lanes",
+            Shape::Matrix => "a matrix",
+            Shape::Square => "a square matrix",
+        };
+        let scalars: Vec<_> = self.scalars.iter().map(|scalar| scalar.name()).collect();
+        write!(formatter, "{shape} of {}", scalars.join(" or "))
+    }
+}
+
+/// The type of a parameter or a result, in terms of `T`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    T,
+    /// `T`, or a scalar that fills each of its lanes.
+    Splat,
+    /// The scalar that `T` is made of.
+    Lane,
+    /// `T`'s shape, made of `i32`.
+    Exponent,
+    /// A `bool`, or one for each lane of `T`.
+    Condition,
+    /// Either integer type.
+    Integer,
+    Exactly(Ty<'static>),
+    Transposed,
+    Struct(Predeclared),
+    /// A place, not a value.
+    Memory,
+    Void,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Math(naga::MathFunction),
+    Expand(Expansion),
+    Select,
+    Reduce(naga::RelationalFunction),
+    Bitcast,
+    Derivative(naga::DerivativeAxis, naga::DerivativeControl),
+    Atomic(AtomicOp),
+    Barrier(naga::Barrier),
+    UniformLoad,
+    ArrayLength,
+    Subgroup(SubgroupOp),
+    Texture(TextureOp),
+}
+
+/// A function that naga lacks, or whose naga form is not JavaScript's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expansion {
+    Mod,
+    Round,
+    Pow,
+    Atan2,
+    Tanh,
+    Min,
+    Max,
+    Hypot,
+    Log10,
+    Log1p,
+    Expm1,
+    Cbrt,
+    Fround,
+    Imul,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AtomicOp {
+    Load,
+    Store,
+    Update(naga::AtomicFunction),
+    CompareExchange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SubgroupOp {
+    Collective(naga::SubgroupOperation, naga::CollectiveOperation),
+    BroadcastFirst,
+    Broadcast,
+    Shuffle,
+    ShuffleUp,
+    ShuffleDown,
+    ShuffleXor,
+    Ballot,
+    Elect,
+}
+
+impl Op {
+    /// What keeps it out of some stages.
+    pub fn restriction(self) -> Option<Restricted> {
+        match self {
+            Self::Derivative(..) => Some(Restricted::Derivative),
+            Self::Texture(op) if op.has_implicit_level() => Some(Restricted::Derivative),
+            Self::Texture(TextureOp::Store) | Self::Atomic(_) => Some(Restricted::Write),
+            Self::Barrier(_) | Self::UniformLoad => Some(Restricted::Barrier),
+            Self::Subgroup(_) => Some(Restricted::Subgroup),
+            _ => None,
+        }
+    }
+}
+
+impl Builtin {
+    pub fn all() -> &'static [Self] {
+        table::TABLE
+    }
+
+    /// The forms of the builtin called `name`, which differ in their number of arguments.
+    pub fn named(name: &str) -> Option<&'static [Self]> {
+        static BY_NAME: LazyLock<FxHashMap<&str, &[Builtin]>> = LazyLock::new(|| {
+            table::TABLE.chunk_by(|a, b| a.name == b.name).map(|forms| (forms[0].name, forms)).collect()
+        });
+        BY_NAME.get(name).copied()
+    }
+
+    /// The builtin that `Math.name` calls.
+    pub fn of_math(name: &str) -> Option<&'static [Self]> {
+        let same = MATH_FUNCTIONS.split(' ').any(|known| known == name);
+        if same { Self::named(name).map(|forms| &forms[..1]) } else { Self::named(&format!("Math.{name}")) }
+    }
+
+    /// The names of all the members of `Math`.
+    pub fn math_members() -> impl Iterator<Item = &'static str> {
+        let own = table::TABLE.iter().filter_map(|builtin| builtin.name.strip_prefix("Math."));
+        let constants = CONSTANTS.iter().filter(|constant| constant.in_math).map(|constant| constant.name);
+        MATH_FUNCTIONS.split(' ').chain(own).chain(constants)
+    }
+
+    pub fn is_variadic(&self) -> bool {
+        self.names.ends_with("...")
+    }
+
+    pub fn slot(&self, index: usize) -> Slot {
+        self.parameters[index.min(self.parameters.len() - 1)]
+    }
+}
+
+/// The members of `Math` that are the free function of the same name.
+const MATH_FUNCTIONS: &str = "abs acos acosh asin asinh atan atanh cbrt ceil cos cosh exp expm1 floor \
+    hypot log log10 log1p log2 sign sin sinh sqrt tan trunc";
+
+pub struct Constant {
+    pub name: &'static str,
+    pub value: f64,
+    pub is_free: bool,
+    pub in_math: bool,
+}
+
+const fn constant(name: &'static str, value: f64, is_free: bool, in_math: bool) -> Constant {
+    Constant { name, value, is_free, in_math }
+}
+
+pub const CONSTANTS: [Constant; 9] = [
+    constant("PI", consts::PI, true, true),
+    constant("TAU", consts::TAU, true, false),
+    constant("E", consts::E, true, true),
+    constant("LN2", consts::LN_2, true, true),
+    constant("LN10", consts::LN_10, true, true),
+    constant("LOG2E", consts::LOG2_E, true, true),
+    constant("LOG10E", consts::LOG10_E, true, true),
+    constant("SQRT2", consts::SQRT_2, false, true),
+    constant("SQRT1_2", consts::FRAC_1_SQRT_2, false, true),
+];

@@ -1,0 +1,427 @@
+//! Turns written types into [`Ty`].
+
+use super::scope::Symbol;
+use super::{Checker, GlobalKind};
+use crate::diagnostic::Code;
+use crate::frontend::resolve::{ItemKind, Space};
+use crate::frontend::syntax::{self, At, NumberLiteral};
+use crate::frontend::types::{Absence, BOOL, F32, I32, Length, Scalar, Signature, Texture, Ty};
+use crate::limits;
+use crate::source::Span;
+use naga::{ImageClass, StorageAccess, StorageFormat};
+use swc_ecma_ast::{self as ast, TsKeywordTypeKind as Keyword, TsType, TsUnionOrIntersectionType as Combined};
+
+pub type Arguments<'a> = &'a [Box<TsType>];
+
+pub fn bare(mut ty: &TsType) -> &TsType {
+    while let TsType::TsParenthesizedType(inner) = ty {
+        ty = &inner.type_ann;
+    }
+    ty
+}
+
+pub fn arguments_of(list: &Option<Box<ast::TsTypeParamInstantiation>>) -> Arguments<'_> {
+    list.as_ref().map_or(&[], |list| &list.params)
+}
+
+/// The name and arguments of a type written `name` or `name<...>`.
+pub fn applied(ty: &TsType) -> Option<(&str, Arguments<'_>)> {
+    let reference = bare(ty).as_ts_type_ref()?;
+    Some((&reference.type_name.as_ident()?.sym, arguments_of(&reference.type_params)))
+}
+
+/// A variable's type without a leading `readonly`, and whether it had one.
+pub fn thawed(ty: &TsType) -> (&TsType, bool) {
+    match bare(ty) {
+        TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::ReadOnly => {
+            (&operator.type_ann, true)
+        }
+        _ => (ty, false),
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn bad_type(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Ty<'a> {
+        self.lasting_error(Code::BadType, span, message).help(help);
+        Ty::Error
+    }
+
+    pub(super) fn annotation(&mut self, written: &'a TsType) -> Ty<'a> {
+        crate::frontend::with_stack(|| self.resolve_type(bare(written)))
+    }
+
+    fn resolve_type(&mut self, written: &'a TsType) -> Ty<'a> {
+        let span = written.at();
+        match written {
+            TsType::TsKeywordType(keyword) => match keyword.kind {
+                Keyword::TsNumberKeyword => F32,
+                Keyword::TsBooleanKeyword => BOOL,
+                Keyword::TsVoidKeyword => Ty::Void,
+                Keyword::TsNullKeyword => Ty::Absent(Absence::NULL),
+                Keyword::TsUndefinedKeyword => Ty::Absent(Absence::UNDEFINED),
+                Keyword::TsStringKeyword => {
+                    self.bad_type(span, "a GPU has no strings", "list the strings it may be: `\"low\" | \"high\"`")
+                }
+                _ => self.bad_type(
+                    span,
+                    "this type has no GPU value",
+                    "write a scalar, vector, matrix, array or struct type",
+                ),
+            },
+            TsType::TsTypeRef(reference) => self.reference(reference),
+            TsType::TsArrayType(array) => self.array_type(&array.elem_type, Length::Runtime, span),
+            TsType::TsTupleType(tuple) => {
+                let elements: Vec<_> = tuple.elem_types.iter().map(|element| self.part_type(&element.ty)).collect();
+                self.list_type(&elements, span)
+            }
+            TsType::TsTypeLit(literal) => self.object_type(literal),
+            TsType::TsLitType(literal) => match &literal.lit {
+                ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => I32,
+                ast::TsLit::Number(_) => F32,
+                ast::TsLit::Bool(_) => BOOL,
+                ast::TsLit::Str(string) => self.out.types.key(vec![syntax::text(string)]),
+                _ => self.bad_type(
+                    span,
+                    "this literal type has no GPU value",
+                    "write a number, a boolean or a plain string",
+                ),
+            },
+            TsType::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => self.union(union),
+            TsType::TsUnionOrIntersectionType(Combined::TsIntersectionType(both)) => {
+                let data: Vec<_> = both.types.iter().filter(|member| !self.is_brand(member)).collect();
+                match data[..] {
+                    [only] => self.annotation(only),
+                    _ => self.bad_type(
+                        span,
+                        "a value has one layout, so types cannot be intersected",
+                        "join structs with `interface C extends A, B`",
+                    ),
+                }
+            }
+            TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
+                self.function_type(function)
+            }
+            TsType::TsThisType(_) => match self.find(&"this".into(), Space::Type) {
+                Some(Symbol::Type(ty)) => ty,
+                _ => self.bad_type(span, "`this` is a type only as a method's result or in its body", "name the class"),
+            },
+            TsType::TsRestType(_) | TsType::TsOptionalType(_) => {
+                self.bad_type(span, "a tuple has a fixed length", "write out each element")
+            }
+            _ if thawed(written).1 => {
+                self.bad_type(span, "`readonly` applies only to the type of a parameter or a local", "remove it")
+            }
+            _ => self.bad_type(span, "types are not computed from other types or from values", "write the type out"),
+        }
+    }
+
+    /// Whether `ty` is an object type that only marks another, such as `{ readonly __brand: "x" }`.
+    fn is_brand(&self, ty: &TsType) -> bool {
+        let marks = |member: &ast::TsTypeElement| {
+            member.as_ts_property_signature().is_some_and(|property| {
+                let value = property.type_ann.as_ref().map(|ty| bare(&ty.type_ann));
+                let is_marker_name =
+                    property.computed || property.key.as_ident().is_some_and(|name| name.sym.starts_with('_'));
+                is_marker_name || matches!(value, Some(TsType::TsLitType(_) | TsType::TsTypeOperator(_)))
+            })
+        };
+        bare(ty).as_ts_type_lit().is_some_and(|literal| literal.members.iter().all(marks))
+    }
+
+    fn union(&mut self, union: &'a ast::TsUnionType) -> Ty<'a> {
+        let members: Vec<_> = union.types.iter().map(|member| self.annotation(member)).collect();
+        let absence = members.iter().fold(Absence::default(), |absence, member| absence.or(member.absence()));
+        let present: Vec<_> =
+            members.iter().filter(|member| !matches!(member, Ty::Absent(_))).map(|member| member.present()).collect();
+        let keys: Option<Vec<_>> =
+            present.iter().map(|member| if let Ty::Key(keys) = member { Some(*keys) } else { None }).collect();
+        let ty = match (present.first(), keys) {
+            _ if members.contains(&Ty::Error) => Ty::Error,
+            (None, _) => Ty::Absent(absence),
+            (_, Some(keys)) => self.out.types.key(keys.concat()),
+            (Some(&first), _) if present.iter().all(|member| *member == first) => first,
+            _ => self.bad_type(
+                union.at(),
+                "a value has one layout, so different types cannot be joined",
+                "use one type, a generic, or a struct with a field that says which",
+            ),
+        };
+        match absence.is_possible() && !matches!(ty, Ty::Absent(_)) {
+            true => {
+                let inner = self.require_value(ty, union.at());
+                self.out.types.optional(inner, absence)
+            }
+            false => ty,
+        }
+    }
+
+    fn function_type(&mut self, function: &'a ast::TsFnType) -> Ty<'a> {
+        let (mut parameters, mut required) = (Vec::new(), 0);
+        for parameter in &function.params {
+            let name = parameter.as_ident().filter(|_| function.type_params.is_none());
+            let Some((name, ty)) = name.and_then(|name| Some((name, name.type_ann.as_ref()?))) else {
+                return self.bad_type(
+                    function.at(),
+                    "this function type is not accepted",
+                    "give each parameter a name and a type: `(x: f32) => f32`",
+                );
+            };
+            let ty = self.annotation(&ty.type_ann);
+            parameters.push(if name.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty });
+            required += usize::from(!name.optional);
+        }
+        let result = self.annotation(&function.type_ann.type_ann);
+        self.out.types.signature(Signature { parameters, required, result })
+    }
+
+    /// The type of a field or an element.
+    pub(super) fn part_type(&mut self, written: &'a TsType) -> Ty<'a> {
+        let ty = self.annotation(written);
+        self.require_part(ty, written.at())
+    }
+
+    pub(super) fn require_part(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        match ty {
+            Ty::Struct(id) if self.out.types.structs[id].measure.is_none() => {
+                let message = format!("`{}` contains itself, so it has no size", self.show(ty));
+                self.lasting_error(Code::BadStruct, span, message)
+                    .help("keep the objects in an array, and store an index");
+                Ty::Error
+            }
+            Ty::Signature(_) | Ty::Function(_) => {
+                self.lasting_error(Code::BadFunction, span, "a function cannot be stored")
+                    .help("pass it as an argument, or name it with a `const`");
+                Ty::Error
+            }
+            Ty::Void | Ty::Absent(_) | Ty::Count(_) | Ty::Array(_, Length::Override(_)) => {
+                self.bad_type(span, format!("`{}` cannot be stored here", self.show(ty)), "write the type of the value")
+            }
+            _ if ty.is_handle() => self.bad_type(
+                span,
+                "a texture or sampler cannot be stored",
+                "pass it as an argument, or name it with a `const`",
+            ),
+            _ => self.require_size(ty, limits::TYPE_BYTES, span),
+        }
+    }
+
+    pub(super) fn require_size(&mut self, ty: Ty<'a>, bytes: u64, span: Span) -> Ty<'a> {
+        let measure = self.out.types.measure(ty);
+        let (problem, help) = match () {
+            _ if measure.size > bytes => {
+                (format!("is larger than {} KiB", bytes >> 10), "keep large data in a storage buffer, as an `array<T>`")
+            }
+            _ if measure.depth > limits::TYPE_DEPTH => {
+                (format!("is nested more than {} deep", limits::TYPE_DEPTH), "flatten it")
+            }
+            _ => return ty,
+        };
+        self.lasting_error(Code::Limit, span, format!("`{}` {problem}", self.show(ty))).help(help);
+        Ty::Error
+    }
+
+    /// Checks that a local, a result or a module variable can hold `ty`.
+    pub(super) fn require_value(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        if ty.scalar().is_some() {
+            return ty;
+        }
+        let ty = self.require_part(ty, span);
+        let holds = self.out.types.measure(ty).holds;
+        let (code, problem, help) = match () {
+            _ if holds.error => return ty,
+            _ if holds.atomic => (
+                Code::Mismatch,
+                "holds an atomic, which lives only in a buffer or in workgroup memory",
+                "read it with `atomicLoad`, or name the object with a `const`",
+            ),
+            _ if holds.unsized_array => (
+                Code::UnknownLength,
+                "has no length here",
+                "give it one, as in `array<T, 4>`, or name the buffer with a `const`",
+            ),
+            _ => return self.require_size(ty, limits::VALUE_BYTES, span),
+        };
+        self.error(code, span, format!("`{}` {problem}", self.show(ty))).help(help);
+        Ty::Error
+    }
+
+    pub(super) fn array_type(&mut self, element: &'a TsType, length: Length, span: Span) -> Ty<'a> {
+        let element = self.part_type(element);
+        self.require_size(self.out.types.array(element, length), limits::TYPE_BYTES, span)
+    }
+
+    /// The type of a tuple: an array if its elements agree.
+    pub(super) fn list_type(&mut self, elements: &[Ty<'a>], span: Span) -> Ty<'a> {
+        let ty = match elements.first() {
+            _ if elements.contains(&Ty::Error) => Ty::Error,
+            None => self.bad_type(span, "an array has at least one element", "give it one"),
+            Some(first) if elements.iter().all(|element| element == first) => {
+                self.out.types.array(*first, Length::Fixed(elements.len() as u32))
+            }
+            Some(_) => self.tuple(elements, span),
+        };
+        self.require_size(ty, limits::TYPE_BYTES, span)
+    }
+
+    /// The value of a number, or of a constant's name, that stands where a type does.
+    pub(super) fn number_argument(&mut self, written: &'a TsType) -> Option<Result<f64, Length>> {
+        let reference = match bare(written) {
+            TsType::TsLitType(literal) => return literal.lit.as_number().map(|number| Ok(number.value)),
+            TsType::TsTypeRef(reference) if reference.type_params.is_none() => &reference.type_name,
+            TsType::TsTypeQuery(query) => query.expr_name.as_ts_entity_name()?,
+            _ => return None,
+        };
+        if let ast::TsEntityName::Ident(name) = reference {
+            match self.find(&name.sym, Space::Type) {
+                Some(Symbol::Type(Ty::Count(length))) => return Some(Err(length)),
+                Some(Symbol::Type(Ty::Parameter(index))) => return Some(Err(Length::Parameter(index))),
+                Some(Symbol::Item(item)) => {
+                    let ItemKind::Alias(alias) = item.kind else { return None };
+                    return self.apart(item.scope, item.span, |checker| checker.number_argument(&alias.type_ann))?;
+                }
+                _ => {}
+            }
+        }
+        match self.value_named(reference)? {
+            Symbol::EnumMember(value) => Some(Ok(value.into())),
+            Symbol::Var(var) => self.out.vars[var].constant.as_ref()?.number().map(Ok),
+            Symbol::Global(global) => match &self.out.globals[global].kind {
+                GlobalKind::Constant(value) => value.number().map(Ok),
+                GlobalKind::Override(_) if self.out.globals[global].ty.is_integer() => {
+                    Some(Err(Length::Override(global)))
+                }
+                _ => None,
+            },
+            Symbol::Failed => Some(Ok(1.)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn length(&mut self, written: &'a TsType) -> Option<Length> {
+        match self.number_argument(written) {
+            Some(Ok(count)) if count >= 1. && Scalar::I32.holds(count) => Some(Length::Fixed(count as u32)),
+            Some(Err(length)) => Some(length),
+            _ => {
+                self.bad_type(
+                    written.at(),
+                    "a length is a whole number of at least 1",
+                    "write a number, or the name of a constant",
+                );
+                None
+            }
+        }
+    }
+
+    /// The one string that `written` stands for, if it is among `words`.
+    pub(super) fn word<T>(
+        &mut self,
+        written: &'a TsType,
+        what: &str,
+        words: impl IntoIterator<Item = (impl AsRef<str>, T)>,
+    ) -> Option<T> {
+        let given = match self.annotation(written) {
+            Ty::Error => return None,
+            Ty::Key([word]) => word.as_str(),
+            _ => "",
+        };
+        let (names, mut values): (Vec<_>, Vec<_>) =
+            words.into_iter().map(|(name, value)| (name.as_ref().to_owned(), value)).unzip();
+        if let Some(index) = names.iter().position(|name| name == given) {
+            return Some(values.swap_remove(index));
+        }
+        let near = self.nearest(given, &names).map(|near| format!("{near:?}"));
+        let listed: Vec<_> = names.iter().map(|name| format!("{name:?}")).collect();
+        self.lasting_error(Code::BadType, written.at(), format!("this is no {what}"))
+            .help(format!("write one of {}", listed.join(", ")))
+            .did_you_mean(near);
+        None
+    }
+
+    /// The built-in type called `name`, if there is one.
+    pub(super) fn built_in_type(&mut self, name: &str, arguments: Arguments<'a>, span: Span) -> Option<Ty<'a>> {
+        if let Some(ty) = Ty::numeric(name) {
+            return Some(self.numeric_type(name, ty, arguments, span));
+        }
+        let form = match (name, arguments) {
+            ("array", [element]) => return Some(self.array_type(element, Length::Runtime, span)),
+            ("array", [element, length]) => {
+                return Some(self.length(length).map_or(Ty::Error, |length| self.array_type(element, length, span)));
+            }
+            ("array", _) => "array<T, N>",
+            ("atomic", [element]) => match self.annotation(element) {
+                Ty::Scalar(scalar) if scalar.is_integer() => return Some(Ty::Atomic(scalar)),
+                Ty::Error => return Some(Ty::Error),
+                _ => "atomic<u32>` or `atomic<i32>",
+            },
+            ("atomic", _) => "atomic<u32>",
+            ("sampler" | "sampler_comparison", []) => return Some(Ty::Sampler { comparison: name != "sampler" }),
+            ("sampler" | "sampler_comparison", _) => name,
+            ("binding_array", [element, count]) => match (self.annotation(element), self.length(count)) {
+                (element @ (Ty::Texture(_) | Ty::Sampler { .. }), Some(Length::Fixed(count))) => {
+                    return Some(Ty::BindingArray(self.out.types.keep(element), count));
+                }
+                (Ty::Error, _) | (_, None) => return Some(Ty::Error),
+                _ => "binding_array<texture_2d<f32>, 8>",
+            },
+            ("binding_array", _) => "binding_array<T, N>",
+            _ => return Texture::named(name).map(|texture| self.texture_type(name, texture, arguments, span)),
+        };
+        Some(self.bad_type(span, format!("malformed `{name}` type"), format!("write `{form}`")))
+    }
+
+    /// `ty`, or what `vec3<T>` or `mat4<T>` makes of it.
+    pub(super) fn numeric_type(&mut self, name: &str, ty: Ty<'a>, arguments: Arguments<'a>, span: Span) -> Ty<'a> {
+        let element = match arguments {
+            [] => return ty,
+            [element] if !matches!(ty, Ty::Scalar(_)) => self.annotation(element),
+            _ => Ty::Void,
+        };
+        let is_open = name.ends_with(|last: char| last.is_ascii_digit());
+        match (ty, element) {
+            (_, Ty::Error) => Ty::Error,
+            // Nothing is inferred through a vector, so this waits for the other arguments.
+            (_, Ty::Parameter(_)) => Ty::Parameter(u32::MAX),
+            (_, Ty::Scalar(scalar)) if ty.scalar() == Some(scalar) => ty,
+            (Ty::Vector(..), Ty::Scalar(scalar)) if is_open => ty.with_scalar(scalar),
+            (Ty::Matrix(..), Ty::Scalar(scalar)) if is_open && scalar.is_float() => ty.with_scalar(scalar),
+            _ => self.bad_type(
+                span,
+                format!("`{name}` does not take this type argument"),
+                format!("write plain `{name}`"),
+            ),
+        }
+    }
+
+    fn texture_type(&mut self, name: &str, texture: Texture, arguments: Arguments<'a>, span: Span) -> Ty<'a> {
+        let malformed = |checker: &mut Self, form: &str| {
+            checker.bad_type(span, format!("malformed `{name}` type"), format!("write `{name}{form}`"))
+        };
+        let class = match (texture.class, arguments) {
+            (ImageClass::Depth { .. }, []) => texture.class,
+            (ImageClass::Sampled { multi, .. }, [element]) => match self.annotation(element) {
+                Ty::Scalar(scalar @ (Scalar::F32 | Scalar::I32 | Scalar::U32)) => {
+                    ImageClass::Sampled { kind: scalar.naga().kind, multi }
+                }
+                Ty::Error => return Ty::Error,
+                Ty::Parameter(_) => return Ty::Parameter(u32::MAX),
+                _ => return malformed(self, "<f32>"),
+            },
+            (ImageClass::Storage { .. }, [format, access]) => {
+                match (
+                    self.word(format, "texel format", Texture::formats()),
+                    self.word(access, "access mode", Texture::ACCESS),
+                ) {
+                    (Some(StorageFormat::Bgra8Unorm), Some(access)) if access != StorageAccess::STORE => {
+                        return malformed(self, "<\"bgra8unorm\", \"write\">");
+                    }
+                    (Some(format), Some(access)) => ImageClass::Storage { format, access },
+                    _ => return Ty::Error,
+                }
+            }
+            (ImageClass::Sampled { .. }, _) => return malformed(self, "<f32>"),
+            (ImageClass::Storage { .. }, _) => return malformed(self, "<\"rgba8unorm\", \"write\">"),
+            _ => return malformed(self, ""),
+        };
+        Ty::Texture(Texture { class, ..texture })
+    }
+}

@@ -1,0 +1,338 @@
+//! Reads a class's members, and builds its struct for each list of type arguments.
+
+use super::decorators::{IO, LAYOUT};
+use super::literal::Hint;
+use super::named_types::Origin;
+use super::scope::{HOME, Symbol};
+use super::{Checker, VarKind};
+use crate::diagnostic::Code;
+use crate::frontend::ids::{ClassId, ScopeId, StructId};
+use crate::frontend::resolve::Space;
+use crate::frontend::syntax::{self, At, Body, FunctionSyntax};
+use crate::frontend::types::{Absence, Field, StructKind, Ty};
+use crate::limits;
+use crate::source::Span;
+use indexmap::IndexMap;
+use std::rc::Rc;
+use swc_atoms::Atom;
+use swc_ecma_ast::{self as ast, Accessibility, ClassMember, MethodKind};
+
+pub struct Class<'a> {
+    pub name: Atom,
+    pub span: Span,
+    pub syntax: &'a ast::Class,
+    pub type_parameters: &'a [ast::TsTypeParam],
+    /// Knows the class as [`HOME`], but not its type arguments.
+    pub scope: ScopeId,
+    /// What follows `extends`: a class, an interface, or a mistake.
+    pub base: Option<Symbol<'a>>,
+    pub is_mixin: bool,
+    /// By name, and whether static.
+    pub members: IndexMap<(Atom, bool), Member<'a>>,
+    pub constructor: Option<(Rc<FunctionSyntax<'a>>, Accessibility)>,
+}
+
+#[derive(Clone)]
+pub struct Member<'a> {
+    pub span: Span,
+    pub visibility: Accessibility,
+    pub is_abstract: bool,
+    pub overrides: bool,
+    pub kind: MemberKind<'a>,
+}
+
+#[derive(Clone)]
+pub enum MemberKind<'a> {
+    Field(FieldSyntax<'a>),
+    Method(Rc<FunctionSyntax<'a>>),
+    /// A field that holds a function, with its annotation.
+    FunctionField(Rc<FunctionSyntax<'a>>, Option<&'a ast::TsType>),
+    /// The getter and the setter.
+    Accessor([Option<Rc<FunctionSyntax<'a>>>; 2]),
+}
+
+#[derive(Clone, Copy)]
+pub struct FieldSyntax<'a> {
+    pub ty: Option<&'a ast::TsType>,
+    /// The initializer, or a parameter property's default.
+    pub value: Option<&'a ast::Expr>,
+    pub readonly: bool,
+    pub optional: bool,
+    pub decorators: &'a [ast::Decorator],
+    pub is_parameter: bool,
+}
+
+/// The class that `function` returns, if that is all it does.
+pub fn is_mixin<'a>(function: &FunctionSyntax<'a>) -> Option<&'a ast::Class> {
+    let returned = match function.body {
+        Body::Expression(expr) => expr,
+        Body::Block(ast::FunctionBody { stmts, .. }) if stmts.len() == 1 => {
+            stmts[0].as_return_stmt()?.arg.as_deref()?
+        }
+        _ => return None,
+    };
+    syntax::unparenthesized(returned).as_class().map(|expr| &*expr.class)
+}
+
+fn private_name(name: &ast::PrivateName) -> (Atom, Span) {
+    (format!("#{}", name.name).into(), name.at())
+}
+
+/// The name after a dot.
+pub fn member_name(property: &ast::MemberProp) -> Option<(Atom, Span)> {
+    match property {
+        ast::MemberProp::Ident(name) => Some((name.sym.clone(), name.at())),
+        ast::MemberProp::PrivateName(name) => Some(private_name(name)),
+        ast::MemberProp::Computed(_) => None,
+    }
+}
+
+/// swc has one node for a public member and another, with the same fields, for a `#` one.
+macro_rules! method {
+    ($method:ident) => {{
+        let syntax = Rc::new(FunctionSyntax::function(&$method.function));
+        let kind = match $method.kind {
+            MethodKind::Method => MemberKind::Method(syntax),
+            MethodKind::Getter => MemberKind::Accessor([Some(syntax), None]),
+            MethodKind::Setter => MemberKind::Accessor([None, Some(syntax)]),
+        };
+        ($method.is_static, $method.accessibility, $method.is_abstract, $method.is_override, kind)
+    }};
+}
+
+macro_rules! field {
+    ($field:ident, $is_abstract:expr) => {{
+        let (ty, value) = ($field.type_ann.as_ref().map(|ty| &*ty.type_ann), $field.value.as_deref());
+        let (readonly, optional, decorators) = ($field.readonly, $field.is_optional, &$field.decorators[..]);
+        let kind = match value.and_then(FunctionSyntax::expression) {
+            Some(function) => MemberKind::FunctionField(function.into(), ty),
+            None => MemberKind::Field(FieldSyntax { ty, value, readonly, optional, decorators, is_parameter: false }),
+        };
+        ($field.is_static, $field.accessibility, $is_abstract, $field.is_override, kind)
+    }};
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn bad_member(&mut self, span: Span, message: impl Into<String>) -> &mut crate::Diagnostic {
+        self.lasting_error(Code::BadMember, span, message)
+    }
+
+    pub(super) fn declare_class(&mut self, name: &Atom, span: Span, syntax: &'a ast::Class, is_mixin: bool) -> ClassId {
+        let base = syntax.super_class.as_deref().map(|base| self.base_class(base));
+        let scope = self.new_scope(self.frame.scope);
+        let type_parameters = syntax::type_parameters(&syntax.type_params);
+        let (name, members) = (name.clone(), IndexMap::new());
+        let id = self.classes.push(Class {
+            name,
+            span,
+            syntax,
+            type_parameters,
+            scope,
+            base,
+            is_mixin,
+            members,
+            constructor: None,
+        });
+        self.set(scope, Space::Value, &HOME.into(), span, Symbol::Class(id));
+        if self.ancestry(id).nth(limits::DECLARATION_DEPTH).is_some() {
+            self.lasting_error(Code::Limit, span, format!("a class has at most {} bases", limits::DECLARATION_DEPTH));
+            self.classes[id].base = Some(Symbol::Failed);
+        }
+        for member in &syntax.body {
+            self.read_member(id, member);
+        }
+        self.check_members(id);
+        id
+    }
+
+    fn read_member(&mut self, class: ClassId, member: &'a ClassMember) {
+        let public_name = |key: &ast::PropName| key.as_ident().map(|name| (name.sym.clone(), name.at()));
+        let (name, (is_static, visibility, is_abstract, overrides, kind)) = match member {
+            ClassMember::Empty(_) => return,
+            ClassMember::Constructor(constructor) => return self.read_constructor(class, constructor),
+            ClassMember::Method(method) => (public_name(&method.key), method!(method)),
+            ClassMember::PrivateMethod(method) => (Some(private_name(&method.key)), method!(method)),
+            ClassMember::ClassProp(field) => (public_name(&field.key), field!(field, field.is_abstract)),
+            ClassMember::PrivateProp(field) => (Some(private_name(&field.key)), field!(field, false)),
+            other => {
+                self.bad_member(other.at(), "a class holds fields, methods, accessors and one constructor")
+                    .help("give a static field its value where it is declared");
+                return;
+            }
+        };
+        let Some((name, span)) = name else {
+            self.lasting_error(Code::BadStruct, member.at(), "a member has a plain name, neither quoted nor computed");
+            return;
+        };
+        match &kind {
+            MemberKind::Field(field) if !is_static => {
+                _ = (self.claim(field.decorators, IO), self.claim(field.decorators, LAYOUT))
+            }
+            MemberKind::Field(_) => {}
+            MemberKind::FunctionField(..) if is_static => {
+                self.bad_member(span, "a static field cannot hold a function").help("write a static method");
+            }
+            MemberKind::Method(function) | MemberKind::FunctionField(function, _) => self.read_method(function, span),
+            MemberKind::Accessor(halves) => halves.iter().flatten().for_each(|half| self.read_method(half, span)),
+        }
+        let visibility =
+            if name.starts_with('#') { Accessibility::Private } else { visibility.unwrap_or(Accessibility::Public) };
+        self.add_member(class, (name, is_static), Member { span, visibility, is_abstract, overrides, kind });
+    }
+
+    fn read_method(&mut self, function: &FunctionSyntax<'a>, span: Span) {
+        self.note_function(function);
+        for decorator in function.decorators {
+            self.decorators.excuse(decorator.at());
+            self.bad_member(decorator.at(), "a method takes no decorator")
+                .help("an entry point is a top-level function");
+        }
+        if function.suspends {
+            self.bad_member(span, "a method can be neither `async` nor a generator");
+        }
+    }
+
+    fn read_constructor(&mut self, class: ClassId, constructor: &'a ast::Constructor) {
+        let syntax = Rc::new(FunctionSyntax::constructor(constructor));
+        self.note_function(&syntax);
+        if !syntax.has_body() {
+            return;
+        }
+        if self.classes[class].constructor.is_some() {
+            self.bad_member(constructor.key.at(), "a class has one constructor")
+                .help("use default arguments, or static methods");
+            return;
+        }
+        for parameter in &syntax.parameters {
+            if let (Some(property), Some(name)) = (parameter.property, parameter.name()) {
+                let (ty, value, optional) = (parameter.ty, parameter.default, parameter.optional);
+                let field = FieldSyntax {
+                    ty,
+                    value,
+                    readonly: property.readonly,
+                    optional,
+                    decorators: &[],
+                    is_parameter: true,
+                };
+                let visibility = property.accessibility.unwrap_or(Accessibility::Public);
+                let member = Member {
+                    span: parameter.span,
+                    visibility,
+                    is_abstract: false,
+                    overrides: property.is_override,
+                    kind: MemberKind::Field(field),
+                };
+                self.add_member(class, (name.sym.clone(), false), member);
+            }
+        }
+        self.classes[class].constructor = Some((syntax, constructor.accessibility.unwrap_or(Accessibility::Public)));
+    }
+
+    fn add_member(&mut self, class: ClassId, key: (Atom, bool), member: Member<'a>) {
+        let Some(earlier) = self.classes[class].members.get_mut(&key) else {
+            self.classes[class].members.insert(key, member);
+            return;
+        };
+        match (&mut earlier.kind, &member.kind) {
+            (MemberKind::Method(signature), MemberKind::Method(_))
+                if !signature.has_body() && earlier.is_abstract == member.is_abstract =>
+            {
+                *earlier = member
+            }
+            (MemberKind::Accessor([half @ None, _]), MemberKind::Accessor([new, None]))
+            | (MemberKind::Accessor([_, half @ None]), MemberKind::Accessor([None, new])) => *half = new.clone(),
+            _ => {
+                let first = earlier.span;
+                self.bad_member(member.span, format!("`{}` is declared twice in this class", key.0))
+                    .label(first, "first here");
+            }
+        }
+    }
+
+    pub(super) fn class_type(&mut self, class: ClassId, arguments: Vec<Ty<'a>>) -> Ty<'a> {
+        let key = (Origin::Class(class), arguments);
+        if let Some(Some(ty)) = self.named_types.get(&key) {
+            return *ty;
+        }
+        let Class { scope, type_parameters, span, syntax, base, .. } = self.classes[class];
+        let scope = self.bind_type_arguments(scope, type_parameters, &key.1);
+        let ty = self.apart(scope, span, |checker| {
+            let name = checker.classes[class].name.clone();
+            let id = checker.open_struct(&name, span, StructKind::Class(class, scope), &key.1);
+            checker.named_types.insert(key.clone(), Some(Ty::Struct(id)));
+            if let (Some(base), Some(written)) = (base, &syntax.super_class) {
+                let base = checker.type_of_symbol(base, syntax.super_type_params.as_deref(), written.at());
+                checker.inherit_fields(id, base, written.at());
+            }
+            for ((name, is_static), member) in checker.classes[class].members.clone() {
+                if let (false, MemberKind::Field(field)) = (is_static, &member.kind) {
+                    let field = checker.class_field(id, Field::new(name, member.span, Ty::Error), field);
+                    checker.add_field(id, Field { visibility: member.visibility, owner: Some(class), ..field });
+                }
+            }
+            checker.close_struct(id)
+        });
+        let ty = ty.unwrap_or(Ty::Error);
+        self.named_types.insert(key, Some(ty));
+        ty
+    }
+
+    fn class_field(&mut self, id: StructId, mut field: Field<'a>, syntax: &FieldSyntax<'a>) -> Field<'a> {
+        let written = syntax.ty.map(|ty| self.part_type(ty));
+        let is_open = written.is_none_or(|ty| self.out.types.measure(ty).holds.unsized_array);
+        let ty = match (written, syntax.value) {
+            (_, Some(value)) if is_open => self.type_of_initializer(id, value, written),
+            (Some(ty), _) => ty,
+            (None, _) => {
+                self.lasting_error(Code::BadStruct, field.span, format!("the field `{}` has no type", field.name))
+                    .help(format!("write one, as in `{}: f32`", field.name));
+                Ty::Error
+            }
+        };
+        field.ty = if syntax.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty };
+        let io = syntax.ty.map(|written| self.written_io(written, ty)).unwrap_or_default();
+        field.io = self.decorated_io(syntax.decorators, io, field.ty, field.span);
+        let natural = self.out.types.measure(field.ty);
+        for applied in self.claim(syntax.decorators, LAYOUT) {
+            let Some(bytes) = self.whole_argument(applied) else { continue };
+            let (slot, fits, rule) = match applied.name {
+                "align" => (
+                    &mut field.align,
+                    bytes.is_power_of_two() && bytes >= natural.align && bytes <= limits::FIELD_PADDING,
+                    format!("a power of two from {}", natural.align),
+                ),
+                _ => {
+                    let padding = u64::from(bytes).checked_sub(natural.size).filter(|_| !natural.holds.unsized_array);
+                    let fits = padding.is_some_and(|padding| {
+                        padding <= limits::FIELD_PADDING.into() && padding.is_multiple_of(natural.align.min(4).into())
+                    });
+                    (&mut field.size, fits, format!("whole scalars, from its own {} bytes", natural.size))
+                }
+            };
+            *slot = fits.then_some(bytes);
+            if !fits {
+                self.lasting_error(
+                    Code::BadStruct,
+                    applied.span,
+                    format!("this field cannot have `@{}({bytes})`", applied.name),
+                )
+                .help(format!("it takes {rule}, with at most {} bytes of padding", limits::FIELD_PADDING));
+            }
+        }
+        Field { readonly: syntax.readonly, omissible: syntax.optional, ..field }
+    }
+
+    /// The type of a field's initializer, which sees the fields above it.
+    fn type_of_initializer(&mut self, id: StructId, value: &'a ast::Expr, written: Option<Ty<'a>>) -> Ty<'a> {
+        let scope = self.new_scope(self.frame.scope);
+        let ty = self.in_scope(scope, |checker| {
+            let this = checker.new_var(&"this".into(), value.at(), Ty::Struct(id), VarKind::This);
+            checker.set(scope, Space::Value, &"this".into(), value.at(), Symbol::Var(this));
+            match written {
+                Some(ty) => checker.expect(value, ty).ty,
+                None => checker.value(value, Hint::None).ty,
+            }
+        });
+        self.require_part(ty, value.at())
+    }
+}

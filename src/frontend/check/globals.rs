@@ -1,0 +1,267 @@
+//! Module constants, module variables, static fields and enums.
+
+use super::annotation::{applied, thawed};
+use super::classes::FieldSyntax;
+use super::expr::Typed;
+use super::literal::Hint;
+use super::scope::Symbol;
+use super::{Checker, Global, GlobalKind, Inference};
+use crate::diagnostic::Code;
+use crate::frontend::constant::Const;
+use crate::frontend::resolve::{Item, Space};
+use crate::frontend::syntax::{self, At, NumberLiteral};
+use crate::frontend::types::{BOOL, I32, Length, Ty};
+use crate::source::Span;
+use swc_ecma_ast::{self as ast, Expr};
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn add_global(&mut self, name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Symbol<'a> {
+        Symbol::Global(self.out.globals.push(Global { name, span, ty, kind, inference: None, is_static: false }))
+    }
+
+    pub(super) fn variable_item(
+        &mut self,
+        item: &'a Item<'a>,
+        statement: &'a ast::VarDecl,
+        declarator: &'a ast::VarDeclarator,
+    ) -> Symbol<'a> {
+        let written =
+            declarator.name.as_ident().and_then(|name| name.type_ann.as_ref()).map(|written| &*written.type_ann);
+        let (value, is_const) = (declarator.init.as_deref(), statement.kind == ast::VarDeclKind::Const);
+        let name = format!("{}{}", self.prefix(item.scope), item.name);
+        if let Some(resource) = self.resource(item, name.clone(), statement, written, value) {
+            return resource;
+        }
+        if let Some(value) = value.filter(|_| is_const) {
+            if self.entry_call(value).is_some() {
+                return Symbol::Entry(item);
+            }
+            if let Some(class) = self.mixin_application(value) {
+                return class;
+            }
+        }
+        match (written.and_then(applied), value) {
+            (Some(("workgroup", [inner])), _) => {
+                self.workgroup_variable(name, item.span, inner, !is_const && value.is_none())
+            }
+            (Some(("perInvocation", _)), _) => self.bad_variable(
+                item.span,
+                "there is no `perInvocation<T>`",
+                "a plain `let` already belongs to one invocation",
+            ),
+            (_, Some(value)) if is_const => {
+                self.module_constant(name, item.span, written.map(|written| thawed(written).0), value)
+            }
+            _ => self.private_variable(name, item.span, written, value),
+        }
+    }
+
+    pub(super) fn bad_variable(&mut self, span: Span, message: impl Into<String>, help: &str) -> Symbol<'a> {
+        self.error(Code::AddressSpace, span, message).help(help);
+        Symbol::Failed
+    }
+
+    fn workgroup_variable(
+        &mut self,
+        name: String,
+        span: Span,
+        written: &'a ast::TsType,
+        is_bare_let: bool,
+    ) -> Symbol<'a> {
+        let ty = self.annotation(written);
+        // An override may give the outermost length.
+        let checked = if let Ty::Array(element, Length::Override(_)) = ty { *element } else { ty };
+        let holds = self.out.types.measure(checked).holds;
+        match () {
+            _ if !is_bare_let => self.bad_variable(
+                span,
+                "workgroup memory starts as zero, and is written while the shader runs",
+                "declare it with `let` and no initializer",
+            ),
+            _ if holds.unsized_array || holds.optional || ty.is_handle() => self.bad_variable(
+                span,
+                format!("workgroup memory cannot hold `{}`", self.show(ty)),
+                "it holds scalars, vectors, matrices, atomics, sized arrays and structs",
+            ),
+            _ if self.require_part(checked, span).is_error()
+                || self.require_size(checked, crate::limits::VALUE_BYTES, span).is_error() =>
+            {
+                Symbol::Failed
+            }
+            _ => self.add_global(name, span, ty, GlobalKind::Workgroup),
+        }
+    }
+
+    /// The value of a module-level initializer, which must be constant.
+    fn constant_value(
+        &mut self,
+        value: &'a Expr,
+        declared: Option<Ty<'a>>,
+        hint: Hint<'a>,
+        code: Code,
+    ) -> Option<(Ty<'a>, Const)> {
+        self.frame.is_initializer = true;
+        let mut typed = match (declared, NumberLiteral::of(value).map(|number| number.value)) {
+            (Some(BOOL), Some(number @ (0. | 1.))) => Typed::constant(BOOL, value.at(), Const::Number(number)),
+            (Some(ty), _) => self.leniently(value, Hint::Type(ty)),
+            (None, _) => self.value(value, hint),
+        };
+        if declared.unwrap_or(typed.ty).absence().is_possible() || self.out.types.measure(typed.ty).holds.optional {
+            self.error(code, value.at(), "a value outside any function cannot be optional")
+                .help("keep a `bool` beside it");
+            return None;
+        }
+        if let Some(ty) = declared {
+            let errors = self.frame.instance.report.0.len();
+            let constant = typed.constant.clone().filter(|_| super::convert::fits(typed.ty, ty));
+            typed = self.coerce(typed, ty);
+            typed.constant = constant
+                .map(|value| {
+                    value
+                        .number()
+                        .map_or(value, |number| Const::Number(ty.scalar().map_or(number, |scalar| scalar.fit(number))))
+                })
+                .or(typed.constant);
+            self.frame.instance.report.0[errors..].iter_mut().for_each(|error| error.code = code);
+        }
+        if typed.constant.is_none() && !typed.ty.is_error() {
+            let help = "it may use literals, constants, constructors, operators and math builtins; compute anything else in a function";
+            self.error(code, value.at(), "this is not known when compiling").help(help);
+        }
+        typed.constant.filter(|_| !typed.ty.is_error()).map(|value| (typed.ty, value))
+    }
+
+    fn module_constant(
+        &mut self,
+        name: String,
+        span: Span,
+        written: Option<&'a ast::TsType>,
+        value: &'a Expr,
+    ) -> Symbol<'a> {
+        let declared = written.map(|written| self.annotation(written));
+        let start = if declared.is_none() { Inference::of(self.rank(value)) } else { None };
+        let inference = start.map(|start| self.lessons.constants.get(&span.start).copied().unwrap_or(start));
+        let Some((ty, mut constant)) =
+            self.constant_value(value, declared, inference.map_or(Hint::None, Inference::hint), Code::Mismatch)
+        else {
+            return Symbol::Failed;
+        };
+        if let (Some(&defined), Ty::Scalar(scalar), true) =
+            (self.input.defines.get(&name), ty, self.program.root.span.contains(span.start))
+        {
+            if !scalar.holds(defined) {
+                self.error(
+                    Code::BadSetting,
+                    span,
+                    format!("`{name}` is `{}`, so it cannot be defined as {defined}", scalar.name()),
+                );
+                return Symbol::Failed;
+            }
+            constant = Const::Number(defined);
+        }
+        let symbol = self.add_global(name, span, ty, GlobalKind::Constant(constant));
+        if let Symbol::Global(id) = symbol {
+            self.out.globals[id].inference = inference.filter(|inference| Ty::Scalar(inference.scalar()) == ty);
+        }
+        symbol
+    }
+
+    fn private_variable(
+        &mut self,
+        name: String,
+        span: Span,
+        written: Option<&'a ast::TsType>,
+        value: Option<&'a Expr>,
+    ) -> Symbol<'a> {
+        let declared = written.map(|written| self.annotation(written));
+        let holds = self.out.types.measure(declared.unwrap_or(BOOL)).holds;
+        let (ty, start) = match (declared, value) {
+            (Some(ty), _)
+                if holds.atomic || holds.optional || ty.is_handle() || holds.unsized_array && value.is_none() =>
+            {
+                let help = if ty.is_handle() {
+                    "write `declare const`"
+                } else {
+                    "atomics and unsized arrays live in buffers; keep a `bool` beside a value that may be absent"
+                };
+                return self.bad_variable(span, format!("a module variable cannot be `{}`", self.show(ty)), help);
+            }
+            (_, Some(value)) => match self.constant_value(value, declared, Hint::None, Code::AddressSpace) {
+                Some(found) => found,
+                None => return Symbol::Failed,
+            },
+            (Some(ty), None) => (ty, Const::zero(ty)),
+            (None, None) => {
+                return self.bad_variable(
+                    span,
+                    format!("`{name}` has neither a type nor a value"),
+                    "give it one, as in `let x: f32`",
+                );
+            }
+        };
+        match self.require_value(ty, span) {
+            Ty::Error => Symbol::Failed,
+            ty => self.add_global(name, span, ty, GlobalKind::Private(start)),
+        }
+    }
+
+    pub(super) fn static_global(&mut self, name: String, span: Span, field: FieldSyntax<'a>) -> Symbol<'a> {
+        let symbol = match field.value {
+            _ if field.optional => {
+                self.bad_variable(span, "a static field cannot be optional", "keep a `bool` beside it")
+            }
+            Some(value) if !self.lessons.written_statics.contains(&span.start) => {
+                self.module_constant(name, span, field.ty, value)
+            }
+            value => self.private_variable(name, span, field.ty, value),
+        };
+        if let Symbol::Global(id) = symbol {
+            self.out.globals[id].is_static = true;
+        }
+        symbol
+    }
+
+    /// Whether the use at `used` runs while its file starts, and so before `declared` has.
+    pub(super) fn is_initializing(&self, used: Span, declared: Span) -> bool {
+        self.frame.is_initializer && self.input.sources.index(used) == self.input.sources.index(declared)
+    }
+
+    pub(super) fn declare_enum(&mut self, item: &'a Item<'a>, declared: &'a ast::TsEnumDecl) -> Symbol<'a> {
+        if declared.declare {
+            self.error(Code::BadEnum, item.span, "this enum has no values").help("remove `declare`");
+            return Symbol::Failed;
+        }
+        // An initializer may name the members before it, bare or through the enum.
+        let scope = self.new_scope(self.frame.scope);
+        self.item_values.insert(item, Some(Symbol::Enum(scope)));
+        self.frame.scope = scope;
+        let mut next = Some(0.);
+        for member in &declared.members {
+            let value = member.init.as_deref().map_or(next, |value| {
+                let errors = self.frame.instance.report.0.len();
+                let typed = self.value(value, Hint::Type(I32));
+                self.frame.instance.report.0[errors..]
+                    .iter_mut()
+                    .filter(|error| error.code == Code::Mismatch)
+                    .for_each(|error| error.code = Code::BadEnum);
+                (!typed.ty.is_error()).then(|| typed.number().filter(|_| typed.ty.is_integer()).unwrap_or(f64::NAN))
+            });
+            let fitting = value.filter(|value| crate::frontend::types::Scalar::I32.holds(*value));
+            if value.is_some() && fitting.is_none() {
+                self.error(Code::BadEnum, member.at(), "an enum member is a constant `i32`")
+                    .help("for strings, use a union type: `\"left\" | \"right\"`");
+            }
+            next = fitting.map(|value| value + 1.);
+            let name = match &member.id {
+                ast::TsEnumMemberId::Ident(name) => name.clone(),
+                ast::TsEnumMemberId::Str(name) => ast::Ident::new_no_ctxt(syntax::text(name), name.span),
+            };
+            self.introduce(
+                Space::Value,
+                &name,
+                fitting.map_or(Symbol::Failed, |value| Symbol::EnumMember(value as i32)),
+            );
+        }
+        Symbol::Enum(scope)
+    }
+}

@@ -1,0 +1,255 @@
+//! `extends`, mixins and `implements`: what a class inherits, and the rules it must keep.
+
+use super::Checker;
+use super::classes::{Member, MemberKind, is_mixin};
+use super::scope::Symbol;
+use crate::diagnostic::Code;
+use crate::frontend::ids::{ClassId, StructId};
+use crate::frontend::resolve::{Item, ItemKind, Space};
+use crate::frontend::syntax::{self, At, CallSyntax};
+use crate::frontend::types::{StructKind, Ty};
+use crate::source::Span;
+use swc_atoms::Atom;
+use swc_ecma_ast::{self as ast, Accessibility, Expr};
+
+impl MemberKind<'_> {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Field(_) => "a field",
+            Self::Method(_) => "a method",
+            Self::FunctionField(..) => "a function field",
+            Self::Accessor(_) => "an accessor",
+        }
+    }
+
+    fn is_defined(&self) -> bool {
+        match self {
+            Self::Field(field) => field.value.is_some(),
+            Self::Method(function) | Self::FunctionField(function, _) => function.has_body(),
+            Self::Accessor(halves) => halves.iter().flatten().all(|half| half.has_body()),
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// `class`, then each class above it.
+    pub(super) fn ancestry(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(class), |&class| self.base_of(class))
+    }
+
+    pub(super) fn base_of(&self, class: ClassId) -> Option<ClassId> {
+        match self.classes[class].base {
+            Some(Symbol::Class(base)) => Some(base),
+            _ => None,
+        }
+    }
+
+    pub(super) fn class_of(&self, id: StructId) -> Option<ClassId> {
+        match self.out.types.structs[id].kind {
+            StructKind::Class(class, _) => Some(class),
+            _ => None,
+        }
+    }
+
+    /// The struct of `class`, as a base of `id`.
+    pub(super) fn level(&self, id: StructId, class: ClassId) -> StructId {
+        self.out.types.lineage(id).find(|&level| self.class_of(level) == Some(class)).unwrap_or(id)
+    }
+
+    /// The nearest declaration of a member in `class` or above it.
+    pub(super) fn find_member(&self, class: ClassId, name: &Atom, is_static: bool) -> Option<(ClassId, Member<'a>)> {
+        let key = (name.clone(), is_static);
+        self.ancestry(class).find_map(|class| Some((class, self.classes[class].members.get(&key)?.clone())))
+    }
+
+    pub(super) fn base_class(&mut self, base: &'a Expr) -> Symbol<'a> {
+        if let Some(applied) = self.mixin_application(base) {
+            return applied;
+        }
+        match self.path(base) {
+            Some(symbol @ (Symbol::Class(_) | Symbol::Failed)) => symbol,
+            other => match self.type_expression(base).filter(|_| other.is_none()) {
+                Some(symbol) => symbol,
+                None => {
+                    let code = if base.is_call() { Code::BadMixin } else { Code::BadStruct };
+                    self.lasting_error(
+                        code,
+                        base.at(),
+                        "only a class, an interface or a mixin's result can be extended",
+                    )
+                    .help("a mixin is a function whose whole body is `return class extends Base { ... }`");
+                    Symbol::Failed
+                }
+            },
+        }
+    }
+
+    /// The class that `expr` makes, if it is a call of a mixin.
+    pub(super) fn mixin_application(&mut self, expr: &'a Expr) -> Option<Symbol<'a>> {
+        let (call, callee) = CallSyntax::of(syntax::unparenthesized(expr)).filter(|_| !expr.is_new())?;
+        let Symbol::Mixin(item @ Item { kind: ItemKind::Function(function, _), .. }) = self.path(callee?)? else {
+            return None;
+        };
+        let class = is_mixin(function)?;
+        let parameter = function.parameters.first().and_then(|parameter| parameter.name());
+        let extends_it = |name: &ast::Ident| {
+            class.super_class.as_ref().and_then(|base| base.as_ident()).is_some_and(|base| base.sym == name.sym)
+        };
+        let scope = self.new_scope(item.scope);
+        match (parameter, call.arguments, function.parameters.len()) {
+            (None, [], 0) => {}
+            (Some(name), [argument], 1)
+                if extends_it(name) && argument.spread.is_none() && call.type_arguments.is_none() =>
+            {
+                let base = self.base_class(&argument.expr);
+                self.set(scope, Space::Value, &name.sym, name.at(), base);
+            }
+            _ => {
+                self.lasting_error(Code::BadMixin, call.span, format!("`{}` cannot be applied like this", item.name))
+                    .help("a mixin takes the one class that its result extends, or nothing");
+                return Some(Symbol::Failed);
+            }
+        }
+        let applied = self.apart(scope, call.span, |checker| checker.declare_class(&item.name, item.span, class, true));
+        Some(applied.map_or(Symbol::Failed, Symbol::Class))
+    }
+
+    pub(super) fn check_members(&mut self, class: ClassId) {
+        let (is_abstract, base) = (self.classes[class].syntax.is_abstract, self.base_of(class));
+        for ((name, is_static), member) in self.classes[class].members.clone() {
+            let inherited =
+                base.filter(|_| !name.starts_with('#')).and_then(|base| self.find_member(base, &name, is_static));
+            let problem = match (&member.kind, inherited.as_ref().map(|(_, above)| (&above.kind, above.visibility))) {
+                _ if member.is_abstract && !is_abstract => "is abstract, but its class is not".into(),
+                (kind, _) if member.is_abstract && kind.is_defined() => {
+                    "is abstract, so it has no body or value".into()
+                }
+                (MemberKind::Method(_) | MemberKind::Accessor(_), _)
+                    if !member.is_abstract && !member.kind.is_defined() =>
+                {
+                    "has no body".into()
+                }
+                (_, None) if member.overrides && self.classes[class].base.is_none_or(|_| base.is_some()) => {
+                    "is marked `override`, but no base has it".into()
+                }
+                (_, Some((_, Accessibility::Private))) => {
+                    "is private in a base class, so it cannot be declared again".into()
+                }
+                (MemberKind::FunctionField(..), Some((MemberKind::Method(_), _))) | (_, None) => continue,
+                (kind, Some((above, _))) if kind.noun() != above.noun() => {
+                    format!("is {} here, but {} in a base class", kind.noun(), above.noun())
+                }
+                _ => continue,
+            };
+            let error = self.bad_member(member.span, format!("`{name}` {problem}"));
+            if let Some((_, above)) = inherited {
+                error.label(above.span, "inherited from here");
+            }
+        }
+        if is_abstract || self.classes[class].is_mixin {
+            return;
+        }
+        let keys = self.ancestry(class).skip(1).flat_map(|above| self.classes[above].members.iter());
+        let mut nearest = keys
+            .filter(|(_, member)| member.is_abstract)
+            .filter_map(|((name, _), _)| Some((name.clone(), self.find_member(class, name, false)?)));
+        let missing = nearest.find(|(_, (owner, member))| {
+            *owner != class && member.is_abstract && !matches!(member.kind, MemberKind::Field(_))
+        });
+        drop(nearest);
+        if let Some((name, (_, member))) = missing {
+            let message = format!("`{}` does not implement `{name}`", self.classes[class].name);
+            self.bad_member(self.classes[class].span, message)
+                .label(member.span, "declared abstract here")
+                .help("implement it, or make the class `abstract`");
+        }
+    }
+
+    /// A member of the interface `contract`, or of one it extends, that `ty` lacks.
+    pub(super) fn missing_member(&mut self, ty: Ty<'a>, contract: &'a Item<'a>) -> Option<(Atom, Span)> {
+        let (members, bases) = match contract.kind {
+            ItemKind::Interface(interface) => (&interface.body.body, &interface.extends[..]),
+            ItemKind::Alias(alias) => (&alias.type_ann.as_ts_type_lit()?.members, &[][..]),
+            _ => return None,
+        };
+        self.lacks(ty, members).or_else(|| {
+            self.apart(contract.scope, contract.span, |checker| {
+                bases.iter().find_map(|base| match checker.type_expression(&base.expr)? {
+                    Symbol::Item(above) => checker.missing_member(ty, above),
+                    _ => None,
+                })
+            })?
+        })
+    }
+
+    /// One of `members` that `ty` does not have.
+    pub(super) fn lacks(&self, ty: Ty<'a>, members: &[ast::TsTypeElement]) -> Option<(Atom, Span)> {
+        let has = |name: &Atom| match ty {
+            Ty::Struct(id) => {
+                self.out.types.structs[id].fields.iter().any(|field| field.name == *name || field.ty.is_error())
+                    || self.class_of(id).is_some_and(|class| self.find_member(class, name, false).is_some())
+            }
+            Ty::Vector(width, _) => super::Swizzle::parse(name, width).is_some(),
+            Ty::Array(..) => name == "length",
+            _ => false,
+        };
+        let required = members.iter().filter_map(|member| match member {
+            ast::TsTypeElement::TsPropertySignature(ast::TsPropertySignature { key, optional: false, .. })
+            | ast::TsTypeElement::TsMethodSignature(ast::TsMethodSignature { key, optional: false, .. })
+            | ast::TsTypeElement::TsGetterSignature(ast::TsGetterSignature { key, .. }) => key.as_ident(),
+            _ => None,
+        });
+        required.map(|name| (name.sym.clone(), name.at())).find(|(name, _)| !has(name))
+    }
+
+    pub(super) fn check_implements(&mut self, class: ClassId, ty: Ty<'a>) {
+        for written in &self.classes[class].syntax.implements {
+            let Some(Symbol::Item(contract)) =
+                self.in_scope(self.classes[class].scope, |checker| checker.type_expression(&written.expr))
+            else {
+                continue;
+            };
+            if let Some((name, declared)) = self.missing_member(ty, contract) {
+                let message =
+                    format!("`{}` has no `{name}`, which `{}` asks for", self.classes[class].name, contract.name);
+                self.bad_member(written.at(), message).label(declared, "declared here");
+            }
+        }
+    }
+
+    /// Whether the current code may use a member of `owner` on an object of the class `on`.
+    pub(super) fn check_visible(
+        &mut self,
+        visibility: Accessibility,
+        owner: ClassId,
+        on: Option<ClassId>,
+        name: &str,
+        span: Span,
+    ) -> bool {
+        if self.is_visible(visibility, owner, on) {
+            return true;
+        }
+        let class = self.classes[owner].name.clone();
+        let (message, help) = match visibility {
+            Accessibility::Protected => {
+                (format!("`{name}` is protected in `{class}`"), "a subclass may use it, on objects of its own class")
+            }
+            _ => (format!("`{name}` is private to `{class}`"), "use it inside that class, or offer a method or getter"),
+        };
+        self.error(Code::BadMember, span, message).help(help);
+        false
+    }
+
+    fn is_visible(&mut self, visibility: Accessibility, owner: ClassId, on: Option<ClassId>) -> bool {
+        if visibility == Accessibility::Public {
+            return true;
+        }
+        let Some(home) = self.home() else { return false };
+        let extends = |class, base| self.ancestry(class).any(|above| above == base);
+        // A subclass may declare a protected member again, and the base's code still uses it.
+        home == owner
+            || visibility == Accessibility::Protected
+                && (extends(home, owner) || extends(owner, home))
+                && on.is_none_or(|on| extends(on, home))
+    }
+}

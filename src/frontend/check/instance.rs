@@ -1,0 +1,448 @@
+//! Makes an instance of a function on demand, and checks its body.
+
+use super::flow::Flow;
+use super::frame::{Frame, LocalLessons};
+use super::function::{Header, Role};
+use super::literal::Hint;
+use super::scope::Symbol;
+use super::{Checker, VarKind};
+use crate::diagnostic::Code;
+use crate::frontend::effects::{Event, Root};
+use crate::frontend::ids::{ClassId, FunctionId, InstanceId, StructId};
+use crate::frontend::resolve::Space;
+use crate::frontend::syntax::{self, At, Body, Pattern};
+use crate::frontend::types::{Absence, Callable, Signature, Ty};
+use crate::limits;
+use crate::source::Span;
+use swc_ecma_ast as ast;
+
+/// What `this` is in an instance.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum This {
+    None,
+    Object(StructId),
+    /// The class named at the call of a static member.
+    Class(ClassId),
+    /// The object that a constructor makes.
+    New(StructId),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key<'a> {
+    pub function: FunctionId,
+    pub this: This,
+    pub type_arguments: Vec<Ty<'a>>,
+    /// Differs from the header for a function argument, an array's length, and a missing annotation.
+    pub parameters: Vec<Ty<'a>>,
+    /// The result that a function type asks of a function that writes none.
+    pub result: Option<Ty<'a>>,
+}
+
+impl<'a> Checker<'a, '_> {
+    /// `None` once the program is past a limit.
+    pub(super) fn instantiate(&mut self, mut key: Key<'a>, requested: Span) -> Option<InstanceId> {
+        let syntax = self.functions[key.function].syntax.clone();
+        key.result = key.result.filter(|_| syntax.result.is_none());
+        if let Some(&known) = self.instances.get(&key) {
+            return Some(known);
+        }
+        let requested = if requested.is_built_in() { self.frame.requested } else { requested };
+        let (name, display) = self.names_of(&key);
+        let id = self.out.add_instance(display);
+        self.functions[key.function].is_instantiated = true;
+        self.decorators.body(syntax.body.span(), true);
+        let mut lessons = LocalLessons::default();
+        let mut frame = loop {
+            if self.is_past_a_limit(key.function, requested) {
+                return None;
+            }
+            self.instances.insert(key.clone(), id);
+            let header = self.header(key.function, &key.type_arguments);
+            let mut frame = Frame::new(id, self.new_scope(header.scope));
+            (frame.function, frame.requested, frame.lessons) = (Some(key.function), requested, lessons);
+            (frame.instance.name, frame.instance.syntax) = (name.clone(), syntax.clone());
+            frame.instance.is_authors_name = name == *self.functions[key.function].name;
+            self.enter(frame);
+            self.check_function(&key, &header);
+            let frame = self.leave();
+            if !frame.learnt {
+                break frame;
+            }
+            lessons = frame.lessons;
+        };
+        for diagnostic in frame.instance.report.0.iter_mut().filter(|diagnostic| diagnostic.span.is_built_in()) {
+            (diagnostic.span, diagnostic.fix) = (requested, None);
+        }
+        self.out.calls[id.node()].uses = frame.uses;
+        for (callee, call) in frame.calls {
+            self.out.calls.add_edge(id.node(), callee.node(), call);
+        }
+        if syntax.result.is_none() {
+            self.instances.entry(Key { result: frame.instance.result, ..key }).or_insert(id);
+        }
+        self.out.instances[id] = frame.instance;
+        Some(id)
+    }
+
+    fn is_past_a_limit(&mut self, function: FunctionId, requested: Span) -> bool {
+        let span = self.functions[function].syntax.span;
+        self.bytes_checked += (span.end - span.start) as usize;
+        let open = self.waiting.iter().chain([&self.frame]).filter_map(|frame| frame.function);
+        let copies = open.filter(|&open| self.functions[open].syntax.span == span).count();
+        let (code, message) = match () {
+            _ if self.exhausted => return true,
+            _ if copies >= limits::NESTED_COPIES => {
+                (Code::Recursion, format!("`{}` keeps calling new copies of itself", self.functions[function].name))
+            }
+            _ if self.waiting.len() > 2 * limits::CALL_DEPTH as usize => {
+                (Code::Limit, format!("calls nest more than {} deep here", limits::CALL_DEPTH))
+            }
+            _ if self.out.instances.len() > limits::INSTANCES || self.bytes_checked > limits::INSTANCE_BYTES => {
+                (Code::Limit, "the program needs too many copies of its functions".into())
+            }
+            _ => return false,
+        };
+        self.lasting_error(code, requested, message)
+            .help("a function is copied for each type and callback it is given; use a loop");
+        self.exhausted = true;
+        true
+    }
+
+    /// The name in the module, and the name in messages.
+    fn names_of(&self, key: &Key<'a>) -> (String, String) {
+        let function = &self.functions[key.function];
+        let name = function.name.trim_start_matches('#');
+        let suffix = |ty: &Ty<'a>| format!("_{}", self.out.types.identifier(*ty));
+        let suffix: String = key.type_arguments.iter().filter(|_| !function.span.is_built_in()).map(suffix).collect();
+        let (receiver, class) = match key.this {
+            This::None if function.span.is_built_in() => {
+                return (name.into(), name.split('_').nth(1).unwrap_or(name).into());
+            }
+            This::None => return (format!("{}{name}{suffix}", function.prefix), name.into()),
+            This::Object(id) | This::New(id) => (self.out.types.structs[id].emitted.clone(), self.class_of(id)),
+            This::Class(class) => (format!("{}{}", function.prefix, self.classes[class].name), Some(class)),
+        };
+        let (owner, marker, is_reached_by_super) = match function.role {
+            Role::Member(owner, marker) => {
+                let nearest =
+                    class.and_then(|class| self.find_member(class, &function.name, matches!(key.this, This::Class(_))));
+                (Some(owner), marker, nearest.is_some_and(|(nearest, _)| nearest != owner))
+            }
+            Role::Constructor(level, _) => (self.class_of(level), "", matches!(key.this, This::Object(_))),
+            _ => (None, "", false),
+        };
+        let owner = owner.map_or("", |owner| &self.classes[owner].name);
+        let route = if is_reached_by_super { format!("super_{owner}_") } else { String::new() };
+        let display = if marker.is_empty() && name == "new" {
+            format!("new {owner}")
+        } else {
+            format!("{owner}.{}", function.name)
+        };
+        (format!("{receiver}_{route}{marker}{name}{suffix}"), display)
+    }
+
+    fn check_function(&mut self, key: &Key<'a>, header: &Header<'a>) {
+        let (syntax, role) = (self.frame.instance.syntax.clone(), self.functions[key.function].role);
+        self.frame.flow = Flow { narrowed: self.functions[key.function].narrowed.clone(), ..Flow::start() };
+        // Parameters stand at the depth of the body's own declarations.
+        self.frame.depth = 1;
+        let this = self.declare_this(key.this, syntax.is_arrow && role == Role::Free);
+        let mut arguments = Vec::new();
+        for ((parameter, declared), &ty) in syntax.parameters.iter().zip(&header.parameters).zip(&key.parameters) {
+            arguments.push(self.declare_parameter(parameter, *declared, ty, role));
+        }
+        self.frame.depth = 0;
+        let returns_this = matches!((key.this, role), (This::Object(_), Role::Member(_, ""))) && syntax.returns_this();
+        let written = syntax.result.filter(|_| !returns_this).map(|written| self.result_annotation(written));
+        self.frame.instance.returns_this = returns_this;
+        self.frame.instance.result = match (key.this, role) {
+            (This::New(id), _) => Some(Ty::Struct(id)),
+            (_, Role::Constructor(..) | Role::Member(_, "set_")) => Some(Ty::Void),
+            _ if returns_this => Some(Ty::Void),
+            _ => written.or(key.result).or(self.frame.lessons.result),
+        };
+        let id = self.frame.id;
+        (self.out.instances[id].result, self.out.instances[id].returns_this) =
+            (self.frame.instance.result, returns_this);
+        let is_inferred = self.frame.instance.result.is_none() || self.frame.lessons.result.is_some();
+        self.frame.absent_result = is_inferred.then(Absence::default);
+        if let (Role::Constructor(level, forwards), Some(this)) = (role, this) {
+            self.begin_construction(this, level, matches!(key.this, This::New(_)), forwards.then_some(arguments));
+        }
+        match syntax.body {
+            Body::Block(block) => self.statements(&block.stmts),
+            Body::Expression(expr) => {
+                self.detaching(expr.at().start, |checker| checker.exit(Some(expr), expr.at(), true))
+            }
+            Body::Missing => {}
+        }
+        self.end_function(self.functions[key.function].span);
+        for (closure, signature) in std::mem::take(&mut self.frame.closures) {
+            if !self.functions[closure].is_instantiated {
+                self.check_alone(closure, This::None, signature);
+            }
+        }
+    }
+
+    fn declare_this(&mut self, this: This, inherits: bool) -> Option<crate::frontend::ids::VarId> {
+        let (name, scope, span) = ("this".into(), self.frame.scope, self.frame.instance.syntax.span);
+        let (symbol, var) = match this {
+            This::None if inherits => return None,
+            This::None => (Symbol::Nothing, None),
+            This::Class(class) => (Symbol::Class(class), None),
+            This::Object(id) | This::New(id) => {
+                let var = self.new_var(&"self".into(), span, Ty::Struct(id), VarKind::This);
+                self.frame.instance.parameters.extend((this == This::Object(id)).then_some(var));
+                self.set(scope, Space::Type, &name, span, Symbol::Type(Ty::Struct(id)));
+                (Symbol::Var(var), Some(var))
+            }
+        };
+        self.set(scope, Space::Value, &name, span, symbol);
+        var
+    }
+
+    fn declare_parameter(
+        &mut self,
+        parameter: &syntax::Parameter<'a>,
+        declared: super::function::ParameterType<'a>,
+        ty: Ty<'a>,
+        role: Role,
+    ) -> Symbol<'a> {
+        let symbol = match (ty, declared.ty) {
+            (Ty::Function(callable), Some(Ty::Signature(signature))) => Symbol::Function(callable, Some(signature)),
+            (Ty::Function(callable), _) => Symbol::Function(callable, None),
+            _ => {
+                let name = parameter.name().map_or_else(|| "argument".into(), |name| name.sym.clone());
+                let id = self.new_var(&name, parameter.span, ty, declared.kind);
+                let var = &mut self.out.vars[id];
+                (var.frozen, var.is_name) =
+                    (declared.frozen, ty.is_object() && declared.kind == VarKind::Parameter && role != Role::Entry);
+                self.frame.flow.unassigned.extend((declared.kind == VarKind::Out).then_some(id));
+                self.frame.instance.parameters.push(id);
+                Symbol::Var(id)
+            }
+        };
+        match (parameter.pattern, symbol) {
+            (Pattern::Name(name), _) => self.introduce(Space::Value, name, symbol),
+            (Pattern::Other(_), _) if matches!(role, Role::Constructor(_, true)) => {}
+            (Pattern::Other(pattern), Symbol::Var(var)) => {
+                let source = self.variable(var, parameter.span, super::expr::Usage::Read, Hint::None);
+                self.hoist_pattern(pattern);
+                self.destructure(pattern, source, VarKind::Let);
+            }
+            (Pattern::Other(pattern), _) => {
+                _ = self.error(Code::BadPattern, pattern.at(), "a function has no parts to name")
+            }
+        }
+        symbol
+    }
+
+    fn result_annotation(&mut self, written: &'a ast::TsType) -> Ty<'a> {
+        match self.annotation(written) {
+            Ty::Void | Ty::Absent(Absence::UNDEFINED) => Ty::Void,
+            ty => self.require_result(ty, written.at()),
+        }
+    }
+
+    fn require_result(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        if self.out.types.measure(ty).holds.unsized_array {
+            let message = format!("a function cannot return `{}`, whose length is not known", self.show(ty));
+            return self
+                .fail(
+                    Code::BadFunction,
+                    span,
+                    message,
+                    "give the length, as in `array<f32, 4>`, or leave the result to be inferred",
+                )
+                .ty;
+        }
+        self.require_value(ty, span)
+    }
+
+    /// A `return`, or the end of an arrow's expression body.
+    pub(super) fn exit(&mut self, value: Option<&'a ast::Expr>, span: Span, is_body: bool) {
+        self.frame.returns += u32::from(self.frame.flow.reachable);
+        let result = self.frame.instance.result;
+        let is_statement =
+            |expr| is_body && matches!(syntax::unparenthesized(expr), ast::Expr::Assign(_) | ast::Expr::Update(_));
+        match value.filter(|_| !self.frame.instance.returns_this) {
+            Some(expr) if self.frame.constructing.is_some() => {
+                self.error(Code::BadReturn, expr.at(), "a constructor returns nothing").help("write plain `return`");
+            }
+            Some(expr) if is_body && result == Some(Ty::Void) && !is_statement(expr) && !self.is_discard(expr) => {
+                self.frame.whole = (syntax::unparenthesized(expr).at(), false);
+                self.operand(expr, Hint::None);
+            }
+            Some(expr) if matches!(result, None | Some(Ty::Void)) && (is_statement(expr) || self.is_discard(expr)) => {
+                self.effect(expr)
+            }
+            Some(expr) => self.return_value(expr),
+            None => match (result, &mut self.frame.absent_result) {
+                (_, Some(absence)) => absence.undefined = true,
+                (Some(ty), _)
+                    if ty.absence().is_possible()
+                        || matches!(ty, Ty::Void | Ty::Error)
+                        || self.frame.constructing.is_some() => {}
+                (ty, _) => {
+                    let message = format!(
+                        "this function returns `{}`, so `return` needs a value",
+                        self.show(ty.unwrap_or(Ty::Error))
+                    );
+                    self.error(Code::BadReturn, span, message).help("return one, or make the result `T | undefined`");
+                }
+            },
+        }
+        self.leave_function(span);
+    }
+
+    fn return_value(&mut self, expr: &'a ast::Expr) {
+        let result = self.frame.instance.result;
+        self.frame.whole = (syntax::unparenthesized(expr).at(), false);
+        let typed = self.operand(expr, result.map_or(Hint::None, Hint::Type));
+        let wanted = match (result, typed.ty, &mut self.frame.absent_result) {
+            (None | Some(Ty::Void), Ty::Void, _) | (Some(Ty::Void), Ty::Error, _) => {
+                return self.frame.instance.result = Some(Ty::Void);
+            }
+            (Some(Ty::Void), ..) => {
+                self.error(Code::BadReturn, typed.span, "this function returns nothing")
+                    .help("give it a result type, or write plain `return`");
+                return;
+            }
+            (None, Ty::Absent(absence), Some(so_far)) => return *so_far = so_far.or(absence),
+            (Some(ty), found, Some(so_far)) => {
+                *so_far = so_far.or(found.absence());
+                self.out.types.optional(ty, found.absence())
+            }
+            (Some(ty), ..) => ty,
+            (None, ty, _) => *self.frame.instance.result.insert(ty),
+        };
+        let typed = self.read(typed);
+        if result.is_none() {
+            self.frame.instance.result = Some(self.require_result(typed.ty, typed.span));
+        }
+        let typed = self.coerce(typed, wanted);
+        self.share(Root::Result.into(), &typed);
+    }
+
+    fn leave_function(&mut self, span: Span) {
+        for id in std::mem::take(&mut self.frame.flow.unassigned) {
+            let var = &self.out.vars[id];
+            if var.kind == VarKind::Out && self.frame.flow.reachable && !self.frame.flow.discarded {
+                let (name, declared) = (var.name.clone(), var.span);
+                self.error(Code::Unassigned, span, format!("the function can return without assigning `{name}`"))
+                    .label(declared, "declared `@out` here")
+                    .help("assign it on every path, or make it `@inout`");
+            }
+        }
+        if let Some(super::Construction { this, allocates: true, .. }) = self.frame.instance.construction {
+            self.emit(Event::Initialize { to: Root::Result.into(), from: Some(Root::Var(this).into()), span });
+        }
+        self.emit(Event::Return);
+        self.frame.flow.reachable = false;
+    }
+
+    fn end_function(&mut self, name: Span) {
+        if let Some((_, false)) = self.frame.constructing {
+            self.error(Code::BadMember, name, "this constructor never calls `super(...)`")
+                .help("call it first, as a statement of the body");
+        }
+        let falls_off = self.frame.flow.reachable && !self.frame.flow.discarded && self.frame.constructing.is_none();
+        let mut result = self.frame.instance.result.unwrap_or(Ty::Void);
+        match self.frame.absent_result {
+            Some(absence) if result != Ty::Void && !result.absence().covers(absence) && !result.is_error() => {
+                result = self.out.types.optional(result, absence);
+                (self.frame.lessons.result, self.frame.learnt) = (Some(result), true);
+            }
+            Some(Absence { null: true, .. }) if result == Ty::Void => {
+                result = self
+                    .fail(
+                        Code::BadReturn,
+                        name,
+                        "this function returns only `null`",
+                        "write its result type, as `T | null`",
+                    )
+                    .ty;
+            }
+            _ => {}
+        }
+        let needs_value =
+            !matches!(result, Ty::Void | Ty::Error | Ty::Optional(..)) || self.frame.instance.returns_this;
+        if falls_off && needs_value && self.frame.instance.syntax.has_body() {
+            self.error(Code::BadReturn, name, "this function can end without returning a value")
+                .help("add a `return` at its end");
+        }
+        self.frame.instance.result = Some(result);
+        self.leave_function(name);
+    }
+
+    /// Checks a function that nothing calls, if its parameters say enough for that.
+    pub(super) fn check_alone(
+        &mut self,
+        function: FunctionId,
+        this: This,
+        through: Option<&'a Signature<'a>>,
+    ) -> Option<InstanceId> {
+        let (span, syntax) = (self.functions[function].span, self.functions[function].syntax.clone());
+        if let Some(signature) = through {
+            return self.instantiate_through(Callable::Declared(function), this, signature, span);
+        }
+        if !syntax.type_parameters.is_empty() {
+            return None;
+        }
+        let header = self.header(function, &[]);
+        let is_open = |ty: Ty<'a>| {
+            matches!(ty, Ty::Signature(_))
+                || matches!(ty, Ty::Array(..)) && self.out.types.measure(ty).holds.unsized_array
+        };
+        if header.parameters.iter().any(|parameter| parameter.ty.is_some_and(is_open)) {
+            self.refuse_kernel(function, &header, span);
+            return None;
+        }
+        let parameters = self.annotated(function, &header, &[]);
+        let instance =
+            self.instantiate(Key { function, this, type_arguments: Vec::new(), parameters, result: None }, span)?;
+        self.note_call(instance, span, true);
+        self.check_defaults(function, this, &header);
+        Some(instance)
+    }
+
+    /// The parameter types of `header`. Those with no annotation are the ones `given`.
+    pub(super) fn annotated(&mut self, function: FunctionId, header: &Header<'a>, given: &[Ty<'a>]) -> Vec<Ty<'a>> {
+        let syntax = self.functions[function].syntax.clone();
+        let each = header.parameters.iter().zip(&syntax.parameters).enumerate();
+        each.map(|(index, (declared, written))| match (declared.ty, given.get(index)) {
+            (Some(Ty::Signature(_)), Some(&function @ Ty::Function(_))) => function,
+            (Some(ty), Some(&actual)) if super::convert::fits(actual, ty) && !actual.is_error() && !ty.is_error() => {
+                actual
+            }
+            (Some(Ty::Signature(_)), _) => Ty::Error,
+            (Some(ty), _) | (None, Some(&ty)) => ty,
+            (None, None) => {
+                let name = written.name().map_or("x", |name| &name.sym);
+                self.lasting_error(Code::BadFunction, written.span, "this parameter has no type")
+                    .help(format!("write one, as in `{name}: f32`"));
+                Ty::Error
+            }
+        })
+        .collect()
+    }
+
+    /// An exported function with an unsized parameter is a kernel function in TypeShade.
+    pub(super) fn refuse_kernel(&mut self, function: FunctionId, header: &Header<'a>, used: Span) -> bool {
+        let function = &self.functions[function];
+        let is_unsized = |parameter: &super::function::ParameterType| {
+            matches!(parameter.ty, Some(Ty::Array(_, crate::frontend::types::Length::Runtime)))
+        };
+        let is_kernel = function.role == Role::Exported && header.parameters.iter().any(is_unsized);
+        if is_kernel {
+            let span = if self.program.root.span.contains(function.span.start) { function.span } else { used };
+            let message = format!(
+                "`{}` is exported and takes an unsized array, which makes it a kernel function; naga-ts has none",
+                function.name
+            );
+            self.lasting_error(Code::NotBuilt, span, message)
+                .help("remove `export`, take `array<T, N>` with a type parameter `N`, or write a `@compute` entry");
+        }
+        is_kernel
+    }
+}

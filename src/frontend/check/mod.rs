@@ -1,0 +1,196 @@
+//! Gives every expression its type and meaning, once for each instance of its function.
+//!
+//! Instances are made on demand, depth first, so a caller knows all about its callees.
+//!
+//! Some things show only after code that depends on them: `let i = 0` is an integer because a
+//! later line indexes with it. The checker notes such a *lesson* and checks the function again,
+//! or the whole program for a lesson about a module constant. Lessons only accumulate, so this ends.
+
+mod accessors;
+mod annotation;
+mod arguments;
+mod arrays;
+mod assign;
+mod builtin;
+mod call;
+mod classes;
+mod construct;
+mod constructors;
+mod convert;
+mod declare;
+mod decorators;
+mod entry;
+mod expr;
+mod facts;
+mod flow;
+mod frame;
+mod function;
+mod generics;
+mod globals;
+mod inherit;
+mod instance;
+mod interface;
+mod io;
+mod literal;
+mod logic;
+mod loops;
+mod member;
+mod method;
+mod named_types;
+mod objects;
+mod operators;
+mod resources;
+mod roots;
+mod scope;
+mod stmt;
+mod structs;
+mod termination;
+mod texture;
+mod tracing;
+
+pub use facts::*;
+pub use loops::Loop;
+pub use operators::result_type;
+
+use super::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId, Table};
+use super::resolve::{Item, Program, Space};
+use super::types::{Ty, TypeArena, Types};
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::source::{Sources, Span};
+use frame::Frame;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::Symbol;
+use swc_atoms::Atom;
+use swc_ecma_ast as ast;
+
+/// What outlives every attempt at checking a program.
+pub struct Input<'a> {
+    pub program: &'a Program<'a>,
+    pub sources: &'a Sources,
+    /// The host's values for constants of the compiled file.
+    pub defines: &'a IndexMap<String, f64>,
+    pub types: &'a TypeArena<'a>,
+    /// Declarations inside functions.
+    pub local_items: &'a typed_arena::Arena<Item<'a>>,
+}
+
+/// What one attempt teaches the next about the whole program. Positions are the keys.
+#[derive(Default)]
+pub struct Lessons<'a> {
+    constants: FxHashMap<u32, Inference>,
+    pub written_statics: FxHashSet<u32>,
+    /// The distinct type arguments written after the name of each generic class.
+    class_arguments: FxHashMap<u32, IndexMap<String, &'a ast::TsTypeParamInstantiation>>,
+    /// The generic classes that a `new` names with no type arguments.
+    bare_classes: FxHashSet<u32>,
+    pub learnt: bool,
+}
+
+struct Checker<'a, 'r> {
+    input: &'r Input<'a>,
+    program: &'a Program<'a>,
+    lessons: &'r mut Lessons<'a>,
+    out: Checked<'a>,
+
+    frame: Frame<'a>,
+    /// The functions whose checking waits for the current one.
+    waiting: Vec<Frame<'a>>,
+
+    /// The parents of the scopes numbered after the program's own.
+    scopes: Vec<ScopeId>,
+    symbols: FxHashMap<(ScopeId, Space, Atom), (Symbol<'a>, Span)>,
+    /// What each item means as a value; `None` while that is being worked out.
+    item_values: FxHashMap<*const Item<'a>, Option<Symbol<'a>>>,
+    named_types: FxHashMap<(named_types::Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
+    anonymous_structs: FxHashMap<Vec<(Atom, Ty<'a>, bool, bool)>, StructId>,
+    classes: Table<ClassId, classes::Class<'a>>,
+    members: FxHashMap<method::MemberKey, Symbol<'a>>,
+    functions: Table<FunctionId, function::Function<'a>>,
+    headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), std::rc::Rc<function::Header<'a>>>,
+    instances: FxHashMap<instance::Key<'a>, InstanceId>,
+
+    decorators: decorators::Ledger,
+    /// How many declarations are waiting on each other.
+    declaration_depth: usize,
+    bytes_checked: usize,
+    /// Set at a limit, after which nothing more is instantiated.
+    exhausted: bool,
+    suggestions_left: usize,
+}
+
+/// One attempt. If it leaves `lessons.learnt` set, its result is to be dropped.
+pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
+    let mut out = Checked {
+        types: Types::new(input.types),
+        vars: Table::default(),
+        globals: Table::default(),
+        instances: Table::default(),
+        calls: Default::default(),
+        entries: Vec::new(),
+        exports: Vec::new(),
+        exported_types: Vec::new(),
+        roots: Vec::new(),
+        derivative_uniformity: None,
+        report: Report::default(),
+    };
+    let outside = out.add_instance(String::new());
+    let mut checker = Checker {
+        input,
+        program: input.program,
+        lessons,
+        out,
+        frame: Frame::new(outside, input.program.root.scope),
+        waiting: Vec::new(),
+        scopes: Vec::new(),
+        symbols: Default::default(),
+        item_values: Default::default(),
+        named_types: Default::default(),
+        anonymous_structs: Default::default(),
+        classes: Table::default(),
+        members: Default::default(),
+        functions: Table::default(),
+        headers: Default::default(),
+        instances: Default::default(),
+        decorators: Default::default(),
+        declaration_depth: 0,
+        bytes_checked: 0,
+        exhausted: false,
+        suggestions_left: crate::limits::DIAGNOSTICS,
+    };
+    checker.check_program();
+    checker.out
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Reports a mistake in the current function. It is forgotten if that is checked again.
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.frame.instance.report.error(code, span, message)
+    }
+
+    /// Reports a mistake in something that is worked out only once, such as a type.
+    fn lasting_error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.out.report.error(code, span, message)
+    }
+
+    fn show(&self, ty: Ty<'a>) -> String {
+        self.out.types.show(ty)
+    }
+
+    /// The source at `span`, if it is short enough to quote.
+    fn quote(&self, span: Span) -> Option<&'a str> {
+        Some(self.input.sources.text(span)).filter(|text| (1..=48).contains(&text.len()) && !text.contains('\n'))
+    }
+
+    fn not_built(&mut self, span: Span, name: &str) -> bool {
+        let (feature, help) = match name {
+            "f64" | "vec2f64" | "vec3f64" | "vec4f64" => ("emulated `f64`", "use `f32`"),
+            "console" => ("GPU `console`", "write the values to a storage buffer"),
+            "grad" => ("`grad`", "take the difference of two evaluations"),
+            "workgroup_size" => ("kernel functions", "write a `@compute([x, y, z])` entry"),
+            _ => return false,
+        };
+        self.lasting_error(Code::NotBuilt, span, format!("naga-ts does not have {feature}")).help(help);
+        true
+    }
+}

@@ -1,0 +1,170 @@
+//! Decides what is checked: all of the compiled file, and whatever that reaches.
+
+use super::classes::MemberKind;
+use super::instance::This;
+use super::interface::Ports;
+use super::scope::Symbol;
+use super::{Checker, GlobalKind};
+use crate::diagnostic::Code;
+use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
+use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
+use crate::frontend::types::{Callable, Signature, Ty};
+use crate::source::Span;
+use indexmap::IndexMap;
+use petgraph::visit::{Dfs, EdgeFiltered};
+use swc_atoms::Atom;
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn check_program(&mut self) {
+        let program = self.program;
+        let root = program.root;
+        program.failed_stars().for_each(|failure| self.report_failure(failure));
+        // Each item to check, with the name under which the module keeps it, if it does.
+        let own = program.items.iter().filter(|(_, item)| root.span.contains(item.span.start));
+        let mut items: IndexMap<_, Option<Atom>> = own
+            .map(|(id, item)| (id, item.exported.then(|| format!("{}{}", self.prefix(item.scope), item.name).into())))
+            .collect();
+        for (scope, (space, name)) in
+            [root.scope, root.exports].into_iter().flat_map(|scope| program.names(scope).map(move |name| (scope, name)))
+        {
+            match program.member(scope, name, space) {
+                Some(Declared::Item(item)) if scope == root.exports => {
+                    let name = if name == "default" { &program.items[item].name } else { name };
+                    items.entry(item).or_default().get_or_insert(name.clone());
+                }
+                Some(Declared::Failed(failure)) => self.report_failure(failure),
+                _ => {}
+            }
+        }
+        let ports: Vec<_> =
+            items.into_iter().filter_map(|(item, export)| self.check_item(&program.items[item], export)).collect();
+        self.bind_interfaces(ports);
+        self.assign_slots();
+        self.check_defines();
+        if !self.exhausted {
+            self.refuse_unclaimed_decorators();
+        }
+        self.gather_reports();
+    }
+
+    pub(super) fn is_exported(&self, item: &Item<'a>) -> bool {
+        let exports = self.program.root.exports;
+        let mut exported =
+            self.program.names(exports).filter_map(|(space, name)| self.program.member(exports, name, space));
+        exported.any(|found| matches!(found, Declared::Item(id) if std::ptr::eq(&self.program.items[id], item)))
+    }
+
+    fn check_item(&mut self, item: &'a Item<'a>, export: Option<Atom>) -> Option<Ports<'a>> {
+        if matches!(item.kind, ItemKind::Interface(_) | ItemKind::Alias(_)) {
+            return None;
+        }
+        self.frame.scope = item.scope;
+        match self.item_value(item, item.span) {
+            Symbol::Entry(entry) => return self.check_entry(entry),
+            Symbol::Function(Callable::Declared(function), through) => {
+                let instance = self.check_root(function, This::None, through);
+                self.out.exports.extend(instance.zip(export));
+            }
+            Symbol::Class(class) if !self.classes[class].is_mixin => self.check_class(class, export.is_some()),
+            _ => {}
+        }
+        None
+    }
+
+    fn check_root(
+        &mut self,
+        function: FunctionId,
+        this: This,
+        through: Option<&'a Signature<'a>>,
+    ) -> Option<InstanceId> {
+        let instance = self.check_alone(function, this, through)?;
+        Some(*self.out.roots.push_mut(instance))
+    }
+
+    fn check_class(&mut self, class: ClassId, is_exported: bool) {
+        let ty = self.classes[class].type_parameters.is_empty().then(|| self.class_type(class, Vec::new()));
+        let object = if let Some(Ty::Struct(id)) = ty { Some(id) } else { None };
+        if let Some(id) = object {
+            self.check_implements(class, Ty::Struct(id));
+            let holds = self.out.types.measure(Ty::Struct(id)).holds;
+            self.out.exported_types.extend(
+                (is_exported && !self.out.types.structs[id].fields.is_empty() && !holds.misplaced_array)
+                    .then_some(Ty::Struct(id)),
+            );
+            if let Some(constructor) = self.constructor(id) {
+                self.check_root(
+                    constructor,
+                    if holds.pins_to_memory() { This::Object(id) } else { This::New(id) },
+                    None,
+                );
+            }
+        }
+        for ((name, is_static), member) in self.classes[class].members.clone() {
+            let Some(this) = (if is_static { Some(This::Class(class)) } else { object.map(This::Object) }) else {
+                continue;
+            };
+            match &member.kind {
+                MemberKind::Field(_) if is_static => _ = self.static_field(class, &name),
+                MemberKind::Method(syntax) | MemberKind::FunctionField(syntax, None) => {
+                    let function = self.member_function(class, this, &name, member.span, syntax, "");
+                    self.check_root(function, this, None);
+                }
+                MemberKind::Accessor(_) => {
+                    for (function, through) in self.accessor_halves(class, this, &name).into_iter().flatten() {
+                        self.check_root(function, this, through);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn check_defines(&mut self) {
+        let root = self.program.root;
+        let replaceable = self.out.globals.iter().map(|(_, global)| global).filter(|global| {
+            matches!((&global.kind, global.ty), (GlobalKind::Constant(_), Ty::Scalar(_)))
+                && root.span.contains(global.span.start)
+        });
+        let names: Vec<_> = replaceable.map(|global| global.name.clone()).collect();
+        for name in self.input.defines.keys().filter(|name| !names.contains(name)) {
+            let declared = self
+                .program
+                .member(root.scope, &name.as_str().into(), Space::Value)
+                .map(|declared| self.declared(declared));
+            let span = match declared {
+                Some(Symbol::Item(item)) if matches!(self.item_value(item, item.span), Symbol::Failed) => continue,
+                Some(Symbol::Item(item)) => item.span,
+                _ => Span::new(root.span.start, root.span.start),
+            };
+            let near = self.nearest(name, &names).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            self.lasting_error(Code::BadSetting, span, format!("`{name}` cannot be defined"))
+                .help(format!("only a scalar `const` of the compiled file can{near}"));
+        }
+    }
+
+    /// Collects the mistakes of the instances that the final attempt at each function still calls.
+    fn gather_reports(&mut self) {
+        let outside = InstanceId::default();
+        self.out.report.0.append(&mut self.frame.instance.report.0);
+        for (callee, call) in std::mem::take(&mut self.frame.calls) {
+            self.out.calls.add_edge(outside.node(), callee.node(), call);
+        }
+        let mut walk = Dfs::new(&self.out.calls, outside.node());
+        while let Some(node) = walk.next(&self.out.calls) {
+            self.out.report.0.append(&mut self.out.instances[InstanceId::new(node.index())].report.0);
+        }
+        let running = EdgeFiltered::from_fn(&self.out.calls, |call| !call.weight().dropped);
+        let mut walk = Dfs::empty(&running);
+        walk.stack.extend(
+            self.out
+                .entries
+                .iter()
+                .map(|entry| entry.instance)
+                .chain(self.out.exports.iter().map(|(export, _)| *export))
+                .map(InstanceId::node),
+        );
+        while let Some(node) = walk.next(&running) {
+            self.out.report.0.extend(self.out.instances[InstanceId::new(node.index())].if_emitted.take());
+        }
+    }
+}

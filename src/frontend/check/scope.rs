@@ -1,0 +1,258 @@
+//! What names mean, and what to say when one means nothing.
+
+use super::Checker;
+use super::classes::is_mixin;
+use crate::diagnostic::{Code, suggest};
+use crate::frontend::builtins::{Builtin, CONSTANTS};
+use crate::frontend::ids::{ClassId, GlobalId, Id, ScopeId, VarId};
+use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, Space};
+use crate::frontend::syntax::{self, At};
+use crate::frontend::types::{Callable, Signature, Texture, Ty};
+use crate::source::Span;
+use swc_atoms::Atom;
+use swc_ecma_ast::{self as ast, Expr};
+
+#[derive(Clone, Copy)]
+pub enum Symbol<'a> {
+    Var(VarId),
+    /// A local whose declaration has not run yet.
+    Pending(Span),
+    Global(GlobalId),
+    /// A function, and the type through which a parameter or an annotated `const` sees it.
+    Function(Callable, Option<&'a Signature<'a>>),
+    Entry(&'a Item<'a>),
+    Mixin(&'a Item<'a>),
+    Class(ClassId),
+    /// The scope of its members.
+    Enum(ScopeId),
+    EnumMember(i32),
+    Namespace(ScopeId),
+    Math,
+    /// A type argument.
+    Type(Ty<'a>),
+    /// A declaration that has not been worked out yet, or that is a type.
+    Item(&'a Item<'a>),
+    /// `this`, where there is none.
+    Nothing,
+    /// A declaration whose mistake has been reported.
+    Failed,
+}
+
+/// Under this name a class's scope holds the class, for `super` and for visibility.
+pub const HOME: &str = "%class";
+
+const TYPE_NAMES: &str = "f32 f16 i32 u32 bool number boolean vec2 vec3 vec4 vec2i vec3i vec4i vec2u vec3u vec4u \
+    mat2 mat3 mat4 array atomic sampler sampler_comparison builtin location Record";
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
+        self.scopes.push(parent);
+        ScopeId::new(self.program.scopes.len() + self.scopes.len() - 1)
+    }
+
+    /// `scope` and the local scopes around it, then the first scope of the program's own.
+    fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        let parent = |scope: &ScopeId| Some(self.scopes[scope.index().checked_sub(self.program.scopes.len())?]);
+        std::iter::successors(Some(scope), parent)
+    }
+
+    /// The `A_B_` before the names declared in `scope`.
+    pub(super) fn prefix(&self, scope: ScopeId) -> &'a str {
+        &self.program.scopes[self.enclosing(scope).last().unwrap_or(scope)].prefix
+    }
+
+    pub(super) fn set(&mut self, scope: ScopeId, space: Space, name: &Atom, span: Span, symbol: Symbol<'a>) {
+        self.symbols.insert((scope, space, name.clone()), (symbol, span));
+    }
+
+    /// Declares a name in the current scope, where it must be new.
+    pub(super) fn introduce(&mut self, space: Space, name: &ast::Ident, symbol: Symbol<'a>) {
+        let span = syntax::name_span(name);
+        if matches!(&*name.sym, "eval" | "arguments") {
+            self.error(Code::ReservedName, span, format!("`{}` cannot be declared", name.sym)).help("rename it");
+        }
+        if let Some((_, first)) = self.symbols.insert((self.frame.scope, space, name.sym.clone()), (symbol, span)) {
+            self.error(Code::Duplicate, span, format!("`{}` is declared twice in this scope", name.sym))
+                .label(first, "first declared here")
+                .help("rename one of them, or assign the first instead of declaring it again");
+        }
+    }
+
+    /// What `name` is declared as, without working that out.
+    pub(super) fn find(&mut self, name: &Atom, space: Space) -> Option<Symbol<'a>> {
+        Some(self.search(name, space)?.unwrap_or_else(|declared| self.declared(declared)))
+    }
+
+    /// The same, but a failed import is no news.
+    pub(super) fn find_quietly(&mut self, name: &Atom, space: Space) -> Option<Symbol<'a>> {
+        match self.search(name, space)? {
+            Err(Declared::Failed(_)) => None,
+            _ => self.find(name, space),
+        }
+    }
+
+    /// A local symbol, or else a top-level declaration.
+    fn search(&self, name: &Atom, space: Space) -> Option<Result<Symbol<'a>, Declared>> {
+        let mut key = (self.frame.scope, space, name.clone());
+        while let Some(local) = key.0.index().checked_sub(self.program.scopes.len()) {
+            if let Some((symbol, _)) = self.symbols.get(&key) {
+                return Some(Ok(*symbol));
+            }
+            key.0 = self.scopes[local];
+        }
+        self.program.lookup(key.0, name, space).map(Err)
+    }
+
+    pub(super) fn declared(&mut self, declared: Declared) -> Symbol<'a> {
+        match declared {
+            Declared::Item(item) => Symbol::Item(&self.program.items[item]),
+            Declared::Namespace(scope) => Symbol::Namespace(scope),
+            Declared::Failed(failure) => {
+                self.report_failure(failure);
+                Symbol::Failed
+            }
+        }
+    }
+
+    pub(super) fn report_failure(&mut self, failure: Failure) {
+        self.out.report.0.extend(failure.as_deref().cloned());
+    }
+
+    /// What `name` means as a value.
+    pub(super) fn lookup(&mut self, name: &Atom, used: Span) -> Option<Symbol<'a>> {
+        match self.find(name, Space::Value) {
+            Some(Symbol::Item(item)) => Some(self.item_value(item, used)),
+            None if name == "Math" => Some(Symbol::Math),
+            other => other,
+        }
+    }
+
+    pub(super) fn item_value(&mut self, item: &'a Item<'a>, used: Span) -> Symbol<'a> {
+        match self.item_values.get(&(item as *const _)) {
+            Some(Some(symbol)) => return *symbol,
+            Some(None) => {
+                let code = if matches!(item.kind, ItemKind::Class(_)) { Code::BadStruct } else { Code::TooEarly };
+                self.lasting_error(code, used, format!("`{}` is defined in terms of itself", item.name))
+                    .label(item.span, "declared here");
+                return Symbol::Failed;
+            }
+            None => self.item_values.insert(item, None),
+        };
+        self.decorators.reach(item.extent);
+        let symbol = self.apart(item.scope, item.span, |checker| match &item.kind {
+            ItemKind::Function(syntax, _) if is_mixin(syntax).is_some() => Symbol::Mixin(item),
+            ItemKind::Function(syntax, annotation) => checker.function_item(item, syntax, *annotation),
+            ItemKind::Variable(statement, declarator) => checker.variable_item(item, statement, declarator),
+            ItemKind::Class(class) => Symbol::Class(checker.declare_class(&item.name, item.span, class, false)),
+            ItemKind::Enum(declared) => checker.declare_enum(item, declared),
+            ItemKind::Interface(_) | ItemKind::Alias(_) => Symbol::Failed,
+        });
+        let symbol = symbol.unwrap_or(Symbol::Failed);
+        self.item_values.insert(item, Some(symbol));
+        symbol
+    }
+
+    /// What `expr` means, if it is a name, `this`, or a path through namespaces. Reports a
+    /// member that a namespace lacks.
+    pub(super) fn path(&mut self, expr: &'a Expr) -> Option<Symbol<'a>> {
+        match syntax::unparenthesized(expr) {
+            Expr::Ident(name) => self.lookup(&name.sym, name.at()),
+            Expr::This(_) => self.find(&"this".into(), Space::Value),
+            other => {
+                let (member, _) = syntax::member_access(other)?;
+                let name = member.prop.as_ident()?;
+                match crate::frontend::with_stack(|| self.path(&member.obj))? {
+                    Symbol::Namespace(scope) => Some(self.namespace_value(scope, &name.sym, name.at())),
+                    Symbol::Failed => Some(Symbol::Failed),
+                    _ => None,
+                }
+            }
+        }
+    }
+
+    pub(super) fn namespace_value(&mut self, scope: ScopeId, name: &Atom, span: Span) -> Symbol<'a> {
+        match self.namespace_member(scope, name, span, Space::Value) {
+            Symbol::Item(item) => self.item_value(item, span),
+            other => other,
+        }
+    }
+
+    pub(super) fn namespace_member(&mut self, scope: ScopeId, name: &Atom, span: Span, space: Space) -> Symbol<'a> {
+        if let Some(declared) = self.program.member(scope, name, space) {
+            return self.declared(declared);
+        }
+        let names = self.program.names(scope).filter(|(of, _)| *of == space).map(|(_, name)| name);
+        let near = self.nearest(name, names);
+        let (code, what) = if space == Space::Type { (Code::BadType, "type") } else { (Code::UnknownName, "value") };
+        self.lasting_error(code, span, format!("this namespace exports no {what} `{name}`"))
+            .help("only what has `export` before it is seen from outside")
+            .did_you_mean(near);
+        Symbol::Failed
+    }
+
+    pub(super) fn nearest<S: AsRef<str>>(&mut self, name: &str, names: impl IntoIterator<Item = S>) -> Option<String> {
+        // Each search reads every name, and only so many errors are shown.
+        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
+        suggest::nearest(name, names)
+    }
+
+    /// The names declared directly in the local `scopes`, sorted.
+    pub(super) fn names_in(&self, scopes: &[ScopeId], space: Space) -> Vec<Atom> {
+        let keys = self.symbols.keys().filter(|(scope, of, _)| *of == space && scopes.contains(scope));
+        let mut names: Vec<_> = keys.map(|(.., name)| name.clone()).collect();
+        names.sort();
+        names
+    }
+
+    /// Every name that the program declares around the current code.
+    pub(super) fn visible_names(&self, space: Space) -> Vec<Atom> {
+        let scopes: Vec<_> = self.enclosing(self.frame.scope).collect();
+        let outer = std::iter::successors(scopes.last().copied(), |&scope| self.program.scopes[scope].parent);
+        let declared = outer.flat_map(|scope| self.program.names(scope)).filter(|(of, _)| *of == space);
+        let has_locals = space == Space::Value || self.input.local_items.len() > 0;
+        let locals = if has_locals { self.names_in(&scopes, space) } else { Vec::new() };
+        locals.into_iter().chain(declared.map(|(_, name)| name.clone())).collect()
+    }
+
+    /// Reports an unknown value, function or type, by `code`.
+    pub(super) fn unknown(&mut self, code: Code, name: &Atom, span: Span) {
+        if self.not_built(span, name) {
+            return;
+        }
+        let (space, other, what) = match code {
+            Code::BadType => (Space::Type, Space::Value, "type"),
+            Code::UnknownFunction => (Space::Value, Space::Type, "function"),
+            _ => (Space::Value, Space::Type, "name"),
+        };
+        let declared = if self.suggestions_left > 0 { self.visible_names(space) } else { Vec::new() };
+        let mut built_in: Vec<_> = TYPE_NAMES.split(' ').collect();
+        match space {
+            Space::Type => {
+                built_in.extend(Texture::NAMES.into_iter().chain(["uniform", "storage", "workgroup", "override"]))
+            }
+            Space::Value => built_in.extend(
+                Builtin::all().iter().map(|builtin| builtin.name).chain(CONSTANTS.map(|constant| constant.name)),
+            ),
+        }
+        let names = declared.iter().map(|name| name.as_str()).chain(built_in);
+        let near = self.nearest(name, names);
+        let is_other_kind = self.find(name, other).is_some();
+        let report = if space == Space::Type { &mut self.out.report } else { &mut self.frame.instance.report };
+        let error = report.error(code, span, format!("unknown {what} `{name}`"));
+        match (suggest::our_spelling(name), suggest::rewrite_advice(name)) {
+            _ if is_other_kind && space == Space::Type => error.help(format!("`{name}` is a value, not a type")),
+            _ if is_other_kind => error.help(format!("`{name}` is a type, not a value")),
+            (Some(ours), _) => error.help(format!("here `{name}` is `{ours}`")).fix(span, ours),
+            (_, Some(advice)) => error.help(advice),
+            _ => error.did_you_mean(near),
+        };
+    }
+
+    /// The class in whose body the current code is written.
+    pub(super) fn home(&mut self) -> Option<ClassId> {
+        match self.find(&HOME.into(), Space::Value) {
+            Some(Symbol::Class(class)) => Some(class),
+            _ => None,
+        }
+    }
+}

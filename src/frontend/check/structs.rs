@@ -1,0 +1,205 @@
+//! Builds the structs of interfaces, object types, tuples and builtin results.
+
+use super::Checker;
+use super::named_types::Origin;
+use crate::diagnostic::Code;
+use crate::frontend::ids::StructId;
+use crate::frontend::resolve::Item;
+use crate::frontend::syntax::At;
+use crate::frontend::types::{Absence, BOOL, Field, Predeclared, Scalar, Struct, StructKind, Ty};
+use crate::limits;
+use crate::source::Span;
+use swc_ecma_ast as ast;
+
+impl<'a> Checker<'a, '_> {
+    /// Starts a struct with no fields, so that what it is made of can already name it.
+    pub(super) fn open_struct(&mut self, name: &str, span: Span, kind: StructKind, arguments: &[Ty<'a>]) -> StructId {
+        let prefix = self.prefix(self.frame.scope);
+        let suffix: String =
+            arguments.iter().map(|argument| format!("_{}", self.out.types.identifier(*argument))).collect();
+        self.bytes_checked += 64;
+        self.out.types.structs.push(Struct {
+            name: name.to_owned(),
+            emitted: format!("{prefix}{name}{suffix}"),
+            span,
+            kind,
+            arguments: arguments.to_vec(),
+            bases: Vec::new(),
+            fields: Vec::new(),
+            measure: None,
+        })
+    }
+
+    pub(super) fn close_struct(&mut self, id: StructId) -> Ty<'a> {
+        self.out.types.complete(id);
+        let Struct { span, ref fields, .. } = self.out.types.structs[id];
+        if fields.len() > limits::LIST_ELEMENTS || self.out.types.structs.len() > limits::INSTANCES {
+            self.lasting_error(Code::Limit, span, "the program has too many structs, or this one has too many fields");
+            self.exhausted = true;
+        }
+        self.require_size(Ty::Struct(id), limits::TYPE_BYTES, span)
+    }
+
+    /// Adds a field. One that `id` has inherited keeps its slot, and must keep its type.
+    pub(super) fn add_field(&mut self, id: StructId, field: Field<'a>) {
+        let fields = &mut self.out.types.structs[id].fields;
+        let same = |earlier: &&mut Field| {
+            earlier.name == field.name && (!field.name.starts_with('#') || earlier.owner == field.owner)
+        };
+        let Some(earlier) = fields.iter_mut().take(limits::LIST_ELEMENTS).find(same) else { return fields.push(field) };
+        let (ty, span) = (earlier.ty, earlier.span);
+        if ty == field.ty || ty.is_error() || field.ty.is_error() {
+            let io = if field.io == Default::default() { earlier.io } else { field.io };
+            *earlier = Field {
+                span,
+                ty,
+                io,
+                align: field.align.or(earlier.align),
+                size: field.size.or(earlier.size),
+                ..field
+            };
+            return;
+        }
+        let (before, now) = (self.show(ty), self.show(field.ty));
+        self.lasting_error(
+            Code::BadStruct,
+            field.span,
+            format!("`{}` is inherited as `{before}`, so it cannot be `{now}`", field.name),
+        )
+        .label(span, "first declared here");
+    }
+
+    pub(super) fn inherit_fields(&mut self, id: StructId, base: Ty<'a>, span: Span) {
+        match self.require_part(base, span) {
+            Ty::Struct(base)
+                if matches!(self.out.types.structs[base].kind, StructKind::Plain | StructKind::Class(..)) =>
+            {
+                self.out.types.structs[id].bases.push(base);
+                for field in self.out.types.structs[base].fields.clone() {
+                    self.add_field(id, field);
+                }
+            }
+            // A field of no type marks the struct, so that missing members cause no more errors.
+            other => {
+                if !other.is_error() {
+                    self.lasting_error(Code::BadStruct, span, "only a class or an interface can be extended");
+                }
+                self.add_field(id, Field::new("".into(), span, Ty::Error));
+            }
+        }
+    }
+
+    pub(super) fn named_struct(
+        &mut self,
+        item: &Item<'a>,
+        key: &(Origin<'a>, Vec<Ty<'a>>),
+        bases: &'a [ast::TsExprWithTypeArgs],
+        members: &'a [ast::TsTypeElement],
+    ) -> Ty<'a> {
+        let id = self.open_struct(&item.name, item.span, StructKind::Plain, &key.1);
+        self.named_types.insert(key.clone(), Some(Ty::Struct(id)));
+        for base in bases {
+            let symbol = self.type_expression(&base.expr);
+            let ty =
+                symbol.map_or(Ty::Void, |symbol| self.type_of_symbol(symbol, base.type_args.as_deref(), base.at()));
+            self.inherit_fields(id, ty, base.at());
+        }
+        let fields = self.fields_of(members, item.span, !bases.is_empty());
+        for field in fields.iter().flatten() {
+            self.add_field(id, field.clone());
+        }
+        let ty = self.close_struct(id);
+        fields.map_or(Ty::Error, |_| ty)
+    }
+
+    fn fields_of(
+        &mut self,
+        members: &'a [ast::TsTypeElement],
+        span: Span,
+        may_be_empty: bool,
+    ) -> Option<Vec<Field<'a>>> {
+        if members.is_empty() && !may_be_empty {
+            self.lasting_error(Code::BadStruct, span, "a struct needs a field")
+                .help("give it one, or declare an empty `class`");
+            return None;
+        }
+        let mut fields = indexmap::IndexMap::new();
+        for member in members {
+            let property = member.as_ts_property_signature();
+            let named = property.and_then(|property| {
+                Some((property, property.key.as_ident().filter(|_| !property.computed)?, property.type_ann.as_ref()?))
+            });
+            let Some((property, name, written)) = named else {
+                let error = self.lasting_error(Code::BadStruct, member.at(), "a field is a plain name and a type");
+                if member.is_ts_method_signature() || member.is_ts_getter_signature() {
+                    error.message = "an interface with a method is a contract, and no value has it as its type".into();
+                    error.help("take a type parameter instead: `<T extends Shape>(shape: T)`");
+                }
+                return None;
+            };
+            let ty = self.part_type(&written.type_ann);
+            let ty = if property.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty };
+            let io = self.written_io(&written.type_ann, ty);
+            let field = Field {
+                readonly: property.readonly,
+                omissible: property.optional,
+                io,
+                ..Field::new(name.sym.clone(), name.at(), ty)
+            };
+            if let Some(first) = fields.insert(name.sym.clone(), field) {
+                self.lasting_error(Code::BadStruct, name.at(), format!("the field `{}` is declared twice", name.sym))
+                    .label(first.span, "first here");
+            }
+        }
+        Some(fields.into_values().collect())
+    }
+
+    /// An object type written in place. Those with the same fields are one type.
+    pub(super) fn object_type(&mut self, literal: &'a ast::TsTypeLit) -> Ty<'a> {
+        let Some(fields) = self.fields_of(&literal.members, literal.at(), false) else { return Ty::Error };
+        let names: Vec<_> = fields.iter().take(4).map(|field| field.name.as_str()).collect();
+        let name = format!("{{ {}{} }}", names.join(", "), if fields.len() > 4 { ", ..." } else { "" });
+        self.anonymous_struct(&name, literal.at(), StructKind::Plain, fields)
+    }
+
+    pub(super) fn tuple(&mut self, elements: &[Ty<'a>], span: Span) -> Ty<'a> {
+        let field = |(index, ty): (usize, &Ty<'a>)| Field::new(index.to_string().into(), span, *ty);
+        self.anonymous_struct("", span, StructKind::Tuple, elements.iter().enumerate().map(field).collect())
+    }
+
+    fn anonymous_struct(&mut self, name: &str, span: Span, kind: StructKind, fields: Vec<Field<'a>>) -> Ty<'a> {
+        let key = fields.iter().map(|field| (field.name.clone(), field.ty, field.readonly, field.omissible)).collect();
+        let is_plain = fields.iter().all(|field| field.io == Default::default());
+        if let Some(&id) = self.anonymous_structs.get(&key).filter(|_| is_plain) {
+            return Ty::Struct(id);
+        }
+        let id = self.open_struct(name, span, kind, &[]);
+        self.out.types.structs[id].fields = fields;
+        let words = self.out.types.identifier(Ty::Struct(id));
+        self.out.types.structs[id].emitted =
+            format!("{}_{words}", if kind == StructKind::Tuple { "Tuple" } else { "Object" });
+        if is_plain {
+            self.anonymous_structs.insert(key, id);
+        }
+        self.close_struct(id)
+    }
+
+    /// The result of `modf`, `frexp` or `atomicCompareExchangeWeak` on `ty`.
+    pub(super) fn predeclared(&mut self, which: Predeclared, ty: Ty<'a>) -> Ty<'a> {
+        let key = (Origin::Predeclared(which), vec![ty]);
+        if let Some(Some(known)) = self.named_types.get(&key) {
+            return *known;
+        }
+        let (name, fields) = match which {
+            Predeclared::Modf => ("ModfResult", [("fract", ty), ("whole", ty)]),
+            Predeclared::Frexp => ("FrexpResult", [("fract", ty), ("exp", ty.with_scalar(Scalar::I32))]),
+            Predeclared::Exchange => ("ExchangeResult", [("old_value", ty), ("exchanged", BOOL)]),
+        };
+        let id = self.open_struct(name, Span::default(), StructKind::Predeclared(which), &key.1);
+        for (index, (name, ty)) in (0..).zip(fields) {
+            self.add_field(id, Field::new(name.into(), Span::new(index, index), ty));
+        }
+        self.named_types.insert(key, Some(Ty::Struct(id)));
+        self.close_struct(id)
+    }
+}

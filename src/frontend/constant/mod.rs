@@ -1,0 +1,189 @@
+//! Values known when compiling, and the operators on them.
+//!
+//! Invariant: an operation gives what the GPU would, so folding never changes a result.
+
+mod math;
+
+pub use math::{fold_builtin, has_equal_edges};
+
+use super::types::{Scalar, Ty};
+use std::rc::Rc;
+use swc_ecma_ast::{BinaryOp, UnaryOp};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Const {
+    /// Any scalar; `bool` is 0 or 1. A float literal keeps its written value until it is used,
+    /// so that `u32(0x9e3779b9)` is exact.
+    Number(f64),
+    /// The lanes, columns, elements or fields.
+    List(Rc<[Const]>),
+    /// An array or a struct of zeros.
+    Zero,
+}
+
+/// An operation whose result its type cannot hold, or that has none.
+pub struct OutOfDomain;
+
+pub type Folded = Result<Const, OutOfDomain>;
+
+impl From<bool> for Const {
+    fn from(value: bool) -> Self {
+        Self::Number(u8::from(value).into())
+    }
+}
+
+impl Scalar {
+    /// `value` in this type: floats round, and whole numbers wrap.
+    pub fn fit(self, value: f64) -> f64 {
+        match self {
+            Self::Bool => u8::from(value != 0.).into(),
+            Self::I32 => (value as i64 as i32).into(),
+            Self::U32 => (value as i64 as u32).into(),
+            Self::F32 => (value as f32).into(),
+            Self::F16 => half::f16::from_f64(value).into(),
+        }
+    }
+
+    /// Whether this type holds `value`, up to the rounding of a float.
+    pub fn holds(self, value: f64) -> bool {
+        if self.is_float() { self.fit(value).is_finite() } else { self.fit(value) == value }
+    }
+}
+
+impl Const {
+    pub fn zero(ty: Ty) -> Self {
+        match (ty, ty.indexed()) {
+            (Ty::Scalar(_) | Ty::Key(_), _) => Self::Number(0.),
+            (Ty::Vector(count, _) | Ty::Matrix(count, ..), Some((part, _))) => Self::zero(part).repeat(count.into()),
+            _ => Self::Zero,
+        }
+    }
+
+    pub fn repeat(self, count: usize) -> Self {
+        Self::List(vec![self; count].into())
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        self.number().map(|value| value != 0.)
+    }
+
+    /// The part at `index`, whose type is `ty`.
+    pub fn part(&self, index: usize, ty: Ty) -> Self {
+        match self {
+            Self::List(parts) => parts[index].clone(),
+            _ => Self::zero(ty),
+        }
+    }
+
+    /// The scalars of a scalar, vector or matrix, column after column.
+    pub fn numbers(&self) -> Vec<f64> {
+        match self {
+            Self::Number(value) => vec![*value],
+            Self::List(parts) => parts.iter().flat_map(Self::numbers).collect(),
+            Self::Zero => Vec::new(),
+        }
+    }
+
+    /// The same, as the type `ty` holds them.
+    pub fn fitted(&self, ty: Ty) -> Vec<f64> {
+        let scalar = ty.scalar().unwrap_or(Scalar::U32);
+        self.numbers().into_iter().map(|value| scalar.fit(value)).collect()
+    }
+
+    /// A scalar, vector or matrix from its scalars.
+    pub fn from_numbers(ty: Ty, numbers: &[f64]) -> Folded {
+        let scalar = ty.scalar().unwrap_or(Scalar::U32);
+        let fit = |&value: &f64| match value.is_finite() && scalar.fit(value).is_finite() {
+            true => Ok(Self::Number(scalar.fit(value))),
+            false => Err(OutOfDomain),
+        };
+        let list = |numbers: &[f64]| numbers.iter().map(fit).collect::<Result<_, _>>().map(Self::List);
+        match ty {
+            Ty::Vector(..) => list(numbers),
+            Ty::Matrix(_, rows, _) => numbers.chunks(rows.into()).map(list).collect::<Result<_, _>>().map(Self::List),
+            _ => fit(&numbers[0]),
+        }
+    }
+
+    /// Converts each lane from `from` to the scalar of `to`.
+    pub fn convert(&self, from: Ty, to: Ty) -> Folded {
+        let truncates = from.scalar().is_some_and(Scalar::is_float) && to.scalar().is_some_and(Scalar::is_integer);
+        let mut numbers = self.numbers();
+        if let (true, Some(from), Some(to)) = (truncates, from.scalar(), to.scalar()) {
+            for value in &mut numbers {
+                *value = if value.fract() == 0. { *value } else { from.fit(*value).trunc() };
+                if !to.holds(*value) {
+                    return Err(OutOfDomain);
+                }
+            }
+        }
+        Self::from_numbers(to, &numbers)
+    }
+
+    pub fn unary(&self, op: UnaryOp, ty: Ty) -> Folded {
+        let apply = |value: f64| match op {
+            UnaryOp::Minus => -value,
+            UnaryOp::Bang => 1. - value,
+            UnaryOp::Tilde => -value - 1.,
+            _ => value,
+        };
+        Self::from_numbers(ty, &self.numbers().into_iter().map(apply).collect::<Vec<_>>())
+    }
+}
+
+/// Folds a well-typed operation with no zero divisor and no shift out of range.
+pub fn fold_binary(op: BinaryOp, left: (&Const, Ty), right: (&Const, Ty), result: Ty) -> Folded {
+    let (a, b) = (left.0.fitted(left.1), right.0.fitted(right.1));
+    let numbers = match (op, left.1, right.1) {
+        (BinaryOp::Mul, Ty::Matrix(inner, ..), Ty::Matrix(..) | Ty::Vector(..))
+        | (BinaryOp::Mul, Ty::Vector(inner, _), Ty::Matrix(..)) => product(&a, &b, inner.into()),
+        _ => {
+            let integers = left.1.scalar().is_some_and(Scalar::is_integer);
+            let lane = |index: usize| apply(op, a[index % a.len()], b[index % b.len()], integers);
+            (0..a.len().max(b.len())).map(lane).collect()
+        }
+    };
+    Const::from_numbers(result, &numbers)
+}
+
+/// The product of two column-major matrices that meet in `inner`.
+fn product(a: &[f64], b: &[f64], inner: usize) -> Vec<f64> {
+    let rows = a.len() / inner;
+    let entry = |column: &[f64], row| (0..inner).map(|k| a[k * rows + row] * column[k]).sum();
+    b.chunks(inner).flat_map(|column| (0..rows).map(move |row| entry(column, row))).collect()
+}
+
+fn apply(op: BinaryOp, a: f64, b: f64, integers: bool) -> f64 {
+    let (x, y) = (a as i64, b as i64);
+    let low_bits = |value: i64| f64::from(value as u32);
+    let truth = |holds: bool| u8::from(holds).into();
+    match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Sub => a - b,
+        BinaryOp::Mul if integers => low_bits(x.wrapping_mul(y)),
+        BinaryOp::Mul => a * b,
+        BinaryOp::Div if integers => (a / b).trunc(),
+        BinaryOp::Div => a / b,
+        BinaryOp::Mod => a % b,
+        BinaryOp::Exp => a.powf(b),
+        BinaryOp::BitAnd | BinaryOp::LogicalAnd => low_bits(x & y),
+        BinaryOp::BitOr | BinaryOp::LogicalOr => low_bits(x | y),
+        BinaryOp::BitXor => low_bits(x ^ y),
+        BinaryOp::LShift => low_bits(x << (y & 31)),
+        BinaryOp::RShift => low_bits(x >> (y & 31)),
+        BinaryOp::ZeroFillRShift => (x as u32 >> (y & 31)).into(),
+        BinaryOp::Lt => truth(a < b),
+        BinaryOp::LtEq => truth(a <= b),
+        BinaryOp::Gt => truth(a > b),
+        BinaryOp::GtEq => truth(a >= b),
+        BinaryOp::EqEq | BinaryOp::EqEqEq => truth(a == b),
+        _ => truth(a != b),
+    }
+}

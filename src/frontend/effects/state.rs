@@ -1,0 +1,200 @@
+//! What is known about objects at one point of a function.
+
+use super::trace::{Place, Root, Step, Term};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::frontend::check::Checked;
+use crate::frontend::ids::VarId;
+use crate::source::Span;
+use std::collections::BTreeMap;
+
+/// With more shares than this, their indices are forgotten.
+const PRECISE_SHARES: usize = 256;
+/// An index is followed this far from its variable, so that loops settle.
+const LONGEST_OFFSET: i64 = 4;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct State {
+    pub names: BTreeMap<VarId, Name>,
+    /// Pairs of places that may hold one object. Each pair is stored in one order.
+    pub shares: BTreeMap<(Place, Place), Cause>,
+    /// Places that have missed a write to their object.
+    pub stale: BTreeMap<Place, Stale>,
+}
+
+/// A variable that stands for a place.
+#[derive(Clone, PartialEq)]
+pub struct Name {
+    pub place: Place,
+    /// Whether it is the caller's variable itself, and so follows every assignment.
+    pub is_variable: bool,
+    /// An assignment since which the place may hold another object.
+    pub replaced: Option<Span>,
+    pub crossed_barrier: bool,
+}
+
+/// Why two places share.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cause {
+    pub span: Span,
+    /// The name that had to be a snapshot, and the assignment that forced it.
+    pub snapshot: Option<(VarId, Span)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stale {
+    pub cause: Cause,
+    pub written: Span,
+}
+
+impl Stale {
+    /// The error for a `read`, or for leaving the place stale where anyone may read it.
+    pub fn error(&self, read: Option<Span>, checked: &Checked) -> Diagnostic {
+        let (span, written) = (read.unwrap_or(self.written), if read.is_some() { "written here" } else { "" });
+        let mut error = match self.cause.snapshot {
+            Some((name, replaced)) => {
+                let name = checked.vars[name].name.as_str();
+                let subject = if name == "held" { "this operand".into() } else { format!("`{name}`") };
+                let mut error = Diagnostic::error(
+                    Code::ReplacedObject,
+                    span,
+                    format!("{subject} must both follow writes to its object and outlive the object's place"),
+                );
+                error.label(self.cause.span, "named here").label(replaced, "the place may be replaced here");
+                error.help("finish the writes before the replacement, or name a copy: `{ ...object }`");
+                error
+            }
+            None => {
+                let message = match read {
+                    Some(_) => "this reads an object that was changed through another place",
+                    None => "this changes an object that also lives in another place, where the change would not show",
+                };
+                let mut error = Diagnostic::error(Code::SharedObject, span, message);
+                error.label(self.cause.span, "the object is put in a second place here");
+                error.help("a GPU cannot keep one object in two places; share a copy, `{ ...object }` or `structuredClone(object)`, or keep an index");
+                error
+            }
+        };
+        if read.is_some_and(|read| read != self.written) {
+            error.label(self.written, written);
+        }
+        error
+    }
+}
+
+impl State {
+    pub fn size(&self) -> usize {
+        self.names.len() + self.shares.len() + self.stale.len()
+    }
+
+    /// Merges in another path to the same point, and says whether that is news.
+    pub fn join(&mut self, other: &Self) -> bool {
+        if self == other {
+            return false;
+        }
+        let before = self.clone();
+        // A name that only one path has is out of scope.
+        self.names.retain(|var, name| {
+            let Some(theirs) = other.names.get(var) else { return false };
+            name.place
+                .path
+                .iter_mut()
+                .zip(&theirs.place.path)
+                .filter(|(ours, theirs)| ours != theirs)
+                .for_each(|(ours, _)| *ours = Step::Any);
+            name.replaced = name.replaced.or(theirs.replaced);
+            name.crossed_barrier |= theirs.crossed_barrier;
+            true
+        });
+        other.shares.iter().for_each(|((a, b), cause)| self.share(a.clone(), b.clone(), *cause));
+        other.stale.iter().for_each(|(place, stale)| _ = self.stale.entry(place.clone()).or_insert(*stale));
+        *self != before
+    }
+
+    pub fn share(&mut self, mut a: Place, mut b: Place, cause: Cause) {
+        if a.must_be(&b) {
+            return;
+        }
+        if self.shares.len() > PRECISE_SHARES {
+            (a, b) = (a.without_indices(), b.without_indices());
+        }
+        self.shares.entry(if a <= b { (a, b) } else { (b, a) }).or_insert(cause);
+    }
+
+    /// Each share from both sides.
+    pub fn sides(&self) -> impl Iterator<Item = (&Place, &Place, Cause)> {
+        self.shares.iter().flat_map(|((a, b), cause)| [(a, b, *cause), (b, a, *cause)])
+    }
+
+    /// The shares that `to` gets from those of `from`, when it is given that object.
+    pub fn inherited(&self, to: &Place, from: &Place) -> Vec<(Place, Place, Cause)> {
+        let overlapping = self.sides().filter(|(side, ..)| side.overlaps(from));
+        let inherit = |(side, partner, cause): (&Place, &Place, Cause)| {
+            // In `xs[i] = xs[j]`, what shares with `xs[i]` matters only if `i` is `j`. Saying so in
+            // terms of `j` lets the rest of a swap end it.
+            let is_overwritten = to.root == from.root && to.path.len() == from.path.len() && to.must_contain(side);
+            let holder = if is_overwritten { from } else { to };
+            (holder.join(from.beyond(side)), partner.join(side.beyond(from)), cause)
+        };
+        overlapping.map(inherit).collect()
+    }
+
+    /// Notes that whatever shares an object around `place` misses the write to it.
+    pub fn spoil(&mut self, place: &Place, written: Span) {
+        let around = self.sides().filter(|(side, ..)| side.path.len() < place.path.len() && side.overlaps(place));
+        // A write in place reaches the caller as a write, so needs no note on what it held before.
+        let around = around.filter(|(side, partner, _)| {
+            !(matches!(partner.root, Root::Former(_)) && side.path.is_empty() && matches!(side.root, Root::Outer(_)))
+        });
+        let missed: Vec<_> = around
+            .map(|(side, partner, cause)| (partner.join(side.beyond(place)).without_terms(), Stale { cause, written }))
+            .collect();
+        missed.into_iter().for_each(|(place, stale)| _ = self.stale.entry(place).or_insert(stale));
+    }
+
+    /// Forgets what was known of the old contents of `place`.
+    pub fn clear(&mut self, place: &Place) {
+        self.shares.retain(|(a, b), _| !place.must_contain(a) && !place.must_contain(b));
+        self.stale.retain(|stale, _| !place.must_contain(stale));
+    }
+
+    /// Rewrites every index. Names are left alone unless `names` is set.
+    pub fn reindex(
+        &mut self,
+        names: bool,
+        is_affected: impl Fn(Term) -> bool,
+        change: impl Fn(Term, i64) -> Option<(Term, i64)>,
+    ) {
+        let affected =
+            |place: &Place| place.path.iter().any(|step| matches!(step, Step::Index(term, _) if is_affected(*term)));
+        let rewrite = |place: &Place| {
+            place.reindexed(|term, offset| match is_affected(term) {
+                true => change(term, offset)
+                    .filter(|(_, offset)| offset.abs() <= LONGEST_OFFSET)
+                    .map_or(Step::Any, |(term, offset)| Step::Index(term, offset)),
+                false => Step::Index(term, offset),
+            })
+        };
+        self.names
+            .values_mut()
+            .filter(|name| names && affected(&name.place))
+            .for_each(|name| name.place = rewrite(&name.place));
+        let moved: Vec<_> = self.shares.extract_if(.., |(a, b), _| affected(a) || affected(b)).collect();
+        moved.into_iter().for_each(|((a, b), cause)| self.share(rewrite(&a), rewrite(&b), cause));
+    }
+
+    /// The part of this state that a caller can see.
+    pub fn outside(&self) -> Self {
+        let is_outside = |place: &Place| !matches!(place.root, Root::Var(_) | Root::Temporary(_));
+        let mut outside = Self::default();
+        for ((a, b), cause) in self.shares.iter().filter(|((a, b), _)| is_outside(a) && is_outside(b)) {
+            if !matches!((a.root, b.root), (Root::Outer(now), Root::Former(before)) if now == before && a.path.is_empty() && b.path.is_empty())
+            {
+                outside.share(a.without_terms(), b.without_terms(), *cause);
+            }
+        }
+        outside.stale.extend(
+            self.stale.iter().filter(|(place, _)| is_outside(place)).map(|(place, stale)| (place.clone(), *stale)),
+        );
+        outside
+    }
+}

@@ -1,0 +1,329 @@
+//! Runs through the trace of one instance until what is known at each point settles.
+
+use super::state::{Cause, Name, State};
+use super::trace::{Event, Place, Root, Term};
+use super::{Overlap, Plan, Planner, routes};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::frontend::check::{Instance, VarKind};
+use crate::frontend::ids::{InstanceId, VarId};
+use crate::source::Span;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Walk<'w, 'c, 'a> {
+    pub planner: &'w mut Planner<'c, 'a>,
+    pub instance: &'c Instance<'a>,
+    pub plan: Plan,
+    pub state: State,
+    /// The names that are snapshots in this attempt, each with the assignment that forced it.
+    snapshots: &'w IndexMap<VarId, Span>,
+    /// Those that must be in the next.
+    outlived: IndexMap<VarId, Span>,
+    /// The variable that each name was bound through.
+    sources: FxHashMap<VarId, VarId>,
+    /// The names used after a barrier, with their places.
+    after_barrier: IndexMap<VarId, Place>,
+    written_through: FxHashSet<VarId>,
+}
+
+pub fn analyse(planner: &mut Planner, id: InstanceId, overlap: &Overlap) -> Plan {
+    let instance = &planner.checked.instances[id];
+    let mut snapshots = IndexMap::new();
+    loop {
+        let (state, outlived, sources, after_barrier, written_through) = Default::default();
+        let plan = Plan { instance: id, ..Plan::default() };
+        let mut walk = Walk {
+            planner,
+            instance,
+            plan,
+            state,
+            snapshots: &snapshots,
+            outlived,
+            sources,
+            after_barrier,
+            written_through,
+        };
+        let places = walk.enter(overlap);
+        walk.run();
+        let forced = walk.forced_snapshots();
+        let mut plan = walk.plan;
+        if forced.is_empty() {
+            let is_written = |place: &Place| plan.summary.writes.keys().any(|written| written.overlaps(place));
+            plan.in_place = routes(instance)
+                .zip(&places)
+                .map(|(var, place)| !snapshots.contains_key(&var) && is_written(place))
+                .collect();
+            plan.snapshots = snapshots.into_keys().collect();
+            return plan;
+        }
+        snapshots.extend(forced);
+    }
+}
+
+impl Walk<'_, '_, '_> {
+    /// Binds each route to its place in the caller.
+    fn enter(&mut self, overlap: &Overlap) -> Vec<Place> {
+        let (vars, captures) = (&self.planner.checked.vars, self.instance.captures.len());
+        let mut places = Vec::new();
+        for (index, id) in routes(self.instance).enumerate() {
+            let var = &vars[id];
+            let special = overlap.iter().find(|(route, ..)| *route == index);
+            let own = (Root::Outer(index as u32).into(), index < captures || var.is_reference());
+            let (place, is_variable) = special.map_or(own, |(_, place, is_variable)| (place.clone(), *is_variable));
+            if let (Root::Outer(outer), true) = (place.root, var.ty.is_object()) {
+                self.state.share(
+                    place.root.into(),
+                    Root::Former(outer).into(),
+                    Cause { span: var.span, snapshot: None },
+                );
+            }
+            if is_variable || var.is_name || var.kind == VarKind::This || index < captures {
+                self.bind(id, place.clone(), is_variable, var.span);
+            }
+            places.push(place);
+        }
+        places
+    }
+
+    fn run(&mut self) {
+        let trace = &self.instance.trace;
+        let mut positions = vec![usize::MAX; trace.labels as usize];
+        let mut arriving: Vec<Option<State>> = vec![None; trace.labels as usize];
+        let (mut next, mut is_reached) = (0, true);
+        while let Some(event) = trace.events.get(next).filter(|_| self.spend(self.state.size())) {
+            next += 1;
+            match *event {
+                Event::Label(label) => {
+                    let slot = &mut arriving[label.0 as usize];
+                    positions[label.0 as usize] = next - 1;
+                    match slot {
+                        Some(earlier) if is_reached => {
+                            earlier.join(&self.state);
+                            self.state.clone_from(earlier);
+                        }
+                        Some(earlier) => self.state.clone_from(earlier),
+                        None if is_reached => *slot = Some(self.state.clone()),
+                        None => {}
+                    }
+                    is_reached = slot.is_some();
+                }
+                _ if !is_reached => {}
+                Event::Jump(label) | Event::Fork(label) => {
+                    let is_news = match &mut arriving[label.0 as usize] {
+                        Some(earlier) => earlier.join(&self.state),
+                        empty => empty.replace(self.state.clone()).is_none(),
+                    };
+                    is_reached = matches!(event, Event::Fork(_));
+                    if is_news && positions[label.0 as usize] < next {
+                        (next, is_reached) = (positions[label.0 as usize], false);
+                    }
+                }
+                Event::Return => {
+                    self.plan.summary.exit.join(&self.state.outside());
+                    is_reached = false;
+                }
+                _ => self.step(event),
+            }
+        }
+    }
+
+    /// Whether the analysis may go on.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        let before = self.planner.fuel;
+        self.planner.fuel = before.saturating_sub(steps + 1);
+        if before > 0 && self.planner.fuel == 0 {
+            let span = Some(self.instance.syntax.span).filter(|span| !span.is_built_in()).unwrap_or_default();
+            self.planner
+                .report
+                .error(Code::Limit, span, "too many objects are named or shared here to follow them all")
+                .help("split this function");
+        }
+        self.planner.fuel > 0
+    }
+
+    fn step(&mut self, event: &Event) {
+        match event {
+            Event::Read(place, span) => {
+                let place = self.resolve(place);
+                self.read(&place, *span);
+            }
+            Event::Write { to, from, span } => {
+                let from = from.as_ref().map(|from| self.resolve(from));
+                let to = self.resolve_for_write(to);
+                // Rule 3: storing a name back into its own place replaces nothing.
+                if !from.as_ref().is_some_and(|from| from.must_be(&to)) {
+                    self.assign(&to, from.as_ref(), Cause { span: *span, snapshot: None }, true);
+                } else {
+                    self.note_written(&to, *span, false);
+                }
+            }
+            Event::Initialize { to, from, span } => {
+                let from = from.as_ref().map(|from| self.resolve(from));
+                self.assign(to, from.as_ref(), Cause { span: *span, snapshot: None }, false);
+            }
+            Event::Name(var, place, span) => {
+                if let Root::Var(source) = place.root {
+                    self.sources.insert(*var, source);
+                }
+                let place = self.resolve(place);
+                self.bind(*var, place, false, *span);
+            }
+            Event::Detach(var, span) => {
+                self.plan.written.insert(*var);
+                if self.state.names.contains_key(var) {
+                    let place = self.resolve(&Root::Var(*var).into());
+                    self.state.names.remove(var);
+                    self.assign(&Root::Var(*var).into(), Some(&place), Cause { span: *span, snapshot: None }, false);
+                }
+            }
+            &Event::Change(var, by) => {
+                let terms = &self.instance.trace.terms;
+                let mentions = |term| {
+                    term == Term::Var(var)
+                        || matches!(term, Term::Compound(index) if terms[index as usize].contains(&var))
+                };
+                self.state.reindex(true, mentions, |term, offset| {
+                    Some((term, offset - by.filter(|_| term == Term::Var(var))?))
+                });
+            }
+            // As in `let j = i - 1`, before a loop that moves `j` along.
+            &Event::Equate(var, equal, plus) if self.planner.checked.vars[var].assignments > 0 => {
+                self.state.reindex(false, |term| term == equal, |_, offset| Some((Term::Var(var), offset - plus)));
+            }
+            Event::Call(call) => self.call(call),
+            Event::Barrier(span) => self.barrier(*span),
+            _ => {}
+        }
+    }
+
+    fn bind(&mut self, var: VarId, place: Place, is_variable: bool, span: Span) {
+        match self.snapshots.get(&var) {
+            Some(&replaced) => self.assign(
+                &Root::Var(var).into(),
+                Some(&place),
+                Cause { span, snapshot: Some((var, replaced)) },
+                false,
+            ),
+            None => {
+                _ = self.state.names.insert(var, Name { place, is_variable, replaced: None, crossed_barrier: false })
+            }
+        }
+    }
+
+    /// `place`, with a name at its root replaced by what that stands for. This uses the name.
+    pub fn resolve(&mut self, place: &Place) -> Place {
+        let Root::Var(var) = place.root else { return place.clone() };
+        let Some(name) = self.state.names.get(&var) else { return place.clone() };
+        if let Some(replaced) = name.replaced {
+            self.outlived.entry(var).or_insert(replaced);
+        }
+        if name.crossed_barrier && !name.is_variable {
+            self.after_barrier.insert(var, name.place.clone());
+        }
+        name.place.join(&place.path)
+    }
+
+    pub fn resolve_for_write(&mut self, place: &Place) -> Place {
+        let resolved = self.resolve(place);
+        let mut through = if let Root::Var(var) = place.root { Some(var) } else { None };
+        while let Some(var) = through.filter(|var| self.written_through.insert(*var)) {
+            through = self.sources.get(&var).copied();
+            if matches!(resolved.root, Root::Temporary(_)) {
+                self.plan.written.insert(var);
+            }
+        }
+        resolved
+    }
+
+    pub fn read(&mut self, place: &Place, span: Span) {
+        if matches!(place.root, Root::Outer(_) | Root::Global(_)) {
+            self.plan.summary.reads.insert(place.without_indices());
+        }
+        if let Some((_, &reported)) = self.state.stale.iter().find(|(stale, _)| stale.overlaps(place)) {
+            self.fail(reported.error(Some(span), self.planner.checked));
+            // One report is enough for this write.
+            self.state.stale.retain(|_, stale| *stale != reported);
+        }
+    }
+
+    pub fn fail(&mut self, error: Diagnostic) {
+        if self.plan.errors.len() < crate::limits::DIAGNOSTICS
+            && !self.plan.errors.iter().any(|earlier| earlier.span == error.span)
+        {
+            self.plan.errors.push(error);
+        }
+    }
+
+    /// Gives `to` a new value. Only if it `existed` can anything else notice.
+    fn assign(&mut self, to: &Place, from: Option<&Place>, cause: Cause, existed: bool) {
+        let mut shares = Vec::new();
+        if let Some(from) = from {
+            self.read(from, cause.span);
+            // Rule 4: GPU memory takes a copy of its own.
+            if !matches!(to.root, Root::Global(_)) {
+                shares = self.state.inherited(to, from);
+                shares.retain(|(_, partner, _)| !to.must_contain(partner));
+                shares.extend((!matches!(from.root, Root::Temporary(_))).then(|| (to.clone(), from.clone(), cause)));
+            }
+            if matches!(from.root, Root::Temporary(_)) && from.path.is_empty() {
+                self.state.clear(from);
+            }
+        }
+        if existed {
+            self.note_written(to, cause.span, true);
+        }
+        self.state.clear(to);
+        for (a, b, earlier) in shares {
+            self.state.share(a, b, if cause.span.is_built_in() { earlier } else { cause });
+        }
+    }
+
+    /// What any write to `place` does. If it `changes` the place, names and sharers notice.
+    pub fn note_written(&mut self, place: &Place, span: Span, changes: bool) {
+        match place.root {
+            Root::Var(var) => _ = self.plan.written.insert(var),
+            Root::Outer(_) | Root::Global(_) => {
+                _ = self.plan.summary.writes.entry(place.without_indices()).or_insert(span)
+            }
+            _ => {}
+        }
+        if changes {
+            self.state.spoil(place, span);
+            for name in self.state.names.values_mut().filter(|name| !name.is_variable && place.may_contain(&name.place))
+            {
+                name.replaced.get_or_insert(span);
+            }
+        }
+    }
+
+    pub fn barrier(&mut self, span: Span) {
+        self.plan.summary.has_barrier = true;
+        self.state.names.values_mut().for_each(|name| name.crossed_barrier = true);
+        let globals = &self.planner.checked.globals;
+        let seen =
+            self.state.stale.keys().filter(|place| matches!(place.root, Root::Global(id) if globals[id].is_shared()));
+        for place in seen.cloned().collect::<Vec<_>>() {
+            self.read(&place, span);
+        }
+    }
+
+    /// The names that must become snapshots. One bound through another such name waits, since a
+    /// place in that one's snapshot may do.
+    fn forced_snapshots(&mut self) -> Vec<(VarId, Span)> {
+        // Across a barrier, other invocations have made the assignments that this one makes.
+        for (var, place) in self.after_barrier.iter().filter(|(var, _)| !self.written_through.contains(var)) {
+            let may_be_shared =
+                !matches!(place.root, Root::Global(id) if !self.planner.checked.globals[id].is_shared());
+            if let Some((_, span)) =
+                self.plan.summary.writes.iter().find(|(written, _)| may_be_shared && written.may_contain(place))
+            {
+                self.outlived.entry(*var).or_insert(*span);
+            }
+        }
+        let waits = |var: &VarId| {
+            std::iter::successors(self.sources.get(var), |source| self.sources.get(*source))
+                .any(|source| self.outlived.contains_key(source))
+        };
+        self.outlived.iter().filter(|(var, _)| !waits(var)).map(|(var, span)| (*var, *span)).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Calls of builtin functions.
+
+use super::function::Body;
+use super::place::{Place, Value};
+use crate::frontend::builtins::{AtomicOp, Builtin, Op, Slot, SubgroupOp};
+use crate::frontend::types::{Scalar, Ty, U32};
+use naga::{AtomicFunction, CollectiveOperation, Expression, GatherMode, MathFunction, Statement, SubgroupOperation};
+use swc_ecma_ast::{BinaryOp, ExprOrSpread};
+
+/// Whether a call does anything besides giving a value.
+pub fn acts(op: Op) -> bool {
+    op.restriction().is_some_and(|what| what != crate::passes::Restricted::Derivative)
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn builtin(&mut self, builtin: &Builtin, arguments: &'a [ExprOrSpread], ty: Ty<'a>) -> Place<'a> {
+        if builtin.parameters.first() == Some(&Slot::Memory) {
+            return self.memory_builtin(builtin.op, arguments, ty);
+        }
+        let mut values = self.spread_out(arguments, |body, _, argument| body.read(&argument));
+        if let Op::Texture(op) = builtin.op {
+            return self.texture(op, values, ty);
+        }
+        // A builtin passed by name may be given more than it takes.
+        values.truncate(if builtin.is_variadic() { usize::MAX } else { builtin.parameters.len() });
+        for (_, value) in values.iter_mut().enumerate().filter(|(index, _)| builtin.slot(*index) == Slot::Splat) {
+            *value = self.splat(value.clone(), ty);
+        }
+        let value = match (builtin.op, &values[..]) {
+            (Op::Barrier(barrier), _) => {
+                self.code.push(Statement::ControlBarrier(barrier));
+                return Place::nothing(ty);
+            }
+            (Op::Subgroup(op), _) => self.subgroup(op, values, ty),
+            (Op::Expand(expansion), _) => self.expand(expansion, values),
+            (Op::Math(function), _) => self.math(function, values, ty),
+            (Op::Select, [reject, accept, condition]) => self.select(condition.clone(), accept.clone(), reject.clone()),
+            (Op::Reduce(fun), [mask @ Value { ty: Ty::Vector(..), .. }]) => {
+                self.operation([mask.clone()], ty, |[argument]| Expression::Relational { fun, argument })
+            }
+            (Op::Derivative(axis, ctrl), [value]) => {
+                self.operation([value.clone()], ty, |[expr]| Expression::Derivative { axis, ctrl, expr })
+            }
+            (Op::Bitcast, [value]) => {
+                let target = self.module.ty(ty);
+                self.operation([value.clone()], ty, |[expr]| Expression::Bitcast { expr, ty: target })
+            }
+            _ => values.swap_remove(0),
+        };
+        Value { constant: None, ..value }.into()
+    }
+
+    pub fn math(&mut self, fun: MathFunction, mut values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {
+        if fun == MathFunction::Abs && ty.scalar() == Some(Scalar::U32) {
+            return values.swap_remove(0);
+        }
+        // WGSL refuses constants here that it would clamp at run time.
+        let last = values.len() - 1;
+        let total: f64 = values[1..]
+            .iter()
+            .rev()
+            .take(2)
+            .filter_map(|value| Some(value.constant.as_ref()?.numbers().into_iter().fold(0., f64::max)))
+            .sum();
+        let largest = match fun {
+            MathFunction::ExtractBits | MathFunction::InsertBits => 32.,
+            MathFunction::Ldexp => 15.,
+            _ => f64::INFINITY,
+        };
+        if total > largest {
+            values[last] = self.opaque(values[last].clone());
+        }
+        self.module.ty(ty);
+        let exprs = self.at_run_time(values);
+        let [arg1, arg2, arg3] = [1, 2, 3].map(|index| exprs.get(index).copied());
+        let result = self.code.emit(Expression::Math { fun, arg: exprs[0], arg1, arg2, arg3 }, &exprs);
+        self.result(result, ty)
+    }
+
+    /// A builtin's result, in a struct of ours if naga gives it in one of its own.
+    fn result(&mut self, expr: super::builder::Expr, ty: Ty<'a>) -> Value<'a> {
+        if self.module.predeclared(ty).is_none() {
+            return Value::new(expr, ty);
+        }
+        let fields = self.members(expr, 2);
+        self.compose(ty, fields)
+    }
+
+    fn memory_builtin(&mut self, op: Op, arguments: &'a [ExprOrSpread], ty: Ty<'a>) -> Place<'a> {
+        let mut operands = self
+            .spread_out(
+                arguments,
+                |body, index, argument| if index == 0 { argument } else { body.read(&argument).into() },
+            )
+            .into_iter();
+        let Some(place) = operands.next() else { return Place::nothing(ty) };
+        if op == Op::ArrayLength {
+            return self.length(&place).into();
+        }
+        let values: Vec<_> = operands.map(|operand| self.load(&operand).expr).collect();
+        let (pointer, _) = self.access(&place);
+        let (fun, value) = match (op, &values[..]) {
+            (Op::Atomic(AtomicOp::Update(fun)), &[value]) => (fun, value),
+            (Op::Atomic(AtomicOp::CompareExchange), &[compare, value]) => {
+                (AtomicFunction::Exchange { compare: Some(compare) }, value)
+            }
+            (Op::Atomic(AtomicOp::Store), &[value]) => {
+                self.code.store(pointer, value);
+                return Place::nothing(ty);
+            }
+            (Op::UniformLoad, _) => {
+                let result = Expression::WorkGroupUniformLoadResult { ty: self.module.ty(ty) };
+                let result = self.code.unemitted(result);
+                self.code.push(Statement::WorkGroupUniformLoad { pointer, result });
+                return Value::new(result, ty).into();
+            }
+            _ => return Value::new(self.code.load(pointer), ty).into(),
+        };
+        let handle = self.module.predeclared(ty).unwrap_or_else(|| self.module.ty(ty));
+        let result = self.code.unemitted(Expression::AtomicResult { ty: handle, comparison: values.len() == 2 });
+        self.code.push(Statement::Atomic { pointer, fun, value, result: Some(result) });
+        self.result(result, ty).into()
+    }
+
+    fn subgroup(&mut self, op: SubgroupOp, values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {
+        if op == SubgroupOp::Elect {
+            // naga has no such operation. The first active invocation has none before it.
+            let (one, zero) = (self.number(Scalar::U32, 1.), self.number(Scalar::U32, 0.));
+            let before = self.subgroup(
+                SubgroupOp::Collective(SubgroupOperation::Add, CollectiveOperation::ExclusiveScan),
+                vec![one],
+                U32,
+            );
+            return self.combine(BinaryOp::EqEq, before, zero);
+        }
+        let argument = values[0].expr;
+        let lane = values.get(1).map_or(argument, |lane| {
+            let lane = self.cast(lane.clone(), Scalar::U32);
+            if op == SubgroupOp::Broadcast { lane } else { self.opaque(lane) }.expr
+        });
+        let result = if op == SubgroupOp::Ballot {
+            Expression::SubgroupBallotResult
+        } else {
+            Expression::SubgroupOperationResult { ty: self.module.ty(ty) }
+        };
+        let result = self.code.unemitted(result);
+        let gather = |mode| Statement::SubgroupGather { mode, argument, result };
+        self.code.push(match op {
+            SubgroupOp::Collective(op, collective_op) => {
+                Statement::SubgroupCollectiveOperation { op, collective_op, argument, result }
+            }
+            SubgroupOp::BroadcastFirst => gather(GatherMode::BroadcastFirst),
+            SubgroupOp::Broadcast => gather(GatherMode::Broadcast(lane)),
+            SubgroupOp::Shuffle => gather(GatherMode::Shuffle(lane)),
+            SubgroupOp::ShuffleUp => gather(GatherMode::ShuffleUp(lane)),
+            SubgroupOp::ShuffleDown => gather(GatherMode::ShuffleDown(lane)),
+            SubgroupOp::ShuffleXor => gather(GatherMode::ShuffleXor(lane)),
+            SubgroupOp::Ballot | SubgroupOp::Elect => Statement::SubgroupBallot { result, predicate: Some(argument) },
+        });
+        Value::new(result, ty)
+    }
+}

@@ -1,0 +1,185 @@
+//! Builtins that naga lacks, or whose naga form differs from JavaScript's.
+
+use super::function::Body;
+use super::place::Value;
+use crate::frontend::builtins::Expansion;
+use crate::frontend::constant::Const;
+use crate::frontend::types::{F32, Scalar, Ty};
+use naga::MathFunction as M;
+use std::f64::consts;
+use swc_ecma_ast::BinaryOp::{self, Add, Div, EqEq, GtEq, Lt, Mul, Sub};
+
+/// A whole constant exponent up to this is multiplied out, which is both quicker and exact.
+const LARGEST_UNROLLED_POWER: f64 = 32.;
+
+impl<'a> Body<'_, '_, 'a> {
+    fn apply<const N: usize>(&mut self, function: M, values: [&Value<'a>; N]) -> Value<'a> {
+        self.math(function, values.map(Value::clone).into(), values[0].ty)
+    }
+
+    /// `number`, in the type of `like`.
+    fn like(&mut self, number: f64, like: &Value<'a>) -> Value<'a> {
+        let scalar = self.number(like.ty.scalar().unwrap_or(Scalar::F32), number);
+        self.splat(scalar, like.ty)
+    }
+
+    fn with(&mut self, left: &Value<'a>, op: BinaryOp, right: &Value<'a>) -> Value<'a> {
+        self.combine(op, left.clone(), right.clone())
+    }
+
+    fn with_number(&mut self, left: &Value<'a>, op: BinaryOp, right: f64) -> Value<'a> {
+        let right = self.like(right, left);
+        self.with(left, op, &right)
+    }
+
+    pub fn expand(&mut self, expansion: Expansion, values: Vec<Value<'a>>) -> Value<'a> {
+        let (x, y) = (&values[0], &values[values.len() - 1]);
+        match expansion {
+            Expansion::Pow => self.power(x.clone(), y.clone()),
+            Expansion::Fround => self.cast(x.clone(), Scalar::F32),
+            Expansion::Min | Expansion::Max => {
+                let function = if expansion == Expansion::Min { M::Min } else { M::Max };
+                values[1..].iter().fold(x.clone(), |best, next| self.apply(function, [&best, next]))
+            }
+            Expansion::Imul => {
+                let (a, b) = (self.cast(x.clone(), Scalar::I32), self.cast(y.clone(), Scalar::I32));
+                self.combine(Mul, a, b)
+            }
+            Expansion::Mod => {
+                let quotient = self.with(x, Div, y);
+                let whole = self.apply(M::Floor, [&quotient]);
+                let multiple = self.with(y, Mul, &whole);
+                self.with(x, Sub, &multiple)
+            }
+            // `floor(x + 0.5)` would round the sum first.
+            Expansion::Round => {
+                let below = self.apply(M::Floor, [x]);
+                let (rest, above) = (self.with(x, Sub, &below), self.with_number(&below, Add, 1.));
+                let rounds_up = self.with_number(&rest, GtEq, 0.5);
+                self.select(rounds_up, above, below)
+            }
+            Expansion::Atan2 => self.atan2(x, y),
+            // Some drivers divide two infinities here.
+            Expansion::Tanh => {
+                let (low, high) = (self.like(-10., x), self.like(10., x));
+                let bounded = self.apply(M::Clamp, [x, &low, &high]);
+                self.apply(M::Tanh, [&bounded])
+            }
+            Expansion::Hypot => self.hypot(&values),
+            Expansion::Log10 => {
+                let logarithm = self.apply(M::Log2, [x]);
+                self.with_number(&logarithm, Mul, consts::LOG10_2)
+            }
+            Expansion::Log1p => {
+                let sum = self.with_number(x, Add, 1.);
+                let far = self.apply(M::Log, [&sum]);
+                self.near_zero(x, &[1., -1. / 2., 1. / 3., -1. / 4., 1. / 5., -1. / 6., 1. / 7.], far)
+            }
+            Expansion::Expm1 => {
+                let power = self.apply(M::Exp, [x]);
+                let far = self.with_number(&power, Sub, 1.);
+                self.near_zero(x, &[1., 1. / 2., 1. / 6., 1. / 24., 1. / 120.], far)
+            }
+            Expansion::Cbrt => {
+                let (size, sign, third) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]), self.like(1. / 3., x));
+                let root = self.apply(M::Pow, [&size, &third]);
+                let (root, is_zero) = (self.with(&root, Mul, &sign), self.with_number(x, EqEq, 0.));
+                self.select(is_zero, x.clone(), root)
+            }
+            Expansion::Random => self.random(x),
+        }
+    }
+
+    /// The series with these coefficients for `x`, `x * x`, ... where `x` is small, else `far`.
+    fn near_zero(&mut self, x: &Value<'a>, coefficients: &[f64], far: Value<'a>) -> Value<'a> {
+        let mut sum = self.like(0., x);
+        for &coefficient in coefficients.iter().rev() {
+            sum = if sum.constant.is_some() {
+                self.like(coefficient, x)
+            } else {
+                self.with_number(&sum, Add, coefficient)
+            };
+            sum = self.with(&sum, Mul, x);
+        }
+        let size = self.apply(M::Abs, [x]);
+        let is_small = self.with_number(&size, Lt, 0.125);
+        self.select(is_small, sum, far)
+    }
+
+    /// Scaled by the largest argument, so that the squares neither overflow nor vanish.
+    fn hypot(&mut self, values: &[Value<'a>]) -> Value<'a> {
+        let smallest = self.like(if values[0].ty.scalar() == Some(Scalar::F16) { 1e-4 } else { 1e-30 }, &values[0]);
+        let scale = values.iter().fold(smallest, |largest, value| {
+            let size = self.apply(M::Abs, [value]);
+            self.apply(M::Max, [&size, &largest])
+        });
+        let squares: Vec<_> = values
+            .iter()
+            .map(|value| {
+                let scaled = self.with(value, Div, &scale);
+                self.with(&scaled, Mul, &scaled)
+            })
+            .collect();
+        let sum = squares[1..].iter().fold(squares[0].clone(), |sum, square| self.with(&sum, Add, square));
+        let root = self.apply(M::Sqrt, [&sum]);
+        self.with(&root, Mul, &scale)
+    }
+
+    /// WGSL leaves the origin undefined, where JavaScript gives 0.
+    fn atan2(&mut self, y: &Value<'a>, x: &Value<'a>) -> Value<'a> {
+        let (angle, width, height) = (self.apply(M::Atan2, [y, x]), self.apply(M::Abs, [x]), self.apply(M::Abs, [y]));
+        let size = self.apply(M::Max, [&width, &height]);
+        let is_origin = self.with_number(&size, EqEq, 0.);
+        self.select(is_origin, size, angle)
+    }
+
+    fn random(&mut self, seed: &Value<'a>) -> Value<'a> {
+        let angle = match seed.ty {
+            Ty::Vector(lanes, _) => {
+                let weights = [12.9898, 78.233, 37.719][..lanes.into()].iter().map(|&weight| Const::Number(weight));
+                let weights = self.constant(&Const::List(weights.collect()), seed.ty);
+                self.math(M::Dot, vec![seed.clone(), weights], F32)
+            }
+            _ => seed.clone(),
+        };
+        let sine = self.apply(M::Sin, [&angle]);
+        let spread = self.with_number(&sine, Mul, 43758.5453123);
+        self.apply(M::Fract, [&spread])
+    }
+
+    /// `base ** exponent`. WGSL's `pow` is undefined for a base of zero or less.
+    pub fn power(&mut self, base: Value<'a>, exponent: Value<'a>) -> Value<'a> {
+        let lanes = exponent.constant.as_ref().map(Const::numbers).unwrap_or_default();
+        let uniform = lanes.first().copied().filter(|first| lanes.iter().all(|lane| lane == first));
+        if let Some(whole) = uniform.filter(|whole| whole.fract() == 0. && whole.abs() <= LARGEST_UNROLLED_POWER) {
+            let product = self.multiply_out(&base, whole.abs() as u32);
+            let one = self.like(1., &base);
+            return if whole < 0. { self.with(&one, Div, &product) } else { Value { constant: None, ..product } };
+        }
+        if base.constant.as_ref().is_some_and(|base| base.numbers().iter().all(|lane| *lane > 0.)) {
+            return self.apply(M::Pow, [&base, &exponent]);
+        }
+        let size = self.apply(M::Abs, [&base]);
+        let (magnitude, is_zero) = (self.apply(M::Pow, [&size, &exponent]), self.with_number(&size, EqEq, 0.));
+        let magnitude = self.select(is_zero, size, magnitude);
+        if uniform.is_some_and(|exponent| exponent.fract() != 0.) {
+            return magnitude;
+        }
+        let half = self.with_number(&exponent, Mul, 0.5);
+        let parity = self.apply(M::Fract, [&half]);
+        let (is_odd, sign, one) =
+            (self.with_number(&parity, EqEq, 0.5), self.apply(M::Sign, [&base]), self.like(1., &base));
+        let sign = self.select(is_odd, sign, one.clone());
+        let (signed, is_empty) = (self.with(&magnitude, Mul, &sign), self.with_number(&exponent, EqEq, 0.));
+        self.select(is_empty, one, signed)
+    }
+
+    fn multiply_out(&mut self, base: &Value<'a>, exponent: u32) -> Value<'a> {
+        if exponent < 2 {
+            return if exponent == 0 { self.like(1., base) } else { base.clone() };
+        }
+        let half = self.multiply_out(base, exponent / 2);
+        let square = self.with(&half, Mul, &half);
+        if exponent.is_multiple_of(2) { square } else { self.with(&square, Mul, base) }
+    }
+}

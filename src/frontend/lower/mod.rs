@@ -1,0 +1,129 @@
+//! Walks the AST again and writes naga IR.
+//!
+//! Invariant: the program has no errors, and this stage decides nothing about its meaning. It
+//! reads the checker's facts and the effects stage's plans.
+
+mod assign;
+mod builder;
+mod builtin;
+mod call;
+mod construct;
+mod expand;
+mod expr;
+mod function;
+mod globals;
+mod jumps;
+mod operators;
+mod optional;
+mod place;
+mod stmt;
+mod texture;
+mod types;
+
+use super::check::{Checked, Extent, GlobalKind};
+use super::effects::Plans;
+use super::ids::{GlobalId, PlanId};
+use crate::diagnostic::Report;
+use crate::source::Span;
+use call::Passing;
+use naga::diagnostic_filter::{
+    DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, StandardFilterableTriggeringRule,
+};
+use naga::{Handle, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
+
+struct Lowerer<'l, 'a> {
+    checked: &'l Checked<'a>,
+    plans: &'l Plans,
+    module: Module,
+    types: types::Cache<'a>,
+    globals: FxHashMap<GlobalId, naga::Expression>,
+    functions: FxHashMap<(PlanId, Vec<Passing<'a>>), Handle<naga::Function>>,
+    /// How good a claim each function has to its name. Lower is better.
+    claims: Vec<(u8, Handle<naga::Function>)>,
+    origins: Origins,
+    /// Expressions written so far, since copies of functions multiply them.
+    size: usize,
+    report: &'l mut Report,
+}
+
+/// Where each struct is declared, and each of its fields.
+pub type Origins = FxHashMap<Handle<naga::Type>, (Span, Vec<Span>)>;
+
+pub struct Lowered {
+    pub module: Module,
+    pub exports: Vec<Handle<naga::Function>>,
+    pub origins: Origins,
+    /// The extensions that `"enable ..."` directives name.
+    pub extensions: Vec<String>,
+}
+
+pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut Report) -> Lowered {
+    let (module, types, globals, functions, claims, origins) = Default::default();
+    let mut lowerer = Lowerer { checked, plans, module, types, globals, functions, claims, origins, size: 0, report };
+    lowerer.claim_interfaces();
+    // The host binds and sets these whether or not anything reads them.
+    let mut supplied: Vec<_> = checked
+        .globals
+        .iter()
+        .filter(|(_, global)| matches!(global.kind, GlobalKind::Resource(..) | GlobalKind::Override(_)))
+        .collect();
+    supplied.sort_by_key(|(_, global)| global.span);
+    supplied.into_iter().for_each(|(id, _)| _ = lowerer.global(id));
+    checked.exported_types.iter().for_each(|ty| _ = lowerer.ty(*ty));
+    for (instance, name) in &checked.exports {
+        let function = lowerer.export(*instance);
+        lowerer.module.functions[function].name = Some(name.to_string());
+        lowerer.claims.push((0, function));
+    }
+    for entry in &checked.entries {
+        let overrides = entry.workgroup.map(|extent| match extent {
+            Extent::Fixed(_) => None,
+            Extent::Override(id) => {
+                let value = lowerer.global(id);
+                Some(lowerer.module.global_expressions.append(value, entry.span.into()))
+            }
+        });
+        let function = lowerer.entry(entry);
+        lowerer.module.entry_points.push(naga::EntryPoint {
+            name: entry.name.to_string(),
+            stage: entry.stage,
+            early_depth_test: None,
+            workgroup_size: entry.workgroup.map(|extent| if let Extent::Fixed(count) = extent { count } else { 1 }),
+            workgroup_size_overrides: overrides.iter().any(Option::is_some).then_some(overrides),
+            function,
+            mesh_info: None,
+            task_payload: None,
+            incoming_ray_payload: None,
+        });
+    }
+    lowerer.settle_names();
+    let exports = lowerer.claims.iter().filter(|(claim, _)| *claim == 0).map(|(_, function)| *function).collect();
+    let mut module = lowerer.module;
+    if let Some((new_severity, span)) = checked.derivative_uniformity {
+        let triggering_rule =
+            FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity);
+        let filter = DiagnosticFilterNode { inner: DiagnosticFilter { new_severity, triggering_rule }, parent: None };
+        module.diagnostic_filter_leaf = Some(module.diagnostic_filters.append(filter, span.into()));
+    }
+    Lowered { module, exports, origins: lowerer.origins, extensions: extensions.iter().map(Atom::to_string).collect() }
+}
+
+impl Lowerer<'_, '_> {
+    /// Makes function names distinct. Exports keep theirs first, then functions the author named.
+    fn settle_names(&mut self) {
+        self.claims.sort();
+        let mut taken: FxHashSet<_> = self.module.entry_points.iter().map(|entry| entry.name.clone()).collect();
+        let (mut settled, mut copies) = (FxHashSet::default(), FxHashMap::<String, u32>::default());
+        for &(_, function) in self.claims.iter().filter(|(_, function)| settled.insert(*function)) {
+            let name = self.module.functions[function].name.get_or_insert_default();
+            let stem = name.clone();
+            while !taken.insert(name.clone()) {
+                let count = copies.entry(stem.clone()).or_insert(1);
+                *count += 1;
+                *name = format!("{stem}_{count}");
+            }
+        }
+    }
+}

@@ -1,0 +1,387 @@
+//! Enters each top-level declaration, import and export into its scope.
+
+use super::files::{Files, Imported, PRELUDE, RANDOM};
+use super::{Binding, Failure, File, Item, ItemKind, Program, Scope, Space};
+use crate::diagnostic::{Code, Diagnostic, Report, suggest};
+use crate::frontend::ids::{ScopeId, Table};
+use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
+use crate::limits;
+use crate::source::Span;
+use std::rc::Rc;
+use swc_atoms::Atom;
+use swc_ecma_ast::{self as ast, Decl, ModuleDecl, ModuleItem, Stmt};
+
+const VALUE: &[Space] = &[Space::Value];
+const TYPE: &[Space] = &[Space::Type];
+const BOTH: &[Space] = &[Space::Value, Space::Type];
+const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "primitive_index", "dual_source_blending"];
+
+struct Declarer<'a, 'r> {
+    program: Program<'a>,
+    files: &'a Files,
+    /// The scopes of `files`, then of the prelude and of `typeshade/random`.
+    scopes: Vec<File>,
+    report: &'r mut Report,
+}
+
+/// Where a statement stands.
+#[derive(Clone, Copy)]
+struct Site {
+    scope: ScopeId,
+    exports: ScopeId,
+    extent: Span,
+    exported: bool,
+    depth: usize,
+}
+
+impl<'a> Program<'a> {
+    /// `None` if the compiled file did not parse.
+    pub fn declare(files: &'a Files, report: &mut Report) -> Option<Self> {
+        files.parsed[0].as_ref()?;
+        let spans = files.sources.files().iter().map(|file| file.span());
+        let mut parsed: Vec<_> = spans.zip(files.parsed.iter().map(Option::as_ref)).collect();
+        let imports_random = files.imports.values().any(|import| matches!(import, Imported::Random));
+        parsed.push((PRELUDE.0, Some(&PRELUDE.1)));
+        parsed.extend(imports_random.then(|| (RANDOM.0, Some(&RANDOM.1))));
+        let mut table = Table::default();
+        let scopes: Vec<_> = parsed
+            .iter()
+            .map(|&(span, _)| {
+                let scope = table.push(Scope::default());
+                File { span, scope, exports: table.push(Scope { private: Some(scope), ..Scope::default() }) }
+            })
+            .collect();
+        let program = Program {
+            items: Table::default(),
+            scopes: table,
+            root: scopes[forwarded(files)],
+            prelude: scopes[files.parsed.len()].scope,
+            extensions: Vec::new(),
+            parsed: parsed.iter().filter_map(|&(span, file)| Some((span, file?))).collect(),
+        };
+        let mut declarer = Declarer { program, files, scopes, report };
+        for (index, (_, file)) in parsed.into_iter().enumerate() {
+            if let Some(file) = file {
+                declarer.file(declarer.scopes[index], file);
+            }
+        }
+        Some(declarer.program)
+    }
+}
+
+/// The file to compile: one that holds only an `export *` stands for the file it names.
+fn forwarded(files: &Files) -> usize {
+    let target = |index: &usize| {
+        let mut items = files.parsed[*index].as_ref()?.items.iter().filter(|item| directive(item).is_none());
+        let export = items.next()?.as_module_decl()?.as_export_all().filter(|_| items.next().is_none())?;
+        match files.imports.get(&export.src.at().start)? {
+            Imported::File(target) => Some(*target),
+            _ => None,
+        }
+    };
+    std::iter::successors(Some(0), target).take(files.parsed.len()).last().unwrap_or(0)
+}
+
+fn directive(item: &ModuleItem) -> Option<Atom> {
+    syntax::string_literal(&item.as_stmt()?.as_expr()?.expr)
+}
+
+fn export_name(name: &ast::ModuleExportName) -> Atom {
+    name.atom().into_owned()
+}
+
+impl<'a> Declarer<'a, '_> {
+    fn file(&mut self, file: File, parsed: &'a ParsedFile) {
+        let prologue = parsed.items.iter().take_while(|item| directive(item).is_some()).count();
+        for (index, item) in parsed.items.iter().enumerate() {
+            if let Some(text) = directive(item) {
+                self.directive(&text, item.at(), index, prologue);
+            }
+        }
+        let site = Site { scope: file.scope, exports: file.exports, extent: file.span, exported: false, depth: 0 };
+        self.block(&parsed.items, site);
+    }
+
+    fn directive(&mut self, text: &str, span: Span, index: usize, prologue: usize) {
+        match text.strip_prefix("enable ") {
+            Some(name) if !EXTENSIONS.contains(&name) => {
+                let advice = suggest::nearest(name, EXTENSIONS).unwrap_or_else(|| EXTENSIONS.join("`, `"));
+                self.report
+                    .error(Code::UnknownExtension, span, format!("`{name}` is no extension"))
+                    .help(format!("enable `{advice}`, or remove the line: using a feature enables it"));
+            }
+            Some(name) if index < prologue => self.program.extensions.push(name.into()),
+            None if text == "use typeshade" && index > 0 => {
+                self.report
+                    .error(Code::LateDirective, span, "`\"use typeshade\"` must be the first statement")
+                    .help("move it to the top, or remove it");
+            }
+            None if index < prologue && matches!(text, "use typeshade" | "use strict") => {}
+            _ => {
+                self.report
+                    .error(Code::TopLevel, span, "this string is no directive here")
+                    .help("`\"use typeshade\"` and `\"enable NAME\"` stand at the top of the file");
+            }
+        }
+    }
+
+    fn block(&mut self, items: &'a [ModuleItem], mut site: Site) {
+        let mut end = site.extent.start;
+        let mut signatures = Vec::new();
+        for item in items {
+            site.extent = Span::new(end, item.at().end);
+            end = site.extent.end;
+            let declaration = match item {
+                ModuleItem::Stmt(Stmt::Decl(declaration)) => Some((declaration, false)),
+                ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => Some((&export.decl, true)),
+                _ => None,
+            };
+            match (declaration, item) {
+                (Some((Decl::Fn(function), _)), _) if function.function.body.is_none() => {
+                    signatures.push(&function.ident)
+                }
+                (Some((declaration, exported)), _) => self.declaration(declaration, Site { exported, ..site }),
+                (_, ModuleItem::ModuleDecl(other)) => self.import_or_export(other, site),
+                (_, ModuleItem::Stmt(Stmt::Empty(_))) => {}
+                _ if site.depth == 0 && directive(item).is_some() => {}
+                _ => {
+                    self.report
+                        .error(Code::TopLevel, item.at(), "only declarations can stand at the top level")
+                        .help("move this statement into a function");
+                }
+            }
+        }
+        for name in signatures {
+            let scopes = [site.scope, site.exports];
+            if scopes.iter().all(|&scope| self.program.member(scope, &name.sym, Space::Value).is_none()) {
+                self.report
+                    .error(Code::BadFunction, name.at(), format!("`{}` has no body", name.sym))
+                    .help("write its implementation; a shader links to no other code");
+                self.bind(site.scope, VALUE, &name.sym, name.at(), Binding::Failed(None));
+            }
+        }
+    }
+
+    fn bind(&mut self, scope: ScopeId, spaces: &[Space], name: &Atom, span: Span, binding: Binding) {
+        for &space in spaces {
+            let names = &mut self.program.scopes[scope].names;
+            match names.get(&(space, name.clone())) {
+                // An import may turn out to be only a type, or only a value.
+                Some((Binding::Import(..), _)) if space == Space::Type && spaces == TYPE => {}
+                Some((_, first)) => {
+                    self.report
+                        .error(Code::Duplicate, span, format!("`{name}` is declared twice"))
+                        .label(*first, "first declared here")
+                        .help("rename one of them");
+                    continue;
+                }
+                None => {}
+            }
+            names.insert((space, name.clone()), (binding.clone(), span));
+        }
+    }
+
+    fn define(&mut self, site: Site, spaces: &[Space], name: &Atom, span: Span, binding: Binding) {
+        if matches!(&**name, "eval" | "arguments") {
+            self.report.error(Code::ReservedName, span, format!("`{name}` cannot be declared")).help("rename it");
+        }
+        if site.exported {
+            self.bind(site.exports, spaces, name, span, binding.clone());
+        }
+        if !site.exported || site.depth == 0 {
+            self.bind(site.scope, spaces, name, span, binding);
+        }
+    }
+
+    fn item(&mut self, site: Site, spaces: &[Space], name: Atom, span: Span, kind: ItemKind<'a>) -> Binding {
+        let Site { extent, scope, exported, .. } = site;
+        let item =
+            Binding::Item(self.program.items.push(Item { name: name.clone(), span, extent, scope, exported, kind }));
+        self.define(site, spaces, &name, span, item.clone());
+        item
+    }
+
+    fn declaration(&mut self, declaration: &'a Decl, site: Site) {
+        let (spaces, name, kind) = match declaration {
+            Decl::Fn(function) => (
+                VALUE,
+                &function.ident,
+                ItemKind::Function(Rc::new(FunctionSyntax::function(&function.function)), None),
+            ),
+            Decl::Class(class) if class.declare => return self.ambient(&class.ident, site),
+            Decl::Class(class) => (BOTH, &class.ident, ItemKind::Class(&class.class)),
+            Decl::TsEnum(declared) => (BOTH, &declared.id, ItemKind::Enum(declared)),
+            Decl::TsInterface(interface) => (TYPE, &interface.id, ItemKind::Interface(interface)),
+            Decl::TsTypeAlias(alias) => (TYPE, &alias.id, ItemKind::Alias(alias)),
+            Decl::Var(variables) => return self.variables(variables, site),
+            Decl::TsModule(module) => {
+                return match (&module.id, &module.body) {
+                    (ast::TsModuleName::Ident(name), Some(body)) if !module.declare => self.namespace(name, body, site),
+                    (ast::TsModuleName::Ident(name), _) => self.ambient(name, site),
+                    _ => _ = self.report.error(Code::TopLevel, module.at(), "a shader declares no ambient module"),
+                };
+            }
+            Decl::Using(using) => {
+                self.report
+                    .error(Code::JavaScriptOnly, using.at(), "a GPU has nothing to dispose of")
+                    .help("write `const`");
+                return;
+            }
+        };
+        self.item(site, spaces, name.sym.clone(), name.at(), kind);
+    }
+
+    fn ambient(&mut self, name: &ast::Ident, site: Site) {
+        self.report
+            .error(Code::TopLevel, name.at(), format!("`{}` is declared with no definition", name.sym))
+            .help("remove `declare` and define it; a shader links to no other code");
+        self.define(site, BOTH, &name.sym, name.at(), Binding::Failed(None));
+    }
+
+    fn variables(&mut self, variables: &'a ast::VarDecl, site: Site) {
+        if variables.kind == ast::VarDeclKind::Var {
+            let keyword = variables.decls.first().map_or(variables.at(), At::at);
+            self.report.error(Code::TopLevel, keyword, "`var` is not accepted").help("write `let` or `const`");
+        }
+        for declarator in &variables.decls {
+            let ast::Pat::Ident(name) = &declarator.name else {
+                self.report
+                    .error(Code::BadPattern, declarator.name.at(), "a pattern cannot stand at the top level")
+                    .help("declare each name with its own `const`");
+                continue;
+            };
+            let function = declarator.init.as_deref().and_then(FunctionSyntax::expression);
+            let kind = match function.filter(|_| variables.kind == ast::VarDeclKind::Const) {
+                Some(function) => ItemKind::Function(function.into(), name.type_ann.as_ref().map(|ty| &*ty.type_ann)),
+                None => ItemKind::Variable(variables, declarator),
+            };
+            self.item(site, VALUE, name.sym.clone(), syntax::name_span(name), kind);
+        }
+    }
+
+    fn namespace(&mut self, name: &ast::Ident, body: &'a ast::TsNamespaceBody, site: Site) {
+        if site.depth >= limits::DECLARATION_DEPTH {
+            self.report.error(Code::Limit, name.at(), "namespaces are nested too deeply");
+            return;
+        }
+        let home = if site.exported && site.depth > 0 { site.exports } else { site.scope };
+        let shared = match self.program.scopes[home].names.get(&(Space::Value, name.sym.clone())) {
+            Some((Binding::Namespace(earlier), _)) if self.program.scopes[*earlier].private.is_none() => *earlier,
+            _ => {
+                let shared = self.program.scopes.push(Scope::default());
+                self.define(site, VALUE, &name.sym, name.at(), Binding::Namespace(shared));
+                shared
+            }
+        };
+        let prefix = format!("{}{}_", self.program.scopes[site.scope].prefix, name.sym);
+        let block = Scope { parent: Some(site.scope), shared: Some(shared), prefix, ..Scope::default() };
+        let scope = self.program.scopes.push(block);
+        let inner = Site { scope, exports: shared, extent: body.at(), exported: false, depth: site.depth + 1 };
+        match body {
+            ast::TsNamespaceBody::TsModuleBlock(block) => self.block(&block.body, inner),
+            ast::TsNamespaceBody::TsNamespaceDecl(nested) => {
+                self.namespace(&nested.id, &nested.body, Site { exported: true, ..inner });
+            }
+        }
+    }
+
+    /// The exports of the file that `specifier` names.
+    fn imported(&mut self, specifier: &ast::Str, attributes: bool) -> Result<ScopeId, Failure> {
+        let refuse = |message| Err(Some(Diagnostic::error(Code::BadImport, specifier.at(), message).into()));
+        match self.files.imports.get(&specifier.at().start) {
+            _ if attributes => refuse("a shader imports only TypeScript source, with no attributes"),
+            Some(Imported::File(index)) if self.files.parsed[*index].is_none() => Err(None),
+            Some(Imported::File(index)) => Ok(self.scopes[*index].exports),
+            Some(Imported::Random) => Ok(self.scopes[self.scopes.len() - 1].exports),
+            Some(Imported::Failed(error)) => Err(Some(error.clone().into())),
+            None => refuse("an import stands at the top level of its file"),
+        }
+    }
+
+    fn import_or_export(&mut self, statement: &'a ModuleDecl, site: Site) {
+        let from = |file: &Result<ScopeId, Failure>, name: Option<Atom>, span| match (file, name) {
+            (Ok(file), Some(name)) => Binding::Import(*file, name, span),
+            (Ok(file), None) => Binding::Namespace(*file),
+            (Err(failure), _) => Binding::Failed(failure.clone()),
+        };
+        match statement {
+            ModuleDecl::Import(import) if !import.specifiers.is_empty() => {
+                let file =
+                    self.imported(&import.src, import.with.is_some() || import.phase != ast::ImportPhase::Evaluation);
+                for specifier in &import.specifiers {
+                    let local = specifier.local();
+                    let binding = match specifier {
+                        ast::ImportSpecifier::Named(ast::ImportNamedSpecifier { imported: Some(name), .. }) => {
+                            from(&file, Some(export_name(name)), name.at())
+                        }
+                        ast::ImportSpecifier::Named(_) => from(&file, Some(local.sym.clone()), local.at()),
+                        ast::ImportSpecifier::Default(_) => from(&file, Some("default".into()), local.at()),
+                        ast::ImportSpecifier::Namespace(_) => from(&file, None, local.at()),
+                    };
+                    self.define(site, BOTH, &local.sym, local.at(), binding);
+                }
+            }
+            ModuleDecl::ExportAll(export) => {
+                let file = self.imported(&export.src, export.with.is_some());
+                self.program.scopes[site.exports].stars.push(file);
+            }
+            ModuleDecl::ExportNamed(export) => {
+                let file = export.src.as_ref().map(|specifier| self.imported(specifier, export.with.is_some()));
+                for specifier in &export.specifiers {
+                    let (original, name) = match specifier {
+                        ast::ExportSpecifier::Named(named) => {
+                            (Some(&named.orig), named.exported.as_ref().unwrap_or(&named.orig))
+                        }
+                        ast::ExportSpecifier::Namespace(whole) => (None, &whole.name),
+                        ast::ExportSpecifier::Default(_) => continue,
+                    };
+                    let span = original.unwrap_or(name).at();
+                    let binding = match &file {
+                        Some(file) => from(file, original.map(export_name), span),
+                        None => Binding::Local(site.scope, export_name(original.unwrap_or(name)), span),
+                    };
+                    self.bind(site.exports, BOTH, &export_name(name), name.at(), binding);
+                }
+            }
+            ModuleDecl::ExportDefaultDecl(export) => self.default_export(export, site),
+            ModuleDecl::ExportDefaultExpr(export) => {
+                let binding = match (&*export.expr, FunctionSyntax::expression(&export.expr)) {
+                    (ast::Expr::Ident(name), _) => Binding::Local(site.scope, name.sym.clone(), name.at()),
+                    (_, Some(function)) => {
+                        self.item(site, VALUE, "default".into(), export.at(), ItemKind::Function(function.into(), None))
+                    }
+                    _ => {
+                        self.report
+                            .error(Code::TopLevel, export.at(), "a default export is a function, a class or a name")
+                            .help("declare it with `const`, and export that name");
+                        Binding::Failed(None)
+                    }
+                };
+                self.bind(site.exports, BOTH, &"default".into(), export.at(), binding);
+            }
+            other => {
+                self.report
+                    .error(Code::BadImport, other.at(), "this form of import or export is not accepted")
+                    .help("write `import { name } from \"./file\"`, or `export` before a declaration");
+                if let ModuleDecl::TsImportEquals(import) = other {
+                    self.bind(site.scope, BOTH, &import.id.sym, import.id.at(), Binding::Failed(None));
+                }
+            }
+        }
+    }
+
+    fn default_export(&mut self, export: &'a ast::ExportDefaultDecl, site: Site) {
+        let (spaces, name, kind) = match &export.decl {
+            ast::DefaultDecl::Fn(function) if function.function.body.is_none() => return,
+            ast::DefaultDecl::Fn(function) => {
+                let syntax = FunctionSyntax::function(&function.function);
+                (VALUE, function.ident.as_ref(), ItemKind::Function(syntax.into(), None))
+            }
+            ast::DefaultDecl::Class(class) => (BOTH, class.ident.as_ref(), ItemKind::Class(&class.class)),
+            ast::DefaultDecl::TsInterfaceDecl(interface) => (TYPE, Some(&interface.id), ItemKind::Interface(interface)),
+        };
+        let (name, span) = name.map_or(("default".into(), export.at()), |name| (name.sym.clone(), name.at()));
+        let item = self.item(site, spaces, name, span, kind);
+        self.bind(site.exports, spaces, &"default".into(), span, item);
+    }
+}

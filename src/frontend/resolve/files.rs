@@ -1,0 +1,125 @@
+//! Reads and parses the compiled file and everything it imports.
+
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::frontend::syntax::{self, At, ParsedFile};
+use crate::limits;
+use crate::source::specifier::{self, Package};
+use crate::source::{Loader, Sources, Span};
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use swc_ecma_ast as ast;
+
+/// A file of the compiler's own, parsed once for the whole process.
+fn built_in(text: &str, index: u32) -> (Span, ParsedFile) {
+    let start = Span::BUILT_IN + (index << 20);
+    let parsed = syntax::parse(text, start, &mut Report::default());
+    (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse"))
+}
+
+pub(super) static PRELUDE: LazyLock<(Span, ParsedFile)> =
+    LazyLock::new(|| built_in(include_str!("../builtins/prelude.ts"), 0));
+pub(super) static RANDOM: LazyLock<(Span, ParsedFile)> =
+    LazyLock::new(|| built_in(include_str!("../builtins/random.ts"), 1));
+
+#[derive(Clone)]
+pub(super) enum Imported {
+    /// An index into [`Files::parsed`].
+    File(usize),
+    Random,
+    Failed(Diagnostic),
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub sources: Sources,
+    /// One for each of `sources`; `None` where it did not parse.
+    pub(super) parsed: Vec<Option<ParsedFile>>,
+    /// What each specifier names, by its position.
+    pub(super) imports: FxHashMap<u32, Imported>,
+}
+
+struct Loading<'l> {
+    files: Files,
+    loader: Option<&'l mut dyn Loader>,
+    known: FxHashMap<PathBuf, usize>,
+    packages: Vec<Option<Package>>,
+    bytes: usize,
+    report: &'l mut Report,
+}
+
+pub fn load<'l>(path: &Path, text: &str, loader: Option<&'l mut dyn Loader>, report: &'l mut Report) -> Files {
+    let (files, known, packages) = Default::default();
+    let mut loading = Loading { files, loader, known, packages, bytes: 0, report };
+    if let Some(loader) = &mut loading.loader {
+        loading.known.insert(loader.canonical(path), 0);
+    }
+    loading.add(path.to_owned(), text, None);
+    let mut next = 0;
+    while let Some(file) = loading.files.parsed.get(next) {
+        let items = file.iter().flat_map(|file| &file.items);
+        let wanted: Vec<_> = items.filter_map(specifier_of).map(|from| (syntax::text(from), from.at())).collect();
+        for (specifier, span) in wanted {
+            let imported = loading.import(&specifier, next).unwrap_or_else(|(code, reason)| {
+                Imported::Failed(Diagnostic::error(code, span, format!("cannot import {specifier:?}: {reason}")))
+            });
+            loading.files.imports.insert(span.start, imported);
+        }
+        next += 1;
+    }
+    loading.files
+}
+
+fn specifier_of(item: &ast::ModuleItem) -> Option<&ast::Str> {
+    match item.as_module_decl()? {
+        ast::ModuleDecl::Import(import) if !import.specifiers.is_empty() => Some(&import.src),
+        ast::ModuleDecl::ExportAll(export) => Some(&export.src),
+        ast::ModuleDecl::ExportNamed(export) => export.src.as_deref(),
+        _ => None,
+    }
+}
+
+impl Loading<'_> {
+    fn add(&mut self, path: PathBuf, text: &str, package: Option<Package>) {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        self.bytes += text.len();
+        let fits = self.bytes <= limits::SOURCE_BYTES;
+        let file = self.files.sources.add(path, if fits { text.to_owned() } else { String::new() });
+        if !fits {
+            let message = format!("the program is larger than {} MiB", limits::SOURCE_BYTES >> 20);
+            self.report.error(Code::Limit, file.span(), message).help("move large tables into a buffer");
+        }
+        let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, self.report));
+        self.files.parsed.push(parsed.flatten());
+        self.packages.push(package);
+    }
+
+    fn import(&mut self, specifier: &str, importer: usize) -> Result<Imported, (Code, String)> {
+        let refuse = |reason: String| (Code::BadImport, reason);
+        match specifier {
+            "typeshade/random" => return Ok(Imported::Random),
+            "typeshade/algorithms" => return Err((Code::NotBuilt, "naga-ts has no kernel functions".into())),
+            "typeshade" => return Err(refuse("the builtins need no import".into())),
+            "typeshade/runtime" | "typeshade/fuse" => return Err(refuse("it is host code".into())),
+            _ => {}
+        }
+        let no_loader = "text alone has no files around it; use `parse_file`, or `with_loader`";
+        let loader = self.loader.as_deref_mut().ok_or_else(|| refuse(no_loader.into()))?;
+        let from = self.files.sources.files()[importer].path();
+        let found = specifier::resolve(specifier, from, loader).map_err(refuse)?;
+        let package = found.package.or_else(|| self.packages[importer].clone());
+        let in_package = package.as_ref().and_then(|package| package.identity(&found.path));
+        let identities: Vec<_> = in_package.into_iter().chain([loader.canonical(&found.path)]).collect();
+        if let Some(&known) = identities.iter().find_map(|identity| self.known.get(identity)) {
+            return Ok(Imported::File(known));
+        }
+        let index = self.files.parsed.len();
+        if index >= limits::FILES || self.bytes > limits::SOURCE_BYTES {
+            return Err((Code::Limit, "the program has too many files, or too large ones".into()));
+        }
+        let text = loader.read(&found.path).map_err(|error| refuse(format!("{}: {error}", found.path.display())))?;
+        self.known.extend(identities.into_iter().map(|identity| (identity, index)));
+        self.add(found.path, &text, package);
+        Ok(Imported::File(index))
+    }
+}

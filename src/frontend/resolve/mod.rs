@@ -1,0 +1,208 @@
+//! Loads a program's files and declares their top-level names.
+//!
+//! Invariant: nothing here depends on types. An import that cannot be followed is kept as a
+//! diagnostic, reported once something reaches it.
+
+mod declare;
+mod files;
+
+pub use files::{Files, load};
+
+use super::ids::{ItemId, ScopeId, Table};
+use super::syntax::{FunctionSyntax, ParsedFile};
+use crate::diagnostic::{Code, Diagnostic, suggest};
+use crate::source::Span;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::rc::Rc;
+use swc_atoms::Atom;
+use swc_ecma_ast as ast;
+
+/// TypeScript keeps the names of values and of types apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Space {
+    Value,
+    Type,
+}
+
+/// A declaration at the top level of a file or a namespace.
+pub struct Item<'a> {
+    pub name: Atom,
+    /// The name.
+    pub span: Span,
+    /// The statement, with any decorators before it.
+    pub extent: Span,
+    pub scope: ScopeId,
+    pub exported: bool,
+    pub kind: ItemKind<'a>,
+}
+
+#[derive(Clone)]
+pub enum ItemKind<'a> {
+    /// A function, with the annotation of the `const` that holds it.
+    Function(Rc<FunctionSyntax<'a>>, Option<&'a ast::TsType>),
+    Variable(&'a ast::VarDecl, &'a ast::VarDeclarator),
+    Class(&'a ast::Class),
+    Enum(&'a ast::TsEnumDecl),
+    Interface(&'a ast::TsInterfaceDecl),
+    Alias(&'a ast::TsTypeAliasDecl),
+}
+
+#[derive(Clone)]
+enum Binding {
+    Item(ItemId),
+    Namespace(ScopeId),
+    /// `export { name }`: whatever `name` means in that scope.
+    Local(ScopeId, Atom, Span),
+    /// A name among the exports of another file.
+    Import(ScopeId, Atom, Span),
+    Failed(Failure),
+}
+
+/// Why a name has no meaning. `None` if that has been reported already.
+pub type Failure = Option<Rc<Diagnostic>>;
+
+/// What a top-level name means.
+#[derive(Clone)]
+pub enum Declared {
+    Item(ItemId),
+    /// A `namespace`, or the exports of a file.
+    Namespace(ScopeId),
+    Failed(Failure),
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// For a namespace's block: what all the blocks of that namespace export.
+    shared: Option<ScopeId>,
+    /// For a file's exports: the file's own scope.
+    private: Option<ScopeId>,
+    /// `A_B_` inside `namespace A.B`.
+    pub prefix: String,
+    names: IndexMap<(Space, Atom), (Binding, Span), FxBuildHasher>,
+    /// The targets of `export *`.
+    stars: Vec<Result<ScopeId, Failure>>,
+}
+
+pub struct Program<'a> {
+    pub items: Table<ItemId, Item<'a>>,
+    pub scopes: Table<ScopeId, Scope>,
+    /// The compiled file, or the one that it only forwards.
+    pub root: File,
+    /// The array methods and folds, which are written in TypeScript.
+    pub prelude: ScopeId,
+    /// The extensions that `"enable ..."` directives name.
+    pub extensions: Vec<Atom>,
+    parsed: Vec<(Span, &'a ParsedFile)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct File {
+    pub span: Span,
+    pub scope: ScopeId,
+    pub exports: ScopeId,
+}
+
+type Visited = FxHashSet<(ScopeId, Atom, Space)>;
+
+impl<'a> Program<'a> {
+    /// Finds `name` in `scope` or around it.
+    pub fn lookup(&self, scope: ScopeId, name: &Atom, space: Space) -> Option<Declared> {
+        let scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
+        let mut searched = scopes.flat_map(|scope| [Some(scope), self.scopes[scope].shared]).flatten();
+        searched.find_map(|scope| self.member(scope, name, space))
+    }
+
+    /// Whether `scope` is the exports of a file, and not of a `namespace`.
+    pub fn is_file(&self, scope: ScopeId) -> bool {
+        self.scopes[scope].private.is_some()
+    }
+
+    /// Finds `name` in `scope` itself.
+    pub fn member(&self, scope: ScopeId, name: &Atom, space: Space) -> Option<Declared> {
+        self.follow(scope, name, space, &mut Visited::default())
+    }
+
+    fn follow(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
+        let Some((binding, _)) = self.scopes[scope].names.get(&(space, name.clone())) else {
+            return self.follow_stars(scope, name, space, visited);
+        };
+        match binding {
+            Binding::Item(item) => Some(Declared::Item(*item)),
+            Binding::Namespace(scope) => Some(Declared::Namespace(*scope)),
+            Binding::Failed(failure) => Some(Declared::Failed(failure.clone())),
+            Binding::Local(from, original, span) | Binding::Import(from, original, span) => {
+                let mut follow = |space| {
+                    let fresh = visited.insert((*from, original.clone(), space));
+                    fresh.then(|| super::with_stack(|| self.follow(*from, original, space, visited)))?
+                };
+                let other = if space == Space::Value { Space::Type } else { Space::Value };
+                follow(space).or_else(|| match follow(other) {
+                    Some(Declared::Failed(failure)) => Some(Declared::Failed(failure)),
+                    Some(_) => None,
+                    None => Some(Declared::Failed(Some(self.missing(*from, original, *span).into()))),
+                })
+            }
+        }
+    }
+
+    fn follow_stars(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
+        let stars = if name == "default" { &[][..] } else { &self.scopes[scope].stars };
+        let found = stars.iter().flatten().find_map(|&from| {
+            let fresh = visited.insert((from, name.clone(), space));
+            fresh.then(|| super::with_stack(|| self.follow(from, name, space, visited)))?
+        });
+        found.or_else(|| stars.iter().find_map(|star| star.clone().err()).map(Declared::Failed))
+    }
+
+    fn missing(&self, from: ScopeId, name: &Atom, span: Span) -> Diagnostic {
+        let mut error = Diagnostic::error(Code::BadImport, span, format!("that file does not export `{name}`"));
+        let Some(private) = self.scopes[from].private else {
+            error.message = format!("this file declares no `{name}` to export");
+            return error;
+        };
+        let declared = self.scopes[private].names.iter().find(|((_, declared), _)| declared == name);
+        match declared {
+            _ if name == "default" => {
+                error.message = "that file has no default export".into();
+                error.help("import by name: `import { name } from ...`")
+            }
+            _ if matches!(&**name, "fillUniform" | "fillWords") => {
+                error.help("it is a kernel function in TypeShade, and naga-ts has no kernel functions")
+            }
+            Some((_, (_, at))) => error.label(*at, "declared here").help("write `export` before it"),
+            None => error.did_you_mean(suggest::nearest(name, self.names(from).map(|(_, name)| name))),
+        };
+        error
+    }
+
+    /// The names in `scope` itself, and those that `export *` brings into it.
+    pub fn names(&self, scope: ScopeId) -> impl Iterator<Item = (Space, &Atom)> {
+        self.with_stars(scope).into_iter().flat_map(|scope| {
+            let shared = self.scopes[scope].shared.into_iter().chain([scope]);
+            shared.flat_map(|scope| self.scopes[scope].names.keys()).map(|(space, name)| (*space, name))
+        })
+    }
+
+    fn with_stars(&self, scope: ScopeId) -> indexmap::IndexSet<ScopeId> {
+        let mut scopes = indexmap::IndexSet::from([scope]);
+        let mut next = 0;
+        while let Some(&scope) = scopes.get_index(next) {
+            scopes.extend(self.scopes[scope].stars.iter().flatten());
+            next += 1;
+        }
+        scopes
+    }
+
+    /// The `export *` statements of the compiled file that lead nowhere.
+    pub fn failed_stars(&self) -> impl Iterator<Item = Failure> {
+        self.scopes[self.root.exports].stars.iter().filter_map(|star| star.clone().err())
+    }
+
+    /// The decorators that start inside `span`.
+    pub fn decorators_in(&self, span: Span) -> &'a [ast::Decorator] {
+        let after = self.parsed.partition_point(|(file, _)| file.start <= span.start);
+        self.parsed[..after].last().map_or(&[], |(_, file)| file.decorators_in(span))
+    }
+}

@@ -1,0 +1,116 @@
+//! Text to swc's AST, and small views that hide the AST's variety.
+//!
+//! Invariant: an AST that leaves this module is shallow enough to walk and to drop.
+
+mod function;
+mod guard;
+mod view;
+
+pub use function::{Body, FunctionSyntax, Parameter, Pattern};
+pub use view::*;
+
+use crate::diagnostic::{Code, Report};
+use crate::source::Span;
+use swc_common::{BytePos, Spanned};
+use swc_ecma_ast as ast;
+use swc_ecma_parser::error::SyntaxError;
+use swc_ecma_parser::{Lexer, Parser, StringInput, Syntax, TsSyntax};
+
+/// The span of an AST node.
+pub trait At {
+    fn at(&self) -> Span;
+}
+
+impl<T: Spanned + ?Sized> At for T {
+    fn at(&self) -> Span {
+        let span = self.span();
+        Span::new(span.lo.0, span.hi.0)
+    }
+}
+
+pub struct ParsedFile {
+    pub items: Vec<ast::ModuleItem>,
+    /// Every decorator in source order. swc silently drops many from the AST, so the compiler
+    /// reads them here and refuses those that nothing applied.
+    pub decorators: Vec<ast::Decorator>,
+}
+
+impl ParsedFile {
+    pub fn decorators_in(&self, span: Span) -> &[ast::Decorator] {
+        let before = |position| self.decorators.partition_point(|found| found.at().start < position);
+        let start = before(span.start);
+        &self.decorators[start..before(span.end).max(start)]
+    }
+}
+
+fn lexer(text: &str, start: u32) -> Lexer<'_> {
+    let syntax = Syntax::Typescript(TsSyntax { decorators: true, ..TsSyntax::default() });
+    let input = StringInput::new(text, BytePos(start), BytePos(start + text.len() as u32));
+    Lexer::new(syntax, ast::EsVersion::EsNext, input, None)
+}
+
+/// Parses `text`, whose first byte has the position `start`.
+pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> {
+    let watch = guard::Watch::new(text.len());
+    let mut parser = Parser::new_from(watch.over(lexer(text, start)));
+    let parsed = parser.parse_module();
+    let mut errors = parser.take_errors();
+    if let Some((span, excess)) = watch.excess() {
+        report.error(Code::Limit, span, excess).help("split it up with named constants or functions");
+        return None;
+    }
+    errors.retain(|error| !is_left_to_the_checker(error.kind()));
+    errors.extend(parsed.as_ref().err().cloned());
+    // Later errors come from swc's attempts to recover.
+    if let Some(error) = errors.iter().min_by_key(|error| error.at().start) {
+        describe(error, &text[(error.at().start.saturating_sub(start) as usize).min(text.len())..], report);
+        return None;
+    }
+    let decorator = |span: Span| {
+        let inner = text.get((span.start + 1 - start) as usize..(span.end - start) as usize)?;
+        let expr = Parser::new_from(lexer(inner, span.start + 1)).parse_expr().ok()?;
+        let span = swc_common::Span::new(BytePos(span.start), BytePos(span.end));
+        Some(ast::Decorator { span, expr })
+    };
+    let decorators = watch.decorators().into_iter().filter_map(decorator).collect();
+    Some(ParsedFile { items: parsed.ok()?.body, decorators })
+}
+
+/// Mistakes that have a code of their own, and that leave the AST whole.
+fn is_left_to_the_checker(error: &SyntaxError) -> bool {
+    use SyntaxError::*;
+    matches!(
+        error,
+        TS1100
+            | TS1105
+            | TS1107
+            | TS1115
+            | TS1116
+            | TS2406
+            | NotSimpleAssign
+            | EvalAndArgumentsInStrict
+            | InvalidIdentInStrict(_)
+            | TS1244
+            | TS1245
+            | TS1267
+            | TS1015
+            | WithInStrict
+            | TS2410
+            | TS1102
+            | TS2703
+    )
+}
+
+fn describe(error: &swc_ecma_parser::error::Error, rest: &str, report: &mut Report) {
+    let mut message = error.kind().msg().trim_end_matches('.').to_owned();
+    if let Some(first) = message.get_mut(..1) {
+        first.make_ascii_lowercase();
+    }
+    let diagnostic = report.error(Code::Syntax, error.at(), message);
+    if rest.starts_with('\u{fffd}') || rest.starts_with('\0') {
+        diagnostic.message = "this file is neither UTF-8 nor UTF-16 with a byte order mark".into();
+        diagnostic.help("save it as UTF-8");
+    } else if matches!(error.kind(), SyntaxError::IdentAfterNum) {
+        diagnostic.help("a number takes no suffix: write `1` or `1.`, or convert with `u32(1)`");
+    }
+}

@@ -1,0 +1,302 @@
+//! The types of the language, as the author sees them: without padding or presence flags.
+
+mod display;
+mod structs;
+mod texture;
+
+pub use structs::*;
+pub use texture::Texture;
+
+use super::ids::{FunctionId, GlobalId, StructId, Table};
+use swc_atoms::Atom;
+use typed_arena::Arena;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    I32,
+    U32,
+    F32,
+    F16,
+}
+
+impl Scalar {
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::I32 | Self::U32)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F16)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["bool", "i32", "u32", "f32", "f16"][self as usize]
+    }
+
+    pub fn naga(self) -> naga::Scalar {
+        use naga::Scalar as S;
+        [S::BOOL, S::I32, S::U32, S::F32, S::F16][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Fixed(u32),
+    /// `T[]`: a buffer's length, or that of the list or argument it is given.
+    Runtime,
+    Override(GlobalId),
+    Parameter(u32),
+}
+
+/// Which of `null` and `undefined` a value may be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Absence {
+    pub null: bool,
+    pub undefined: bool,
+}
+
+impl Absence {
+    pub const NULL: Self = Self { null: true, undefined: false };
+    pub const UNDEFINED: Self = Self { null: false, undefined: true };
+    pub const BOTH: Self = Self { null: true, undefined: true };
+
+    pub fn is_possible(self) -> bool {
+        self.null || self.undefined
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self { null: self.null || other.null, undefined: self.undefined || other.undefined }
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self { null: self.null && !other.null, undefined: self.undefined && !other.undefined }
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        !other.without(self).is_possible()
+    }
+}
+
+/// A function known at compile time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Callable {
+    Declared(FunctionId),
+    Builtin(&'static str),
+}
+
+/// A function type, such as `(x: f32) => f32`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Signature<'a> {
+    pub parameters: Vec<Ty<'a>>,
+    pub required: usize,
+    pub result: Ty<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ty<'a> {
+    /// The type of a mistake already reported. It fits everywhere and causes no further errors.
+    Error,
+    Void,
+    /// The type of the literal `null` or `undefined`.
+    Absent(Absence),
+    Scalar(Scalar),
+    Vector(u8, Scalar),
+    /// Columns, then rows.
+    Matrix(u8, u8, Scalar),
+    Atomic(Scalar),
+    Array(&'a Ty<'a>, Length),
+    /// The key type, the value type and the number of keys.
+    Record(&'a Ty<'a>, &'a Ty<'a>, u32),
+    Struct(StructId),
+    Optional(&'a Ty<'a>, Absence),
+    /// A union of strings, sorted.
+    Key(&'a [Atom]),
+    Texture(Texture),
+    Sampler {
+        comparison: bool,
+    },
+    BindingArray(&'a Ty<'a>, u32),
+    Function(Callable),
+    Signature(&'a Signature<'a>),
+    /// A length given as a type argument.
+    Count(Length),
+    /// A type parameter of the function being called, until it is inferred.
+    Parameter(u32),
+}
+
+pub const BOOL: Ty = Ty::Scalar(Scalar::Bool);
+pub const I32: Ty = Ty::Scalar(Scalar::I32);
+pub const U32: Ty = Ty::Scalar(Scalar::U32);
+pub const F32: Ty = Ty::Scalar(Scalar::F32);
+
+impl<'a> Ty<'a> {
+    /// A scalar for one lane, else a vector.
+    pub fn lanes_of(lanes: u8, scalar: Scalar) -> Self {
+        if lanes == 1 { Self::Scalar(scalar) } else { Self::Vector(lanes, scalar) }
+    }
+
+    /// The scalar, vector or matrix type that `name` spells.
+    pub fn numeric(name: &str) -> Option<Self> {
+        let scalar = |suffix: &[u8]| match suffix {
+            b"" | b"f" => Some(Scalar::F32),
+            b"h" => Some(Scalar::F16),
+            b"i" => Some(Scalar::I32),
+            b"u" => Some(Scalar::U32),
+            b"b" => Some(Scalar::Bool),
+            _ => None,
+        };
+        let float = |suffix| scalar(suffix).filter(|scalar| scalar.is_float());
+        Some(match name.as_bytes() {
+            b"f32" => F32,
+            b"i32" => I32,
+            b"u32" => U32,
+            b"bool" => BOOL,
+            b"f16" => Self::Scalar(Scalar::F16),
+            [b'v', b'e', b'c', size @ b'2'..=b'4', suffix @ ..] => Self::Vector(size - b'0', scalar(suffix)?),
+            [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', suffix @ ..] => {
+                Self::Matrix(columns - b'0', rows - b'0', float(suffix)?)
+            }
+            [b'm', b'a', b't', size @ b'2'..=b'4', suffix @ ..] => {
+                Self::Matrix(size - b'0', size - b'0', float(suffix)?)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Error)
+    }
+
+    /// The scalar that a scalar, vector or matrix is made of.
+    pub fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(_, scalar) | Self::Matrix(_, _, scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// The lanes and the scalar of a scalar or a vector.
+    pub fn lanes(self) -> Option<(u8, Scalar)> {
+        match self {
+            Self::Scalar(scalar) => Some((1, scalar)),
+            Self::Vector(lanes, scalar) => Some((lanes, scalar)),
+            _ => None,
+        }
+    }
+
+    /// The same shape, made of another scalar.
+    pub fn with_scalar(self, scalar: Scalar) -> Self {
+        match self {
+            Self::Scalar(_) => Self::Scalar(scalar),
+            Self::Vector(lanes, _) => Self::Vector(lanes, scalar),
+            Self::Matrix(columns, rows, _) => Self::Matrix(columns, rows, scalar),
+            other => other,
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, I32 | U32)
+    }
+
+    /// Whether values of this type have an identity, as JavaScript's objects do.
+    pub fn is_object(self) -> bool {
+        matches!(self.present(), Self::Struct(_) | Self::Array(..) | Self::Record(..))
+    }
+
+    pub fn is_handle(self) -> bool {
+        matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::BindingArray(..))
+    }
+
+    /// This type without `null` and `undefined`.
+    pub fn present(self) -> Self {
+        match self {
+            Self::Optional(inner, _) => *inner,
+            other => other,
+        }
+    }
+
+    pub fn absence(self) -> Absence {
+        match self {
+            Self::Optional(_, absence) | Self::Absent(absence) => absence,
+            _ => Absence::default(),
+        }
+    }
+
+    /// What indexing gives, and how many of them there are.
+    pub fn indexed(self) -> Option<(Self, Length)> {
+        Some(match self {
+            Self::Vector(lanes, scalar) => (Self::Scalar(scalar), Length::Fixed(lanes.into())),
+            Self::Matrix(columns, rows, scalar) => (Self::Vector(rows, scalar), Length::Fixed(columns.into())),
+            Self::Array(element, length) => (*element, length),
+            Self::Record(_, element, count) | Self::BindingArray(element, count) => (*element, Length::Fixed(count)),
+            _ => return None,
+        })
+    }
+}
+
+/// Owns what types point to.
+#[derive(Default)]
+pub struct TypeArena<'a> {
+    types: Arena<Ty<'a>>,
+    keys: Arena<Atom>,
+    signatures: Arena<Signature<'a>>,
+}
+
+pub struct Types<'a> {
+    arena: &'a TypeArena<'a>,
+    pub structs: Table<StructId, Struct<'a>>,
+}
+
+impl<'a> Types<'a> {
+    pub fn new(arena: &'a TypeArena<'a>) -> Self {
+        Self { arena, structs: Table::default() }
+    }
+
+    pub fn keep(&self, ty: Ty<'a>) -> &'a Ty<'a> {
+        self.arena.types.alloc(ty)
+    }
+
+    pub fn array(&self, element: Ty<'a>, length: Length) -> Ty<'a> {
+        if element.is_error() { element } else { Ty::Array(self.keep(element), length) }
+    }
+
+    /// `ty`, widened so that it may also be absent in these ways.
+    pub fn optional(&self, ty: Ty<'a>, absence: Absence) -> Ty<'a> {
+        match ty {
+            Ty::Error => ty,
+            Ty::Absent(already) => Ty::Absent(already.or(absence)),
+            Ty::Optional(inner, already) => Ty::Optional(inner, already.or(absence)),
+            _ if absence.is_possible() => Ty::Optional(self.keep(ty), absence),
+            _ => ty,
+        }
+    }
+
+    pub fn key(&self, mut members: Vec<Atom>) -> Ty<'a> {
+        members.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
+        members.dedup();
+        Ty::Key(self.arena.keys.alloc_extend(members))
+    }
+
+    pub fn signature(&self, signature: Signature<'a>) -> Ty<'a> {
+        Ty::Signature(self.arena.signatures.alloc(signature))
+    }
+
+    /// The type of the field, element, column, lane or present value at `index`.
+    pub fn part(&self, ty: Ty<'a>, index: usize) -> Ty<'a> {
+        match ty {
+            Ty::Struct(id) => self.structs[id].fields[index].ty,
+            Ty::Optional(inner, _) if index == 0 => *inner,
+            Ty::Optional(..) => BOOL,
+            _ => ty.indexed().map_or(Ty::Error, |(element, _)| element),
+        }
+    }
+
+    /// The length of a sized array or a tuple.
+    pub fn list_length(&self, ty: Ty<'a>) -> Option<usize> {
+        match ty {
+            Ty::Array(_, Length::Fixed(length)) => Some(length as usize),
+            Ty::Struct(id) if self.structs[id].kind == StructKind::Tuple => Some(self.structs[id].fields.len()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Structs, and what a type holds and measures.
+
+use super::{Length, Ty, Types};
+use crate::frontend::ids::{ClassId, ScopeId, StructId};
+use crate::source::Span;
+use swc_atoms::Atom;
+use swc_ecma_ast::Accessibility;
+
+pub struct Struct<'a> {
+    /// As the author wrote it, without type arguments.
+    pub name: String,
+    /// The name in the module: `Grid_Cell`, `Box_f32`.
+    pub emitted: String,
+    pub span: Span,
+    pub kind: StructKind,
+    pub arguments: Vec<Ty<'a>>,
+    /// What it extends.
+    pub bases: Vec<StructId>,
+    pub fields: Vec<Field<'a>>,
+    /// `None` while its fields are being resolved.
+    pub measure: Option<Measure>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StructKind {
+    /// A class, and the scope that binds its type arguments.
+    Class(ClassId, ScopeId),
+    /// An interface or an object type.
+    Plain,
+    Tuple,
+    /// The result of `modf`, `frexp` or `atomicCompareExchangeWeak`.
+    Predeclared(Predeclared),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predeclared {
+    Modf,
+    Frexp,
+    Exchange,
+}
+
+#[derive(Clone)]
+pub struct Field<'a> {
+    /// With its `#`, if it has one.
+    pub name: Atom,
+    /// Its first declaration, which identifies it in every struct that inherits it.
+    pub span: Span,
+    pub ty: Ty<'a>,
+    pub readonly: bool,
+    /// Whether an object literal may leave it out.
+    pub omissible: bool,
+    pub visibility: Accessibility,
+    pub owner: Option<ClassId>,
+    pub align: Option<u32>,
+    pub size: Option<u32>,
+    pub io: Io,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(name: Atom, span: Span, ty: Ty<'a>) -> Self {
+        let (visibility, io) = (Accessibility::Public, Io::default());
+        Self { name, span, ty, readonly: false, omissible: false, visibility, owner: None, align: None, size: None, io }
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.visibility == Accessibility::Public
+    }
+}
+
+/// The stage attributes written on a field, a parameter or a result.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Io {
+    pub builtin: Option<naga::BuiltIn>,
+    pub location: Option<u32>,
+    pub interpolation: Option<(naga::Interpolation, Option<naga::Sampling>)>,
+    pub blend_source: Option<u32>,
+    pub invariant: bool,
+    /// Whether a mistake in them has been reported.
+    pub refused: bool,
+}
+
+/// A type's size in storage, and what it holds at any depth.
+#[derive(Clone, Copy, Default)]
+pub struct Measure {
+    pub size: u64,
+    pub align: u32,
+    pub depth: usize,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Holds {
+    pub bool: bool,
+    pub atomic: bool,
+    pub array: bool,
+    pub optional: bool,
+    pub instance: bool,
+    pub error: bool,
+    /// An array whose length is not known when compiling.
+    pub unsized_array: bool,
+    /// One that is not the last field of the outermost struct.
+    pub misplaced_array: bool,
+}
+
+impl Holds {
+    fn or(self, other: Self) -> Self {
+        Self {
+            bool: self.bool || other.bool,
+            atomic: self.atomic || other.atomic,
+            array: self.array || other.array,
+            optional: self.optional || other.optional,
+            instance: self.instance || other.instance,
+            error: self.error || other.error,
+            unsized_array: self.unsized_array || other.unsized_array,
+            misplaced_array: self.misplaced_array || other.misplaced_array,
+        }
+    }
+
+    /// Whether the type lives only in memory, and can never be loaded whole.
+    pub fn pins_to_memory(self) -> bool {
+        self.atomic || self.unsized_array
+    }
+}
+
+impl Measure {
+    fn leaf(size: u32, align: u32) -> Self {
+        Self { size: size.into(), align, ..Self::default() }
+    }
+
+    pub fn stride(self) -> u64 {
+        self.size.next_multiple_of(self.align.into())
+    }
+}
+
+impl<'a> Types<'a> {
+    pub fn measure(&self, ty: Ty<'a>) -> Measure {
+        match ty {
+            Ty::Scalar(scalar) | Ty::Vector(_, scalar) => {
+                let lanes = u32::from(ty.lanes().map_or(1, |(lanes, _)| lanes));
+                let width = if scalar == super::Scalar::F16 { 2 } else { 4 };
+                let holds = Holds { bool: scalar == super::Scalar::Bool, ..Holds::default() };
+                Measure { holds, ..Measure::leaf(lanes * width, lanes.next_power_of_two() * width) }
+            }
+            Ty::Matrix(columns, rows, scalar) => {
+                let align = self.measure(Ty::Vector(rows, scalar)).align;
+                Measure::leaf(u32::from(columns) * align, align)
+            }
+            Ty::Array(element, length) => self.measure_array(*element, length),
+            Ty::Record(_, element, count) => self.measure_array(*element, Length::Fixed(count)),
+            Ty::Struct(id) => self.structs[id].measure.unwrap_or(Measure::leaf(4, 4)),
+            Ty::Optional(inner, _) => {
+                let inner = self.measure(*inner);
+                let (size, align) = (inner.stride() + 8, inner.align.max(4));
+                Measure { size, align, depth: inner.depth + 1, holds: Holds { optional: true, ..inner.holds } }
+            }
+            _ => {
+                let holds = Holds { atomic: matches!(ty, Ty::Atomic(_)), error: ty.is_error(), ..Holds::default() };
+                Measure { holds, ..Measure::leaf(4, 4) }
+            }
+        }
+    }
+
+    fn measure_array(&self, element: Ty<'a>, length: Length) -> Measure {
+        let element = self.measure(element);
+        let count = if let Length::Fixed(count) = length { Some(u64::from(count)) } else { None };
+        let (unsized_array, misplaced_array) = (count.is_none(), element.holds.unsized_array);
+        Measure {
+            size: element.stride().saturating_mul(count.unwrap_or(1)).min(1 << 48),
+            align: element.align,
+            depth: element.depth + 1,
+            holds: element.holds.or(Holds { array: true, unsized_array, misplaced_array, ..Holds::default() }),
+        }
+    }
+
+    /// Measures a struct whose fields are all known.
+    pub fn complete(&mut self, id: StructId) {
+        let Struct { fields, kind, .. } = &self.structs[id];
+        let mut whole = if fields.is_empty() { Measure::leaf(4, 4) } else { Measure::leaf(0, 1) };
+        whole.holds.instance = matches!(kind, StructKind::Class(..));
+        for (index, field) in fields.iter().enumerate() {
+            let part = self.measure(field.ty);
+            let align = field.align.unwrap_or(part.align);
+            let is_tail = index + 1 == fields.len() && matches!(field.ty, Ty::Array(_, Length::Runtime));
+            whole.size = whole.size.next_multiple_of(align.into()) + field.size.map_or(part.size, u64::from);
+            whole.align = whole.align.max(align);
+            whole.depth = whole.depth.max(part.depth + 1);
+            whole.holds = whole.holds.or(part.holds);
+            whole.holds.misplaced_array |= part.holds.unsized_array && !is_tail;
+        }
+        whole.size = whole.stride().min(1 << 48);
+        self.structs[id].measure = Some(whole);
+    }
+
+    /// `id`, then the first base of each in turn.
+    pub fn lineage(&self, id: StructId) -> impl Iterator<Item = StructId> {
+        std::iter::successors(Some(id), |&id| self.structs[id].bases.first().copied())
+    }
+
+    pub fn extends(&self, derived: StructId, base: StructId) -> bool {
+        let mut seen = indexmap::IndexSet::from([derived]);
+        let mut next = 0;
+        while let Some(&id) = seen.get_index(next) {
+            seen.extend(&self.structs[id].bases);
+            next += 1;
+        }
+        derived != base && seen.contains(&base)
+    }
+}

@@ -1,0 +1,42 @@
+//! The sizes past which a program is refused. `docs/limits.md` explains each.
+
+/// Bytes of source, over all the files of a program.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// Files in a program.
+pub const FILES: usize = 10_000;
+/// Brackets open at once.
+pub const BRACKETS: usize = 128;
+/// Tokens in one chain of operators, members or `else if` arms.
+pub const CHAIN_TOKENS: u32 = 10_000;
+/// Calls between an entry and the deepest function it reaches.
+pub const CALL_DEPTH: u32 = 128;
+/// Copies of one function, each made for the one before it.
+pub const NESTED_COPIES: usize = 16;
+/// Functions in a program, counting each copy made for a type, a callback or a place.
+pub const INSTANCES: usize = 100_000;
+/// Bytes of source checked, counting a function once for each copy of it.
+pub const INSTANCE_BYTES: usize = 4 * SOURCE_BYTES;
+/// Levels of namespaces, of inheritance, or of declarations that wait on each other.
+pub const DECLARATION_DEPTH: usize = 128;
+/// Levels of arrays and structs in a type. Padding in a uniform may double them; Tint takes 255.
+pub const TYPE_DEPTH: usize = 32;
+/// Bytes of a buffer's type.
+pub const TYPE_BYTES: u64 = 1 << 30;
+/// Bytes of a value that is no buffer.
+pub const VALUE_BYTES: u64 = 255 << 10;
+/// Elements of a list, or fields of a struct.
+pub const LIST_ELEMENTS: usize = 16_000;
+/// Parameters of a function once its captures and indices are added. WGSL's limit.
+pub const PARAMETERS: usize = 255;
+/// Nested blocks in a lowered function. Tint counts two levels for each, up to 127.
+pub const BLOCK_DEPTH: usize = 60;
+/// Bytes that `@size` or `@align` may ask for.
+pub const FIELD_PADDING: u32 = 1024;
+/// Diagnostics reported by one run.
+pub const DIAGNOSTICS: usize = 100;
+/// Characters shown of one source line.
+pub const SNIPPET_WIDTH: usize = 200;
+/// Steps that the analysis of shared objects may take, over a whole program.
+pub const OBJECT_STEPS: usize = 50_000_000;
+/// Expressions in the module.
+pub const EXPRESSIONS: usize = 8_000_000;

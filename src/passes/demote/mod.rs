@@ -1,0 +1,195 @@
+//! Gives `discard` WGSL's meaning on every target: the invocation runs on as a helper.
+//!
+//! naga's `Kill` ends the invocation in SPIR-V, which spoils its neighbours' derivatives, and on
+//! some Metal devices later writes still land. So where a derivative, a subgroup operation or a
+//! write can follow, the discard only sets a flag. Later writes test the flag, and the entry point
+//! kills at its exits. Every other discard stays a `Kill`.
+//!
+//! The pass adds no branch around anything that needs uniform control flow, so a uniform module
+//! stays uniform.
+
+mod rewrite;
+mod waiting;
+
+use super::ir;
+use naga::{Arena, Block, Function, Handle, Module, ShaderStage, Statement};
+use rustc_hash::FxHashMap;
+
+/// What some code does, its callees included.
+#[derive(Clone, Copy, Default)]
+struct Does {
+    kills: bool,
+    writes: bool,
+    /// A write, a derivative or a subgroup operation.
+    sensitive: bool,
+    /// Whether something sensitive can follow one of its own discards.
+    demotes: bool,
+}
+
+/// What surrounds a call.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Context {
+    /// Whether the invocation may be a helper already.
+    after_discard: bool,
+    /// Whether something sensitive can follow.
+    before_sensitive: bool,
+}
+
+struct Pass<'m> {
+    /// Its `functions` are the new ones.
+    module: &'m mut Module,
+    originals: &'m Arena<Function>,
+    does: Vec<Does>,
+    /// With no context, a function is copied as it is.
+    copies: FxHashMap<(Handle<Function>, Option<Context>), Handle<Function>>,
+    flag: Option<Handle<naga::GlobalVariable>>,
+    stashes: FxHashMap<Handle<naga::Type>, (Handle<naga::GlobalVariable>, Handle<Function>)>,
+}
+
+/// `exports` are kept as they are, and updated to their new handles.
+pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
+    if !ir::functions(module)
+        .any(|function| ir::statements(&function.body).any(|(statement, _)| matches!(statement, Statement::Kill)))
+    {
+        return;
+    }
+    let originals = module.functions.take();
+    let mut pass = Pass {
+        module,
+        originals: &originals,
+        does: Vec::new(),
+        copies: Default::default(),
+        flag: None,
+        stashes: Default::default(),
+    };
+    for (_, function) in originals.iter() {
+        let demotes = pass.lookahead(function, false).1;
+        pass.does.push(Does { demotes, ..pass.block_does(function, &function.body) });
+    }
+    exports.iter_mut().for_each(|export| *export = pass.copy(*export, None));
+    for index in 0..pass.module.entry_points.len() {
+        let entry = &mut pass.module.entry_points[index];
+        let (function, context) =
+            (std::mem::take(&mut entry.function), (entry.stage == ShaderStage::Fragment).then(Context::default));
+        pass.module.entry_points[index].function = rewrite::function(&mut pass, &function, context, true);
+    }
+}
+
+/// Walks a function backwards, noting whether something sensitive can follow each statement.
+struct Lookahead<'p, 'm> {
+    pass: &'p Pass<'m>,
+    function: &'p Function,
+    /// One for each `Kill`, `Call` and `Loop`, the first statement's last.
+    marks: Vec<bool>,
+    demotes: bool,
+    after_return: bool,
+    after_break: bool,
+    after_continue: bool,
+}
+
+impl Pass<'_> {
+    fn statement_does(&self, function: &Function, statement: &Statement) -> Does {
+        let writes = ir::writes_memory(self.module, function, statement);
+        match statement {
+            Statement::Call { function, .. } => self.does[function.index()],
+            Statement::Emit(range) => Does {
+                sensitive: range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle])),
+                ..Does::default()
+            },
+            _ => Does {
+                kills: matches!(statement, Statement::Kill),
+                writes,
+                sensitive: writes || ir::is_subgroup_operation(statement),
+                demotes: false,
+            },
+        }
+    }
+
+    fn block_does(&self, function: &Function, block: &Block) -> Does {
+        ir::statements(block).map(|(statement, _)| self.statement_does(function, statement)).fold(
+            Does::default(),
+            |all, one| Does {
+                kills: all.kills || one.kills,
+                writes: all.writes || one.writes,
+                sensitive: all.sensitive || one.sensitive,
+                demotes: false,
+            },
+        )
+    }
+
+    /// The marks of `function`, and whether it demotes any discard.
+    fn lookahead(&self, function: &Function, after_return: bool) -> (Vec<bool>, bool) {
+        let mut walk = Lookahead {
+            pass: self,
+            function,
+            marks: Vec::new(),
+            demotes: false,
+            after_return,
+            after_break: false,
+            after_continue: false,
+        };
+        walk.block(&function.body, after_return);
+        (walk.marks, walk.demotes)
+    }
+
+    /// The version of `original` for `context`.
+    fn copy(&mut self, original: Handle<Function>, context: Option<Context>) -> Handle<Function> {
+        let does = self.does[original.index()];
+        let context = context.map(|context| Context {
+            after_discard: context.after_discard && does.writes,
+            before_sensitive: context.before_sensitive && does.kills,
+        });
+        let context = context.filter(|context| does.demotes || *context != Context::default());
+        if let Some(&known) = self.copies.get(&(original, context)) {
+            return known;
+        }
+        let mut function = rewrite::function(self, &self.originals[original], context, false);
+        if let (Some(name), Some(context)) = (&mut function.name, context) {
+            *name += if context.after_discard && context.before_sensitive {
+                "_guarded_demoting"
+            } else if context.after_discard {
+                "_guarded"
+            } else {
+                "_demoting"
+            };
+        }
+        let handle = self.module.functions.append(function, self.originals.get_span(original));
+        *self.copies.entry((original, context)).or_insert(handle)
+    }
+}
+
+impl Lookahead<'_, '_> {
+    /// Whether something sensitive can follow the start of `block`, given whether it can follow its end.
+    fn block(&mut self, block: &Block, after: bool) -> bool {
+        block.iter().rev().fold(after, |after, statement| self.statement(statement, after))
+    }
+
+    fn statement(&mut self, statement: &Statement, after: bool) -> bool {
+        let (outer, does) =
+            ((self.after_break, self.after_continue), self.pass.statement_does(self.function, statement));
+        let mut end = after;
+        match statement {
+            Statement::Return { .. } => return self.after_return,
+            Statement::Break => return self.after_break,
+            Statement::Continue => return self.after_continue,
+            Statement::Kill | Statement::Call { .. } => {
+                self.demotes |= does.demotes || does.kills && after;
+                self.marks.push(after);
+            }
+            Statement::Switch { .. } => self.after_break = after,
+            Statement::Loop { .. } => {
+                end = after
+                    || self.after_return
+                    || ir::blocks(statement).iter().any(|block| self.pass.block_does(self.function, block).sensitive);
+                (self.after_break, self.after_continue) = (after, end);
+            }
+            _ => {}
+        }
+        let inner = ir::blocks(statement).into_iter().rev().map(|block| self.block(block, end)).reduce(|a, b| a || b);
+        if let Statement::Loop { .. } = statement {
+            self.marks.push(end);
+        }
+        (self.after_break, self.after_continue) = outer;
+        inner.unwrap_or(after || does.sensitive)
+    }
+}

@@ -1,0 +1,129 @@
+//! What a fragment entry does that costs its pipeline something.
+
+use super::ir;
+use crate::diagnostic::{Code, Report};
+use crate::source::Span;
+use naga::{Binding, BuiltIn, Expression, Function, Handle, Module, Sampling, ShaderStage, Statement, TypeInner};
+
+/// The first cause of each, in the source.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Costs {
+    pub discard: Option<Span>,
+    pub memory_write: Option<Span>,
+}
+
+/// One for each entry point. It must run before `demote`, which moves the discards.
+pub fn costs(module: &Module) -> Vec<Costs> {
+    let of = |entry: &naga::EntryPoint| {
+        let reached =
+            if entry.stage == ShaderStage::Fragment { ir::reached(module, &entry.function) } else { Vec::new() };
+        let first = |wanted: &dyn Fn(&Function, &Statement) -> bool| {
+            reached
+                .iter()
+                .find_map(|function| ir::statements(&function.body).find(|(statement, _)| wanted(function, statement)))
+                .map(|(_, span)| span.into())
+        };
+        Costs {
+            discard: first(&|_, statement| matches!(statement, Statement::Kill)),
+            memory_write: first(&|function, statement| ir::writes_memory(module, function, statement)),
+        }
+    };
+    module.entry_points.iter().map(of).collect()
+}
+
+/// Whether an input with this binding makes the entry run once for each sample.
+pub fn is_per_sample(binding: &Binding) -> bool {
+    matches!(
+        binding,
+        Binding::BuiltIn(BuiltIn::SampleIndex) | Binding::Location { sampling: Some(Sampling::Sample), .. }
+    )
+}
+
+/// Warns of an entry whose only `frag_depth` is the depth that it came with.
+pub fn check_depth(module: &Module, report: &mut Report) {
+    for entry in module.entry_points.iter().filter(|entry| entry.stage == ShaderStage::Fragment) {
+        let function = &entry.function;
+        let depths = depth_values(module, function)
+            .filter(|depths| depths.iter().all(|depth| is_own_depth(module, function, *depth)));
+        for depth in depths.into_iter().flatten() {
+            report
+                .error(
+                    Code::UnchangedDepth,
+                    function.expressions.get_span(depth).into(),
+                    "this `frag_depth` is the depth that the fragment already has",
+                )
+                .help("remove the output: writing it turns off early depth testing")
+                .as_warning();
+        }
+    }
+}
+
+/// The member of the struct `ty` that is the built-in value `wanted`.
+fn member_index(module: &Module, ty: Handle<naga::Type>, wanted: impl Fn(BuiltIn) -> bool) -> Option<usize> {
+    let TypeInner::Struct { members, .. } = &module.types[ty].inner else { return None };
+    members.iter().position(|member| matches!(member.binding, Some(Binding::BuiltIn(value)) if wanted(value)))
+}
+
+/// Every value that the entry gives as its depth, if all of them are in sight.
+fn depth_values(module: &Module, function: &Function) -> Option<Vec<Handle<Expression>>> {
+    let result = function.result.as_ref()?;
+    let statements = || ir::statements(&function.body).map(|(statement, _)| statement);
+    if result.binding == Some(Binding::BuiltIn(BuiltIn::FragDepth)) {
+        return statements()
+            .filter_map(|statement| if let Statement::Return { value } = statement { Some(*value) } else { None })
+            .collect();
+    }
+    let member = member_index(module, result.ty, |value| value == BuiltIn::FragDepth)?;
+    let is_output = |pointer| matches!(function.expressions[pointer], Expression::LocalVariable(local) if function.local_variables[local].ty == result.ty);
+    let mut values = Vec::new();
+    for statement in statements() {
+        match *statement {
+            Statement::Call { ref arguments, .. } if arguments.iter().any(|argument| is_output(*argument)) => {
+                return None;
+            }
+            Statement::Store { pointer, value } if matches!(function.expressions[pointer], Expression::AccessIndex { base, index } if index as usize == member && is_output(base)) => {
+                values.push(value)
+            }
+            _ => {}
+        }
+    }
+    let is_overwritten = !values.is_empty();
+    for (_, expression) in function.expressions.iter() {
+        match *expression {
+            Expression::Compose { ty, ref components }
+                if ty == result.ty
+                    && !(is_overwritten && function.expressions[components[member]].needs_pre_emit()) =>
+            {
+                values.push(components[member])
+            }
+            Expression::CallResult(callee)
+                if !is_overwritten
+                    && module.functions[callee].result.as_ref().is_some_and(|other| other.ty == result.ty) =>
+            {
+                return None;
+            }
+            _ => {}
+        }
+    }
+    Some(values)
+}
+
+fn is_own_depth(module: &Module, function: &Function, value: Handle<Expression>) -> bool {
+    let is_position = |value| matches!(value, BuiltIn::Position { .. });
+    let argument = |expression| {
+        if let Expression::FunctionArgument(index) = function.expressions[expression] {
+            function.arguments.get(index as usize)
+        } else {
+            None
+        }
+    };
+    let Expression::AccessIndex { base: position, index: 2 } = function.expressions[value] else { return false };
+    match function.expressions[position] {
+        Expression::AccessIndex { base, index } => {
+            argument(base).and_then(|inputs| member_index(module, inputs.ty, is_position)) == Some(index as usize)
+        }
+        _ => {
+            matches!(argument(position).and_then(|input| input.binding.clone()), Some(Binding::BuiltIn(value)) if is_position(value))
+        }
+    }
+}

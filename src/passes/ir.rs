@@ -1,0 +1,139 @@
+//! Ways through naga IR that several passes need.
+
+use naga::{AddressSpace, Block, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
+
+/// The blocks directly inside `statement`, in order.
+pub fn blocks(statement: &Statement) -> Vec<&Block> {
+    match statement {
+        Statement::Block(block) => vec![block],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        _ => Vec::new(),
+    }
+}
+
+/// Every statement in `block`, at any depth, in order.
+pub fn statements(block: &Block) -> impl Iterator<Item = (&Statement, Span)> {
+    let mut open = vec![block.span_iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let Some((statement, span)) = open.last_mut()?.next() else {
+                open.pop();
+                continue;
+            };
+            open.extend(blocks(statement).into_iter().rev().map(Block::span_iter));
+            return Some((statement, *span));
+        }
+    })
+}
+
+/// The expressions that `expression` is computed from.
+pub fn operands(expression: &Expression, mut each: impl FnMut(Handle<Expression>)) {
+    use Expression as E;
+    match *expression {
+        E::Compose { ref components, .. } => components.iter().copied().for_each(each),
+        E::AccessIndex { base: only, .. }
+        | E::Splat { value: only, .. }
+        | E::Swizzle { vector: only, .. }
+        | E::Load { pointer: only }
+        | E::Unary { expr: only, .. }
+        | E::Derivative { expr: only, .. }
+        | E::Relational { argument: only, .. }
+        | E::As { expr: only, .. }
+        | E::Bitcast { expr: only, .. }
+        | E::ArrayLength(only) => each(only),
+        E::Access { base: first, index: second } | E::Binary { left: first, right: second, .. } => {
+            [first, second].into_iter().for_each(each)
+        }
+        E::Select { condition, accept, reject } => [condition, accept, reject].into_iter().for_each(each),
+        E::Math { arg, arg1, arg2, arg3, .. } => [Some(arg), arg1, arg2, arg3].into_iter().flatten().for_each(each),
+        E::ImageLoad { image, coordinate, array_index, sample, level } => {
+            [Some(image), Some(coordinate), array_index, sample, level].into_iter().flatten().for_each(each)
+        }
+        E::ImageQuery { image, query } => {
+            let level = if let naga::ImageQuery::Size { level } = query { level } else { None };
+            [image].into_iter().chain(level).for_each(each);
+        }
+        E::ImageSample { image, sampler, coordinate, array_index, offset, level, depth_ref, .. } => {
+            let (x, y) = match level {
+                SampleLevel::Exact(level) | SampleLevel::Bias(level) => (Some(level), None),
+                SampleLevel::Gradient { x, y } => (Some(x), Some(y)),
+                SampleLevel::Auto | SampleLevel::Zero => (None, None),
+            };
+            [Some(image), Some(sampler), Some(coordinate), array_index, offset, depth_ref, x, y]
+                .into_iter()
+                .flatten()
+                .for_each(each);
+        }
+        _ => {}
+    }
+}
+
+/// The variable or argument that `pointer` points into.
+pub fn root(function: &Function, mut pointer: Handle<Expression>) -> &Expression {
+    while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = function.expressions[pointer] {
+        pointer = base;
+    }
+    &function.expressions[pointer]
+}
+
+/// The global that `pointer` points into, and its address space.
+pub fn global_root(
+    module: &Module,
+    function: &Function,
+    pointer: Handle<Expression>,
+) -> Option<(Handle<naga::GlobalVariable>, AddressSpace)> {
+    match *root(function, pointer) {
+        Expression::GlobalVariable(global) => Some((global, module.global_variables[global].space)),
+        _ => None,
+    }
+}
+
+/// Whether `expression` looks at the neighbouring fragments.
+pub fn needs_neighbours(expression: &Expression) -> bool {
+    matches!(
+        expression,
+        Expression::Derivative { .. } | Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. }
+    )
+}
+
+pub fn is_subgroup_operation(statement: &Statement) -> bool {
+    matches!(
+        statement,
+        Statement::SubgroupBallot { .. }
+            | Statement::SubgroupGather { .. }
+            | Statement::SubgroupCollectiveOperation { .. }
+    )
+}
+
+/// Whether `statement` itself writes a buffer or a texture.
+pub fn writes_memory(module: &Module, function: &Function, statement: &Statement) -> bool {
+    match *statement {
+        Statement::Store { pointer, .. } | Statement::Atomic { pointer, .. } => {
+            matches!(global_root(module, function, pointer), Some((_, AddressSpace::Storage { .. })))
+        }
+        Statement::ImageStore { .. } => true,
+        _ => false,
+    }
+}
+
+/// The functions, then the entry points.
+pub fn functions(module: &Module) -> impl Iterator<Item = &Function> {
+    module.functions.iter().map(|(_, function)| function).chain(module.entry_points.iter().map(|entry| &entry.function))
+}
+
+/// `function` and everything it calls, each once, in the order they are first called.
+pub fn reached<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Function> {
+    let (mut found, mut seen) = (vec![function], rustc_hash::FxHashSet::default());
+    let mut next = 0;
+    while let Some(caller) = found.get(next) {
+        let callees = statements(&caller.body).filter_map(|(statement, _)| {
+            if let Statement::Call { function, .. } = statement { Some(*function) } else { None }
+        });
+        let callees: Vec<_> = callees.filter(|callee| seen.insert(*callee)).collect();
+        found.extend(callees.into_iter().map(|callee| &module.functions[callee]));
+        next += 1;
+    }
+    found
+}

@@ -1,0 +1,110 @@
+//! Refuses what an entry point reaches and its stage lacks, and a `discard` outside fragments.
+
+use super::call_graph::{CallGraph, Restricted, Use, calls_from};
+use crate::diagnostic::{Code, Report};
+use crate::source::Span;
+use indexmap::IndexMap;
+use naga::ShaderStage;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// The functions reached, each with its caller and the call, on a shortest way from the start.
+type Reached = IndexMap<NodeIndex, Option<(NodeIndex, Span)>, FxBuildHasher>;
+
+fn reach(graph: &CallGraph, starts: impl IntoIterator<Item = NodeIndex>, through_dropped: bool) -> Reached {
+    let mut reached: Reached = starts.into_iter().map(|start| (start, None)).collect();
+    let mut next = 0;
+    while let Some((&caller, _)) = reached.get_index(next) {
+        for call in calls_from(graph, caller).iter().filter(|call| through_dropped || !call.weight().dropped) {
+            reached.entry(call.target()).or_insert(Some((caller, call.weight().span)));
+        }
+        next += 1;
+    }
+    reached
+}
+
+/// `roots` are all the functions that were checked for their own sake.
+pub fn check(
+    graph: &CallGraph,
+    entries: &[(NodeIndex, ShaderStage)],
+    exports: &[NodeIndex],
+    roots: &[NodeIndex],
+    report: &mut Report,
+) {
+    for &(entry, stage) in entries {
+        check_entry(graph, entry, stage, report);
+    }
+    let discards = |reached: Reached| {
+        let uses = reached.into_keys().flat_map(|function| &graph[function].uses);
+        uses.filter(|used| used.what == Restricted::Discard).map(|used| used.span)
+    };
+    // Copies of one function share a `discard`, so they are told apart by position.
+    let starts = entries.iter().map(|(entry, _)| *entry).chain(exports.iter().copied().filter(|_| entries.is_empty()));
+    let reached: FxHashSet<_> = discards(reach(graph, starts, true)).collect();
+    for span in discards(reach(graph, roots.iter().copied(), true)).filter(|span| !reached.contains(span)) {
+        report
+            .error(Code::MisplacedDiscard, span, "no fragment entry reaches this `discard`")
+            .help("call this function from a `@fragment` entry, or export it from a file with no entry points");
+    }
+}
+
+fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, report: &mut Report) {
+    let reached = reach(graph, [entry], false);
+    let uses = reached.keys().flat_map(|&function| graph[function].uses.iter().map(move |used| (function, used)));
+    let mut refused: Vec<_> = uses.filter(|(_, used)| !used.dropped && !allows(stage, used.what)).collect();
+    // A write says more than the mention of what is written.
+    if refused.iter().any(|(_, used)| used.what == Restricted::Write) {
+        refused.retain(|(_, used)| used.what != Restricted::WritableResource);
+    }
+    let stage = format!("{stage:?}").to_lowercase();
+    for (mut function, used) in refused {
+        let (code, problem, help) = describe(used);
+        let message = format!("{problem}, but the {stage} entry `{}` reaches it", graph[entry].name);
+        let error = report.error(code, used.span, message).help(help);
+        while let Some((caller, call)) = reached[&function] {
+            error.label(call, format!("`{}` calls `{}`", graph[caller].name, graph[function].name));
+            function = caller;
+        }
+    }
+}
+
+fn allows(stage: ShaderStage, what: Restricted) -> bool {
+    match what {
+        Restricted::Discard | Restricted::Derivative => stage == ShaderStage::Fragment,
+        Restricted::Barrier | Restricted::WorkgroupMemory => stage == ShaderStage::Compute,
+        Restricted::Write | Restricted::WritableResource | Restricted::Subgroup => stage != ShaderStage::Vertex,
+    }
+}
+
+fn describe(Use { what, name, .. }: &Use) -> (Code, String, &'static str) {
+    let (code, needs, help) = match what {
+        Restricted::Discard => (
+            Code::MisplacedDiscard,
+            "is for fragment code",
+            "return early, or return a flag that the fragment entry tests",
+        ),
+        Restricted::Derivative if name.starts_with("texture") => (
+            Code::WrongStage,
+            "needs a fragment's neighbours",
+            "give the level: `textureSampleLevel`, `textureSampleGrad` or `textureSampleCompareLevel`",
+        ),
+        Restricted::Derivative => {
+            (Code::WrongStage, "needs a fragment's neighbours", "take the difference of two evaluations instead")
+        }
+        Restricted::Barrier => {
+            (Code::BadBarrier, "is for compute code", "only a compute entry has a workgroup to wait for")
+        }
+        Restricted::WorkgroupMemory => {
+            (Code::AddressSpace, "is workgroup memory", "outside compute code, use a plain `let` or a buffer")
+        }
+        Restricted::Write => (Code::WrongStage, "works on writable memory", "do this in a compute or fragment entry"),
+        Restricted::WritableResource => {
+            (Code::WrongStage, "is writable", "a vertex entry binds only read-only resources; declare one for it")
+        }
+        Restricted::Subgroup => {
+            (Code::WrongStage, "is for compute and fragment code", "a vertex entry has no subgroup")
+        }
+    };
+    (code, format!("`{name}` {needs}"), help)
+}

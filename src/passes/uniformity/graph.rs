@@ -1,0 +1,129 @@
+//! The graph of one function, and what is read off it.
+
+use super::{Dependence, Need, Summary};
+use crate::diagnostic::Label;
+use crate::source::Span;
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use std::collections::VecDeque;
+
+pub type Node = NodeIndex;
+
+/// Needs kept for a call site or an input. More would repeat one cause.
+const NEEDS: usize = 16;
+/// Labels kept on the way to a cause, at each end of it.
+const TRAIL_END: usize = 6;
+
+pub struct Graph {
+    /// A node's weight is an index into `notes`.
+    edges: DiGraph<Option<u32>, ()>,
+    notes: Vec<Vec<Label>>,
+    pub varies: Node,
+    pub start: Node,
+    pub inputs: Vec<Node>,
+    pub result: Node,
+    pub written: Vec<Option<Node>>,
+    pub needs: Vec<(Node, Need)>,
+}
+
+/// For each node that reaches some goal, the next node on a shortest way there.
+struct Ways(Vec<Option<Node>>);
+
+impl Graph {
+    pub fn new(pointers: impl Iterator<Item = bool>) -> Self {
+        let mut edges = DiGraph::new();
+        let [varies, start, result] = std::array::from_fn(|_| edges.add_node(None));
+        let (inputs, written) =
+            pointers.map(|is_pointer| (edges.add_node(None), is_pointer.then(|| edges.add_node(None)))).unzip();
+        Self { edges, notes: Vec::new(), varies, start, inputs, result, written, needs: Vec::new() }
+    }
+
+    pub fn edge(&mut self, from: Node, to: Node) {
+        self.edges.add_edge(from, to, ());
+    }
+
+    pub fn node(&mut self, dependencies: &[Node]) -> Node {
+        let node = self.edges.add_node(None);
+        dependencies.iter().for_each(|&dependency| self.edge(node, dependency));
+        node
+    }
+
+    /// A node that is uniform if both are.
+    pub fn both(&mut self, a: Node, b: Node) -> Node {
+        if a == b { a } else { self.node(&[a, b]) }
+    }
+
+    /// A node that adds `labels` to any error whose cause lies through it.
+    pub fn noted(&mut self, dependency: Node, labels: Vec<Label>) -> Node {
+        let node = self.node(&[dependency]);
+        self.edges[node] = Some(self.notes.len() as u32);
+        self.notes.push(labels);
+        node
+    }
+
+    pub fn labelled(&mut self, dependency: Node, span: impl Into<Span>, message: impl Into<String>) -> Node {
+        self.noted(dependency, vec![Label { span: span.into(), message: message.into() }])
+    }
+
+    fn ways_to(&self, goal: Node) -> Ways {
+        let (mut next, mut queue) = (vec![None; self.edges.node_count()], VecDeque::from([goal]));
+        next[goal.index()] = Some(goal);
+        while let Some(node) = queue.pop_front() {
+            for earlier in self.edges.neighbors_directed(node, Direction::Incoming) {
+                if next[earlier.index()].is_none() {
+                    next[earlier.index()] = Some(node);
+                    queue.push_back(earlier);
+                }
+            }
+        }
+        Ways(next)
+    }
+
+    /// `before`, then the labels on the way from `from` to the goal, if there is a way.
+    fn trail(&self, ways: &Ways, from: Node, before: &[Label]) -> Option<Vec<Label>> {
+        ways.0[from.index()]?;
+        let nodes = std::iter::successors(Some(from), |node| ways.0[node.index()].filter(|next| next != node));
+        let notes = nodes.filter_map(|node| self.edges[node]).flat_map(|note| &self.notes[note as usize]);
+        let mut trail: Vec<_> = before.iter().chain(notes).collect();
+        if trail.len() > 2 * TRAIL_END {
+            trail.drain(TRAIL_END..trail.len() - TRAIL_END);
+        }
+        Some(trail.into_iter().cloned().collect())
+    }
+
+    fn needs_of(&self, ways: &Ways, most: usize) -> Vec<Need> {
+        let mut found: Vec<Need> = Vec::new();
+        for (node, need) in &self.needs {
+            // An error must not be crowded out by warnings.
+            let has_room = found.iter().filter(|kept| kept.kind == need.kind).count() < most;
+            if has_room && found.iter().all(|kept| kept.span != need.span) {
+                found.extend(self.trail(ways, *node, &need.trail).map(|trail| Need { trail, ..*need }));
+            }
+        }
+        found
+    }
+
+    /// The function's summary, and the needs that no caller could meet.
+    pub fn finish(self) -> (Summary, Vec<Need>) {
+        let varying = self.ways_to(self.varies);
+        let broken = self.needs_of(&varying, crate::limits::DIAGNOSTICS);
+        let unbroken = |ways: &Ways| {
+            self.needs_of(ways, NEEDS)
+                .into_iter()
+                .filter(|need| broken.iter().all(|known| known.span != need.span))
+                .collect()
+        };
+        let inputs: Vec<_> = self.inputs.iter().map(|input| self.ways_to(*input)).collect();
+        let dependence = |node: Node| Dependence {
+            varies: self.trail(&varying, node, &[]),
+            inputs: (0..inputs.len()).filter(|&input| inputs[input].0[node.index()].is_some()).collect(),
+        };
+        let summary = Summary {
+            call_site: if self.needs.is_empty() { Vec::new() } else { unbroken(&self.ways_to(self.start)) },
+            inputs: inputs.iter().map(unbroken).collect(),
+            result: dependence(self.result),
+            written: self.written.iter().map(|node| node.map(dependence)).collect(),
+        };
+        (summary, broken)
+    }
+}

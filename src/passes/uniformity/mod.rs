@@ -1,0 +1,109 @@
+//! WGSL's uniformity analysis, which naga's validator lacks.
+//!
+//! Each function becomes a graph in which an edge from A to B says that A is uniform only if B
+//! is. A call that needs uniform control flow is refused if its node reaches the one for values
+//! that vary. What reaches the function's start or its parameters goes into a [`Summary`], which
+//! stands for the function at each call. Callees come first in a module, so one pass does.
+
+mod graph;
+mod walk;
+
+use super::ir;
+use crate::diagnostic::{Code, Label, Report};
+use crate::source::{Sources, Span};
+use naga::diagnostic_filter::Severity;
+use naga::{Module, Statement};
+
+/// A call that needs uniform control flow, with the way to it from the function in hand.
+#[derive(Clone)]
+struct Need {
+    span: Span,
+    kind: NeedKind,
+    trail: Vec<Label>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum NeedKind {
+    Derivative,
+    Barrier,
+    Subgroup,
+}
+
+/// What a value that leaves a function depends on.
+#[derive(Clone, Default)]
+struct Dependence {
+    /// The way to something that varies whatever the arguments are.
+    varies: Option<Vec<Label>>,
+    /// Indices into the function's inputs.
+    inputs: Vec<usize>,
+}
+
+/// A function's *inputs* are its arguments; for a pointer, what it points to.
+#[derive(Default)]
+struct Summary {
+    call_site: Vec<Need>,
+    inputs: Vec<Vec<Need>>,
+    result: Dependence,
+    /// For each pointer argument, what it points to on return.
+    written: Vec<Option<Dependence>>,
+}
+
+pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
+    let severity = module
+        .diagnostic_filter_leaf
+        .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
+    let checks_derivatives = severity != Severity::Off;
+    let waits = |(statement, _): (&Statement, _)| {
+        matches!(statement, Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. })
+            || ir::is_subgroup_operation(statement)
+    };
+    let has_need = |function: &naga::Function| {
+        checks_derivatives && function.expressions.iter().any(|(_, expression)| ir::needs_neighbours(expression))
+            || ir::statements(&function.body).any(waits)
+    };
+    if !ir::functions(module).any(has_need) {
+        return;
+    }
+    let mut summaries = Vec::new();
+    let stages = module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
+    for (function, stage) in ir::functions(module).zip(stages) {
+        let (summary, broken) = walk::analyse(module, function, stage, &summaries, checks_derivatives);
+        broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+        summaries.push(summary);
+    }
+}
+
+fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Report) {
+    let builtin = sources.text(need.span).split('(').next().filter(|name| !name.is_empty()).unwrap_or("this builtin");
+    let (who, help) = match need.kind {
+        NeedKind::Derivative if builtin.starts_with("texture") => (
+            "neighbouring fragments",
+            "sample before the branch, or give the level with `textureSampleLevel` or `textureSampleGrad`",
+        ),
+        NeedKind::Derivative => {
+            ("neighbouring fragments", "take the derivative before the branch, and use the result inside it")
+        }
+        NeedKind::Barrier => (
+            "all invocations of the workgroup",
+            "move it out of the branch; guard the work with an `if`, and do not return early",
+        ),
+        NeedKind::Subgroup => (
+            "all invocations of the subgroup",
+            "call it outside the branch, with a neutral value where it does not apply",
+        ),
+    };
+    let error = report.error(
+        Code::NonUniform,
+        need.span,
+        format!("`{builtin}` needs {who} to reach it together, and here they may not"),
+    );
+    error.help(help);
+    for label in need.trail {
+        if !error.labels.contains(&label) {
+            error.label(label.span, label.message);
+        }
+    }
+    if need.kind == NeedKind::Derivative && severity != Severity::Error {
+        error.as_warning();
+    }
+}

@@ -1,0 +1,379 @@
+//! Builds the graph of one function, statement by statement, as the WGSL specification does.
+
+use super::graph::{Graph, Node};
+use super::{Dependence, Need, NeedKind, Summary};
+use crate::diagnostic::Label;
+use crate::passes::ir;
+use naga::{
+    AddressSpace, Binding, Block, BuiltIn, Expression, Function, GatherMode, Handle, Module, ShaderStage, Span,
+    Statement, StorageAccess, TypeInner,
+};
+
+/// The node of each variable's current value: the arguments, then the locals.
+type Values = Vec<Node>;
+
+/// The ways in which a statement may end.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Ends {
+    next: bool,
+    breaks: bool,
+    continues: bool,
+    returns: bool,
+}
+
+impl Ends {
+    const NEXT: Self = Self { next: true, breaks: false, continues: false, returns: false };
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            next: self.next || other.next,
+            breaks: self.breaks || other.breaks,
+            continues: self.continues || other.continues,
+            returns: self.returns || other.returns,
+        }
+    }
+}
+
+struct Walk<'m> {
+    module: &'m Module,
+    function: &'m Function,
+    summaries: &'m [Summary],
+    checks_derivatives: bool,
+    graph: Graph,
+    /// The node of the control flow here.
+    flow: Node,
+    values: Values,
+    expressions: Vec<Node>,
+    /// The values at the `break`s of the innermost loop or switch, and at the loop's `continue`s.
+    at_break: Option<Values>,
+    at_continue: Option<Values>,
+}
+
+pub(super) fn analyse(
+    module: &Module,
+    function: &Function,
+    stage: Option<ShaderStage>,
+    summaries: &[Summary],
+    checks_derivatives: bool,
+) -> (Summary, Vec<Need>) {
+    let graph = Graph::new(
+        function.arguments.iter().map(|argument| matches!(module.types[argument.ty].inner, TypeInner::Pointer { .. })),
+    );
+    let flow = graph.start;
+    let values = graph.inputs.iter().copied().chain(function.local_variables.iter().map(|_| flow)).collect();
+    let expressions = vec![flow; function.expressions.len()];
+    let mut walk = Walk {
+        module,
+        function,
+        summaries,
+        checks_derivatives,
+        graph,
+        flow,
+        values,
+        expressions,
+        at_break: None,
+        at_continue: None,
+    };
+    for (handle, expression) in function.expressions.iter() {
+        let Expression::FunctionArgument(index) = *expression else { continue };
+        let (argument, input) = (&function.arguments[index as usize], walk.graph.inputs[index as usize]);
+        walk.expressions[handle.index()] = match stage {
+            Some(stage) if !is_uniform_input(module, argument, stage) => walk.graph.labelled(
+                walk.graph.varies,
+                function.expressions.get_span(handle),
+                "this input differs between invocations",
+            ),
+            None if walk.graph.written[index as usize].is_none() => input,
+            _ => flow,
+        };
+    }
+    if walk.block(&function.body).next {
+        walk.leave();
+    }
+    walk.graph.finish()
+}
+
+fn is_uniform_input(module: &Module, argument: &naga::FunctionArgument, stage: ShaderStage) -> bool {
+    let is_uniform = |binding: &Option<Binding>| match binding {
+        Some(Binding::BuiltIn(BuiltIn::WorkGroupId | BuiltIn::NumWorkGroups | BuiltIn::NumSubgroups)) => true,
+        Some(Binding::BuiltIn(BuiltIn::SubgroupSize)) => stage == ShaderStage::Compute,
+        _ => false,
+    };
+    match &module.types[argument.ty].inner {
+        TypeInner::Struct { members, .. } => members.iter().all(|member| is_uniform(&member.binding)),
+        _ => is_uniform(&argument.binding),
+    }
+}
+
+/// Adds `values` to those that arrive at a point by other paths.
+fn merge(graph: &mut Graph, arrived: &mut Option<Values>, values: &Values) {
+    match arrived {
+        Some(arrived) => arrived.iter_mut().zip(values).for_each(|(known, value)| *known = graph.both(*known, *value)),
+        None => *arrived = Some(values.clone()),
+    }
+}
+
+impl Walk<'_> {
+    /// The value of `expression` where it is used, under the current control flow.
+    fn value(&mut self, expression: Handle<Expression>) -> Node {
+        self.graph.both(self.expressions[expression.index()], self.flow)
+    }
+
+    /// The index in `values` of the variable that `pointer` points into.
+    fn variable(&self, pointer: Handle<Expression>) -> Option<usize> {
+        match *ir::root(self.function, pointer) {
+            Expression::FunctionArgument(index) => Some(index as usize),
+            Expression::LocalVariable(local) => Some(self.function.arguments.len() + local.index()),
+            _ => None,
+        }
+    }
+
+    fn varying(&mut self, span: Span, why: impl Into<String>) -> Node {
+        self.graph.labelled(self.graph.varies, span, why)
+    }
+
+    fn need(&mut self, node: Node, kind: NeedKind, span: Span) {
+        self.graph.needs.push((node, Need { span: span.into(), kind, trail: Vec::new() }));
+    }
+
+    fn emit(&mut self, handle: Handle<Expression>) {
+        let (expression, span) = (&self.function.expressions[handle], self.function.expressions.get_span(handle));
+        let mut node = self.flow;
+        ir::operands(expression, |operand| node = self.graph.both(node, self.expressions[operand.index()]));
+        let extra = match *expression {
+            Expression::Load { pointer } => {
+                match (self.variable(pointer), ir::global_root(self.module, self.function, pointer)) {
+                    (Some(variable), _) => Some(self.values[variable]),
+                    (_, Some((global, space))) if space.access().contains(StorageAccess::STORE) => {
+                        let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
+                        let whose = if space == AddressSpace::Private {
+                            "each invocation has its own"
+                        } else {
+                            "other invocations may write"
+                        };
+                        Some(self.varying(span, format!("{whose} `{name}`")))
+                    }
+                    _ => None,
+                }
+            }
+            Expression::ImageLoad { image, .. } if self.is_writable_texture(image) => {
+                Some(self.varying(span, "other invocations may write this texture"))
+            }
+            _ if ir::needs_neighbours(expression) => {
+                if self.checks_derivatives {
+                    self.need(self.flow, NeedKind::Derivative, span);
+                }
+                Some(self.varying(span, "this result differs between fragments"))
+            }
+            _ => None,
+        };
+        self.expressions[handle.index()] = extra.map_or(node, |extra| self.graph.both(extra, node));
+    }
+
+    fn is_writable_texture(&self, image: Handle<Expression>) -> bool {
+        let mut ty = match *ir::root(self.function, image) {
+            Expression::GlobalVariable(global) => self.module.global_variables[global].ty,
+            Expression::FunctionArgument(index) => self.function.arguments[index as usize].ty,
+            _ => return false,
+        };
+        if let TypeInner::BindingArray { base, .. } = self.module.types[ty].inner {
+            ty = base;
+        }
+        matches!(self.module.types[ty].inner, TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. } if access.contains(StorageAccess::STORE))
+    }
+
+    fn leave(&mut self) {
+        for (index, written) in self.graph.written.clone().into_iter().enumerate() {
+            written.into_iter().for_each(|written| self.graph.edge(written, self.values[index]));
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> Ends {
+        let mut ends = Ends::NEXT;
+        for (statement, span) in block.span_iter() {
+            if !ends.next {
+                break;
+            }
+            ends = Ends { next: false, ..ends }.or(self.statement(statement, *span));
+        }
+        ends
+    }
+
+    fn statement(&mut self, statement: &Statement, span: Span) -> Ends {
+        match *statement {
+            Statement::Block(ref block) => return self.block(block),
+            Statement::If { condition, ref accept, ref reject } => {
+                return self.choice(condition, &[accept, reject], false, span);
+            }
+            Statement::Switch { selector, ref cases } => {
+                let bodies: Vec<_> = cases.iter().filter(|case| !case.fall_through).map(|case| &case.body).collect();
+                return self.choice(selector, &bodies, true, span);
+            }
+            Statement::Loop { ref body, ref continuing, break_if } => return self.repeat(body, continuing, break_if),
+            Statement::Break => {
+                merge(&mut self.graph, &mut self.at_break, &self.values);
+                return Ends { breaks: true, ..Ends::default() };
+            }
+            Statement::Continue => {
+                merge(&mut self.graph, &mut self.at_continue, &self.values);
+                return Ends { continues: true, ..Ends::default() };
+            }
+            Statement::Return { value } => {
+                let value = value.map_or(self.flow, |value| self.value(value));
+                self.graph.edge(self.graph.result, value);
+                self.leave();
+                return Ends { returns: true, ..Ends::default() };
+            }
+            Statement::Emit(ref range) => range.clone().for_each(|expression| self.emit(expression)),
+            Statement::Store { pointer, value } => {
+                let Some(variable) = self.variable(pointer) else { return Ends::NEXT };
+                let mut node = self.value(value);
+                // A variable is tracked whole, so a write to a part joins what it held.
+                if matches!(
+                    self.function.expressions[pointer],
+                    Expression::Access { .. } | Expression::AccessIndex { .. }
+                ) {
+                    node = self.graph.node(&[node, self.expressions[pointer.index()], self.values[variable]]);
+                }
+                self.values[variable] = node;
+            }
+            Statement::Call { function, ref arguments, result } => self.call(function, arguments, result, span),
+            _ => self.collective(statement, span),
+        }
+        Ends::NEXT
+    }
+
+    /// Barriers, atomics and subgroup operations.
+    fn collective(&mut self, statement: &Statement, span: Span) {
+        let (kind, operand, result) = match *statement {
+            Statement::Atomic { result: Some(result), .. } => {
+                return self.expressions[result.index()] =
+                    self.varying(span, "an atomic gives each invocation its own value");
+            }
+            Statement::ControlBarrier(_) => (NeedKind::Barrier, None, None),
+            Statement::WorkGroupUniformLoad { pointer, result } => {
+                self.expressions[result.index()] = self.flow;
+                (NeedKind::Barrier, Some(pointer), None)
+            }
+            Statement::SubgroupGather {
+                mode: GatherMode::ShuffleUp(by) | GatherMode::ShuffleDown(by) | GatherMode::ShuffleXor(by),
+                result,
+                ..
+            } => (NeedKind::Subgroup, Some(by), Some(result)),
+            Statement::SubgroupBallot { result, .. }
+            | Statement::SubgroupGather { result, .. }
+            | Statement::SubgroupCollectiveOperation { result, .. } => (NeedKind::Subgroup, None, Some(result)),
+            _ => return,
+        };
+        let node = operand.map_or(self.flow, |operand| self.value(operand));
+        self.need(node, kind, span);
+        if let Some(result) = result {
+            self.expressions[result.index()] = self.varying(span, "this result differs between subgroups");
+        }
+    }
+
+    fn condition(&mut self, condition: Handle<Expression>, span: Span) -> Node {
+        let value = self.graph.labelled(self.expressions[condition.index()], span, "control flow depends on this");
+        self.graph.both(self.flow, value)
+    }
+
+    /// An `if`, or a `switch`, which takes the `break`s inside it.
+    fn choice(&mut self, condition: Handle<Expression>, arms: &[&Block], takes_breaks: bool, span: Span) -> Ends {
+        let (before, entering) = (self.flow, self.values.clone());
+        let (inside, outer) = (self.condition(condition, span), if takes_breaks { self.at_break.take() } else { None });
+        let (mut ends, mut after, mut flows) = (Ends::default(), None, Vec::new());
+        for arm in arms {
+            (self.flow, self.values) = (inside, entering.clone());
+            let arm_ends = self.block(arm);
+            if arm_ends.next {
+                merge(&mut self.graph, &mut after, &self.values);
+            }
+            flows.push(self.flow);
+            ends = ends.or(arm_ends);
+        }
+        if takes_breaks {
+            std::mem::replace(&mut self.at_break, outer).inspect(|values| merge(&mut self.graph, &mut after, values));
+            ends = Ends { next: ends.next || ends.breaks, breaks: false, ..ends };
+        }
+        self.values = after.unwrap_or(entering);
+        // Control flow is as before only if every invocation comes out at the end.
+        self.flow = if ends == Ends::NEXT { before } else { self.graph.node(&flows) };
+        ends
+    }
+
+    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Ends {
+        let (before, top) = (self.flow, self.graph.node(&[self.flow]));
+        let mut assigned: Vec<_> = ir::statements(body)
+            .chain(ir::statements(continuing))
+            .flat_map(|(statement, _)| match statement {
+                Statement::Store { pointer, .. } => std::slice::from_ref(pointer),
+                Statement::Call { arguments, .. } => arguments,
+                _ => &[],
+            })
+            .filter_map(|pointer| self.variable(*pointer))
+            .collect();
+        assigned.sort_unstable();
+        assigned.dedup();
+        assigned.iter().for_each(|&variable| self.values[variable] = self.graph.node(&[self.values[variable]]));
+        let (entering, outer) = (self.values.clone(), (self.at_break.take(), self.at_continue.take()));
+        self.flow = top;
+        let mut ends = self.block(body);
+        if ends.next {
+            merge(&mut self.graph, &mut self.at_continue, &self.values);
+        }
+        let mut after = self.flow;
+        if let Some(values) = self.at_continue.take() {
+            self.values = values;
+            self.block(continuing);
+            if let Some(condition) = break_if {
+                self.flow = self.condition(condition, self.function.expressions.get_span(condition));
+                ends = ends.or(self.statement(&Statement::Break, Span::UNDEFINED));
+            }
+            self.graph.edge(top, self.flow);
+            assigned.iter().for_each(|&variable| self.graph.edge(entering[variable], self.values[variable]));
+            after = top;
+        }
+        self.values = self.at_break.take().unwrap_or(entering);
+        (self.at_break, self.at_continue) = outer;
+        self.flow = if ends.returns { after } else { before };
+        Ends { next: ends.breaks, returns: ends.returns, ..Ends::default() }
+    }
+
+    fn call(
+        &mut self,
+        function: Handle<Function>,
+        arguments: &[Handle<Expression>],
+        result: Option<Handle<Expression>>,
+        span: Span,
+    ) {
+        let summary = &self.summaries[function.index()];
+        let name = self.module.functions[function].name.as_deref().unwrap_or_default();
+        let input = |(index, &argument): (usize, &Handle<Expression>)| match summary.written[index]
+            .as_ref()
+            .and(self.variable(argument))
+        {
+            Some(variable) => self.graph.both(self.values[variable], self.flow),
+            None => self.value(argument),
+        };
+        let inputs: Vec<_> = arguments.iter().enumerate().map(input).collect();
+        let needs = [(self.flow, &summary.call_site)].into_iter().chain(inputs.iter().copied().zip(&summary.inputs));
+        for (node, need) in needs.flat_map(|(node, needs)| needs.iter().map(move |need| (node, need))) {
+            let call = Label { span: span.into(), message: format!("reached through this call of `{name}`") };
+            self.graph.needs.push((node, Need { trail: need.trail.iter().cloned().chain([call]).collect(), ..*need }));
+        }
+        let outcome = |walk: &mut Self, dependence: &Dependence| {
+            let varies = dependence.varies.clone().map(|trail| walk.graph.noted(walk.graph.varies, trail));
+            let dependencies: Vec<_> =
+                dependence.inputs.iter().map(|&input| inputs[input]).chain([walk.flow]).chain(varies).collect();
+            walk.graph.node(&dependencies)
+        };
+        if let Some(result) = result {
+            self.expressions[result.index()] = outcome(self, &summary.result);
+        }
+        for (written, &argument) in summary.written.iter().zip(arguments) {
+            if let Some((written, variable)) = written.as_ref().zip(self.variable(argument)) {
+                self.values[variable] = outcome(self, written);
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The last checks on a module: how deep its blocks nest, and naga's own validator.
+
+use super::ir;
+use crate::diagnostic::{Code, Report};
+use crate::limits;
+use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Block, Module};
+
+/// Refuses blocks nested deeper than Tint takes, leaving a level for `demote`. Later passes rely
+/// on this to recurse.
+pub fn check_nesting(module: &Module, report: &mut Report) {
+    let mut open: Vec<(&Block, usize)> = ir::functions(module).map(|function| (&function.body, 0)).collect();
+    while let Some((block, depth)) = open.pop() {
+        for (statement, span) in block.span_iter() {
+            let inner = ir::blocks(statement);
+            if depth + 1 >= limits::BLOCK_DEPTH && !inner.is_empty() {
+                report
+                    .error(
+                        Code::Limit,
+                        (*span).into(),
+                        format!(
+                            "branches and loops nest more than {} deep here, which a browser would refuse",
+                            limits::BLOCK_DEPTH - 1
+                        ),
+                    )
+                    .help("move the inner part into a function; each arm of `?:` counts as a level too");
+                return;
+            }
+            open.extend(inner.into_iter().map(|block| (block, depth + 1)));
+        }
+    }
+}
+
+/// The chain of causes of `error`, as one sentence.
+pub fn causes(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+pub fn validate(module: &Module, report: &mut Report) -> Option<ModuleInfo> {
+    let error = match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module) {
+        Ok(info) => return Some(info),
+        Err(error) => error,
+    };
+    let span = error.spans().last().map(|(span, _)| (*span).into()).unwrap_or_default();
+    match error.as_inner() {
+        ValidationError::EntryPoint { name, source: EntryPointError::MoreThanOneImmediateUsed, .. } => report
+            .error(Code::BadResource, span, format!("`{name}` uses more than one `immediate`"))
+            .help("gather them in one struct"),
+        other => report
+            .error(Code::Internal, span, format!("naga rejects the module: {}", causes(other)))
+            .help("this is a bug in naga-ts; please report it with this source"),
+    };
+    None
+}

@@ -1,0 +1,134 @@
+//! Turns the specifier of an import into a path, by Node's rules for packages.
+
+use super::Loader;
+use serde_json::Value;
+use std::path::{Component, Path, PathBuf};
+
+/// The file that a specifier names.
+pub struct Resolved {
+    pub path: PathBuf,
+    /// The package it belongs to, if the specifier names one.
+    pub package: Option<Package>,
+}
+
+#[derive(Clone)]
+pub struct Package {
+    root: PathBuf,
+    /// `name@version`, which two installed copies share.
+    release: PathBuf,
+}
+
+impl Package {
+    /// What identifies the file at `path`, if it lies in this package.
+    pub fn identity(&self, path: &Path) -> Option<PathBuf> {
+        let inside = path.strip_prefix(&self.root).ok()?;
+        Some(Path::new("npm:").join(&self.release).join(inside))
+    }
+}
+
+pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Result<Resolved, String> {
+    if let Some(path) = loader.resolve(specifier, importer) {
+        return Ok(Resolved { path, package: None });
+    }
+    if specifier.starts_with("./") || specifier.starts_with("../") {
+        let folder = importer.parent().unwrap_or(Path::new(""));
+        return Ok(Resolved { path: source_file(folder, specifier), package: None });
+    }
+    let (name, subpath) =
+        package_name(specifier).ok_or("it is neither a package name nor a path that starts with `./` or `../`")?;
+    let (root, manifest) = find_package(name, importer, loader)?;
+    let path = match manifest.get("exports") {
+        Some(exports) => {
+            let target = exported(exports, &format!(".{subpath}"))
+                .ok_or_else(|| format!("the `exports` of `{name}` do not offer `.{subpath}`"))?;
+            if !target.ends_with(".ts") || target.ends_with(".d.ts") {
+                return Err(format!("it leads to `{target}`, which is no TypeScript source"));
+            }
+            normalize(&root.join(target))
+        }
+        None if subpath.is_empty() => {
+            return Err(format!("`{name}` has no `exports`, so name a file in it: `{name}/FILE`"));
+        }
+        None => source_file(&root, &subpath[1..]),
+    };
+    let release = manifest["version"].as_str().map(|version| format!("{name}@{version}").into());
+    Ok(Resolved { path, package: release.map(|release| Package { root, release }) })
+}
+
+fn source_file(folder: &Path, specifier: &str) -> PathBuf {
+    let stem = [".ts", ".js", ".mjs"].iter().find_map(|ending| specifier.strip_suffix(ending));
+    normalize(&folder.join(format!("{}.ts", stem.unwrap_or(specifier))))
+}
+
+fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// Splits `@scope/name/sub` into `@scope/name` and `/sub`.
+fn package_name(specifier: &str) -> Option<(&str, &str)> {
+    let segments = if specifier.starts_with('@') { 2 } else { 1 };
+    let end = specifier.match_indices('/').nth(segments - 1).map_or(specifier.len(), |(at, _)| at);
+    let well_formed = specifier.split('/').count() >= segments
+        && specifier.split('/').all(is_plain_segment)
+        && !specifier.starts_with(['#', '.'])
+        && !specifier.contains([':', '\\']);
+    well_formed.then(|| specifier.split_at(end))
+}
+
+fn is_plain_segment(segment: &str) -> bool {
+    !matches!(segment, "" | "." | ".." | "node_modules")
+}
+
+fn find_package(name: &str, importer: &Path, loader: &mut dyn Loader) -> Result<(PathBuf, Value), String> {
+    let importer = loader.canonical(importer);
+    for folder in importer.ancestors().skip(1).filter(|folder| !folder.ends_with("node_modules")) {
+        let root = folder.join("node_modules").join(name);
+        let manifest = root.join("package.json");
+        if let Ok(text) = loader.read(&manifest) {
+            let parsed = serde_json::from_str(&text);
+            return Ok((root, parsed.map_err(|error| format!("{}: {error}", manifest.display()))?));
+        }
+    }
+    Err(format!("no `node_modules` folder above this file holds `{name}`"))
+}
+
+fn exported(exports: &Value, subpath: &str) -> Option<String> {
+    let Some(map) = exports.as_object().filter(|map| map.keys().any(|key| key.starts_with('.'))) else {
+        return target(exports, "").filter(|_| subpath == ".")?;
+    };
+    if let Some(exact) = map.get(subpath) {
+        return target(exact, "")?;
+    }
+    let matches = map.iter().filter_map(|(pattern, value)| {
+        let (prefix, suffix) = pattern.split_once('*').filter(|(_, rest)| !rest.contains('*'))?;
+        let star = subpath.strip_prefix(prefix)?.strip_suffix(suffix)?;
+        (!star.is_empty()).then_some(((prefix.len(), pattern.len()), value, star))
+    });
+    let (_, value, star) = matches.max_by_key(|(specificity, ..)| *specificity)?;
+    target(value, star)?
+}
+
+/// `None` if `value` offers nothing, and `Some(None)` if it blocks the subpath.
+fn target(value: &Value, star: &str) -> Option<Option<String>> {
+    match value {
+        Value::Null => Some(None),
+        Value::String(pattern) => {
+            let path = pattern.replace('*', star);
+            let valid = path.strip_prefix("./")?.split(['/', '\\']).all(is_plain_segment);
+            valid.then_some(Some(path))
+        }
+        Value::Array(choices) => choices.iter().find_map(|choice| target(choice, star)?).map(Some),
+        Value::Object(conditions) => {
+            ["typeshade", "import", "default"].iter().find_map(|condition| target(conditions.get(*condition)?, star))
+        }
+        _ => None,
+    }
+}
