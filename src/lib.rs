@@ -1,8 +1,13 @@
 //! x
 mod diagnostic;
+#[cfg(any(feature = "wgsl-out", feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
+pub mod emit;
 mod frontend;
+#[cfg(feature = "wgpu")]
+pub mod gpu;
 mod limits;
 mod passes;
+pub mod reflect;
 mod shader;
 mod source;
 

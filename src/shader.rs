@@ -55,4 +55,24 @@ impl Shader {
     pub fn exports(&self) -> &[Handle<Function>] {
         &self.exports
     }
+
+    /// An error about this shader, with one diagnostic.
+    #[cfg(any(
+        feature = "wgsl-out",
+        feature = "spv-out",
+        feature = "msl-out",
+        feature = "hlsl-out",
+        feature = "glsl-out"
+    ))]
+    pub(crate) fn refuse(
+        &self,
+        code: crate::Code,
+        span: crate::Span,
+        message: String,
+        help: impl Into<String>,
+    ) -> crate::Error {
+        let mut report = crate::diagnostic::Report::default();
+        report.error(code, span, message).help(help);
+        crate::Error::new(report, self.sources.clone())
+    }
 }

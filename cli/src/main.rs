@@ -1,1 +1,57 @@
-fn main() {}
+//! The `naga-ts` command.
+
+mod args;
+mod build;
+mod render;
+mod session;
+mod watch;
+
+use anyhow::Context;
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use naga_ts::emit::{Dialect, Options};
+use session::{Failure, Session};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let run = || {
+        let mut session = Session::new(cli.message_format);
+        let result = execute(&cli.command, &mut session);
+        session.finish(result)
+    };
+    if cli.command.watches() { watch::repeat(run) } else { run().status }
+}
+
+fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
+    match command {
+        Command::Check { files, source, .. } => {
+            let results: Vec<_> = files.iter().map(|file| session.compile(file, source).map(drop)).collect();
+            results.into_iter().for_each(|result| session.record(result));
+            Ok(())
+        }
+        Command::Build(build) => build::run(build, session),
+        Command::Render(render) => render::run(render, session),
+        Command::Reflect { file, source } => {
+            let (shader, options) = (session.compile(file, source)?, Options::default());
+            let mut json = serde_json::to_value(shader.reflect()).context("cannot write JSON")?;
+            // A target that cannot express the shader is null.
+            json["targets"] = serde_json::json!({
+                "wgsl": shader.to_wgsl(Dialect::Wgpu, &options).ok(),
+                "msl": shader.to_msl(&options).ok(),
+                "hlsl": shader.to_hlsl(&options).ok(),
+            });
+            Ok(session::print(format!("{json:#}\n").as_bytes())?)
+        }
+        Command::Explain { code } => {
+            let known = naga_ts::Code::parse(code)
+                .with_context(|| format!("`{code}` is no code of naga-ts; one looks like TS8003"))?;
+            Ok(session::print(format!("{}\n", known.explanation()).as_bytes())?)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "naga-ts", &mut script);
+            Ok(session::print(&script)?)
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Mistakes as data, and the error that carries them.
 
 mod code;
+mod explain;
 mod render;
 pub(crate) mod suggest;
 

@@ -137,3 +137,25 @@ pub fn reached<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Functi
     }
     found
 }
+
+/// The bindings of an entry's parameters, and of their members.
+#[cfg(feature = "hlsl-out")]
+pub fn inputs<'m>(module: &'m Module, entry: &'m Function) -> impl Iterator<Item = &'m naga::Binding> {
+    entry.arguments.iter().flat_map(|argument| {
+        let members = match &module.types[argument.ty].inner {
+            naga::TypeInner::Struct { members, .. } => members.as_slice(),
+            _ => &[],
+        };
+        argument.binding.iter().chain(members.iter().flat_map(|member| &member.binding))
+    })
+}
+
+/// The type of one resource in `global`, and how many it holds if it is a `binding_array`.
+pub fn resource_type<'m>(module: &'m Module, global: &naga::GlobalVariable) -> (&'m naga::TypeInner, Option<u32>) {
+    match module.types[global.ty].inner {
+        naga::TypeInner::BindingArray { base, size: naga::ArraySize::Constant(count) } => {
+            (&module.types[base].inner, Some(count.get()))
+        }
+        ref inner => (inner, None),
+    }
+}

@@ -1,8 +1,10 @@
 //! Source files, and spans that point into any of them.
 
+mod comment;
 mod loader;
 pub(crate) mod specifier;
 
+pub(crate) use comment::doc_comment;
 pub use loader::{FileLoader, Loader, decode};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -110,6 +112,14 @@ impl Sources {
         let start = self.files.last().map_or(0, |last| last.span().end + 1);
         self.files.push(SourceFile { path, text, start });
         &self.files[self.files.len() - 1]
+    }
+
+    /// Adds the files of `other`, and gives the distance that their spans move by.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn append(&mut self, other: &Self) -> u32 {
+        let first = self.files.len();
+        other.files.iter().for_each(|file| _ = self.add(file.path.clone(), file.text.clone()));
+        self.files[first].start
     }
 
     /// Every file, the compiled one first.

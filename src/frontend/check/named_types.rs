@@ -139,7 +139,11 @@ impl<'a> Checker<'a, '_> {
         match self.named_types.get(&key) {
             Some(Some(ty)) => return *ty,
             Some(None) => {
-                return self.bad_type(used, format!("`{}` is defined in terms of itself", item.name), "break the cycle");
+                return self.bad_type(
+                    used,
+                    format!("`{}` is defined in terms of itself", item.name),
+                    "break the cycle",
+                );
             }
             None => self.named_types.insert(key.clone(), None),
         };

@@ -65,7 +65,9 @@ impl<'l, 'a> Lowerer<'l, 'a> {
                     .iter()
                     .zip(interface)
                     .map(|(field, binding)| Part::new(&field.name, field.ty, Some(binding.clone())));
-                (self.structure(Some(declared.emitted.clone()), parts.collect(), Layout::Natural, 1).handle, None)
+                let handle = self.structure(Some(declared.emitted.clone()), parts.collect(), Layout::Natural, 1).handle;
+                self.note_origin(handle, id);
+                (handle, None)
             }
             _ => (self.ty(ty), interface.first().cloned()),
         }

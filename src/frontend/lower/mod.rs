@@ -23,6 +23,7 @@ mod types;
 use super::check::{Checked, Extent, GlobalKind};
 use super::effects::Plans;
 use super::ids::{GlobalId, PlanId};
+use super::syntax::At;
 use crate::diagnostic::Report;
 use crate::source::Span;
 use call::Passing;
@@ -48,8 +49,14 @@ struct Lowerer<'l, 'a> {
     report: &'l mut Report,
 }
 
-/// Where each struct is declared, and each of its fields.
-pub type Origins = FxHashMap<Handle<naga::Type>, (Span, Vec<Span>)>;
+/// The places in the source that naga's IR has no room for.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    /// The name of each struct, and of each of its fields.
+    pub structs: FxHashMap<Handle<naga::Type>, (Span, Vec<Span>)>,
+    /// The name of each entry point, and its result type.
+    pub entries: Vec<(Span, Span)>,
+}
 
 pub struct Lowered {
     pub module: Module,
@@ -86,6 +93,8 @@ pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut
             }
         });
         let function = lowerer.entry(entry);
+        let result = checked.instances[entry.instance].syntax.result.map_or(entry.span, At::at);
+        lowerer.origins.entries.push((entry.span, result));
         lowerer.module.entry_points.push(naga::EntryPoint {
             name: entry.name.to_string(),
             stage: entry.stage,

@@ -168,10 +168,14 @@ impl<'a> Lowerer<'_, 'a> {
             parts.push(Part { name: None, ..Part::new("", U32, None) });
         }
         let lowered = self.structure(Some(declared.emitted.clone()), parts, layout, 1);
-        self.origins
-            .entry(lowered.handle)
-            .or_insert_with(|| (declared.span, declared.fields.iter().map(|field| field.span).collect()));
+        self.note_origin(lowered.handle, id);
         lowered
+    }
+
+    pub fn note_origin(&mut self, handle: Handle<naga::Type>, id: StructId) {
+        let declared = &self.checked.types.structs[id];
+        let spans = || (declared.span, declared.fields.iter().map(|field| field.span).collect());
+        self.origins.structs.entry(handle).or_insert_with(spans);
     }
 
     /// naga's own type for the result `ty` of a builtin. WGSL cannot write its name, so no

@@ -6,7 +6,7 @@
 mod declare;
 mod files;
 
-pub use files::{Files, load};
+pub use files::load;
 
 use super::ids::{ItemId, ScopeId, Table};
 use super::syntax::{FunctionSyntax, ParsedFile};

@@ -1,0 +1,186 @@
+//! The command line's grammar.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// Check, cross-compile and render TypeScript shaders.
+///
+/// Exit status: 0, 1 for errors in the source, 2 for usage or IO.
+#[derive(Parser)]
+#[command(name = "naga-ts", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to print diagnostics
+    #[arg(long, global = true, value_enum, default_value = "human")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    /// With snippets, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report the mistakes in shaders
+    Check {
+        /// The shaders; `-` is standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        source: Source,
+        /// Run again whenever a source changes
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Write a shader as WGSL, SPIR-V, MSL, HLSL or GLSL
+    Build(Build),
+    /// Print a shader's interface as JSON
+    Reflect {
+        /// The shader; `-` is standard input
+        file: PathBuf,
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Draw a fragment entry into a PNG
+    Render(Render),
+    /// Say what a diagnostic means, with a wrong and a right example
+    Explain {
+        /// Such as TS8003
+        code: String,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn watches(&self) -> bool {
+        matches!(
+            self,
+            Self::Check { watch: true, .. }
+                | Self::Build(Build { watch: true, .. })
+                | Self::Render(Render { watch: true, .. })
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// Replace a constant's value, and drop the branches that this decides
+    #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(number))]
+    pub define: Vec<(String, f64)>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The shader; `-` is standard input
+    pub file: PathBuf,
+    /// Files to write. The extension picks the target: wgsl, spv, metal, hlsl, vert, frag, comp
+    #[arg(short, long, value_name = "OUT", num_args = 1..)]
+    pub output: Vec<PathBuf>,
+    /// What to print when there is no output file
+    #[arg(long, value_enum, default_value = "wgsl", conflicts_with = "output")]
+    pub target: Target,
+    /// Write only this entry
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// Give an override another value
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = named(number))]
+    pub overrides: Vec<(String, f64)>,
+    #[command(flatten)]
+    pub source: Source,
+    /// Write WGSL for native wgpu, where it differs from a browser's
+    #[arg(long)]
+    pub native: bool,
+    /// Negate y in the position of SPIR-V and GLSL vertex entries
+    #[arg(long)]
+    pub flip_y: bool,
+    /// Keep names and source lines in SPIR-V
+    #[arg(long)]
+    pub debug: bool,
+    /// Run again whenever a source changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+/// Each is named as its files end.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Target {
+    Wgsl,
+    #[value(alias = "spirv")]
+    Spv,
+    #[value(alias = "msl")]
+    Metal,
+    Hlsl,
+    Vert,
+    Frag,
+    Comp,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// The shader; `-` is standard input
+    pub file: PathBuf,
+    /// The PNG to write
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// The size of the picture
+    #[arg(long, default_value = "512x512", value_name = "WIDTHxHEIGHT", value_parser = size)]
+    pub size: [u32; 2],
+    /// The fragment entry, if there are several
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// The vertex entry, if there are several
+    #[arg(long, value_name = "NAME")]
+    pub vertex_entry: Option<String>,
+    /// How many vertices the shader's own vertex entry draws
+    #[arg(long, default_value = "3", value_name = "COUNT")]
+    pub vertices: u32,
+    /// Fill a buffer, an immediate, a field of one, or an override: `time=1.5`, `light.color=1,0.5,0`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named(numbers))]
+    pub set: Vec<(String, Vec<f64>)>,
+    /// Load a 2D texture
+    #[arg(long, value_name = "NAME=FILE.png", value_parser = named(|path| Ok(PathBuf::from(path))))]
+    pub texture: Vec<(String, PathBuf)>,
+    #[command(flatten)]
+    pub source: Source,
+    /// Run again whenever a source changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
+    move |text| {
+        let (name, rest) = text.split_once('=').ok_or("write NAME=VALUE")?;
+        Ok((name.trim().to_owned(), value(rest)?))
+    }
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    match text.trim() {
+        "true" => Ok(1.),
+        "false" => Ok(0.),
+        text => text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or(format!("`{text}` is not a number, `true` or `false`")),
+    }
+}
+
+fn numbers(text: &str) -> Result<Vec<f64>, String> {
+    text.replace(['[', ']'], "").split(',').map(number).collect()
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=8192).contains(side));
+    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "write a size such as 640x480, with sides from 1 to 8192".to_owned())
+}

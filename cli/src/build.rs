@@ -1,0 +1,57 @@
+//! `naga-ts build`.
+
+use crate::args::{Build, Target};
+use crate::session::{self, Failure, Session};
+use anyhow::Context;
+use clap::ValueEnum;
+use naga_ts::emit::{Dialect, Options};
+use naga_ts::naga::ShaderStage;
+use naga_ts::{Error, Shader};
+use std::path::Path;
+
+pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
+    let targets = build.output.iter().map(|path| target_of(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let shader = session.compile(&build.file, &build.source)?;
+    if targets.is_empty() {
+        return Ok(session::print(&write(&shader, build.target, build)?)?);
+    }
+    let files =
+        build.output.iter().zip(targets).map(|(path, target)| Ok((path.as_path(), write(&shader, target, build)?)));
+    Ok(session.write(&files.collect::<Result<Vec<_>, Error>>()?)?)
+}
+
+fn target_of(path: &Path) -> anyhow::Result<Target> {
+    path.extension().and_then(|extension| Target::from_str(extension.to_str()?, true).ok()).with_context(|| {
+        let known: Vec<_> = Target::value_variants()
+            .iter()
+            .flat_map(Target::to_possible_value)
+            .map(|value| format!(".{}", value.get_name()))
+            .collect();
+        format!("cannot tell the target of {}; end its name in one of {}", path.display(), known.join(" "))
+    })
+}
+
+fn write(shader: &Shader, target: Target, build: &Build) -> Result<Vec<u8>, Error> {
+    let options = &Options {
+        entry: build.entry.clone(),
+        overrides: build.overrides.iter().cloned().collect(),
+        flip_y: build.flip_y,
+        debug: build.debug,
+    };
+    let text = match target {
+        Target::Spv => return Ok(shader.to_spirv(options)?.into_iter().flat_map(u32::to_le_bytes).collect()),
+        Target::Wgsl => {
+            let wgsl = shader.to_wgsl(if build.native { Dialect::Wgpu } else { Dialect::Web }, options)?;
+            wgsl.renamed.iter().for_each(|(name, new)| {
+                session::note(&format!("note: `{name}` is `{new}` in the WGSL, which cannot use that name\n"))
+            });
+            wgsl.source
+        }
+        Target::Metal => shader.to_msl(options)?.source,
+        Target::Hlsl => shader.to_hlsl(options)?.source,
+        Target::Vert => shader.to_glsl(ShaderStage::Vertex, options)?.source,
+        Target::Frag => shader.to_glsl(ShaderStage::Fragment, options)?.source,
+        Target::Comp => shader.to_glsl(ShaderStage::Compute, options)?.source,
+    };
+    Ok(text.into_bytes())
+}

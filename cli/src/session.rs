@@ -1,0 +1,186 @@
+//! One run of a command: what it reads, what it reports, and how it ends.
+
+use crate::args::{MessageFormat, Source};
+use anyhow::{Context, ensure};
+use naga_ts::{Code, Diagnostic, FileLoader, Frontend, Loader, Severity, Shader, Sources};
+use serde_json::json;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+
+pub enum Failure {
+    Source(naga_ts::Error),
+    Usage(anyhow::Error),
+}
+
+impl From<naga_ts::Error> for Failure {
+    fn from(error: naga_ts::Error) -> Self {
+        // With no place in the source, these two are about the command line.
+        match error.diagnostics() {
+            [only] if matches!(only.code, Code::BadSetting | Code::Unreadable) && only.span == Default::default() => {
+                let help = only.help.iter().map(|help| format!("; {help}")).collect::<String>();
+                Self::Usage(anyhow::anyhow!("{}{help}", only.message))
+            }
+            _ => Self::Source(error),
+        }
+    }
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Usage(error)
+    }
+}
+
+pub struct Session {
+    format: MessageFormat,
+    status: u8,
+    inputs: Inputs,
+}
+
+pub struct Outcome {
+    pub status: ExitCode,
+    /// Every file that was read, or looked for.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// A loader that remembers the paths it is asked for.
+#[derive(Clone, Default)]
+struct Inputs(Arc<Mutex<Vec<PathBuf>>>);
+
+impl Inputs {
+    fn paths(&self) -> std::sync::MutexGuard<'_, Vec<PathBuf>> {
+        self.0.lock().expect("one thread uses it")
+    }
+}
+
+impl Loader for Inputs {
+    fn read(&mut self, path: &Path) -> io::Result<String> {
+        let canonical = self.canonical(path);
+        self.paths().push(canonical);
+        FileLoader::new().read(path)
+    }
+
+    fn canonical(&mut self, path: &Path) -> PathBuf {
+        FileLoader::new().canonical(path)
+    }
+}
+
+impl Session {
+    pub fn new(format: MessageFormat) -> Self {
+        Self { format, status: 0, inputs: Inputs::default() }
+    }
+
+    /// Compiles a file and prints its warnings.
+    pub fn compile(&mut self, file: &Path, source: &Source) -> Result<Shader, Failure> {
+        let frontend = Frontend::new().with_loader(self.inputs.clone());
+        let mut frontend = source.define.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, *value));
+        let shader = if file == Path::new("-") {
+            let mut bytes = Vec::new();
+            // More than any source may hold, so the compiler still refuses it.
+            io::stdin().take(64 << 20).read_to_end(&mut bytes).context("cannot read standard input")?;
+            frontend.compile_as("<stdin>", &naga_ts::decode(&bytes))?
+        } else {
+            frontend.compile_file(file)?
+        };
+        self.show(shader.warnings(), shader.sources());
+        Ok(shader)
+    }
+
+    pub fn read(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
+        let canonical = self.inputs.canonical(path);
+        self.inputs.paths().push(canonical);
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Writes every file, each whole or not at all. None is replaced until all are ready.
+    pub fn write(&mut self, files: &[(&Path, Vec<u8>)]) -> anyhow::Result<()> {
+        let mut ready = Vec::new();
+        for (path, bytes) in files {
+            // A link is written through, not replaced.
+            let (target, failed) = (self.inputs.canonical(path), || format!("cannot write {}", path.display()));
+            ensure!(
+                !self.inputs.paths().contains(&target),
+                "{} is an input, so it cannot be an output",
+                path.display()
+            );
+            ensure!(!target.exists() || target.is_file(), "{}: it is not a file", failed());
+            let folder = target.parent().with_context(failed)?;
+            std::fs::create_dir_all(folder).with_context(failed)?;
+            let mut file = tempfile::Builder::new()
+                .make_in(folder, |path| std::fs::File::create_new(path))
+                .with_context(failed)?;
+            file.write_all(bytes).with_context(failed)?;
+            ready.push((file, target));
+        }
+        ready.into_iter().try_for_each(|(file, target)| {
+            file.persist(&target).map(drop).with_context(|| format!("cannot write {}", target.display()))
+        })
+    }
+
+    pub fn record(&mut self, result: Result<(), Failure>) {
+        match result {
+            Ok(()) => {}
+            Err(Failure::Source(error)) => {
+                self.show(error.diagnostics(), error.sources());
+                self.status = self.status.max(1);
+            }
+            Err(Failure::Usage(error)) => {
+                note(&format!("error: {error:#}\n"));
+                self.status = 2;
+            }
+        }
+    }
+
+    pub fn finish(mut self, result: Result<(), Failure>) -> Outcome {
+        self.record(result);
+        Outcome { status: self.status.into(), inputs: std::mem::take(&mut self.inputs.paths()) }
+    }
+
+    pub fn show(&self, diagnostics: &[Diagnostic], sources: &Sources) {
+        let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        for diagnostic in diagnostics {
+            match self.format {
+                // The exit status still tells a reader that has gone.
+                MessageFormat::Json => _ = print(format!("{}\n", to_json(diagnostic, sources)).as_bytes()),
+                MessageFormat::Human if has_colour => note(&diagnostic.emit_to_ansi_string(sources)),
+                MessageFormat::Human => note(&diagnostic.emit_to_string(sources)),
+            }
+        }
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
+    let place = |span: naga_ts::Span| {
+        let (start, end) = (sources.location(span), sources.location(naga_ts::Span { start: span.end, ..span }));
+        json!({ "file": start.path.to_string_lossy(), "line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column })
+    };
+    let with = |span, key: &str, text: &str| {
+        let mut object = place(span);
+        object[key] = text.into();
+        object
+    };
+    let mut object = with(diagnostic.span, "message", &diagnostic.message);
+    object["severity"] = if diagnostic.severity == Severity::Error { "error" } else { "warning" }.into();
+    object["code"] = diagnostic.code.to_string().into();
+    object["help"] = diagnostic.help.clone().into();
+    object["labels"] = diagnostic.labels.iter().map(|label| with(label.span, "message", &label.message)).collect();
+    object["fix"] = diagnostic.fix.as_ref().map(|fix| with(fix.span, "replacement", &fix.replacement)).into();
+    object
+}
+
+/// Writes to standard output. A reader that has had enough, such as `head`, is no error.
+pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error, where a failure has nowhere left to be reported.
+pub fn note(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,131 @@
+//! Writes a [`Shader`] for each target, through naga's back ends.
+//!
+//! Each target is a cargo feature and a method of [`Shader`]. `docs/targets.md` says what an
+//! application must supply for each.
+
+#[cfg(feature = "glsl-out")]
+mod glsl;
+#[cfg(feature = "hlsl-out")]
+mod hlsl;
+#[cfg(feature = "msl-out")]
+mod msl;
+#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
+mod native;
+#[cfg(feature = "spv-out")]
+mod spirv;
+#[cfg(feature = "wgsl-out")]
+mod wgsl;
+
+#[cfg(feature = "glsl-out")]
+pub use glsl::Glsl;
+#[cfg(feature = "hlsl-out")]
+pub use hlsl::{Hlsl, Register};
+#[cfg(feature = "msl-out")]
+pub use msl::{Msl, MslEntry, Slot};
+#[cfg(feature = "wgsl-out")]
+pub use wgsl::{Dialect, Wgsl};
+
+use crate::diagnostic::suggest;
+use crate::passes::validate::causes;
+use crate::{Code, Error, Shader, Span};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Expression, Literal, Module};
+use std::collections::BTreeMap;
+
+/// What to write, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Write only this entry, and what it uses.
+    pub entry: Option<String>,
+    /// Values that replace the defaults of overrides. `true` is 1. Only WGSL keeps overrides open;
+    /// every other target fixes them.
+    pub overrides: BTreeMap<String, f64>,
+    /// In SPIR-V and GLSL, negate the `y` of the position that a vertex entry returns. A Vulkan
+    /// application needs this unless it flips its viewport.
+    pub flip_y: bool,
+    /// In SPIR-V, keep names, and lines that point into the TypeScript.
+    pub debug: bool,
+}
+
+impl Shader {
+    /// A copy of the module with the entry and the overrides of `options`.
+    fn selected(&self, options: &Options) -> Result<Module, Error> {
+        let mut module = self.module.clone();
+        for (name, &value) in &options.overrides {
+            let Some((handle, found)) = self.module.overrides.iter().find(|(_, each)| each.name.as_ref() == Some(name))
+            else {
+                return Err(self.no_such(
+                    "override",
+                    name,
+                    self.module.overrides.iter().flat_map(|(_, each)| each.name.as_deref()),
+                ));
+            };
+            let span = self.module.overrides.get_span(handle);
+            let literal = self.module.types[found.ty].inner.scalar().and_then(|scalar| exactly(scalar, value));
+            let literal = literal.ok_or_else(|| {
+                self.refuse(
+                    Code::BadSetting,
+                    span.into(),
+                    format!("the override `{name}` cannot be {value}"),
+                    "give a value that its type holds",
+                )
+            })?;
+            module.overrides[handle].init = Some(module.global_expressions.append(Expression::Literal(literal), span));
+        }
+        if let Some(name) = &options.entry {
+            module.entry_points.retain(|entry| entry.name == *name);
+            if module.entry_points.is_empty() {
+                return Err(self.no_such(
+                    "entry",
+                    name,
+                    self.module.entry_points.iter().map(|entry| entry.name.as_str()),
+                ));
+            }
+            naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        }
+        Ok(module)
+    }
+
+    pub(crate) fn no_such<'n>(&self, kind: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Error {
+        let known: Vec<_> = known.collect();
+        let help = match suggest::nearest(name, known.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() => "it has none".to_owned(),
+            None => format!("it has `{}`", known.join("`, `")),
+        };
+        self.refuse(Code::BadSetting, Span::default(), format!("the shader has no {kind} `{name}`"), help)
+    }
+
+    /// Validates a copy of the module for a target that has only `supported`.
+    fn validate_for(&self, module: &Module, target: &str, supported: Capabilities) -> Result<ModuleInfo, Error> {
+        Validator::new(ValidationFlags::all(), supported).validate(module).map_err(|error| {
+            let lacking =
+                self.needs(module).into_iter().find(|(feature, _)| !supported.contains(feature.capabilities()));
+            match lacking {
+                Some((feature, span)) => {
+                    self.cannot_write(target, span, &format!("it has no {}", feature.description()))
+                }
+                None => {
+                    let span = error.spans().last().map(|(span, _)| (*span).into()).unwrap_or_default();
+                    self.cannot_write(target, span, &causes(error.as_inner()))
+                }
+            }
+        })
+    }
+
+    fn cannot_write(&self, target: &str, span: Span, reason: &str) -> Error {
+        let help = "choose another target or entry, or leave this out of the variant with a define";
+        self.refuse(Code::BackEnd, span, format!("cannot write {target}: {reason}"), help)
+    }
+}
+
+/// `value` as a literal, if `scalar` holds it. Floats round.
+fn exactly(scalar: naga::Scalar, value: f64) -> Option<Literal> {
+    match scalar {
+        naga::Scalar::BOOL => (value == 0. || value == 1.).then_some(Literal::Bool(value == 1.)),
+        naga::Scalar::I32 => (f64::from(value as i32) == value).then_some(Literal::I32(value as i32)),
+        naga::Scalar::U32 => (f64::from(value as u32) == value).then_some(Literal::U32(value as u32)),
+        naga::Scalar::F16 => Some(half::f16::from_f64(value)).filter(|half| half.is_finite()).map(Literal::F16),
+        _ => Some(value as f32).filter(|float| float.is_finite()).map(Literal::F32),
+    }
+}

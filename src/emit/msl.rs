@@ -1,0 +1,160 @@
+//! The Metal Shading Language, with real slots.
+
+use super::Options;
+use super::native::BOUNDS_CHECKS;
+use crate::passes::ir::resource_type;
+use crate::passes::validate::causes;
+use crate::{Error, Shader};
+use naga::back::msl;
+use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::{AddressSpace, ImageClass, Module, StorageAccess, TypeInner};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// From 2.3, `discard_fragment` leaves a helper invocation, as `discard` does in WGSL.
+const VERSIONS: [(u8, u8); 4] = [(2, 3), (2, 4), (3, 0), (3, 1)];
+
+/// MSL, and what an application must know to bind it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Msl {
+    /// The text.
+    #[serde(skip)]
+    pub source: String,
+    /// The language version to compile it as.
+    pub version: (u8, u8),
+    /// Each entry, by its name in the TypeScript.
+    pub entries: BTreeMap<String, MslEntry>,
+    /// The layout of the sizes buffer: one `u32` for each of these buffers, holding its size in bytes.
+    pub sizes: Vec<String>,
+}
+
+/// One entry in [`Msl`].
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct MslEntry {
+    /// Its name in the text.
+    pub name: String,
+    /// The slot of each resource and immediate that it uses, by name.
+    pub slots: BTreeMap<String, Slot>,
+    /// The buffer slot for [`Msl::sizes`], if it uses a runtime array.
+    pub sizes_buffer: Option<u8>,
+    /// The first buffer slot that is free for vertex buffers.
+    pub first_free_buffer: u8,
+}
+
+/// An index in one of Metal's argument tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    /// `[[buffer(n)]]`. A `binding_array` is an argument buffer here.
+    Buffer(u8),
+    /// `[[texture(n)]]`.
+    Texture(u8),
+    /// `[[sampler(n)]]`.
+    Sampler(u8),
+}
+
+impl Shader {
+    /// Writes MSL, in the lowest version from 2.3 that can express the shader.
+    pub fn to_msl(&self, options: &Options) -> Result<Msl, Error> {
+        self.write_native(
+            options,
+            "MSL",
+            msl::supported_capabilities() - naga::valid::Capabilities::TEXTURE_EXTERNAL,
+            write,
+        )
+    }
+}
+
+fn has_size(module: &Module, global: &naga::GlobalVariable) -> bool {
+    module.types[global.ty].inner.needs_host_buffer_byte_size(&module.types)
+}
+
+fn write(module: &Module, info: &ModuleInfo) -> Result<Msl, String> {
+    let mut options =
+        msl::Options { fake_missing_bindings: false, bounds_check_policies: BOUNDS_CHECKS, ..Default::default() };
+    let mut pipeline = msl::PipelineOptions::default();
+    let globals = || module.global_variables.iter().map(|(_, global)| global);
+    pipeline
+        .binding_array_length_map
+        .extend(globals().filter_map(|global| global.binding.zip(resource_type(module, global).1)));
+    let mut entries = Vec::new();
+    for (index, entry) in module.entry_points.iter().enumerate() {
+        let (described, resources) = assign_slots(module, info.get_entry_point(index))?;
+        options.per_entry_point_map.insert(entry.name.clone(), resources);
+        entries.push((entry.name.clone(), described));
+    }
+    let mut failure = String::new();
+    for version in VERSIONS {
+        options.lang_version = version;
+        match msl::write_string(module, info, &options, &pipeline) {
+            Err(error) => failure = causes(&error),
+            Ok((source, written)) => {
+                for ((_, entry), name) in entries.iter_mut().zip(written.entry_point_names) {
+                    entry.name = name.map_err(|error| causes(&error))?;
+                }
+                let sizes = globals()
+                    .filter(|global| has_size(module, global))
+                    .flat_map(|global| global.name.clone())
+                    .collect();
+                return Ok(Msl { source, version, entries: entries.into_iter().collect(), sizes });
+            }
+        }
+    }
+    Err(failure)
+}
+
+/// One of Metal's argument tables, filled from 0.
+struct Table {
+    kind: &'static str,
+    capacity: u8,
+    used: u8,
+}
+
+impl Table {
+    fn take(&mut self) -> Result<u8, String> {
+        if self.used == self.capacity {
+            return Err(format!("an entry may use at most {} {}", self.capacity, self.kind));
+        }
+        self.used += 1;
+        Ok(self.used - 1)
+    }
+}
+
+fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::EntryPointResources), String> {
+    let [mut buffers, mut textures, mut samplers] = [("buffers", 31), ("textures", 128), ("samplers", 16)]
+        .map(|(kind, capacity)| Table { kind, capacity, used: 0 });
+    let (mut entry, mut resources) = (MslEntry::default(), msl::EntryPointResources::default());
+    let mut used: Vec<_> = module
+        .global_variables
+        .iter()
+        .filter(|(handle, global)| {
+            !uses[*handle].is_empty() && (global.binding.is_some() || global.space == AddressSpace::Immediate)
+        })
+        .map(|(_, global)| global)
+        .collect();
+    used.sort_by_key(|global| (global.binding.is_none(), global.binding));
+    for global in &used {
+        let mutable = matches!((global.space, resource_type(module, global).0), (AddressSpace::Storage { access }, _) | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) if access.contains(StorageAccess::STORE));
+        let mut target = msl::BindTarget { mutable, ..Default::default() };
+        let slot = match module.types[global.ty].inner {
+            TypeInner::Image { .. } => Slot::Texture(*target.texture.insert(textures.take()?)),
+            TypeInner::Sampler { .. } => {
+                let slot = samplers.take()?;
+                target.sampler = Some(msl::BindSamplerTarget::Resource(slot));
+                Slot::Sampler(slot)
+            }
+            _ => Slot::Buffer(*target.buffer.insert(buffers.take()?)),
+        };
+        entry.slots.insert(global.name.clone().unwrap_or_default(), slot);
+        match global.binding {
+            Some(binding) => _ = resources.resources.insert(binding, target),
+            None => resources.immediates_buffer = target.buffer,
+        }
+    }
+    if used.iter().any(|global| has_size(module, global)) {
+        resources.sizes_buffer = Some(buffers.take()?);
+    }
+    Ok((MslEntry { sizes_buffer: resources.sizes_buffer, first_free_buffer: buffers.used, ..entry }, resources))
+}

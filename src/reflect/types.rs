@@ -1,0 +1,169 @@
+//! Types as they lie in memory.
+
+use super::Origin;
+use serde::Serialize;
+use std::fmt;
+
+/// The type of one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scalar {
+    /// `bool`. No buffer holds one.
+    Bool,
+    /// `i32`.
+    I32,
+    /// `u32`.
+    U32,
+    /// `f32`.
+    F32,
+    /// `f16`.
+    F16,
+}
+
+impl Scalar {
+    /// Its size in bytes.
+    pub fn size(self) -> u32 {
+        if self == Self::F16 { 2 } else { 4 }
+    }
+
+    /// The bytes of `value` in a buffer, if this type holds it. Floats round.
+    pub fn encode(self, value: f64) -> Option<Vec<u8>> {
+        match self {
+            Self::Bool => None,
+            Self::I32 => (f64::from(value as i32) == value).then(|| (value as i32).to_le_bytes().into()),
+            Self::U32 => (f64::from(value as u32) == value).then(|| (value as u32).to_le_bytes().into()),
+            Self::F32 => Some(value as f32).filter(|float| float.is_finite()).map(|float| float.to_le_bytes().into()),
+            Self::F16 => Some(half::f16::from_f64(value))
+                .filter(|float| float.is_finite())
+                .map(|float| float.to_le_bytes().into()),
+        }
+    }
+}
+
+impl From<naga::Scalar> for Scalar {
+    fn from(scalar: naga::Scalar) -> Self {
+        match scalar {
+            naga::Scalar::BOOL => Self::Bool,
+            naga::Scalar::I32 => Self::I32,
+            naga::Scalar::U32 => Self::U32,
+            naga::Scalar::F16 => Self::F16,
+            _ => Self::F32,
+        }
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A type, with its layout. An atomic is its scalar.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Type {
+    /// One number.
+    Scalar {
+        /// Its type.
+        scalar: Scalar,
+    },
+    /// A vector.
+    Vector {
+        /// The type of a component.
+        scalar: Scalar,
+        /// 2, 3 or 4.
+        length: u32,
+    },
+    /// A matrix, stored column by column.
+    Matrix {
+        /// The type of an element.
+        scalar: Scalar,
+        /// 2, 3 or 4.
+        columns: u32,
+        /// 2, 3 or 4.
+        rows: u32,
+        /// Bytes from one column to the next.
+        stride: u32,
+    },
+    /// An array.
+    Array {
+        /// The type of an element.
+        element: Box<Type>,
+        /// `None` for a runtime array.
+        length: Option<u32>,
+        /// Bytes from one element to the next.
+        stride: u32,
+    },
+    /// A struct.
+    Struct {
+        /// Its name.
+        name: String,
+        /// Its place in [`Reflection::structs`](super::Reflection::structs).
+        index: usize,
+    },
+}
+
+impl Type {
+    /// The scalar and the number of components of a scalar or a vector.
+    pub fn components(&self) -> Option<(Scalar, u32)> {
+        match *self {
+            Self::Scalar { scalar } => Some((scalar, 1)),
+            Self::Vector { scalar, length } => Some((scalar, length)),
+            _ => None,
+        }
+    }
+}
+
+/// As a shader spells it.
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let suffix = |scalar: &Scalar| match scalar {
+            Scalar::Bool => "b",
+            Scalar::I32 => "i",
+            Scalar::U32 => "u",
+            Scalar::F32 => "",
+            Scalar::F16 => "h",
+        };
+        match self {
+            Self::Scalar { scalar } => write!(formatter, "{scalar}"),
+            Self::Vector { scalar, length } => write!(formatter, "vec{length}{}", suffix(scalar)),
+            Self::Matrix { scalar, columns, rows, .. } => write!(formatter, "mat{columns}x{rows}{}", suffix(scalar)),
+            Self::Array { element, length: Some(length), .. } => write!(formatter, "array<{element}, {length}>"),
+            Self::Array { element, length: None, .. } => write!(formatter, "array<{element}>"),
+            Self::Struct { name, .. } => write!(formatter, "{name}"),
+        }
+    }
+}
+
+/// A class, an interface or an object type.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Struct {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// Where it is declared.
+    pub origin: Origin,
+    /// Its size in bytes. A runtime array counts as one element.
+    pub size: u32,
+    /// Its fields, in order.
+    pub fields: Vec<Field>,
+}
+
+/// A field of a [`Struct`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// Bytes from the start of the struct.
+    pub offset: u32,
+    /// Its size in bytes.
+    pub size: u32,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub ty: Type,
+}

@@ -1,0 +1,28 @@
+//! Finds the doc comment of a declaration.
+
+use super::{SourceFile, Span};
+
+/// The text of the `/** */` before the declaration whose name is at `name`.
+pub fn doc_comment(file: &SourceFile, name: Span) -> Option<String> {
+    let before = &file.text()[..file.range(name).start];
+    // Only modifiers and decorators may stand between, and those end no declaration.
+    let mut depth = 0u32;
+    let mut rest = before;
+    while !rest.ends_with("*/") {
+        let last = rest.chars().next_back()?;
+        match last {
+            ')' => depth += 1,
+            '(' => depth = depth.checked_sub(1)?,
+            ';' | ',' | ':' | '=' | '{' | '}' | '/' if depth == 0 => return None,
+            _ => {}
+        }
+        rest = &rest[..rest.len() - last.len_utf8()];
+    }
+    let inner = rest.strip_suffix("*/")?;
+    let start = inner.rfind("/**").filter(|start| !inner[start + 2..].contains("*/"))?;
+    let lines = inner[start + 3..].lines().map(|line| {
+        let line = line.trim();
+        line.strip_prefix('*').map_or(line, |text| text.strip_prefix(' ').unwrap_or(text))
+    });
+    Some(lines.collect::<Vec<_>>().join("\n").trim().to_owned()).filter(|text| !text.is_empty())
+}
