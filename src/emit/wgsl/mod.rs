@@ -10,9 +10,10 @@ use crate::{Error, Shader, Span};
 use naga::back::wgsl;
 use naga::diagnostic_filter::Severity;
 use naga::valid::Capabilities;
-use naga::{Expression, Module};
+use naga::{ArraySize, Expression, Module, TypeInner};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 /// Who will read the WGSL. No one text suits both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,8 +56,10 @@ impl Shader {
             let exports: Vec<_> =
                 self.exports.iter().flat_map(|export| self.module.functions[*export].name.as_deref()).collect();
             let placeholders = names::Placeholders::put(&mut module, &exports, &self.sources);
+            let lengths = mark_overridden_lengths(&mut module);
             let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty())
                 .map_err(|error| self.cannot_write("WGSL", Span::default(), &causes(&error)))?;
+            let text = lengths.iter().fold(text, |text, (mark, length)| text.replace(mark, length));
             let (text, renamed) = placeholders.resolve(&with_overridden_sizes(text, &module));
 
             let enabled = needs
@@ -80,6 +83,24 @@ impl Shader {
             Ok(Wgsl { source: source + &text, renamed })
         })
     }
+}
+
+/// naga drops the element type of an array whose length is an override. So each gets a length that
+/// no real array has; the result says what to replace that with in the text.
+fn mark_overridden_lengths(module: &mut Module) -> Vec<(String, String)> {
+    let mut marks = Vec::new();
+    for handle in module.types.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
+        if let TypeInner::Array { base, size: ArraySize::Pending(length), stride } = module.types[handle].inner {
+            let mark = NonZeroU32::new(u32::MAX - length.index() as u32).unwrap_or(NonZeroU32::MAX);
+            let inner = TypeInner::Array { base, size: ArraySize::Constant(mark), stride };
+            module.types.replace(handle, naga::Type { name: None, inner });
+            marks.push((
+                format!(", {mark}>"),
+                format!(", {}>", module.overrides[length].name.as_deref().unwrap_or_default()),
+            ));
+        }
+    }
+    marks
 }
 
 /// naga writes 1 for a workgroup size that is an override.

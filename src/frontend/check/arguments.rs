@@ -19,15 +19,6 @@ pub enum Input<'a> {
     Ready(Typed<'a>),
 }
 
-impl Input<'_> {
-    pub fn span(&self) -> Span {
-        match self {
-            Self::Written(expr) => expr.at(),
-            Self::Ready(typed) => typed.span,
-        }
-    }
-}
-
 /// An argument, and the length of the trace once it was evaluated.
 pub type Evaluated<'a> = (Typed<'a>, usize);
 

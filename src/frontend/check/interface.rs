@@ -269,5 +269,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(output) = output {
             error.label(output.span, "sent here");
         }
+        // A vertex entry with no varyings, such as a shadow pass, may be for another pipeline.
+        if sent.iter().all(|output| output.io.location.is_none()) {
+            error.as_warning();
+        }
     }
 }

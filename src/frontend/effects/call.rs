@@ -150,7 +150,7 @@ impl Walk<'_, '_, '_> {
             let (a, b) = if matches!(a.root, Root::Former(_)) { (b, a) } else { (a, b) };
             match (translate(a), translate(b), b.root) {
                 (Some(to), Some(from), Root::Former(_)) if !is_copy(a) => {
-                    moved.extend(self.state.inherited(&to, &from))
+                    moved.extend(self.state.inherited(&to, &from, false))
                 }
                 (_, _, Root::Former(_)) => {}
                 (Some(x), Some(y), _) if !is_copy(a) && !is_copy(b) => shared.push((x, y, here(*cause))),

@@ -126,7 +126,8 @@ impl State {
     }
 
     /// The shares that `to` gets from those of `from`, when it is given that object.
-    pub fn inherited(&self, to: &Place, from: &Place) -> Vec<(Place, Place, Cause)> {
+    /// If that `replaces` what `to` held, the shares with what it held are gone.
+    pub fn inherited(&self, to: &Place, from: &Place, replaces: bool) -> Vec<(Place, Place, Cause)> {
         let overlapping = self.sides().filter(|(side, ..)| side.overlaps(from));
         let inherit = |(side, partner, cause): (&Place, &Place, Cause)| {
             // In `xs[i] = xs[j]`, what shares with `xs[i]` matters only if `i` is `j`. Saying so in
@@ -135,7 +136,13 @@ impl State {
             let holder = if is_overwritten { from } else { to };
             (holder.join(from.beyond(side)), partner.join(side.beyond(from)), cause)
         };
-        overlapping.map(inherit).collect()
+        let mut inherited: Vec<_> =
+            overlapping.map(inherit).filter(|(_, partner, _)| !(replaces && to.must_contain(partner))).collect();
+        // Two parts of the object that share are also two parts of `to`.
+        let inner = self.shares.iter().filter(|((a, b), _)| from.may_contain(a) && from.may_contain(b));
+        let inner = inner.filter(|((a, b), _)| a.path.len().min(b.path.len()) > from.path.len());
+        inherited.extend(inner.map(|((a, b), cause)| (to.join(from.beyond(a)), to.join(from.beyond(b)), *cause)));
+        inherited
     }
 
     /// Notes that whatever shares an object around `place` misses the write to it.

@@ -259,13 +259,14 @@ impl Walk<'_, '_, '_> {
         let mut shares = Vec::new();
         if let Some(from) = from {
             self.read(from, cause.span);
+            let is_moved = matches!(from.root, Root::Temporary(_))
+                && self.state.names.values().all(|name| name.place.root != from.root);
             // Rule 4: GPU memory takes a copy of its own.
             if !matches!(to.root, Root::Global(_)) {
-                shares = self.state.inherited(to, from);
-                shares.retain(|(_, partner, _)| !to.must_contain(partner));
-                shares.extend((!matches!(from.root, Root::Temporary(_))).then(|| (to.clone(), from.clone(), cause)));
+                shares = self.state.inherited(to, from, true);
+                shares.extend((!is_moved).then(|| (to.clone(), from.clone(), cause)));
             }
-            if matches!(from.root, Root::Temporary(_)) && from.path.is_empty() {
+            if is_moved && from.path.is_empty() {
                 self.state.clear(from);
             }
         }

@@ -98,7 +98,7 @@ impl<'a> Body<'_, '_, 'a> {
             return self.length(&place).into();
         }
         let values: Vec<_> = operands.map(|operand| self.load(&operand).expr).collect();
-        let (pointer, _) = self.access(&place);
+        let pointer = self.access(&place);
         let (fun, value) = match (op, &values[..]) {
             (Op::Atomic(AtomicOp::Update(fun)), &[value]) => (fun, value),
             (Op::Atomic(AtomicOp::CompareExchange), &[compare, value]) => {

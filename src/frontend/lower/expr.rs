@@ -183,7 +183,7 @@ impl<'a> Body<'_, '_, 'a> {
                 self.cast(count, Scalar::U32)
             }
             _ => {
-                let (pointer, _) = self.access(array);
+                let pointer = self.access(array);
                 Value::new(self.code.emit(Expression::ArrayLength(pointer), &[pointer]), U32)
             }
         }

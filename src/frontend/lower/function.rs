@@ -65,7 +65,7 @@ impl<'l, 'a> Lowerer<'l, 'a> {
                     .iter()
                     .zip(interface)
                     .map(|(field, binding)| Part::new(&field.name, field.ty, Some(binding.clone())));
-                let handle = self.structure(Some(declared.emitted.clone()), parts.collect(), Layout::Natural, 1).handle;
+                let handle = self.structure(Some(declared.emitted.clone()), parts.collect(), Layout::Natural).handle;
                 self.note_origin(handle, id);
                 (handle, None)
             }

@@ -98,9 +98,9 @@ impl<'a> Body<'_, '_, 'a> {
         Place { ty: self.checked.types.part(place.ty, 0), constant: None, ..place }
     }
 
-    /// The naga expression for `place`, without its swizzle, and the layout of what that holds.
-    pub fn access(&mut self, place: &Place<'a>) -> (Expr, Layout) {
-        let (mut base, layout) = match place.root {
+    /// The naga expression for `place`, without its swizzle.
+    pub fn access(&mut self, place: &Place<'a>) -> Expr {
+        let (mut base, mut layout) = match place.root {
             Root::Value(expr) | Root::Local(expr) => (expr, Layout::Natural),
             Root::Global(id) => (self.global(id), self.module.layout_of(id)),
             Root::Nothing => (self.zero(place.root_ty).expr, Layout::Natural),
@@ -109,15 +109,15 @@ impl<'a> Body<'_, '_, 'a> {
         for step in &place.steps {
             let index = if let Step::Part(index) = step { *index as usize } else { 0 };
             base = self.step(base, ty, *step, layout);
-            ty = self.checked.types.part(ty, index);
+            (ty, layout) = (self.checked.types.part(ty, index), layout.inner());
         }
-        (base, layout)
+        base
     }
 
     /// One step into `base`, which holds a `ty`, past any padding.
     fn step(&mut self, base: Expr, ty: Ty<'a>, step: Step, layout: Layout) -> Expr {
         let lowered =
-            (matches!(ty, Ty::Struct(_)) || layout == Layout::Uniform).then(|| self.module.lowered(ty, layout));
+            (matches!(ty, Ty::Struct(_)) || layout != Layout::Natural).then(|| self.module.lowered(ty, layout));
         let inner = match (step, ty, &lowered) {
             (Step::Part(field), Ty::Struct(_), Some(lowered)) => {
                 self.code.emit(Expression::AccessIndex { base, index: lowered.members[field as usize] }, &[base])
@@ -132,9 +132,10 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn load(&mut self, place: &Place<'a>) -> Value<'a> {
+        let layout = if place.steps.is_empty() { Layout::Uniform } else { Layout::InUniform };
         if place.ty.is_object()
             && matches!(place.root, Root::Global(id) if self.module.layout_of(id) == Layout::Uniform)
-            && self.module.lowered(place.ty, Layout::Uniform).is_uniform_only
+            && self.module.lowered(place.ty, layout).is_uniform_only
         {
             return self.rebuild(place.ty, |body, step| {
                 let part = match step {
@@ -144,7 +145,7 @@ impl<'a> Body<'_, '_, 'a> {
                 body.load(&part)
             });
         }
-        let (mut expr, _) = self.access(place);
+        let mut expr = self.access(place);
         if place.is_in_memory() && !place.root_ty.is_handle() {
             expr = self.code.load(expr);
         }
@@ -180,7 +181,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn store(&mut self, place: &Place<'a>, value: Value<'a>) {
         if place.lanes.is_empty() {
             let place = self.in_memory(place.clone());
-            let (pointer, _) = self.access(&place);
+            let pointer = self.access(&place);
             return self.code.store(pointer, value.expr);
         }
         // Lane by lane, since other invocations may be writing the other lanes.

@@ -17,6 +17,15 @@ pub enum Layout {
     Natural,
     /// Arrays, their elements and inner structs start on 16 bytes.
     Uniform,
+    /// Inside a uniform, a struct also fills a multiple of 16 bytes. No padding may follow it sooner.
+    InUniform,
+}
+
+impl Layout {
+    /// The layout of the parts.
+    pub fn inner(self) -> Self {
+        if self == Self::Natural { self } else { Self::InUniform }
+    }
 }
 
 #[derive(Clone)]
@@ -104,7 +113,7 @@ impl<'a> Lowerer<'_, 'a> {
                 let parts = [("value", *inner), ("present", BOOL), ("is_null", BOOL)]
                     .map(|(name, ty)| Part::new(name, ty, None));
                 let name = format!("Optional_{}", self.checked.types.identifier(*inner));
-                return self.structure(Some(name), parts.into(), layout, 1);
+                return self.structure(Some(name), parts.into(), layout);
             }
             _ => TypeInner::Scalar(naga::Scalar::U32),
         };
@@ -139,12 +148,12 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     fn array(&mut self, element: Ty<'a>, length: Length, layout: Layout) -> Lowered {
-        let mut base = self.lowered(element, layout);
+        let mut base = self.lowered(element, layout.inner());
         let is_wrapped =
-            layout == Layout::Uniform && !base.size.next_multiple_of(base.natural_align).is_multiple_of(16);
+            layout != Layout::Natural && !base.size.next_multiple_of(base.natural_align).is_multiple_of(16);
         let (align, is_uniform_only) = (base.align, is_wrapped || base.is_uniform_only);
         if is_wrapped {
-            base = self.structure(None, vec![Part::new("value", element, None)], layout, 16);
+            base = self.structure(None, vec![Part::new("value", element, None)], Layout::InUniform);
         }
         let (size, stride) = (self.array_size(length), base.size.next_multiple_of(base.natural_align));
         Lowered {
@@ -167,7 +176,7 @@ impl<'a> Lowerer<'_, 'a> {
         if parts.is_empty() {
             parts.push(Part { name: None, ..Part::new("", U32, None) });
         }
-        let lowered = self.structure(Some(declared.emitted.clone()), parts, layout, 1);
+        let lowered = self.structure(Some(declared.emitted.clone()), parts, layout);
         self.note_origin(lowered.handle, id);
         lowered
     }
@@ -196,9 +205,8 @@ impl<'a> Lowerer<'_, 'a> {
         }))
     }
 
-    /// A struct whose size is a multiple of `multiple`.
-    pub fn structure(&mut self, name: Option<String>, parts: Vec<Part<'a>>, layout: Layout, multiple: u32) -> Lowered {
-        let lowered: Vec<_> = parts.iter().map(|part| self.lowered(part.ty, layout)).collect();
+    pub fn structure(&mut self, name: Option<String>, parts: Vec<Part<'a>>, layout: Layout) -> Lowered {
+        let lowered: Vec<_> = parts.iter().map(|part| self.lowered(part.ty, layout.inner())).collect();
         let natural_align = lowered.iter().map(|part| part.natural_align).max().unwrap_or(1);
         let align =
             parts.iter().zip(&lowered).map(|(part, lowered)| part.align.unwrap_or(lowered.align)).max().unwrap_or(1);
@@ -209,7 +217,7 @@ impl<'a> Lowerer<'_, 'a> {
         let mut is_uniform_only = lowered.iter().any(|part| part.is_uniform_only);
         for (part, lowered) in parts.into_iter().zip(lowered) {
             let (own_align, size) = (part.align.unwrap_or(lowered.align), part.size.unwrap_or(0).max(lowered.size));
-            let step = if layout == Layout::Uniform && part.ty.is_object() { 16 } else { 1 };
+            let step = if layout != Layout::Natural && part.ty.is_object() { 16 } else { 1 };
             let offset = reserved.next_multiple_of(own_align.max(step));
             is_uniform_only |= offset != natural.next_multiple_of(own_align);
             self.pad(&mut members, end..offset, lowered.natural_align, natural_align);
@@ -218,7 +226,10 @@ impl<'a> Lowerer<'_, 'a> {
             (end, reserved, natural) =
                 (offset + lowered.size, offset + size.max(lowered.size.next_multiple_of(step)), offset + size);
         }
-        let span = natural.next_multiple_of(if ends_open { natural_align } else { align.max(multiple) });
+        let mut span = natural.next_multiple_of(if ends_open { natural_align } else { align });
+        if layout == Layout::InUniform && !span.is_multiple_of(16) {
+            (span, is_uniform_only) = (span.next_multiple_of(16), true);
+        }
         self.pad(&mut members, end..span, natural_align, natural_align);
         Lowered {
             align,

@@ -13,7 +13,7 @@ use super::syntax::{FunctionSyntax, ParsedFile};
 use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::source::Span;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
@@ -104,7 +104,8 @@ pub struct File {
     pub exports: ScopeId,
 }
 
-type Visited = FxHashSet<(ScopeId, Atom, Space)>;
+/// The answers of one search so far. One that is still being sought is `None`, which ends a cycle.
+type Visited = FxHashMap<(ScopeId, Atom, Space), Option<Declared>>;
 
 impl<'a> Program<'a> {
     /// Finds `name` in `scope` or around it.
@@ -133,10 +134,7 @@ impl<'a> Program<'a> {
             Binding::Namespace(scope) => Some(Declared::Namespace(*scope)),
             Binding::Failed(failure) => Some(Declared::Failed(failure.clone())),
             Binding::Local(from, original, span) | Binding::Import(from, original, span) => {
-                let mut follow = |space| {
-                    let fresh = visited.insert((*from, original.clone(), space));
-                    fresh.then(|| super::with_stack(|| self.follow(*from, original, space, visited)))?
-                };
+                let mut follow = |space| self.follow_once(*from, original, space, visited);
                 let other = if space == Space::Value { Space::Type } else { Space::Value };
                 follow(space).or_else(|| match follow(other) {
                     Some(Declared::Failed(failure)) => Some(Declared::Failed(failure)),
@@ -147,12 +145,20 @@ impl<'a> Program<'a> {
         }
     }
 
+    fn follow_once(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
+        let key = (scope, name.clone(), space);
+        if let Some(known) = visited.get(&key) {
+            return known.clone();
+        }
+        visited.insert(key.clone(), None);
+        let found = super::with_stack(|| self.follow(scope, name, space, visited));
+        visited.insert(key, found.clone());
+        found
+    }
+
     fn follow_stars(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
         let stars = if name == "default" { &[][..] } else { &self.scopes[scope].stars };
-        let found = stars.iter().flatten().find_map(|&from| {
-            let fresh = visited.insert((from, name.clone(), space));
-            fresh.then(|| super::with_stack(|| self.follow(from, name, space, visited)))?
-        });
+        let found = stars.iter().flatten().find_map(|&from| self.follow_once(from, name, space, visited));
         found.or_else(|| stars.iter().find_map(|star| star.clone().err()).map(Declared::Failed))
     }
 
