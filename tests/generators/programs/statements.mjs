@@ -96,7 +96,7 @@ function loop(outer) {
   const label = () => (target.used ? `${target.label}: ` : '');
   const also = () => (random.chance(0.4) ? ` && ${condition(outer, 1)}` : '');
   const counted = (head) => {
-    const name = scope.declare('i', 'i32', { inRange: true });
+    const name = scope.declare('j', 'i32', { inRange: true });
     const lines = body();
     return braces(`${label()}for (${head(name)})`, lines);
   };

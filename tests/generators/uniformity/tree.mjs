@@ -71,7 +71,7 @@ function loop(outer) {
   const form = random.pick(['for', 'for', 'while', 'do', 'forever']);
   if (form === 'for') {
     const [start, bound, step] = [number(outer, 0), number(outer, 1), random.chance(0.6) ? '1.' : number(outer, 1)];
-    const counter = { name: newName(scope, 'i'), shape: 'scalar', mutable: true };
+    const counter = { name: newName(scope, 'j'), shape: 'scalar', mutable: true };
     scope.variables.push(counter);
     return { kind: form, name: counter.name, start, bound, step, body: block(scope, 0.07) };
   }
