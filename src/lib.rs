@@ -1,4 +1,8 @@
 //! x
+#[cfg(feature = "bindings")]
+pub mod bindings;
+#[cfg(feature = "cpu")]
+pub mod cpu;
 mod diagnostic;
 #[cfg(any(feature = "wgsl-out", feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
 pub mod emit;

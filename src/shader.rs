@@ -1,9 +1,9 @@
 //! A compiled program, with everything that is known about it.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Error, Report, suggest};
 use crate::frontend::Origins;
 use crate::passes::fragment::Costs;
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use naga::valid::ModuleInfo;
 use naga::{Function, Handle, Module};
 use std::sync::Arc;
@@ -55,24 +55,24 @@ impl Shader {
     pub fn exports(&self) -> &[Handle<Function>] {
         &self.exports
     }
+}
 
-    /// An error about this shader, with one diagnostic.
-    #[cfg(any(
-        feature = "wgsl-out",
-        feature = "spv-out",
-        feature = "msl-out",
-        feature = "hlsl-out",
-        feature = "glsl-out"
-    ))]
-    pub(crate) fn refuse(
-        &self,
-        code: crate::Code,
-        span: crate::Span,
-        message: String,
-        help: impl Into<String>,
-    ) -> crate::Error {
-        let mut report = crate::diagnostic::Report::default();
+/// Errors about a finished shader.
+#[allow(dead_code, reason = "each feature uses a part")]
+impl Shader {
+    pub(crate) fn refuse(&self, code: Code, span: Span, message: String, help: impl Into<String>) -> Error {
+        let mut report = Report::default();
         report.error(code, span, message).help(help);
-        crate::Error::new(report, self.sources.clone())
+        Error::new(report, self.sources.clone())
+    }
+
+    pub(crate) fn no_such<'n>(&self, kind: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Error {
+        let known: Vec<_> = known.collect();
+        let help = match suggest::nearest(name, known.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() => "it has none".to_owned(),
+            None => format!("it has `{}`", known.join("`, `")),
+        };
+        self.refuse(Code::BadSetting, Span::default(), format!("the shader has no {kind} `{name}`"), help)
     }
 }

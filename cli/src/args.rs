@@ -37,7 +37,7 @@ pub enum Command {
         #[arg(long)]
         watch: bool,
     },
-    /// Write a shader as WGSL, SPIR-V, MSL, HLSL or GLSL
+    /// Write a shader as WGSL, SPIR-V, MSL, HLSL, GLSL or Rust bindings
     Build(Build),
     /// Print a shader's interface as JSON
     Reflect {
@@ -71,18 +71,18 @@ impl Command {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Source {
     /// Replace a constant's value, and drop the branches that this decides
     #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(number))]
     pub define: Vec<(String, f64)>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Build {
     /// The shader; `-` is standard input
     pub file: PathBuf,
-    /// Files to write. The extension picks the target: wgsl, spv, metal, hlsl, vert, frag, comp
+    /// Files to write. The extension picks the target: wgsl, spv, metal, hlsl, vert, frag, comp, rs
     #[arg(short, long, value_name = "OUT", num_args = 1..)]
     pub output: Vec<PathBuf>,
     /// What to print when there is no output file
@@ -105,6 +105,18 @@ pub struct Build {
     /// Keep names and source lines in SPIR-V
     #[arg(long)]
     pub debug: bool,
+    /// For Rust: step this vertex struct or parameter once an instance
+    #[arg(long, value_name = "NAME")]
+    pub instance: Vec<String>,
+    /// For Rust: pack a vertex attribute, as in `Vertex.color=unorm8x4`
+    #[arg(long, value_name = "NAME=FORMAT", value_parser = named(|format| Ok(format.to_owned())))]
+    pub format: Vec<(String, String)>,
+    /// For Rust: bind this buffer with a dynamic offset
+    #[arg(long, value_name = "NAME")]
+    pub dynamic: Vec<String>,
+    /// For Rust: this texture cannot be filtered, or this sampler does not filter
+    #[arg(long, value_name = "NAME")]
+    pub unfilterable: Vec<String>,
     /// Run again whenever a source changes
     #[arg(long)]
     pub watch: bool,
@@ -122,6 +134,7 @@ pub enum Target {
     Vert,
     Frag,
     Comp,
+    Rs,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ use crate::args::{Build, Target};
 use crate::session::{self, Failure, Session};
 use anyhow::Context;
 use clap::ValueEnum;
+use naga_ts::bindings::Hints;
 use naga_ts::emit::{Dialect, Options};
 use naga_ts::naga::ShaderStage;
 use naga_ts::{Error, Shader};
@@ -11,6 +12,14 @@ use std::path::Path;
 
 pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
     let targets = build.output.iter().map(|path| target_of(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    if targets.iter().chain([&build.target]).any(|target| matches!(target, Target::Rs))
+        && (build.entry.is_some() || !build.overrides.is_empty())
+    {
+        return Err(anyhow::anyhow!(
+            "Rust bindings hold every entry and keep overrides open; leave out --entry and --override"
+        )
+        .into());
+    }
     let shader = session.compile(&build.file, &build.source)?;
     if targets.is_empty() {
         return Ok(session::print(&write(&shader, build.target, build)?)?);
@@ -46,6 +55,10 @@ fn write(shader: &Shader, target: Target, build: &Build) -> Result<Vec<u8>, Erro
                 session::note(&format!("note: `{name}` is `{new}` in the WGSL, which cannot use that name\n"))
             });
             wgsl.source
+        }
+        Target::Rs => {
+            let Build { instance, format, dynamic, unfilterable, .. } = build.clone();
+            Hints { instance, format, dynamic, unfilterable }.generate(shader)?
         }
         Target::Metal => shader.to_msl(options)?.source,
         Target::Hlsl => shader.to_hlsl(options)?.source,

@@ -153,6 +153,8 @@ codes! {
     Unreadable = 8124,
     /// A pipeline whose state does not fit its entry points.
     Pipeline = 8125,
+    /// A fault while a shader runs on the CPU.
+    Execution = 8126,
 }
 
 impl std::fmt::Display for Code {

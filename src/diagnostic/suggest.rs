@@ -96,6 +96,10 @@ pub fn rewrite_advice(name: &str) -> Option<&'static str> {
         "gl_VertexID" | "gl_VertexIndex" => "take a parameter of type `builtin<\"vertex_index\">`",
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",
         "gl_Position" | "gl_FragColor" => "return the value from the entry point",
+        "Number" => "write the number itself: `f32` holds up to 3.4e38, and its epsilon is 1.2e-7",
+        "Readonly" | "Partial" | "Required" | "Pick" | "Omit" => {
+            "there are no mapped types; declare the interface that you mean"
+        }
         "Infinity" | "NaN" => "a GPU need not have this value; use a large number such as `1e30`",
         _ => return None,
     })

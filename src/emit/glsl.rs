@@ -10,6 +10,14 @@ use naga::{Module, ShaderStage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
+/// What naga writes for any version, and the first that has it. Vendors' extensions never count.
+const FIRST_VERSIONS: [(&str, u16); 4] = [
+    ("textureGather", 310),
+    ("gl_SampleMask", 320),
+    ("GL_EXT_clip_cull_distance", u16::MAX),
+    ("GL_NV_image_formats", u16::MAX),
+];
+
 /// One entry in GLSL ES, and the names by which an application binds it.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -75,6 +83,15 @@ fn write(module: &Module, info: &ModuleInfo, pipeline: &glsl::PipelineOptions, v
     let written = glsl::Writer::new(&mut source, module, info, &options, pipeline, checks)
         .and_then(|mut writer| writer.write())
         .map_err(|error| causes(&error))?;
+    if let Some((word, _)) = FIRST_VERSIONS.iter().find(|(word, first)| version < *first && source.contains(word)) {
+        return Err(format!("the shader needs the extension `{word}`"));
+    }
+    // naga passes a level when it counts the layers of an image, which has no levels.
+    let without_level = |(index, part): (usize, &str)| match part.split_once(')') {
+        Some((image, rest)) if index > 0 => format!("{}){rest}", image.trim_end_matches(", 0")),
+        _ => part.to_owned(),
+    };
+    let source = source.split_inclusive("imageSize(").enumerate().map(without_level).collect();
     let name =
         |global: naga::Handle<naga::GlobalVariable>| module.global_variables[global].name.clone().unwrap_or_default();
     let blocks = written.uniforms.into_iter().map(|(global, block)| (name(global), block)).collect();

@@ -25,7 +25,6 @@ pub use msl::{Msl, MslEntry, Slot};
 #[cfg(feature = "wgsl-out")]
 pub use wgsl::{Dialect, Wgsl};
 
-use crate::diagnostic::suggest;
 use crate::passes::validate::causes;
 use crate::{Code, Error, Shader, Span};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -84,16 +83,6 @@ impl Shader {
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         }
         Ok(module)
-    }
-
-    pub(crate) fn no_such<'n>(&self, kind: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Error {
-        let known: Vec<_> = known.collect();
-        let help = match suggest::nearest(name, known.iter().copied()) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None if known.is_empty() => "it has none".to_owned(),
-            None => format!("it has `{}`", known.join("`, `")),
-        };
-        self.refuse(Code::BadSetting, Span::default(), format!("the shader has no {kind} `{name}`"), help)
     }
 
     /// Validates a copy of the module for a target that has only `supported`.

@@ -28,6 +28,11 @@ macro_rules! features {
                 match self { $(Self::$name => Capabilities::empty() $(| Capabilities::$capability)*,)* }
             }
 
+            #[cfg(feature = "bindings")]
+            pub(crate) fn wgpu_names(self) -> &'static [&'static str] {
+                match self { $(Self::$name => &[$(stringify!($wgpu)),*],)* }
+            }
+
             /// The features to ask wgpu for.
             #[cfg(feature = "wgpu")]
             pub fn wgpu(self) -> wgpu::Features {

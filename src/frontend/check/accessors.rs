@@ -172,6 +172,12 @@ impl<'a> Checker<'a, '_> {
                 let typed = self.symbol(symbol, name, span, usage, hint);
                 if field.readonly { Typed { access: Access::Readonly(member.span), ..typed } } else { typed }
             }
+            // Passed on, it has no `this`, as in JavaScript.
+            MemberKind::Method(ref syntax) if usage == Usage::Read => {
+                let function =
+                    self.member_function(owner, super::instance::This::Class(class), name, member.span, syntax, "");
+                Typed::new(Ty::Function(crate::frontend::types::Callable::Declared(function)), span)
+            }
             _ => self.fail(
                 Code::BadMember,
                 at,

@@ -6,7 +6,7 @@ use super::function::{Header, ParameterType};
 use super::literal::{Hint, Rank};
 use super::{Checker, VarKind};
 use crate::diagnostic::Code;
-use crate::frontend::syntax::{self, At, FunctionSyntax, Target};
+use crate::frontend::syntax::{self, FunctionSyntax, Target};
 use crate::frontend::types::Ty;
 use crate::source::Span;
 use std::rc::Rc;
@@ -105,7 +105,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                     ..parameter
                 },
             );
-            if let Some(pattern) = pattern {
+            if let Some(pattern) = pattern.filter(|_| !parameter.takes_default(typed.ty)) {
                 self.unify(pattern, typed.ty, bound);
             }
             if let (None, Some(ty)) = (pattern, parameter.ty) {
@@ -207,6 +207,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         let (Some(ty), span) = (parameter.ty, typed.span) else { return typed };
         match (ty, typed.ty) {
             (Ty::Error, _) | (_, Ty::Error) => Typed::error(span),
+            (_, given) if parameter.takes_default(given) => typed,
             (Ty::Signature(signature), Ty::Function(callable)) => {
                 let result =
                     self.check_fit(callable, signature, span).then(|| self.result_through(callable, signature, span));

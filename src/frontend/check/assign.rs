@@ -61,8 +61,8 @@ impl<'a> Checker<'a, '_> {
                 let code = if target.constant.is_some() && !by_reference { Code::ReadOnly } else { Code::NotAPlace };
                 return Some(refuse(
                     code,
-                    "this is a computed value, so a write to it would be lost".into(),
-                    "put it in a `let` first",
+                    "this is a computed value, which has no place to write to".into(),
+                    "write to the variable, field or element itself, or to a copy in a `let`",
                 ));
             }
             (_, Some(place)) => place,
@@ -72,6 +72,15 @@ impl<'a> Checker<'a, '_> {
         if let Some(global) = self.read_only_root(place).filter(|_| reaches_in || matches!(place.root, Root::Global(_)))
         {
             return self.refuse_global(global, target.span);
+        }
+        if let (Root::Global(id), true) = (place.root, is_whole) {
+            let (global, sources) = (&self.out.globals[id], self.input.sources);
+            // A static or a namespace's variable is a property, which any file may assign.
+            let is_binding = global.name == sources.text(global.span) && !global.is_static;
+            if is_binding && sources.index(global.span) != sources.index(target.span) {
+                let message = format!("`{}` is imported, so only its own file can assign it", global.name);
+                return Some(refuse(Code::ReadOnly, message, "export a function that assigns it"));
+            }
         }
         let Root::Var(id) = place.root else { return None };
         let var = &self.out.vars[id];

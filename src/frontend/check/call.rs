@@ -251,7 +251,7 @@ impl<'a> Checker<'a, '_> {
         if !self.check_count("this function", &inputs, signature.required, signature.parameters.len(), span) {
             return None;
         }
-        let plain = |ty: &Ty<'a>| ParameterType { ty: Some(*ty), kind: VarKind::Parameter, frozen: false };
+        let plain = |ty: &Ty<'a>| ParameterType::plain(*ty);
         let header = std::rc::Rc::new(Header {
             scope: self.frame.scope,
             parameters: signature.parameters.iter().map(plain).collect(),
@@ -283,6 +283,15 @@ impl<'a> Checker<'a, '_> {
             return Some((bound, arguments.collect()));
         }
         let name = self.functions[function].name.clone();
+        if syntax
+            .parameters
+            .iter()
+            .any(|parameter| matches!(parameter.pattern, syntax::Pattern::Other(ast::Pat::Rest(_))))
+        {
+            // The declaration's mistake is the only one.
+            self.header(function, &placeholders(syntax.type_parameters));
+            return None;
+        }
         if !self.check_count(&name, &inputs, syntax.required(), syntax.parameters.len(), span) {
             if let (Some(error), false) = (self.frame.instance.report.0.last_mut(), span.is_built_in()) {
                 error.label(self.functions[function].span, "declared here");
@@ -327,10 +336,13 @@ impl<'a> Checker<'a, '_> {
             .enumerate()
             .map(|(index, (typed, mark))| (Argument::Written(index), typed, mark))
             .collect();
-        for index in passed.len() - first..header.parameters.len() {
-            let earlier: Vec<_> = passed.iter().map(|(_, typed, _)| typed.clone()).collect();
-            let (argument, typed) = self.omitted(function, this, &header, index, &earlier, span);
-            passed.push((argument, typed, self.mark()));
+        for (index, parameter) in header.parameters.iter().enumerate() {
+            let at = first + index;
+            if passed.get(at).is_none_or(|(_, typed, _)| parameter.takes_default(typed.ty)) {
+                let earlier: Vec<_> = passed[..at].iter().map(|(_, typed, _)| typed.clone()).collect();
+                let (argument, typed) = self.omitted(function, this, &header, index, &earlier, span);
+                passed.splice(at..passed.len().min(at + 1), [(argument, typed, self.mark())]);
+            }
         }
         let given: Vec<_> = passed[first..].iter().map(|(_, typed, _)| typed.ty).collect();
         let is_kernel = self.refuse_kernel(function, &header, span);
@@ -501,12 +513,19 @@ impl<'a> Checker<'a, '_> {
         let names = std::iter::repeat_n(Some("this".into()), earlier.len() - index)
             .chain(syntax.parameters.iter().map(|parameter| parameter.name().map(|name| name.sym.clone())));
         let mut vars = Vec::new();
-        for (typed, name) in earlier.iter().zip(names) {
+        let parameters = std::iter::repeat_n(None, earlier.len() - index).chain(header.parameters.iter().map(Some));
+        for ((typed, name), parameter) in earlier.iter().zip(names).zip(parameters) {
             let name: swc_atoms::Atom = name.unwrap_or_default();
             let symbol = match typed.ty {
-                Ty::Function(callable) => Symbol::Function(callable, None),
+                Ty::Function(callable) => match parameter.and_then(|parameter| parameter.ty) {
+                    Some(Ty::Signature(signature)) => Symbol::Function(callable, Some(signature)),
+                    _ => Symbol::Function(callable, None),
+                },
                 ty => {
-                    let var = self.new_var(&name, typed.span, ty, VarKind::Const { built: false });
+                    let is_copy =
+                        !ty.is_object() && parameter.is_some_and(|parameter| parameter.kind == VarKind::Parameter);
+                    let kind = if is_copy { VarKind::Let } else { VarKind::Const { built: false } };
+                    let var = self.new_var(&name, typed.span, ty, kind);
                     if let Some(place) = typed.place.clone().filter(|_| ty.is_object()) {
                         self.make_name(var, place, typed.span);
                     }

@@ -64,15 +64,29 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// An optional that is wrongly used as a `bool` was meant as a test, so its later uses are no news.
+    pub(super) fn assume_tested(&mut self, typed: &Typed<'a>, used_as: Ty<'a>) {
+        if let (Some(place), Ty::Optional(_, absence), BOOL) = (&typed.place, typed.ty, used_as) {
+            self.frame.flow.exclude(place, absence);
+        }
+    }
+
     pub(super) fn mismatch(&mut self, typed: &Typed<'a>, ty: Ty<'a>) {
         let (found, wanted, quoted) = (self.show(typed.ty), self.show(ty), self.quote(typed.span));
         let is_absent_only = typed.ty.absence().is_possible() && self.converts(typed.ty.present(), ty);
         let same_name = found == wanted;
+        self.assume_tested(typed, ty);
         let error = self.error(Code::Mismatch, typed.span, format!("expected `{wanted}`, found `{found}`"));
         let text = quoted.unwrap_or("...");
         match (typed.ty, ty.present()) {
             _ if same_name => error.help("these are two types of one name, declared in different places"),
-            (Ty::Optional(..), BOOL) => error.help(format!("test it: `{text} !== undefined`")),
+            (Ty::Optional(..), BOOL) => error.help(format!(
+                "test it: `{text} !== {}`",
+                if typed.ty.absence().undefined { "undefined" } else { "null" }
+            )),
+            (Ty::Struct(_), Ty::Struct(_)) => {
+                error.help(format!("structs match by name; if the fields are the same, write `{{ ...{text} }}`"))
+            }
             _ if is_absent_only => error.help("it may be absent here; test it first, or give a fallback with `??`"),
             (Ty::Vector(_, crate::frontend::types::Scalar::Bool), BOOL) => {
                 error.help("reduce the mask with `any(...)` or `all(...)`")

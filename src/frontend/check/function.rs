@@ -2,6 +2,7 @@
 
 use super::annotation::thawed;
 use super::decorators::{DIAGNOSTIC, QUALIFIERS, STAGES};
+use super::instance::This;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, VarKind};
@@ -24,6 +25,8 @@ pub struct Function<'a> {
     pub syntax: Rc<FunctionSyntax<'a>>,
     pub scope: ScopeId,
     pub role: Role,
+    /// What `this` is where a member is declared.
+    pub this: This,
     /// The narrowing that holds whenever a closure runs.
     pub narrowed: Vec<(Place, Absence)>,
     pub is_instantiated: bool,
@@ -53,6 +56,18 @@ pub struct ParameterType<'a> {
     pub ty: Option<Ty<'a>>,
     pub kind: VarKind,
     pub frozen: bool,
+    pub has_default: bool,
+}
+
+impl<'a> ParameterType<'a> {
+    pub fn plain(ty: Ty<'a>) -> Self {
+        Self { ty: Some(ty), kind: VarKind::Parameter, frozen: false, has_default: false }
+    }
+
+    /// Whether an argument of type `given` stands for the default.
+    pub fn takes_default(&self, given: Ty) -> bool {
+        self.has_default && given == Ty::Absent(Absence::UNDEFINED)
+    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -74,7 +89,17 @@ impl<'a> Checker<'a, '_> {
         role: Role,
     ) -> FunctionId {
         let (name, narrowed) = (name.clone(), Vec::new());
-        self.functions.push(Function { name, prefix, span, syntax, scope, role, narrowed, is_instantiated: false })
+        self.functions.push(Function {
+            name,
+            prefix,
+            span,
+            syntax,
+            scope,
+            role,
+            this: This::None,
+            narrowed,
+            is_instantiated: false,
+        })
     }
 
     pub(super) fn function_item(
@@ -164,28 +189,23 @@ impl<'a> Checker<'a, '_> {
         if let Some(header) = self.headers.get(&key) {
             return header.clone();
         }
-        let Function { scope, role, span, ref syntax, .. } = self.functions[function];
+        let Function { scope, role, this, span, ref syntax, .. } = self.functions[function];
         let syntax = syntax.clone();
         let scope = self.bind_type_arguments(scope, syntax.type_parameters, type_arguments);
-        let parameters = self.apart(scope, span, |checker| checker.parameter_types(&syntax, role));
-        let failed = || {
-            vec![
-                ParameterType { ty: Some(Ty::Error), kind: VarKind::Parameter, frozen: false };
-                syntax.parameters.len()
-            ]
-        };
+        let parameters = self.apart(scope, span, |checker| checker.parameter_types(&syntax, role, this));
+        let failed = || vec![ParameterType::plain(Ty::Error); syntax.parameters.len()];
         let header = Rc::new(Header { scope, parameters: parameters.unwrap_or_else(failed) });
         self.headers.insert(key, header.clone());
         header
     }
 
-    fn parameter_types(&mut self, syntax: &FunctionSyntax<'a>, role: Role) -> Vec<ParameterType<'a>> {
+    fn parameter_types(&mut self, syntax: &FunctionSyntax<'a>, role: Role, this: This) -> Vec<ParameterType<'a>> {
         let mut types: Vec<ParameterType> = Vec::new();
         for (index, parameter) in syntax.parameters.iter().enumerate() {
             let (written, frozen) = parameter.ty.map(thawed).unzip();
             let mut ty = match (written, parameter.default) {
                 (Some(written), _) => Some(self.parameter_annotation(written)),
-                (None, Some(default)) => Some(self.type_of_default(default, &syntax.parameters[..index], &types)),
+                (None, Some(default)) => Some(self.type_of_default(default, this, &syntax.parameters[..index], &types)),
                 (None, None) => None,
             };
             let problem = match () {
@@ -214,7 +234,12 @@ impl<'a> Checker<'a, '_> {
                 ty = Some(self.out.types.optional(inner, Absence::UNDEFINED));
             }
             let kind = self.qualifier(parameter, role, ty);
-            types.push(ParameterType { ty, kind, frozen: frozen == Some(true) });
+            types.push(ParameterType {
+                ty,
+                kind,
+                frozen: frozen == Some(true),
+                has_default: parameter.default.is_some(),
+            });
         }
         types
     }
@@ -234,11 +259,17 @@ impl<'a> Checker<'a, '_> {
     fn type_of_default(
         &mut self,
         default: &'a ast::Expr,
+        this: This,
         earlier: &[Parameter<'a>],
         types: &[ParameterType<'a>],
     ) -> Ty<'a> {
         let scope = self.new_scope(self.frame.scope);
-        self.set(scope, Space::Value, &"this".into(), default.at(), Symbol::Nothing);
+        let this = match this {
+            This::Object(id) => Symbol::Var(self.new_var(&"self".into(), default.at(), Ty::Struct(id), VarKind::This)),
+            This::Class(class) => Symbol::Class(class),
+            _ => Symbol::Nothing,
+        };
+        self.set(scope, Space::Value, &"this".into(), default.at(), this);
         for (name, ty) in earlier.iter().zip(types).filter_map(|(parameter, ty)| Some((parameter.name()?, ty.ty))) {
             let var = self.new_var(&name.sym, name.at(), ty.unwrap_or(Ty::Error), VarKind::Parameter);
             self.set(scope, Space::Value, &name.sym, name.at(), Symbol::Var(var));

@@ -252,7 +252,7 @@ impl<'a> Checker<'a, '_> {
                     Code::BadFunction,
                     span,
                     message,
-                    "give the length, as in `array<f32, 4>`, or leave the result to be inferred",
+                    "return an element or an index, or give a sized array's length, as in `array<f32, 4>`",
                 )
                 .ty;
         }
@@ -369,7 +369,7 @@ impl<'a> Checker<'a, '_> {
             !matches!(result, Ty::Void | Ty::Error | Ty::Optional(..)) || self.frame.instance.returns_this;
         if falls_off && needs_value && self.frame.instance.syntax.has_body() {
             self.error(Code::BadReturn, name, "this function can end without returning a value")
-                .help("add a `return` at its end");
+                .help("add a `return` at its end, or a `default` to a `switch` that ends it");
         }
         self.frame.instance.result = Some(result);
         self.leave_function(name);

@@ -75,6 +75,7 @@ impl<'a> Checker<'a, '_> {
             scope,
             Role::Member(owner, marker),
         );
+        self.functions[function].this = level.map_or(This::Class(owner), This::Object);
         self.members.insert(key, Symbol::Function(Callable::Declared(function), None));
         function
     }

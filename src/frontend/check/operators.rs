@@ -105,6 +105,14 @@ impl<'a> Checker<'a, '_> {
                 self.frame.split = split.map(|(_, holds, fails)| (span, fails, holds));
                 operand
             }
+            UnaryOp::Void => {
+                return self.fail(
+                    Code::JavaScriptOnly,
+                    span,
+                    "a shader has no `void` operator",
+                    "write the call alone, or `undefined`",
+                );
+            }
             _ => {
                 return self.fail(
                     Code::JavaScriptOnly,
@@ -125,6 +133,7 @@ impl<'a> Checker<'a, '_> {
             (_, scalar) => (scalar.is_some_and(|scalar| scalar != Scalar::Bool), "it takes a number"),
         };
         if !fits {
+            self.assume_tested(&operand, BOOL);
             return self.fail(Code::Mismatch, span, format!("`{op}` cannot take `{}`", self.show(operand.ty)), help);
         }
         let value = operand.constant.map(|value| value.unary(op, operand.ty));
@@ -215,9 +224,11 @@ impl<'a> Checker<'a, '_> {
         let inferred = left.inferred && (right.inferred || is_shift(op));
         let is_exact = left.number().zip(right.number()).is_some_and(|(a, b)| a % b == 0.);
         if op == BinaryOp::Div && ty.is_integer() && inferred && !is_exact && !may_truncate {
-            let text = self.quote(left.span).unwrap_or("a");
+            let [text, divisor] = [left, right].map(|side| self.quote(side.span).unwrap_or("..."));
+            let float = |text: &str| if text.parse::<u32>().is_ok() { text.to_owned() } else { format!("f32({text})") };
+            let fraction = format!("{} / {}", float(text), float(divisor));
             let help = format!(
-                "write `f32({text}) / ...` for a fraction; to truncate, declare an operand `{0}` or write `{0}({text})`",
+                "write `{fraction}` for a fraction; to truncate, declare an operand `{0}` or write `{0}({text})`",
                 self.show(ty)
             );
             return self.fail(
@@ -239,7 +250,9 @@ impl<'a> Checker<'a, '_> {
     fn offer_cast(&mut self, op: BinaryOp, left: &Typed<'a>, right: &Typed<'a>) {
         let (integer, float) =
             if left.ty.scalar().is_some_and(Scalar::is_integer) { (left, right) } else { (right, left) };
-        let Some(scalar) = float.ty.scalar().filter(|scalar| scalar.is_float() && float.constant.is_none()) else {
+        let Some(scalar) =
+            float.ty.scalar().filter(|scalar| scalar.is_float() && !(float.inferred && float.constant.is_some()))
+        else {
             return;
         };
         let cast = integer.ty.with_scalar(scalar);

@@ -124,6 +124,10 @@ impl<'a> Checker<'a, '_> {
         if let Expr::Seq(sequence) = expr {
             return sequence.exprs.iter().for_each(|part| self.effect(part));
         }
+        if expr.is_cond() || expr.as_bin().is_some_and(|binary| binary.op.may_short_circuit()) {
+            self.error(Code::UnusedValue, span, "this value is not used").help("use its value, or write an `if`");
+            return;
+        }
         self.frame.whole = (span, true);
         let typed = self.operand(expr, Hint::None);
         let is_fold = CallSyntax::of(expr).and_then(|(_, callee)| callee?.as_ident()).is_some();
@@ -141,7 +145,6 @@ impl<'a> Checker<'a, '_> {
         if !acts {
             let help = match expr {
                 Expr::Bin(binary) if super::operators::is_equality(binary.op) => "to assign, write `=`",
-                Expr::Bin(_) | Expr::Cond(_) => "use its value, or write an `if`",
                 _ if matches!(typed.ty, Ty::Function(_)) => "call it with `()`",
                 _ => "use its value, or remove it",
             };

@@ -144,6 +144,9 @@ impl<'a> Checker<'a, '_> {
             (_, &Meaning::Global(id), _) => {
                 return write!(spelling, "g{}", id.index()).ok().filter(|_| !self.out.globals[id].is_writable());
             }
+            (_, Meaning::Part(_) | Meaning::Plain, Expr::Member(member)) if member.prop.is_computed() => {
+                vec![&member.obj, &member.prop.as_computed()?.expr]
+            }
             (_, Meaning::Part(_) | Meaning::Swizzle(_) | Meaning::Length, Expr::Member(member)) => {
                 *spelling += &member.prop.as_ident()?.sym;
                 vec![&member.obj]

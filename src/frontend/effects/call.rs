@@ -129,11 +129,7 @@ impl Walk<'_, '_, '_> {
     fn apply(&mut self, call: &CallEvent, summary: &Summary, routes: &[Option<Route>], overlap: &Overlap) {
         let translate = |place: &Place| translate(place, routes, overlap, call.result);
         let here = |cause: Cause| {
-            if cause.span.is_built_in() || cause.snapshot.is_none() {
-                Cause { span: call.span, snapshot: None }
-            } else {
-                cause
-            }
+            if cause.span.is_built_in() || cause.snapshot.is_none() { Cause::at(call.span) } else { cause }
         };
         let reads: Vec<_> = summary.reads.iter().filter_map(translate).collect();
         self.spend((reads.len() + summary.writes.len() + summary.exit.size()) * (self.state.size() + 1));

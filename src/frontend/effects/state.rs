@@ -38,6 +38,14 @@ pub struct Cause {
     pub span: Span,
     /// The name that had to be a snapshot, and the assignment that forced it.
     pub snapshot: Option<(VarId, Span)>,
+    /// Two indices that must be equal for the share to hold, as after `[xs[i], xs[j]]`.
+    pub only_if: Option<(Step, Step)>,
+}
+
+impl Cause {
+    pub fn at(span: Span) -> Self {
+        Self { span, snapshot: None, only_if: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,13 +119,21 @@ impl State {
     }
 
     pub fn share(&mut self, mut a: Place, mut b: Place, cause: Cause) {
-        if a.must_be(&b) {
+        let equated = |place: &Place| {
+            let (one, other) = cause.only_if?;
+            Some(Place {
+                root: place.root,
+                path: place.path.iter().map(|&step| if step == one { other } else { step }).collect(),
+            })
+        };
+        if a.must_be(&b) || equated(&a).zip(equated(&b)).is_some_and(|(a, b)| a.must_be(&b)) {
             return;
         }
         if self.shares.len() > PRECISE_SHARES {
             (a, b) = (a.without_indices(), b.without_indices());
         }
-        self.shares.entry(if a <= b { (a, b) } else { (b, a) }).or_insert(cause);
+        let known = self.shares.entry(if a <= b { (a, b) } else { (b, a) }).or_insert(cause);
+        known.only_if = known.only_if.filter(|_| known.only_if == cause.only_if);
     }
 
     /// Each share from both sides.
@@ -134,7 +150,10 @@ impl State {
             // terms of `j` lets the rest of a swap end it.
             let is_overwritten = to.root == from.root && to.path.len() == from.path.len() && to.must_contain(side);
             let holder = if is_overwritten { from } else { to };
-            (holder.join(from.beyond(side)), partner.join(side.beyond(from)), cause)
+            let mut steps = side.path.iter().copied().zip(from.path.iter().copied());
+            let unequal = steps.find(|(a, b)| a != b && matches!((a, b), (Step::Index(..), Step::Index(..))));
+            let only_if = cause.only_if.or(unequal.map(|(a, b)| (a.min(b), a.max(b))));
+            (holder.join(from.beyond(side)), partner.join(side.beyond(from)), Cause { only_if, ..cause })
         };
         let mut inherited: Vec<_> =
             overlapping.map(inherit).filter(|(_, partner, _)| !(replaces && to.must_contain(partner))).collect();
@@ -185,6 +204,11 @@ impl State {
             .values_mut()
             .filter(|name| names && affected(&name.place))
             .for_each(|name| name.place = rewrite(&name.place));
+        for cause in self.shares.values_mut() {
+            cause
+                .only_if
+                .take_if(|(a, b)| [a, b].iter().any(|step| matches!(step, Step::Index(term, _) if is_affected(*term))));
+        }
         let moved: Vec<_> = self.shares.extract_if(.., |(a, b), _| affected(a) || affected(b)).collect();
         moved.into_iter().for_each(|((a, b), cause)| self.share(rewrite(&a), rewrite(&b), cause));
     }
@@ -196,7 +220,7 @@ impl State {
         for ((a, b), cause) in self.shares.iter().filter(|((a, b), _)| is_outside(a) && is_outside(b)) {
             if !matches!((a.root, b.root), (Root::Outer(now), Root::Former(before)) if now == before && a.path.is_empty() && b.path.is_empty())
             {
-                outside.share(a.without_terms(), b.without_terms(), *cause);
+                outside.share(a.without_terms(), b.without_terms(), Cause { only_if: None, ..*cause });
             }
         }
         outside.stale.extend(

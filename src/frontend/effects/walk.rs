@@ -71,11 +71,7 @@ impl Walk<'_, '_, '_> {
             let own = (Root::Outer(index as u32).into(), index < captures || var.is_reference());
             let (place, is_variable) = special.map_or(own, |(_, place, is_variable)| (place.clone(), *is_variable));
             if let (Root::Outer(outer), true) = (place.root, var.ty.is_object()) {
-                self.state.share(
-                    place.root.into(),
-                    Root::Former(outer).into(),
-                    Cause { span: var.span, snapshot: None },
-                );
+                self.state.share(place.root.into(), Root::Former(outer).into(), Cause::at(var.span));
             }
             if is_variable || var.is_name || var.kind == VarKind::This || index < captures {
                 self.bind(id, place.clone(), is_variable, var.span);
@@ -152,14 +148,14 @@ impl Walk<'_, '_, '_> {
                 let to = self.resolve_for_write(to);
                 // Rule 3: storing a name back into its own place replaces nothing.
                 if !from.as_ref().is_some_and(|from| from.must_be(&to)) {
-                    self.assign(&to, from.as_ref(), Cause { span: *span, snapshot: None }, true);
+                    self.assign(&to, from.as_ref(), Cause::at(*span), true);
                 } else {
                     self.note_written(&to, *span, false);
                 }
             }
             Event::Initialize { to, from, span } => {
                 let from = from.as_ref().map(|from| self.resolve(from));
-                self.assign(to, from.as_ref(), Cause { span: *span, snapshot: None }, false);
+                self.assign(to, from.as_ref(), Cause::at(*span), false);
             }
             Event::Name(var, place, span) => {
                 if let Root::Var(source) = place.root {
@@ -173,7 +169,7 @@ impl Walk<'_, '_, '_> {
                 if self.state.names.contains_key(var) {
                     let place = self.resolve(&Root::Var(*var).into());
                     self.state.names.remove(var);
-                    self.assign(&Root::Var(*var).into(), Some(&place), Cause { span: *span, snapshot: None }, false);
+                    self.assign(&Root::Var(*var).into(), Some(&place), Cause::at(*span), false);
                 }
             }
             &Event::Change(var, by) => {
@@ -201,7 +197,7 @@ impl Walk<'_, '_, '_> {
             Some(&replaced) => self.assign(
                 &Root::Var(var).into(),
                 Some(&place),
-                Cause { span, snapshot: Some((var, replaced)) },
+                Cause { snapshot: Some((var, replaced)), ..Cause::at(span) },
                 false,
             ),
             None => {
@@ -275,7 +271,11 @@ impl Walk<'_, '_, '_> {
         }
         self.state.clear(to);
         for (a, b, earlier) in shares {
-            self.state.share(a, b, if cause.span.is_built_in() { earlier } else { cause });
+            self.state.share(
+                a,
+                b,
+                if cause.span.is_built_in() { earlier } else { Cause { only_if: earlier.only_if, ..cause } },
+            );
         }
     }
 

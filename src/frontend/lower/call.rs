@@ -95,7 +95,7 @@ impl<'a> Body<'_, '_, 'a> {
                 Argument::Undefined => Place::nothing(Ty::Absent(Absence::UNDEFINED)),
                 Argument::Default { value, context, earlier } => {
                     for (&var, argument) in earlier.iter().zip(&mut arguments) {
-                        if self.plan.written.contains(&var) {
+                        if self.plan.written.contains(&var) || self.checked.vars[var].assignments > 0 {
                             *argument = self.in_memory(argument.clone());
                         }
                         self.bind(var, Place { constant: None, ..argument.clone() }, false);

@@ -162,8 +162,13 @@ impl<'a> Body<'_, '_, 'a> {
         let size = self.apply(M::Abs, [&base]);
         let (magnitude, is_zero) = (self.apply(M::Pow, [&size, &exponent]), self.with_number(&size, EqEq, 0.));
         let magnitude = self.select(is_zero, size, magnitude);
-        if uniform.is_some_and(|exponent| exponent.fract() != 0.) {
-            return magnitude;
+        match uniform.map(|exponent| exponent.rem_euclid(2.) == 1.) {
+            Some(false) => return magnitude,
+            Some(true) => {
+                let sign = self.apply(M::Sign, [&base]);
+                return self.with(&magnitude, Mul, &sign);
+            }
+            None => {}
         }
         let half = self.with_number(&exponent, Mul, 0.5);
         let parity = self.apply(M::Fract, [&half]);

@@ -167,7 +167,8 @@ impl<'a> Declarer<'a, '_> {
             let names = &mut self.program.scopes[scope].names;
             match names.get(&(space, name.clone())) {
                 // An import may turn out to be only a type, or only a value.
-                Some((Binding::Import(..), _)) if space == Space::Type && spaces == TYPE => {}
+                Some((Binding::Import(..), _))
+                    if space == Space::Type && spaces == TYPE && !matches!(binding, Binding::Import(..)) => {}
                 Some((_, first)) => {
                     self.report
                         .error(Code::Duplicate, span, format!("`{name}` is declared twice"))
@@ -318,7 +319,9 @@ impl<'a> Declarer<'a, '_> {
                         ast::ImportSpecifier::Default(_) => from(&file, Some("default".into()), local.at()),
                         ast::ImportSpecifier::Namespace(_) => from(&file, None, local.at()),
                     };
-                    self.define(site, BOTH, &local.sym, local.at(), binding);
+                    let is_type =
+                        (import.type_only || specifier.is_type_only()) && matches!(binding, Binding::Import(..));
+                    self.define(site, if is_type { TYPE } else { BOTH }, &local.sym, local.at(), binding);
                 }
             }
             ModuleDecl::ExportAll(export) => {

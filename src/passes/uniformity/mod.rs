@@ -29,6 +29,26 @@ enum NeedKind {
     Subgroup,
 }
 
+/// Among which invocations a value must be the same. Each has an analysis of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// A workgroup or a draw, for barriers and, unless they are excused, derivatives.
+    Group {
+        derivatives: bool,
+    },
+    Subgroup,
+}
+
+impl Scope {
+    fn checks(self, kind: NeedKind) -> bool {
+        match kind {
+            NeedKind::Derivative => self == Self::Group { derivatives: true },
+            NeedKind::Barrier => self != Self::Subgroup,
+            NeedKind::Subgroup => self == Self::Subgroup,
+        }
+    }
+}
+
 /// What a value that leaves a function depends on.
 #[derive(Clone, Default)]
 struct Dependence {
@@ -52,24 +72,27 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
     let severity = module
         .diagnostic_filter_leaf
         .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
-    let checks_derivatives = severity != Severity::Off;
-    let waits = |(statement, _): (&Statement, _)| {
-        matches!(statement, Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. })
-            || ir::is_subgroup_operation(statement)
+    let derivatives = severity != Severity::Off;
+    let has = |wanted: fn(&Statement) -> bool| {
+        ir::functions(module).any(|function| ir::statements(&function.body).any(|(statement, _)| wanted(statement)))
     };
-    let has_need = |function: &naga::Function| {
-        checks_derivatives && function.expressions.iter().any(|(_, expression)| ir::needs_neighbours(expression))
-            || ir::statements(&function.body).any(waits)
+    let has_derivative = || {
+        ir::functions(module)
+            .any(|function| function.expressions.iter().any(|(_, expression)| ir::needs_neighbours(expression)))
     };
-    if !ir::functions(module).any(has_need) {
-        return;
-    }
-    let mut summaries = Vec::new();
-    let stages = module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
-    for (function, stage) in ir::functions(module).zip(stages) {
-        let (summary, broken) = walk::analyse(module, function, stage, &summaries, checks_derivatives);
-        broken.into_iter().for_each(|need| describe(need, severity, sources, report));
-        summaries.push(summary);
+    let waits = derivatives && has_derivative()
+        || has(|statement| matches!(statement, Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. }));
+    let scopes =
+        [waits.then_some(Scope::Group { derivatives }), has(ir::is_subgroup_operation).then_some(Scope::Subgroup)];
+    for scope in scopes.into_iter().flatten() {
+        let mut summaries = Vec::new();
+        let stages =
+            module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
+        for (function, stage) in ir::functions(module).zip(stages) {
+            let (summary, broken) = walk::analyse(module, function, stage, &summaries, scope);
+            broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+            summaries.push(summary);
+        }
     }
 }
 

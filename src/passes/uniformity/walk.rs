@@ -1,7 +1,7 @@
 //! Builds the graph of one function, statement by statement, as the WGSL specification does.
 
 use super::graph::{Graph, Node};
-use super::{Dependence, Need, NeedKind, Summary};
+use super::{Dependence, Need, NeedKind, Scope, Summary};
 use crate::diagnostic::Label;
 use crate::passes::ir;
 use naga::{
@@ -38,7 +38,7 @@ struct Walk<'m> {
     module: &'m Module,
     function: &'m Function,
     summaries: &'m [Summary],
-    checks_derivatives: bool,
+    scope: Scope,
     graph: Graph,
     /// The node of the control flow here.
     flow: Node,
@@ -54,7 +54,7 @@ pub(super) fn analyse(
     function: &Function,
     stage: Option<ShaderStage>,
     summaries: &[Summary],
-    checks_derivatives: bool,
+    scope: Scope,
 ) -> (Summary, Vec<Need>) {
     let graph = Graph::new(
         function.arguments.iter().map(|argument| matches!(module.types[argument.ty].inner, TypeInner::Pointer { .. })),
@@ -66,7 +66,7 @@ pub(super) fn analyse(
         module,
         function,
         summaries,
-        checks_derivatives,
+        scope,
         graph,
         flow,
         values,
@@ -78,7 +78,7 @@ pub(super) fn analyse(
         let Expression::FunctionArgument(index) = *expression else { continue };
         let (argument, input) = (&function.arguments[index as usize], walk.graph.inputs[index as usize]);
         walk.expressions[handle.index()] = match stage {
-            Some(stage) if !is_uniform_input(module, argument, stage) => walk.graph.labelled(
+            Some(stage) if !is_uniform_input(module, argument, stage, scope) => walk.graph.labelled(
                 walk.graph.varies,
                 function.expressions.get_span(handle),
                 "this input differs between invocations",
@@ -93,10 +93,11 @@ pub(super) fn analyse(
     walk.graph.finish()
 }
 
-fn is_uniform_input(module: &Module, argument: &naga::FunctionArgument, stage: ShaderStage) -> bool {
+fn is_uniform_input(module: &Module, argument: &naga::FunctionArgument, stage: ShaderStage, scope: Scope) -> bool {
     let is_uniform = |binding: &Option<Binding>| match binding {
         Some(Binding::BuiltIn(BuiltIn::WorkGroupId | BuiltIn::NumWorkGroups | BuiltIn::NumSubgroups)) => true,
         Some(Binding::BuiltIn(BuiltIn::SubgroupSize)) => stage == ShaderStage::Compute,
+        Some(Binding::BuiltIn(BuiltIn::SubgroupId)) => scope == Scope::Subgroup,
         _ => false,
     };
     match &module.types[argument.ty].inner {
@@ -133,7 +134,9 @@ impl Walk<'_> {
     }
 
     fn need(&mut self, node: Node, kind: NeedKind, span: Span) {
-        self.graph.needs.push((node, Need { span: span.into(), kind, trail: Vec::new() }));
+        if self.scope.checks(kind) {
+            self.graph.needs.push((node, Need { span: span.into(), kind, trail: Vec::new() }));
+        }
     }
 
     fn emit(&mut self, handle: Handle<Expression>) {
@@ -160,9 +163,7 @@ impl Walk<'_> {
                 Some(self.varying(span, "other invocations may write this texture"))
             }
             _ if ir::needs_neighbours(expression) => {
-                if self.checks_derivatives {
-                    self.need(self.flow, NeedKind::Derivative, span);
-                }
+                self.need(self.flow, NeedKind::Derivative, span);
                 Some(self.varying(span, "this result differs between fragments"))
             }
             _ => None,
@@ -267,9 +268,24 @@ impl Walk<'_> {
         };
         let node = operand.map_or(self.flow, |operand| self.value(operand));
         self.need(node, kind, span);
-        if let Some(result) = result {
-            self.expressions[result.index()] = self.varying(span, "this result differs between subgroups");
-        }
+        let Some(result) = result else { return };
+        // As in Tint, these are as uniform in their subgroup as their arguments are.
+        let arguments = match *statement {
+            Statement::SubgroupBallot { predicate, .. } => Some(predicate),
+            Statement::SubgroupGather {
+                mode: GatherMode::BroadcastFirst | GatherMode::Broadcast(_), argument, ..
+            }
+            | Statement::SubgroupCollectiveOperation {
+                collective_op: naga::CollectiveOperation::Reduce,
+                argument,
+                ..
+            } => Some(Some(argument)),
+            _ => None,
+        };
+        self.expressions[result.index()] = match arguments.filter(|_| self.scope == Scope::Subgroup) {
+            Some(argument) => argument.map_or(self.flow, |argument| self.value(argument)),
+            None => self.varying(span, "this result differs between invocations"),
+        };
     }
 
     fn condition(&mut self, condition: Handle<Expression>, span: Span) -> Node {

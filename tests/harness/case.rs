@@ -1,0 +1,185 @@
+//! The comments of a case: its inputs, its right results and its marked diagnostics.
+
+use crate::Result;
+use naga_ts::reflect::Scalar;
+use naga_ts::{Diagnostic, Severity, Sources};
+use std::collections::BTreeMap;
+
+/// The side of the targets that a case draws into.
+pub const SIDE: u32 = 4;
+/// The size of the buffer `out`, and the least size of a uniform.
+pub const BUFFER_BYTES: usize = 4096;
+
+#[derive(Default)]
+pub struct Case {
+    pub marks: Vec<Mark>,
+    pub targets: Vec<String>,
+    pub entry: String,
+    pub dispatch: [u32; 3],
+    pub buffers: BTreeMap<u32, Vec<u8>>,
+    pub textures: BTreeMap<u32, ([u32; 2], Vec<u8>)>,
+    pub overrides: Vec<(String, f64)>,
+    out: Option<(Scalar, Vec<f64>)>,
+    /// A target, a pixel's index, and its values.
+    pixels: Vec<(usize, usize, Vec<f64>)>,
+    depths: Vec<(usize, Vec<f64>)>,
+}
+
+pub struct Mark {
+    line: usize,
+    severity: Severity,
+    code: Option<String>,
+}
+
+/// The bytes that a run leaves.
+#[derive(Default)]
+pub struct Outcome {
+    pub out: Vec<u8>,
+    pub colors: Vec<Vec<u8>>,
+    pub depth: Vec<u8>,
+}
+
+fn scalar(name: &str) -> Result<Scalar> {
+    [Scalar::F32, Scalar::I32, Scalar::U32]
+        .into_iter()
+        .find(|scalar| scalar.to_string() == name)
+        .ok_or_else(|| format!("`{name}` is no type").into())
+}
+
+impl Case {
+    pub fn parse(source: &str) -> Result<Self> {
+        let targets = ["wgsl", "spv", "metal", "hlsl"].map(String::from).into();
+        let mut case = Self { targets, entry: "main".into(), dispatch: [1; 3], ..Self::default() };
+        for (line, text) in (1..).zip(source.lines()) {
+            if let Some((_, mark)) = text.split_once("//~ ") {
+                let mut words = mark.split_whitespace();
+                let severity = if words.next() == Some("warning") { Severity::Warning } else { Severity::Error };
+                case.marks.push(Mark { line, severity, code: words.next().map(String::from) });
+            } else if let Some(directive) = text.strip_prefix("// ") {
+                case.directive(directive).map_err(|error| format!("line {line}: {error}"))?;
+            }
+        }
+        Ok(case)
+    }
+
+    fn directive(&mut self, text: &str) -> Result {
+        let Some((head, tail)) = text.split_once(':') else { return Ok(()) };
+        let words = || tail.split([' ', ',']).filter(|word| !word.is_empty());
+        let numbers = || words().map(str::parse).collect::<std::result::Result<Vec<f64>, _>>();
+        let pixel =
+            |x: &str, y: &str| -> Result<usize> { Ok(y.parse::<usize>()? * SIDE as usize + x.parse::<usize>()?) };
+        match head.split(' ').collect::<Vec<_>>()[..] {
+            ["out"] => self.out.get_or_insert((Scalar::F32, Vec::new())).1.extend(numbers()?),
+            ["out", ty @ ("f32" | "i32" | "u32")] => {
+                self.out.get_or_insert((scalar(ty)?, Vec::new())).1.extend(numbers()?)
+            }
+            ["entry"] => self.entry = tail.trim().into(),
+            ["targets"] => self.targets = words().map(String::from).collect(),
+            ["dispatch"] => self.dispatch.iter_mut().zip(numbers()?).for_each(|(side, count)| *side = count as u32),
+            ["override", name] => self.overrides.push((name.into(), tail.trim().parse()?)),
+            ["bind", binding, ty] => {
+                for number in numbers()? {
+                    let bytes = if ty == "f32" {
+                        Some((number as f32).to_le_bytes().into())
+                    } else {
+                        scalar(ty)?.encode(number)
+                    };
+                    self.buffers.entry(binding.parse()?).or_default().extend(bytes.ok_or("a number is out of range")?);
+                }
+            }
+            ["texture", binding, size] => {
+                let (width, height) = size.split_once('x').ok_or("a size looks like 2x1")?;
+                let texture =
+                    self.textures.entry(binding.parse()?).or_insert(([width.parse()?, height.parse()?], Vec::new()));
+                texture.1.extend(numbers()?.into_iter().map(|byte| byte as u8));
+            }
+            ["pixel", x, y] => self.pixels.push((0, pixel(x, y)?, numbers()?)),
+            ["pixel", x, y, "target", target] => self.pixels.push((target.parse()?, pixel(x, y)?, numbers()?)),
+            ["depth", x, y] => self.depths.push((pixel(x, y)?, numbers()?)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn draws(&self) -> bool {
+        self.has_depth() || self.color_targets() > 0
+    }
+
+    pub fn runs(&self) -> bool {
+        self.draws() || self.out.is_some()
+    }
+
+    pub fn has_depth(&self) -> bool {
+        !self.depths.is_empty()
+    }
+
+    pub fn color_targets(&self) -> usize {
+        self.pixels.iter().map(|(target, ..)| target + 1).max().unwrap_or(0)
+    }
+
+    /// What the buffer at `binding` holds before the run.
+    pub fn buffer(&self, binding: u32, is_uniform: bool) -> Vec<u8> {
+        let mut bytes = self.buffers.get(&binding).cloned().unwrap_or_default();
+        if is_uniform || bytes.is_empty() {
+            bytes.resize(BUFFER_BYTES, 0);
+        }
+        bytes
+    }
+
+    /// Every mark has its diagnostic, and every error its mark.
+    pub fn check_marks(&self, diagnostics: &[Diagnostic], sources: &Sources) -> Result {
+        let is_at = |diagnostic: &Diagnostic, mark: &Mark| {
+            let location = sources.location(diagnostic.span);
+            location.path == sources.files()[0].path()
+                && location.line == mark.line
+                && diagnostic.severity == mark.severity
+        };
+        let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        if let Some(stray) = errors.find(|error| !self.marks.iter().any(|mark| is_at(error, mark))) {
+            return Err(format!("unexpected {}", stray.emit_to_string(sources)).into());
+        }
+        let is_met = |mark: &Mark| {
+            diagnostics.iter().any(|diagnostic| {
+                is_at(diagnostic, mark) && mark.code.as_ref().is_none_or(|code| *code == diagnostic.code.to_string())
+            })
+        };
+        match self.marks.iter().find(|mark| !is_met(mark)) {
+            Some(Mark { line, severity, code }) => {
+                Err(format!("no {severity:?} {} at line {line}", code.as_deref().unwrap_or_default()).into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn compare(&self, outcome: &Outcome) -> Result {
+        if let Some((scalar, expected)) = &self.out {
+            compare("out", *scalar, expected, &outcome.out)?;
+        }
+        for (target, pixel, expected) in &self.pixels {
+            compare(
+                &format!("pixel {pixel} of target {target}"),
+                Scalar::F32,
+                expected,
+                &outcome.colors[*target][16 * pixel..],
+            )?;
+        }
+        self.depths.iter().try_for_each(|(pixel, expected)| {
+            compare(&format!("depth {pixel}"), Scalar::F32, expected, &outcome.depth[4 * pixel..])
+        })
+    }
+}
+
+fn compare(what: &str, scalar: Scalar, expected: &[f64], bytes: &[u8]) -> Result {
+    for (index, &expected) in expected.iter().enumerate() {
+        let word = *bytes.as_chunks().0.get(index).ok_or("too few results")?;
+        let (actual, tolerance) = match scalar {
+            Scalar::I32 => (i32::from_le_bytes(word).into(), 0.),
+            Scalar::U32 => (u32::from_le_bytes(word).into(), 0.),
+            _ => (f64::from(f32::from_le_bytes(word)), 1e-4 * expected.abs().max(1.)),
+        };
+        if actual.is_nan() || (actual - expected).abs() > tolerance {
+            return Err(format!("{what}[{index}] is {actual}, not {expected}").into());
+        }
+    }
+    Ok(())
+}

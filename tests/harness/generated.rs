@@ -1,0 +1,62 @@
+//! Seeded programs from `tests/generators`, whose right answers come from Node and from Tint.
+
+use crate::case::Case;
+use crate::{Result, cases, check_shader, oracles, setting};
+use naga_ts::{Code, Frontend, Severity};
+use std::path::{Path, PathBuf};
+
+/// Runs `check` on each generated file, and gives the share of them that naga-ts refused.
+fn each(generator: &str, count: u64, check: impl Fn(&Path, &str) -> Result<bool>) -> Result<f64> {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(generator);
+    _ = std::fs::remove_dir_all(&folder);
+    let script = format!("tests/generators/{generator}.mjs");
+    oracles::judge(
+        "node",
+        &[&script, &setting("SEED", 1)?.to_string(), &count.to_string(), &folder.to_string_lossy()],
+        &[],
+    )?;
+    let (paths, mut refused, mut failures) = (cases(&folder), 0, Vec::new());
+    assert_eq!(paths.len() as u64, count);
+    for path in paths {
+        match check(&path, &std::fs::read_to_string(&path)?) {
+            Ok(is_accepted) => refused += u32::from(!is_accepted),
+            Err(error) => failures.push(format!("{}: {error}", path.display())),
+        }
+    }
+    println!("{generator}: {count} generated, {refused} refused, {} differ", failures.len());
+    if failures.is_empty() { Ok(f64::from(refused) / count as f64) } else { Err(failures.join("\n").into()) }
+}
+
+fn has_only(error: &naga_ts::Error, codes: &[Code]) -> bool {
+    error.diagnostics().iter().all(|each| each.severity == Severity::Warning || codes.contains(&each.code))
+}
+
+/// Each program computes what Node does, or is refused under an Objects rule.
+pub fn programs() -> Result {
+    let refused =
+        each("programs", setting("PROGRAMS", 100)?, |path, source| match Frontend::new().compile_file(path) {
+            Ok(shader) => {
+                let case = Case::parse(source)?;
+                assert!(case.runs());
+                check_shader(&case, &shader).map(|()| true)
+            }
+            Err(error) if has_only(&error, &[Code::SharedObject, Code::ReplacedObject, Code::Aliasing]) => Ok(false),
+            Err(error) => Err(error.into()),
+        })?;
+    if refused < 0.1 { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+}
+
+/// Each program gets the verdict that Tint gives its WGSL twin, and Tint takes our WGSL.
+pub fn uniformity() -> Result {
+    let refused = each("uniformity", setting("UNIFORMITY", 300)?, |path, source| {
+        match (Frontend::new().compile_file(path), source.starts_with("// tint: accepts")) {
+            (Ok(shader), true) => crate::kills::check(shader.module())
+                .and_then(|()| oracles::check_outputs(&shader, &["wgsl".into()]))
+                .map(|()| true),
+            (Ok(_), false) => Err("Tint refuses this, and naga-ts accepts it".into()),
+            (Err(error), false) if has_only(&error, &[Code::NonUniform]) => Ok(false),
+            (Err(error), _) => Err(error.into()),
+        }
+    })?;
+    if (0.25..=0.75).contains(&refused) { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+}

@@ -1,0 +1,107 @@
+//! Runs every file in `tests/cases`, the examples in the docs, and generated programs.
+//!
+//! `docs/testing.md` describes the format of a case.
+
+mod case;
+mod device;
+mod docs;
+mod generated;
+#[path = "../../examples/headless/mod.rs"]
+mod headless;
+mod kills;
+mod mutants;
+mod oracles;
+
+use case::Case;
+use headless::Result;
+use libtest_mimic::{Arguments, Trial};
+use naga_ts::emit::{Dialect, Options};
+use naga_ts::{Diagnostic, Frontend, Shader, Sources};
+use std::path::{Path, PathBuf};
+
+fn main() {
+    let mut trials = Vec::new();
+    let mut add = |name: String, test: Box<dyn FnOnce() -> Result + Send>| {
+        trials.push(Trial::test(name, || test().map_err(|error| error.to_string().into())))
+    };
+    for path in cases("tests/cases") {
+        add(path.display().to_string(), Box::new(move || run_case(&path)));
+    }
+    for path in cases("examples/shaders") {
+        add(path.display().to_string(), Box::new(move || run_case(&path)));
+    }
+    for page in files("docs", ".md").into_iter().chain(["README.md".into()]) {
+        add(page.display().to_string(), Box::new(move || docs::check(&page)));
+    }
+    add("generated programs".into(), Box::new(generated::programs));
+    add("generated uniformity".into(), Box::new(generated::uniformity));
+    add("mutants".into(), Box::new(mutants::run));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// The files under `folder` whose names end in `ending`, in order.
+fn files(folder: impl AsRef<Path>, ending: &str) -> Vec<PathBuf> {
+    let entries =
+        std::fs::read_dir(folder).expect("a folder of tests").map(|entry| entry.expect("a file's name").path());
+    let mut found: Vec<_> =
+        entries.flat_map(|path| if path.is_dir() { files(path, ending) } else { vec![path] }).collect();
+    found.retain(|path| path.to_string_lossy().ends_with(ending));
+    found.sort();
+    found
+}
+
+fn cases(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let mut found = files(folder, ".shade.ts");
+    found.retain(|path| path.file_name().is_some_and(|name| !name.to_string_lossy().starts_with('_')));
+    found
+}
+
+/// The value of an environment variable that sizes a test.
+fn setting(name: &str, default: u64) -> Result<u64> {
+    std::env::var(name).map_or(Ok(default), |text| Ok(text.parse()?))
+}
+
+fn run_case(path: &Path) -> Result {
+    let case = Case::parse(&std::fs::read_to_string(path)?)?;
+    let compiled = Frontend::new().compile_file(path);
+    let (diagnostics, sources) = said(&compiled);
+    case.check_marks(diagnostics, sources)?;
+    if !case.marks.is_empty() {
+        let rendered: String = diagnostics.iter().map(|diagnostic| diagnostic.emit_to_string(sources)).collect();
+        let name =
+            path.strip_prefix("tests/cases")?.to_string_lossy().replace(['/', '\\'], "__").replace(".shade.ts", "");
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path("../snapshots");
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.bind(|| insta::assert_snapshot!(name, rendered));
+    }
+    compiled.map_or(Ok(()), |shader| check_shader(&case, &shader))
+}
+
+fn said(compiled: &std::result::Result<Shader, naga_ts::Error>) -> (&[Diagnostic], &Sources) {
+    match compiled {
+        Ok(shader) => (shader.warnings(), shader.sources()),
+        Err(error) => (error.diagnostics(), error.sources()),
+    }
+}
+
+/// Everything that must hold of a program that compiles.
+fn check_shader(case: &Case, shader: &Shader) -> Result {
+    kills::check(shader.module())?;
+    oracles::check_outputs(shader, &case.targets)?;
+    if case.runs() {
+        case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
+            .map_err(|error| format!("through the IR: {error}"))?;
+        let wgsl = shader.to_wgsl(Dialect::Wgpu, &Options::default())?;
+        let module = device::guarded(|gpu| {
+            Ok(gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(wgsl.source.as_str().into()),
+            }))
+        })?;
+        case.compare(&device::run(case, shader, &module, Some(&wgsl))?)
+            .map_err(|error| format!("through WGSL: {error}"))?;
+    }
+    Ok(())
+}
