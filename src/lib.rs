@@ -4,6 +4,7 @@ pub mod bindings;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 mod diagnostic;
+pub mod editor;
 #[cfg(any(feature = "wgsl-out", feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
 pub mod emit;
 mod frontend;

@@ -48,6 +48,32 @@ pub enum Command {
     },
     /// Draw a fragment entry into a PNG
     Render(Render),
+    /// Call an exported function on the CPU, and print its result as JSON
+    Run {
+        /// The shader; `-` is standard input
+        file: PathBuf,
+        /// The function
+        function: String,
+        /// Its arguments, as JSON: a vector is an array, and a struct an object
+        #[arg(value_name = "ARG", allow_negative_numbers = true, value_parser = |text: &str| serde_json::from_str::<serde_json::Value>(text))]
+        arguments: Vec<serde_json::Value>,
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Serve an editor, on standard input and output
+    Lsp {
+        /// Accepted because some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Write the declarations and settings that TypeScript's own tools need
+    Init {
+        /// The folder that holds the shaders
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
     /// Say what a diagnostic means, with a wrong and a right example
     Explain {
         /// Such as TS8003
@@ -156,17 +182,37 @@ pub struct Render {
     /// How many vertices the shader's own vertex entry draws
     #[arg(long, default_value = "3", value_name = "COUNT")]
     pub vertices: u32,
+    /// What draws. `auto` is the CPU where there is no GPU
+    #[arg(long, value_enum, default_value = "auto")]
+    pub backend: Backend,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub source: Source,
+    /// Run again whenever a source changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Backend {
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+/// What a shader reads while it runs.
+#[derive(Args)]
+pub struct Inputs {
     /// Fill a buffer, an immediate, a field of one, or an override: `time=1.5`, `light.color=1,0.5,0`
     #[arg(long, value_name = "NAME=VALUE", value_parser = named(numbers))]
     pub set: Vec<(String, Vec<f64>)>,
     /// Load a 2D texture
     #[arg(long, value_name = "NAME=FILE.png", value_parser = named(|path| Ok(PathBuf::from(path))))]
     pub texture: Vec<(String, PathBuf)>,
-    #[command(flatten)]
-    pub source: Source,
-    /// Run again whenever a source changes
-    #[arg(long)]
-    pub watch: bool,
+    /// On the CPU, the loop iterations after which a shader is stopped
+    #[arg(long, value_name = "COUNT")]
+    pub step_limit: Option<u64>,
 }
 
 fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {

@@ -2,6 +2,8 @@
 
 mod args;
 mod build;
+mod init;
+mod lsp;
 mod render;
 mod session;
 mod watch;
@@ -43,6 +45,19 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
             });
             Ok(session::print(format!("{json:#}\n").as_bytes())?)
         }
+        Command::Run { file, function, arguments, inputs, source } => {
+            let shader = session.compile(file, source)?;
+            let reflection = shader.reflect();
+            let supplies = render::Supplies::new(&reflection, inputs, session)?;
+            supplies.note_unset(&reflection);
+            let call = render::cpu::prepare(&shader, &reflection, &supplies, inputs)?.call_json(function, arguments)?;
+            if call.discarded {
+                session::note("note: the call discarded\n");
+            }
+            Ok(session::print(format!("{}\n", call.result).as_bytes())?)
+        }
+        Command::Lsp { .. } => Ok(lsp::serve()?),
+        Command::Init { folder } => Ok(init::run(folder)?),
         Command::Explain { code } => {
             let known = naga_ts::Code::parse(code)
                 .with_context(|| format!("`{code}` is no code of naga-ts; one looks like TS8003"))?;

@@ -7,8 +7,8 @@ mod effects;
 mod ids;
 mod lower;
 mod resolve;
-mod syntax;
-mod types;
+pub(crate) mod syntax;
+pub(crate) mod types;
 
 pub(crate) use lower::Origins;
 
@@ -112,6 +112,43 @@ impl Frontend {
     }
 }
 
+impl Frontend {
+    /// Checks a program only to learn what could stand at `word`. `None` if that is not reached.
+    pub(crate) fn sight(
+        &mut self,
+        path: &Path,
+        source: &str,
+        word: Span,
+    ) -> Option<(Vec<crate::editor::Name>, Sources)> {
+        on_large_stack(|| {
+            let mut report = Report::default();
+            let files = resolve::load(path, source, self.loader.as_deref_mut().map(|loader| loader as _), &mut report);
+            let names = {
+                let (program, (local_items, types)) =
+                    (&resolve::Program::declare(&files, &mut report)?, Default::default());
+                let input = check::Input {
+                    program,
+                    sources: &files.sources,
+                    defines: &self.defines,
+                    probe: Some(word),
+                    types: &types,
+                    local_items: &local_items,
+                };
+                let mut lessons = check::Lessons::default();
+                loop {
+                    let checked = check::check(&input, &mut lessons);
+                    if !std::mem::take(&mut lessons.learnt)
+                        || checked.report.0.iter().any(|error| error.code == Code::Limit)
+                    {
+                        break checked.sighted?;
+                    }
+                }
+            };
+            Some((names, files.sources))
+        })
+    }
+}
+
 fn compile(
     path: &Path,
     source: &str,
@@ -139,7 +176,7 @@ fn translate(
     report: &mut Report,
 ) -> Option<lower::Lowered> {
     let (local_items, types) = Default::default();
-    let input = check::Input { program, sources, defines, types: &types, local_items: &local_items };
+    let input = check::Input { program, sources, defines, probe: None, types: &types, local_items: &local_items };
     let mut lessons = check::Lessons::default();
     loop {
         let mut checked = check::check(&input, &mut lessons);

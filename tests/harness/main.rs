@@ -2,7 +2,9 @@
 //!
 //! `docs/testing.md` describes the format of a case.
 
+mod builtins;
 mod case;
+mod cpu;
 mod device;
 mod docs;
 mod generated;
@@ -35,6 +37,7 @@ fn main() {
     }
     add("generated programs".into(), Box::new(generated::programs));
     add("generated uniformity".into(), Box::new(generated::uniformity));
+    add("builtins".into(), Box::new(builtins::run));
     add("mutants".into(), Box::new(mutants::run));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
@@ -91,6 +94,7 @@ fn check_shader(case: &Case, shader: &Shader) -> Result {
     kills::check(shader.module())?;
     oracles::check_outputs(shader, &case.targets)?;
     if case.runs() {
+        case.compare(&cpu::run(case, shader)?).map_err(|error| format!("on the CPU: {error}"))?;
         case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
             .map_err(|error| format!("through the IR: {error}"))?;
         let wgsl = shader.to_wgsl(Dialect::Wgpu, &Options::default())?;

@@ -1,65 +1,12 @@
-//! A buffer, texture or sampler for each binding.
+//! A wgpu buffer, texture or sampler for each binding.
 
+use super::images::Image;
 use super::values::Values;
-use crate::session::{Session, note};
-use anyhow::{Context, bail, ensure};
-use naga_ts::reflect::{Dimension, Reflection, Resource, ResourceKind, Texel};
+use anyhow::{bail, ensure};
+use naga_ts::reflect::{Reflection, Resource, ResourceKind, Texel};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
-
-/// The side of a placeholder texture.
-const SIDE: u32 = 64;
-
-pub struct Image {
-    size: [u32; 2],
-    rgba: Vec<u8>,
-}
-
-pub fn load(
-    reflection: &Reflection,
-    files: &[(String, PathBuf)],
-    session: &mut Session,
-) -> anyhow::Result<BTreeMap<String, Image>> {
-    let mut images = BTreeMap::new();
-    for (name, path) in files {
-        let kind = reflection.resource(name).map(|resource| &resource.kind);
-        ensure!(
-            matches!(
-                kind,
-                Some(ResourceKind::Texture {
-                    dimension: Dimension::D2 | Dimension::D2Array,
-                    texel: Texel::F32,
-                    multisampled: false,
-                    ..
-                })
-            ),
-            "the shader has no `texture_2d<f32>` called `{name}`"
-        );
-        images.insert(
-            name.clone(),
-            decode(&session.read(path)?).with_context(|| format!("cannot read {} as a PNG", path.display()))?,
-        );
-    }
-    Ok(images)
-}
-
-fn decode(bytes: &[u8]) -> anyhow::Result<Image> {
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-    let mut reader = decoder.read_info()?;
-    let size = <[u32; 2]>::from(reader.info().size());
-    ensure!(size.iter().all(|side| *side <= 8192), "a side is over 8192 pixels");
-    let mut pixels = vec![0; reader.output_buffer_size().context("it is too large")?];
-    let rgba = match reader.next_frame(&mut pixels)?.color_type {
-        png::ColorType::GrayscaleAlpha => {
-            pixels.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
-        }
-        _ => pixels,
-    };
-    Ok(Image { size, rgba })
-}
 
 pub fn describe(
     [width, height, depth_or_array_layers]: [u32; 3],
@@ -171,36 +118,18 @@ fn create(
         }
         _ => bail!("`render` cannot fill the external texture `{name}`"),
     };
-    let [width, height] = image.map_or([SIDE; 2], |image| image.size);
-    let size = match dimension {
-        Dimension::D1 => [width, 1, 1],
-        Dimension::Cube | Dimension::CubeArray => [width, height, 6],
-        _ => [width, height, 1],
-    };
-    let dimension = wgpu::TextureViewDimension::from(dimension);
+    let placeholder = Image::placeholder(dimension);
+    let image = image.unwrap_or(&placeholder);
+    let (size, dimension) = (image.extent(dimension), wgpu::TextureViewDimension::from(dimension));
     let descriptor = wgpu::TextureDescriptor {
         dimension: dimension.compatible_texture_dimension(),
         sample_count,
         ..describe(size, format, usage)
     };
-    let filled = |rgba: &[u8]| device.create_texture_with_data(queue, &descriptor, Default::default(), rgba);
-    let texture = match image {
-        Some(image) => filled(&image.rgba),
-        None if usage == TextureUsages::TEXTURE_BINDING && format == TextureFormat::Rgba8Unorm => {
-            note(&format!("note: `{name}` is a magenta checkerboard; load a picture with --texture {name}=FILE.png\n"));
-            let texel = |index: u32| {
-                if (index % SIDE / 8 + index / SIDE / 8).is_multiple_of(2) {
-                    [255, 0, 255, 255]
-                } else {
-                    [40, 40, 40, 255]
-                }
-            };
-            filled(&(0..size.iter().product()).flat_map(texel).collect::<Vec<u8>>())
-        }
-        None => {
-            note(&format!("note: the texture `{name}` is left at zero\n"));
-            device.create_texture(&descriptor)
-        }
+    let texture = if usage == TextureUsages::TEXTURE_BINDING && format == TextureFormat::Rgba8Unorm {
+        device.create_texture_with_data(queue, &descriptor, Default::default(), &image.rgba.repeat(size[2] as usize))
+    } else {
+        device.create_texture(&descriptor)
     };
     Ok(Bound::View(
         texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() }),

@@ -6,6 +6,7 @@ use super::function::{Header, ParameterType};
 use super::generics::placeholders;
 use super::instance::{Key, This};
 use super::literal::Hint;
+use super::lookout::Among;
 use super::scope::Symbol;
 use super::{Argument, Call, Checker, Meaning, Receiver, VarKind};
 use crate::diagnostic::Code;
@@ -115,6 +116,7 @@ impl<'a> Checker<'a, '_> {
     fn call_name(&mut self, name: &'a ast::Ident, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
         let (text, at) = (name.sym.as_str(), name.at());
         let numeric = Ty::numeric(text);
+        self.look(at, Among::Scope(Space::Value));
         // A top-level function does not hide a constructor.
         let is_constructor = text == "array" || numeric.is_some() && text != "bool";
         let is_hidden =

@@ -326,6 +326,14 @@ impl<'a> Checker<'a, '_> {
     fn type_of_initializer(&mut self, id: StructId, value: &'a ast::Expr, written: Option<Ty<'a>>) -> Ty<'a> {
         let scope = self.new_scope(self.frame.scope);
         let ty = self.in_scope(scope, |checker| {
+            // The default of a parameter property may read the ones before it by their names.
+            let constructor = checker.class_of(id).and_then(|class| checker.classes[class].constructor.as_ref());
+            if constructor.is_some_and(|(syntax, _)| syntax.span.contains(value.at().start)) {
+                for field in checker.out.types.structs[id].fields.clone() {
+                    let var = checker.new_var(&field.name, field.span, field.ty, VarKind::Parameter);
+                    checker.set(scope, Space::Value, &field.name, field.span, Symbol::Var(var));
+                }
+            }
             let this = checker.new_var(&"this".into(), value.at(), Ty::Struct(id), VarKind::This);
             checker.set(scope, Space::Value, &"this".into(), value.at(), Symbol::Var(this));
             match written {

@@ -31,6 +31,8 @@ pub struct Checked<'a> {
     /// How to report a derivative in non-uniform control flow, if the source says.
     pub derivative_uniformity: Option<(naga::diagnostic_filter::Severity, Span)>,
     pub report: Report,
+    /// What could stand at the word that an editor asks about.
+    pub sighted: Option<Vec<crate::editor::Name>>,
 }
 
 /// What uses have shown of a name that an integer literal initialises.

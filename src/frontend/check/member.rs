@@ -3,6 +3,7 @@
 use super::classes::{MemberKind, member_name};
 use super::expr::{Access, Typed, Usage};
 use super::literal::Hint;
+use super::lookout::Among;
 use super::scope::Symbol;
 use super::{Checker, Meaning, Swizzle, Traits};
 use crate::diagnostic::Code;
@@ -53,6 +54,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn enum_member(&mut self, scope: crate::frontend::ids::ScopeId, name: &Atom, at: Span) -> Typed<'a> {
+        self.look(at, Among::Enum(scope));
         if let Some(&(member, _)) = self.symbols.get(&(scope, Space::Value, name.clone())) {
             return self.symbol(member, name, at, Usage::Read, Hint::None);
         }
@@ -62,6 +64,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn math_member(&mut self, name: &str, at: Span, hint: Hint<'a>) -> Typed<'a> {
+        self.look(at, Among::Math);
         if let Some(constant) = CONSTANTS.iter().find(|constant| constant.in_math && constant.name == name) {
             return self.number(NumberLiteral { value: constant.value, is_integer: false }, at, hint);
         }
@@ -118,6 +121,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `object.name`, where `at` is the name and `span` the whole.
     pub(super) fn property(&mut self, object: Typed<'a>, name: &Atom, at: Span, span: Span, usage: Usage) -> Typed<'a> {
+        self.look(at, Among::Members(object.ty));
         let (code, help, near) = match object.ty {
             Ty::Error => return Typed::error(span),
             Ty::Struct(_) | Ty::Array(..) | Ty::BindingArray(..) if name == "length" && self.has_length(object.ty) => {
@@ -197,6 +201,12 @@ impl<'a> Checker<'a, '_> {
                 Some((owner, member)) if matches!(member.kind, MemberKind::Accessor(_)) => {
                     self.accessor(super::method::Bound::object(object, id), owner, name, span, usage)
                 }
+                Some((_, member)) if matches!(member.kind, MemberKind::Field(_)) => self.fail(
+                    Code::TooEarly,
+                    at,
+                    format!("`{name}` is read before it is initialised"),
+                    "declare it above this field",
+                ),
                 Some(_) => self.fail(
                     Code::BadMember,
                     at,
@@ -249,7 +259,12 @@ impl<'a> Checker<'a, '_> {
             self.mismatch(&index, I32);
             return Typed::error(span);
         }
+        let is_inside = |value: f64| value >= 0. && !matches!(length, Length::Fixed(count) if value >= count.into());
         match (index.number(), length) {
+            // A branch that a constant drops may be what guards the index.
+            (Some(value), _) if !is_inside(value) && !self.frame.flow.reachable && self.frame.function.is_some() => {
+                self.constant_part(&object, 0, span)
+            }
             (Some(value), _) if value < 0. => {
                 self.fail(Code::IndexOutOfRange, index.span, "an index cannot be negative", "count from 0")
             }

@@ -7,6 +7,7 @@ use super::expr::{Access, Typed};
 use super::function::Role;
 use super::instance::This;
 use super::literal::Hint;
+use super::lookout::Among;
 use super::scope::Symbol;
 use super::{Checker, Receiver};
 use crate::diagnostic::{Code, Diagnostic};
@@ -117,6 +118,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The static member `name` of `class`. Reports one that is missing or hidden.
     pub(super) fn class_member(&mut self, class: ClassId, name: &Atom, at: Span) -> Option<(ClassId, Member<'a>)> {
+        self.look(at, Among::Statics(class));
         // A `#` static is not inherited.
         match self.find_member(class, name, true).filter(|(owner, _)| *owner == class || !name.starts_with('#')) {
             Some((owner, member)) => {
@@ -169,6 +171,7 @@ impl<'a> Checker<'a, '_> {
             Some(Symbol::Class(class)) => (Bound::class(class), self.class_member(class, &name, at)),
             _ => {
                 let object = self.object(&member.obj, optional);
+                self.look(at, Among::Members(object.ty));
                 match object.ty {
                     Ty::Array(..) => return self.array_method(object, &name, at, call),
                     Ty::Struct(id) if self.class_of(id).is_some() => {
@@ -216,6 +219,15 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         };
+        let built = self.frame.constructing.and_then(|(level, _)| self.class_of(level));
+        let is_on_this = bound.object.as_ref().is_some_and(|object| self.quote(object.span) == Some("this"));
+        if matches!(member.kind, MemberKind::FunctionField(..))
+            && is_on_this
+            && built.is_some_and(|built| self.ancestry(built).all(|class| class != owner))
+        {
+            let message = format!("a subclass's field `{name}` is not assigned yet while its base is constructed");
+            return self.fail(Code::TooEarly, at, message, "make it a method");
+        }
         let function = self.member_function(owner, bound.this, name, member.span, syntax, "");
         let through = annotation.and_then(|written| {
             self.in_scope(self.functions[function].scope, |checker| checker.function_annotation(function, written))

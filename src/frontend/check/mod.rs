@@ -33,6 +33,7 @@ mod interface;
 mod io;
 mod literal;
 mod logic;
+mod lookout;
 mod loops;
 mod member;
 mod method;
@@ -70,6 +71,8 @@ pub struct Input<'a> {
     pub sources: &'a Sources,
     /// The host's values for constants of the compiled file.
     pub defines: &'a IndexMap<String, f64>,
+    /// A word that an editor asks about.
+    pub probe: Option<Span>,
     pub types: &'a TypeArena<'a>,
     /// Declarations inside functions.
     pub local_items: &'a typed_arena::Arena<Item<'a>>,
@@ -133,6 +136,7 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         roots: Vec::new(),
         derivative_uniformity: None,
         report: Report::default(),
+        sighted: None,
     };
     let outside = out.add_instance(String::new());
     let mut checker = Checker {
@@ -159,6 +163,7 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         suggestions_left: crate::limits::DIAGNOSTICS,
     };
     checker.check_program();
+    checker.finish_looking();
     checker.out
 }
 

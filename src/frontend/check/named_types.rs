@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::annotation::{Arguments, arguments_of, bare};
+use super::lookout::Among;
 use super::scope::Symbol;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, ScopeId};
@@ -25,6 +26,7 @@ impl<'a> Checker<'a, '_> {
         let (arguments, span) = (arguments_of(&reference.type_params), reference.at());
         let symbol = match &reference.type_name {
             TsEntityName::Ident(name) => {
+                self.look(name.at(), Among::Scope(Space::Type));
                 if let Some(ty) = self.built_in_type(&name.sym, arguments, span) {
                     return ty;
                 }

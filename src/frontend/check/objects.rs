@@ -227,12 +227,16 @@ impl<'a> Checker<'a, '_> {
         let (mut sources, mut constants) = (vec![None; slots.len()], vec![None; slots.len()]);
         let (mut early, mut is_sound, mut is_constant) =
             (early.into_iter(), !slots.iter().any(|slot| slot.name.is_empty()), true);
+        // The spreads that may lack a field which an earlier entry gives.
+        let mut doubtful = vec![None; slots.len()];
         for (position, entry) in entries.iter().enumerate() {
+            let mut omissible = Vec::new();
             let given = match *entry {
                 Entry::Spread(expr) => {
                     let source = early.next().unwrap_or_else(|| self.value(expr, Hint::None));
                     let parts = self.spread_fields(&source);
                     is_sound &= parts.is_some();
+                    omissible = self.slots(source.ty).into_iter().map(|field| field.omissible).collect();
                     parts
                         .into_iter()
                         .flatten()
@@ -257,6 +261,7 @@ impl<'a> Checker<'a, '_> {
                     }
                     continue;
                 };
+                doubtful[index] = part.filter(|part| omissible[*part] && sources[index].is_some()).map(|_| at);
                 let hint = Hint::Type(slots[index].ty);
                 let typed = match value {
                     Ok(Entry::Shorthand(name)) => {
@@ -273,6 +278,11 @@ impl<'a> Checker<'a, '_> {
                 is_sound &= !typed.ty.is_error();
                 (sources[index], constants[index]) = (Some((position, part)), typed.constant);
             }
+        }
+        for (name, at) in slots.iter().zip(doubtful).filter_map(|(slot, at)| Some((&slot.name, at?))) {
+            let text = self.quote(at).unwrap_or("source");
+            self.error(Code::BadLiteral, at, format!("whether this replaces `{name}` depends on whether it omits it or holds `undefined`, which a shader cannot tell apart"))
+                .help(format!("say which you mean after the spread: `{name}: {text}.{name} ?? fallback`"));
         }
         let missing: Vec<_> = slots
             .iter()

@@ -1,10 +1,11 @@
 //! Arithmetic, bitwise and comparison operators.
 
-use super::Checker;
 use super::expr::Typed;
 use super::literal::{Hint, is_arithmetic, is_bitwise, is_shift};
+use super::{Checker, VarKind};
 use crate::diagnostic::Code;
 use crate::frontend::constant::{Folded, fold_binary};
+use crate::frontend::effects::Root;
 use crate::frontend::syntax::At;
 use crate::frontend::types::{BOOL, Scalar, Ty};
 use crate::source::Span;
@@ -178,7 +179,28 @@ impl<'a> Checker<'a, '_> {
         if is_equality(op) && !(left.ty.scalar().is_some() && right.ty.scalar().is_some()) {
             return self.compare_others(op, left, right, span);
         }
+        match op {
+            BinaryOp::Lt | BinaryOp::GtEq => self.refuse_sign_test(&binary.left, &left, &right, span),
+            BinaryOp::Gt | BinaryOp::LtEq => self.refuse_sign_test(&binary.right, &right, &left, span),
+            _ => {}
+        }
         self.combine(op, &left, &right, span, false)
+    }
+
+    /// `i - 1 < 0` and `i >= 0` expect a number that can go below zero, as JavaScript's can.
+    fn refuse_sign_test(&mut self, written: &ast::Expr, tested: &Typed<'a>, bound: &Typed<'a>, span: Span) {
+        if tested.ty != Ty::Scalar(Scalar::U32) || tested.constant.is_some() || bound.number() != Some(0.) {
+            return;
+        }
+        let is_difference =
+            crate::frontend::syntax::unparenthesized(written).as_bin().is_some_and(|binary| binary.op == BinaryOp::Sub);
+        let root = tested.place.as_ref().filter(|place| place.path.is_empty()).map(|place| place.root);
+        let is_counter =
+            matches!(root, Some(Root::Var(id)) if matches!(self.out.vars[id].kind, VarKind::Let | VarKind::Counter));
+        if tested.inferred || is_difference || is_counter {
+            self.error(Code::Mismatch, span, "this tests the sign of a `u32`, which wraps around and is never below 0")
+                .help("count with `i32`, as in `let i = i32(xs.length) - 1`, or test before subtracting");
+        }
     }
 
     /// The hint for the peer of `leader`. One that is `f32` only for lack of news gives none.
@@ -210,10 +232,16 @@ impl<'a> Checker<'a, '_> {
             return failed;
         };
         let known = right.constant.as_ref().map(|value| value.fitted(right.ty)).unwrap_or_default();
-        if is_shift(op) && known.iter().any(|amount| !(0.0..32.).contains(amount)) {
+        // A branch that a constant drops may be what guards against these.
+        let is_undefined = is_shift(op) && known.iter().any(|amount| !(0.0..32.).contains(amount))
+            || matches!(op, BinaryOp::Div | BinaryOp::Mod) && known.contains(&0.);
+        if is_undefined && !self.frame.flow.reachable && self.frame.function.is_some() {
+            return Typed::new(ty, span);
+        }
+        if is_undefined && is_shift(op) {
             return self.fail(Code::Mismatch, right.span, "a shift moves by 0 to 31 bits", "use a smaller amount");
         }
-        if matches!(op, BinaryOp::Div | BinaryOp::Mod) && known.contains(&0.) {
+        if is_undefined {
             return self.fail(
                 Code::Mismatch,
                 right.span,
@@ -225,7 +253,8 @@ impl<'a> Checker<'a, '_> {
         let is_exact = left.number().zip(right.number()).is_some_and(|(a, b)| a % b == 0.);
         if op == BinaryOp::Div && ty.is_integer() && inferred && !is_exact && !may_truncate {
             let [text, divisor] = [left, right].map(|side| self.quote(side.span).unwrap_or("..."));
-            let float = |text: &str| if text.parse::<u32>().is_ok() { text.to_owned() } else { format!("f32({text})") };
+            let float =
+                |text: &str| if text.parse::<u32>().is_ok() { format!("{text}.") } else { format!("f32({text})") };
             let fraction = format!("{} / {}", float(text), float(divisor));
             let help = format!(
                 "write `{fraction}` for a fraction; to truncate, declare an operand `{0}` or write `{0}({text})`",

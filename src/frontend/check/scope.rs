@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::classes::is_mixin;
+use super::lookout::Among;
 use crate::diagnostic::{Code, suggest};
 use crate::frontend::builtins::{Builtin, CONSTANTS};
 use crate::frontend::ids::{ClassId, GlobalId, Id, ScopeId, VarId};
@@ -41,7 +42,7 @@ pub enum Symbol<'a> {
 /// Under this name a class's scope holds the class, for `super` and for visibility.
 pub const HOME: &str = "%class";
 
-const TYPE_NAMES: &str = "f32 f16 i32 u32 bool number boolean vec2 vec3 vec4 vec2i vec3i vec4i vec2u vec3u vec4u \
+pub const TYPE_NAMES: &str = "f32 f16 i32 u32 bool number boolean vec2 vec3 vec4 vec2i vec3i vec4i vec2u vec3u vec4u \
     mat2 mat3 mat4 array atomic sampler sampler_comparison builtin location Record";
 
 impl<'a> Checker<'a, '_> {
@@ -51,7 +52,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `scope` and the local scopes around it, then the first scope of the program's own.
-    fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub(super) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         let parent = |scope: &ScopeId| Some(self.scopes[scope.index().checked_sub(self.program.scopes.len())?]);
         std::iter::successors(Some(scope), parent)
     }
@@ -120,6 +121,7 @@ impl<'a> Checker<'a, '_> {
 
     /// What `name` means as a value.
     pub(super) fn lookup(&mut self, name: &Atom, used: Span) -> Option<Symbol<'a>> {
+        self.look(used, Among::Scope(Space::Value));
         match self.find(name, Space::Value) {
             Some(Symbol::Item(item)) => Some(self.item_value(item, used)),
             None if name == "Math" => Some(Symbol::Math),
@@ -178,6 +180,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn namespace_member(&mut self, scope: ScopeId, name: &Atom, span: Span, space: Space) -> Symbol<'a> {
+        self.look(span, Among::Namespace(scope));
         if let Some(declared) = self.program.member(scope, name, space) {
             return self.declared(declared);
         }

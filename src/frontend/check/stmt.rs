@@ -2,6 +2,7 @@
 
 use super::flow::{Flow, JumpTarget};
 use super::literal::Hint;
+use super::scope::Symbol;
 use super::{Checker, Fact, Meaning, Traits};
 use crate::diagnostic::Code;
 use crate::frontend::builtins::{Builtin, Op};
@@ -244,31 +245,30 @@ impl<'a> Checker<'a, '_> {
         starts.iter().for_each(|start| self.emit(Event::Fork(*start)));
         let (entering, unmatched) = (self.frame.flow.clone(), self.new_label());
         self.jump(unmatched);
-        // The clauses share a scope for the sake of duplicates, but each sees only its own names.
-        let mut declared = FxHashMap::default();
+        // The clauses share a scope, but one cannot know that another's declarations have run.
+        let scope = self.new_scope(self.frame.scope);
+        let outer = std::mem::replace(&mut self.frame.scope, scope);
+        for declaration in switch.cases.iter().flat_map(|case| &case.cons).filter_map(Stmt::as_decl) {
+            match declaration {
+                ast::Decl::Var(variables) => variables.decls.iter().for_each(|each| self.hoist_pattern(&each.name)),
+                ast::Decl::Fn(function) => self.set(
+                    scope,
+                    Space::Value,
+                    &function.ident.sym,
+                    function.ident.at(),
+                    Symbol::Pending(function.ident.at()),
+                ),
+                _ => {}
+            }
+        }
         for (case, start) in switch.cases.iter().zip(starts) {
             self.arrive(start, entering.clone());
-            let variables = case
-                .cons
-                .iter()
-                .filter_map(|statement| statement.as_decl()?.as_var())
-                .flat_map(|variables| &variables.decls);
-            for name in variables.filter_map(|declarator| declarator.name.as_ident()) {
-                if let Some(first) = declared.insert(name.sym.clone(), syntax::name_span(name)) {
-                    self.error(
-                        Code::Duplicate,
-                        syntax::name_span(name),
-                        format!("`{}` is declared twice in this scope", name.sym),
-                    )
-                    .label(first, "first declared here")
-                    .help("put braces around each clause");
-                }
-            }
             self.block(&case.cons);
             if self.frame.flow.reachable {
                 self.frame.instance.open_clauses.insert(case.at().start);
             }
         }
+        self.frame.scope = outer;
         self.arrive(unmatched, Flow { reachable: entering.reachable && !covers_all, ..entering });
         self.close_target();
     }

@@ -104,6 +104,8 @@ impl<'a> Checker<'a, '_> {
             _ => None,
         };
         if let Some((code, reason, help)) = verdict {
+            // It says more than the refusal of a sign test in the header does.
+            self.frame.instance.report.0.retain(|error| parts.test.is_none_or(|test| error.span != test.at()));
             self.error(code, header, format!("this loop never ends: {reason}")).help(help);
         }
     }

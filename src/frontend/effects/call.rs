@@ -149,7 +149,14 @@ impl Walk<'_, '_, '_> {
                     moved.extend(self.state.inherited(&to, &from, false))
                 }
                 (_, _, Root::Former(_)) => {}
-                (Some(x), Some(y), _) if !is_copy(a) && !is_copy(b) => shared.push((x, y, here(*cause))),
+                (Some(x), Some(y), _) if !is_copy(a) && !is_copy(b) => {
+                    // A route's other holders come through `Former`; a global has no such root.
+                    let globals = [(&x, &y, b), (&y, &x, a)]
+                        .into_iter()
+                        .filter(|(.., inner)| matches!(inner.root, Root::Global(_)));
+                    shared.extend(globals.flat_map(|(to, from, _)| self.state.inherited(to, from, false)));
+                    shared.push((x, y, here(*cause)));
+                }
                 _ => {}
             }
         }

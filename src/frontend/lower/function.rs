@@ -188,8 +188,12 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
         let Passing::Place(via, steps) = passing else {
             let ty = self.module.ty(var.ty);
             let value = Value::new(self.argument(&var.name, ty, None), var.ty);
-            // A capture's own function has its variable; here it is only read.
-            return if var.owner == self.plan.instance || self.plan.written.contains(&id) {
+            // A capture's own function has its variable; here it is only read. A name stays one
+            // until it is detached, since other names may be bound through it.
+            let is_own = var.owner == self.plan.instance;
+            return if (is_own || self.plan.written.contains(&id))
+                && !(is_own && var.is_name && !self.plan.snapshots.contains(&id))
+            {
                 self.bind_own(id, value)
             } else {
                 self.bind(id, value.into(), false)

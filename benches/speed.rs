@@ -1,0 +1,187 @@
+//! Every figure in `docs/speed.md`, each a ratio of two timings in this run.
+//!
+//! `cargo bench -- compile` runs one part: `compile`, `scale`, `code` or `cpu`.
+
+#[path = "../examples/headless/mod.rs"]
+mod headless;
+mod programs;
+
+use naga_ts::Frontend;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const EXAMPLES: [(&str, &str); 4] = [
+    ("raymarch", "raymarch"),
+    ("path-tracer", "path-tracer/main"),
+    ("stained-glass", "stained-glass"),
+    ("mandelbrot", "mandelbrot"),
+];
+
+fn main() -> headless::Result {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let parts: [(_, fn() -> headless::Result); 4] =
+        [("compile", compile), ("scale", scale), ("code", code), ("cpu", cpu)];
+    parts
+        .into_iter()
+        .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
+        .try_for_each(|(_, part)| part())
+}
+
+/// Prints the best time of each, and their ratio. They take turns, so that noise hits both.
+fn race<A, B>(name: &str, mut ours: impl FnMut() -> A, mut theirs: impl FnMut() -> B) {
+    let time = |work: &mut dyn FnMut()| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    let (start, mut best, mut rounds) = (Instant::now(), [Duration::MAX; 2], 0);
+    while rounds < 3 || start.elapsed() < Duration::from_millis(700) {
+        best = [
+            best[0].min(time(&mut || drop(std::hint::black_box(ours())))),
+            best[1].min(time(&mut || drop(std::hint::black_box(theirs())))),
+        ];
+        rounds += 1;
+    }
+    println!("{name:32} {:10.2?} {:10.2?} {:6.2}", best[0], best[1], best[0].div_duration_f64(best[1]));
+}
+
+fn naga(wgsl: &str) -> naga::Module {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap();
+    naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
+        .validate(&module)
+        .unwrap();
+    module
+}
+
+fn example(path: &str) -> naga_ts::Shader {
+    Frontend::new().compile_file(format!("examples/shaders/{path}.shade.ts")).unwrap()
+}
+
+fn twin(name: &str) -> std::io::Result<String> {
+    std::fs::read_to_string(format!("benches/twins/{name}.wgsl"))
+}
+
+fn compile() -> headless::Result {
+    println!("compiling: naga-ts, then naga's WGSL front end and validator");
+    for (name, path) in EXAMPLES {
+        // From memory, as the twin is.
+        let (wgsl, files) = (twin(name)?, example(path).sources().files().to_vec());
+        let (root, text) = (files[0].path().to_owned(), files[0].text().to_owned());
+        let mut frontend = Frontend::new()
+            .with_loader(move |path: &Path| Some(files.iter().find(|file| file.path() == path)?.text().to_owned()));
+        race(name, || frontend.compile_as(&root, &text).unwrap(), || naga(&wgsl));
+    }
+    for ((name, shape), lines) in
+        programs::TWINS.into_iter().flat_map(|shape| [100, 10_000, 100_000].map(|lines| (shape, lines)))
+    {
+        let [typescript, wgsl] = shape(lines);
+        race(&format!("{name}, {lines} lines"), || Frontend::new().parse(&typescript).unwrap(), || naga(&wgsl));
+    }
+    Ok(())
+}
+
+fn scale() -> headless::Result {
+    println!("scaling: ten times the source, then one time");
+    let parse = |source: &str| Frontend::new().with_loader(programs::library).parse(source).unwrap();
+    for (name, shape) in programs::TWINS {
+        let [large, small] = [100_000, 10_000].map(|lines| shape(lines)[0].clone());
+        race(name, || parse(&large), || parse(&small));
+    }
+    for (name, shape, size) in programs::LONG {
+        let [large, small] = [size, size / 10].map(shape);
+        race(name, || parse(&large), || parse(&small));
+    }
+    Ok(())
+}
+
+/// Makes a function that draws the module's only fragment entry and waits for it.
+fn drawing(gpu: &headless::Gpu, module: naga::Module, side: u32) -> impl Fn() -> Vec<u8> {
+    let create = |module| {
+        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)),
+        })
+    };
+    let (entry, has_uniform) = (
+        module.entry_points[0].name.clone(),
+        module.global_variables.iter().any(|(_, global)| global.binding.is_some()),
+    );
+    let (module, screen) =
+        (create(module), create(Frontend::new().parse(include_str!("../cli/src/render/screen.shade.ts")).unwrap()));
+    let (format, buffer) = (wgpu::TextureFormat::Rgba8Unorm, gpu.buffer(&[0; 64], wgpu::BufferUsages::UNIFORM));
+    let pipeline = gpu.device.create_render_pipeline(&headless::pipeline(
+        None,
+        headless::vertex(&screen, "screen"),
+        Some(headless::fragment(&module, &entry, &[Some(format.into())])),
+        None,
+    ));
+    let (group, target) = (
+        has_uniform.then(|| gpu.bind(&pipeline.get_bind_group_layout(0), &[buffer.as_entire_binding()])),
+        gpu.target([side; 2], format),
+    );
+    move || {
+        gpu.draw(&[&target], wgpu::Color::TRANSPARENT, None, |pass| {
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, group.as_ref(), &[]);
+            pass.draw(0..3, 0..1);
+        });
+        gpu.read_texture(&target).unwrap()
+    }
+}
+
+fn stepping(gpu: &headless::Gpu, module: naga::Module) -> impl Fn() {
+    const PARTICLES: u32 = 1 << 20;
+    let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)),
+    });
+    let pipeline = gpu.device.create_compute_pipeline(&headless::compute(None, &module, "advance"));
+    let buffers = [16, 4 * PARTICLES as usize].map(|floats| {
+        gpu.buffer(
+            bytemuck::cast_slice(&vec![0.01f32; floats]),
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+        )
+    });
+    let group = gpu.bind(&pipeline.get_bind_group_layout(0), &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
+    move || {
+        gpu.compute(|pass| {
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &group, &[]);
+            pass.dispatch_workgroups(PARTICLES / 64, 1, 1);
+        });
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    }
+}
+
+fn code() -> headless::Result {
+    println!("running on the GPU: from TypeScript, then from the WGSL twin");
+    let gpu = headless::Gpu::open(wgpu::Features::empty())?;
+    for (name, path) in EXAMPLES {
+        race(name, drawing(&gpu, example(path).into_module(), 128), drawing(&gpu, naga(&twin(name)?), 128));
+    }
+    race("particles", stepping(&gpu, example("particles").into_module()), stepping(&gpu, naga(&twin("particles")?)));
+    Ok(())
+}
+
+fn cpu() -> headless::Result {
+    println!("drawing: the CPU executor, then the GPU");
+    let gpu = headless::Gpu::open(wgpu::Features::empty())?;
+    for (name, path) in EXAMPLES {
+        let (shader, side) = (example(path), if name == "path-tracer" { 128 } else { 512 });
+        let (mut cpu, reflection) = (naga_ts::cpu::Cpu::new(&shader), shader.reflect());
+        reflection.resources.iter().try_for_each(|resource| cpu.set_buffer(&resource.name, &[0; 64]))?;
+        let ours = || {
+            let mut frame = naga_ts::cpu::Frame::new([side; 2], 1, [0.; 4]);
+            cpu.draw(&naga_ts::cpu::Draw::new(&reflection.entries[0].name), &mut frame).unwrap();
+            frame.to_rgba8()
+        };
+        let theirs = drawing(&gpu, shader.module().clone(), side);
+        let close = ours()
+            .chunks(4)
+            .zip(theirs().chunks(4))
+            .filter(|(a, b)| a.iter().zip(*b).all(|(a, b)| a.abs_diff(*b) <= 2))
+            .count();
+        race(&format!("{name}, {:.2}% alike", 100. * close as f64 / f64::from(side * side)), ours, theirs);
+    }
+    Ok(())
+}

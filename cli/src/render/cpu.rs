@@ -1,0 +1,82 @@
+//! Draws a scene with the CPU executor.
+
+use super::images::Image;
+use super::{Scene, Supplies};
+use crate::args::Inputs;
+use crate::session::note;
+use naga_ts::cpu::{Address, Compare, Cpu, Draw, Filter, Frame, Sampler, Texture};
+use naga_ts::reflect::{Reflection, ResourceKind, Texel};
+use naga_ts::{Error, Shader};
+use std::io::IsTerminal;
+use std::time::{Duration, Instant};
+
+/// Binds every resource of `reflection`, as the GPU's would be.
+pub fn prepare<'s>(
+    shader: &'s Shader,
+    reflection: &Reflection,
+    supplies: &Supplies,
+    inputs: &Inputs,
+) -> Result<Cpu<'s>, Error> {
+    let (mut cpu, values) = (Cpu::new(shader), &supplies.values);
+    cpu.step_limit = inputs.step_limit.unwrap_or(cpu.step_limit);
+    values.overrides.iter().try_for_each(|&(name, value)| cpu.set_override(name, value))?;
+    reflection
+        .immediates
+        .iter()
+        .try_for_each(|each| cpu.set_buffer(&each.name, &values.bytes(&each.name, each.size)))?;
+    for resource in &reflection.resources {
+        let name = &resource.name;
+        match resource.kind {
+            ResourceKind::Buffer { size, .. } => cpu.set_buffer(name, &values.bytes(name, size))?,
+            ResourceKind::Sampler { filtering, .. } => {
+                let filter = if filtering { Filter::Linear } else { Filter::Nearest };
+                cpu.set_sampler(
+                    name,
+                    Sampler {
+                        mag_filter: filter,
+                        min_filter: filter,
+                        address: [Address::Repeat; 3],
+                        ..Sampler::default()
+                    },
+                )?;
+            }
+            ResourceKind::Texture { dimension, .. } | ResourceKind::StorageTexture { dimension, .. } => {
+                let placeholder = Image::placeholder(dimension);
+                let (image, is_picture) = (
+                    supplies.images.get(name).unwrap_or(&placeholder),
+                    matches!(resource.kind, ResourceKind::Texture { texel: Texel::F32, .. }),
+                );
+                let texel = |[x, y, _]: [u32; 3]| {
+                    image.rgba.as_chunks().0[(y * image.size[0] + x) as usize]
+                        .map(|byte| if is_picture { f32::from(byte) / 255. } else { 0. })
+                };
+                cpu.set_texture(name, Texture::new(image.extent(dimension), texel))?;
+            }
+            ResourceKind::ExternalTexture => {}
+        }
+    }
+    Ok(cpu)
+}
+
+pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
+    let cpu = prepare(scene.shader, &scene.reflection, &scene.supplies, &scene.render.inputs)?;
+    let (start, mut frame) = (Instant::now(), Frame::new(scene.render.size, 1, [0.; 4]));
+    let shows_progress = || std::io::stderr().is_terminal() && start.elapsed() > Duration::from_millis(500);
+    let progress = &|share: f32| {
+        if shows_progress() {
+            note(&format!("\rdrawing: {:3.0}%", 100. * share));
+        }
+    };
+    let (vertex, depth_test) = (
+        scene.vertex.as_ref().map(|entry| entry.name.as_str()),
+        if scene.tests_depth() { Compare::LessEqual } else { Compare::Always },
+    );
+    let result = cpu.draw(
+        &Draw { vertex, vertices: scene.vertices(), depth_test, progress, ..Draw::new(&scene.fragment.name) },
+        &mut frame,
+    );
+    if shows_progress() {
+        note("\r             \r");
+    }
+    result.map(|()| frame.to_rgba8())
+}

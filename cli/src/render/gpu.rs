@@ -1,0 +1,130 @@
+//! Draws a scene on wgpu.
+
+use super::{Scene, resources};
+use crate::session::{Failure, Session};
+use anyhow::{Context, anyhow};
+
+const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+pub fn find_adapter() -> Option<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    pollster::block_on(instance.request_adapter(&Default::default())).ok()
+}
+
+pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Result<Vec<u8>, Failure> {
+    let Scene { reflection, supplies, .. } = scene;
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features: reflection.required_features() & adapter.features(),
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the GPU")?;
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let (layouts, layout) = reflection.create_layouts(&device);
+    let groups = resources::bind(&device, &queue, reflection, &layouts, &supplies.values, &supplies.images)?;
+    let pipeline = create_pipeline(&device, scene, &layout, session)?;
+    let pixels = draw(&device, &queue, scene.render.size, |pass| {
+        pass.set_pipeline(&pipeline);
+        (0..).zip(&groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+        reflection
+            .immediates
+            .iter()
+            .for_each(|immediate| pass.set_immediates(0, &supplies.values.bytes(&immediate.name, immediate.size)));
+        pass.draw(scene.vertices(), 0..1);
+    });
+    match pollster::block_on(scope.pop()) {
+        Some(error) => Err(anyhow!("the device cannot draw this: {error}").into()),
+        None => Ok(pixels?),
+    }
+}
+
+fn create_pipeline(
+    device: &wgpu::Device,
+    scene: &Scene,
+    layout: &wgpu::PipelineLayout,
+    session: &Session,
+) -> Result<wgpu::RenderPipeline, Failure> {
+    let (shader, vertex, fragment, overrides) =
+        (scene.shader, scene.vertex.as_ref(), &scene.fragment, &scene.supplies.values.overrides[..]);
+    let compare = if scene.tests_depth() { wgpu::CompareFunction::LessEqual } else { wgpu::CompareFunction::Always };
+    let screen = naga_ts::Frontend::new().compile_as("<screen triangle>", include_str!("screen.shade.ts"))?;
+    let vertex_shader = if vertex.is_some() { shader } else { &screen };
+    let (vertex_module, fragment_module) = (vertex_shader.create_module(device)?, shader.create_module(device)?);
+    let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    let descriptor = wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module: &vertex_module,
+            entry_point: vertex.map(|entry| entry.name.as_str()),
+            compilation_options: options(if vertex.is_some() { overrides } else { &[] }),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &fragment_module,
+            entry_point: Some(&fragment.name),
+            compilation_options: options(overrides),
+            targets: &[Some(COLOR.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    };
+    let warnings = naga_ts::gpu::check_pipeline(vertex_shader, shader, &descriptor)?;
+    session.show(warnings.diagnostics(), warnings.sources());
+    Ok(device.create_render_pipeline(&descriptor))
+}
+
+/// Runs one pass, and gives its target's bytes.
+fn draw(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    [width, height]: [u32; 2],
+    record: impl FnOnce(&mut wgpu::RenderPass),
+) -> anyhow::Result<Vec<u8>> {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    let [color, depth] =
+        [COLOR, DEPTH].map(|format| device.create_texture(&resources::describe([width, height, 1], format, usage)));
+    let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: u64::from(row) * u64::from(height),
+        usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &color.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: &depth.create_view(&Default::default()),
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    }));
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+    encoder.copy_texture_to_buffer(
+        color.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        color.size(),
+    );
+    queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., drop);
+    device.poll(wgpu::PollType::wait_indefinitely())?;
+    let rows = buffer.get_mapped_range(..)?;
+    Ok(rows.chunks(row as usize).flat_map(|row| &row[..4 * width as usize]).copied().collect())
+}

@@ -1,0 +1,188 @@
+use crate::{folder_with, naga_ts, repository, run};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+const GOOD: &str = "interface U { tint: vec3; gain: f32 } declare const u: uniform<U>;
+export const half = (v: vec2): vec2 => v / 2;
+@fragment export function fs(@location(0) uv: vec2): vec4 { return vec4(u.tint * u.gain, uv.x); }";
+const BAD: &str = "export function f(): f32 {\n  return lerp(0, 1, 0.5);\n}";
+
+fn pixels(path: &Path) -> Vec<u8> {
+    let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    pixels
+}
+
+#[test]
+fn exit_statuses_and_streams() {
+    let folder = folder_with(&[("good.ts", GOOD), ("bad.ts", BAD)]);
+    let status = |arguments| run(&mut naga_ts(folder.path(), arguments)).0;
+    let commands = [
+        "check good.ts",
+        "check good.ts bad.ts",
+        "check absent.ts",
+        "build good.ts -o x.txt",
+        "build good.ts --entry nope",
+        "explain 8003",
+        "explain TS1",
+        "completions bash",
+    ];
+    assert_eq!(commands.map(status), [0, 1, 2, 2, 2, 0, 2, 0]);
+
+    let (_, output, errors) = run(&mut naga_ts(folder.path(), "check bad.ts --message-format json"));
+    let said: serde_json::Value = serde_json::from_str(&output).unwrap();
+    assert_eq!(
+        (
+            said["code"].as_str(),
+            said["line"].as_u64(),
+            said["column"].as_u64(),
+            said["fix"]["replacement"].as_str(),
+            &*errors
+        ),
+        (Some("TS8004"), Some(2), Some(10), Some("mix"), "")
+    );
+    let (_, output, _) =
+        run(naga_ts(folder.path(), "build -").stdin(std::fs::File::open(folder.path().join("good.ts")).unwrap()));
+    assert!(output.contains("fn fs("));
+    let (_, output, _) = run(&mut naga_ts(folder.path(), "reflect good.ts"));
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&output).unwrap()["targets"]["msl"]["entries"]["fs"]["slots"]["u"]["buffer"],
+        0
+    );
+    assert_eq!(run(&mut naga_ts(folder.path(), "run good.ts half [-1,0.2]")).1, "[-0.5,0.1]\n");
+}
+
+#[test]
+fn no_file_is_damaged() {
+    let folder = folder_with(&[("good.ts", GOOD), ("bad.ts", BAD), ("out.wgsl", "earlier"), ("input.wgsl", GOOD)]);
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    for (arguments, status) in [
+        ("build bad.ts -o out.wgsl", 1),
+        ("build good.ts -o out.wgsl out.comp", 2),
+        ("build input.wgsl -o out.wgsl ./input.wgsl", 2),
+    ] {
+        assert_eq!(
+            (run(&mut naga_ts(folder.path(), arguments)).0, &*read("out.wgsl"), &*read("input.wgsl")),
+            (status, "earlier", GOOD),
+            "{arguments}"
+        );
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(run(&mut naga_ts(folder.path(), "build good.ts -o out.wgsl out.rs out.frag")).0, 0);
+    assert!(read("out.rs").contains("pub struct U {") && read("out.frag").starts_with("#version 300 es"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_pipe_and_a_full_disk_end_cleanly() {
+    let folder = folder_with(&[("good.ts", GOOD)]);
+    let (_, closed) = std::io::pipe().unwrap();
+    assert_eq!(run(naga_ts(folder.path(), "build good.ts").stdout(closed)), (0, String::new(), String::new()));
+    let (status, _, errors) =
+        run(naga_ts(folder.path(), "build good.ts").stdout(std::fs::File::create("/dev/full").unwrap()));
+    assert!(status == 2 && errors.contains("No space left"), "{errors}");
+}
+
+#[test]
+fn render_fills_uniforms_and_textures_on_both_backends() {
+    let sampling = "declare const image: texture_2d<f32>; declare const s: sampler;\n@fragment export function fs(@location(0) uv: vec2): vec4 { return textureSample(image, s, uv); }";
+    let folder = folder_with(&[("good.ts", GOOD), ("sample.ts", sampling)]);
+    for backend in ["gpu", "cpu"] {
+        let render = |arguments| {
+            run(&mut naga_ts(folder.path(), &format!("render {arguments} --size 2x1 --backend {backend}"))).2
+        };
+        assert!(render("good.ts -o a.png --set u.tint=1,1,1").contains("left at zero: `u.gain`"));
+        render("good.ts -o a.png --set u.tint=0.5,0.1,0 --set gain=2");
+        render("sample.ts -o b.png --texture image=a.png");
+        assert_eq!(
+            ["a.png", "b.png"].map(|name| pixels(&folder.path().join(name))),
+            [[255, 51, 0, 64, 255, 51, 0, 191]; 2]
+        );
+    }
+    let (status, _, errors) =
+        run(naga_ts(folder.path(), "render good.ts -o c.png --size 2x2").env("WGPU_BACKEND", "noop"));
+    assert!(status == 0 && errors.contains("found no GPU"), "{errors}");
+}
+
+#[test]
+fn the_example_pictures_are_the_same_on_the_cpu() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["raymarch", "stained-glass"] {
+        let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
+            let source = repository().join(format!("examples/shaders/{name}.shade.ts"));
+            assert_eq!(
+                run(naga_ts(folder.path(), &format!("render -o a.png --size 32x32 --backend {backend}")).arg(source)).0,
+                0
+            );
+            pixels(&folder.path().join("a.png"))
+        });
+        let wrong =
+            gpu.chunks(4).zip(cpu.chunks(4)).filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count();
+        assert!(wrong <= 5, "{wrong} pixels of {name} differ");
+    }
+}
+
+#[test]
+fn watch_follows_imports_and_keeps_the_last_good_output() {
+    let folder = folder_with(&[
+        ("main.ts", "import { K } from './k.ts'; export const f = (): f32 => K;"),
+        ("k.ts", "export const K = 1.5;"),
+    ]);
+    let mut child = naga_ts(folder.path(), "build main.ts -o out.wgsl --watch").stderr(Stdio::piped()).spawn().unwrap();
+    let mut rounds = BufReader::new(child.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .filter(|line| line.ends_with("watching for changes"));
+    let mut seen = Vec::new();
+    for next in ["export const K = ;", "export const K = 2.5;", ""] {
+        let (round, output) =
+            (rounds.next().unwrap(), std::fs::read_to_string(folder.path().join("out.wgsl")).unwrap());
+        seen.push((round.starts_with("done"), output.contains("2.5"), output.contains("1.5")));
+        // As an editor that saves by renaming.
+        std::fs::write(folder.path().join("k.tmp"), next)
+            .and_then(|()| std::fs::rename(folder.path().join("k.tmp"), folder.path().join("k.ts")))
+            .unwrap();
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(seen, [(true, false, true), (false, false, true), (true, true, false)]);
+}
+
+#[test]
+fn after_init_tsc_resolves_every_name_in_the_examples() {
+    let folder = folder_with(&[]);
+    assert!(
+        Command::new("cp")
+            .arg("-r")
+            .arg(repository().join("examples/shaders"))
+            .arg(folder.path())
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(run(&mut naga_ts(folder.path(), "init")).0, 0);
+    let oracles = std::env::var_os("NAGA_TS_ORACLES")
+        .map_or_else(|| std::env::home_dir().unwrap().join(".cache/naga-ts-oracles"), Into::into);
+    let (_, output, errors) = run(Command::new("node")
+        .arg(oracles.join("node_modules/typescript/bin/tsc"))
+        .args(["-p", "tsconfig.shaders.json"])
+        .current_dir(&folder));
+    let documented = std::fs::read_to_string(repository().join("docs/editors.md")).unwrap();
+    let undocumented: Vec<_> = output
+        .lines()
+        .filter(|line| {
+            line.split_once(": error ").is_some_and(|(_, rest)| !documented.contains(&format!("| {} |", &rest[..6])))
+        })
+        .collect();
+    assert!(errors.is_empty() && output.contains("TS1206") && undocumented.is_empty(), "{errors}{undocumented:#?}");
+
+    std::fs::write(folder.path().join("naga-ts.d.ts"), "mine").unwrap();
+    assert_eq!(
+        (
+            run(&mut naga_ts(folder.path(), "init")).0,
+            &*std::fs::read_to_string(folder.path().join("naga-ts.d.ts")).unwrap()
+        ),
+        (0, "mine")
+    );
+}

@@ -1,0 +1,273 @@
+//! Expressions, split into scalars. Swizzles, fields and constructors cost nothing.
+
+use super::compile::{Compiled, Compiler, Value, unsupported};
+use super::machine::{Reg, Word};
+use super::memory::{Pointer, Space};
+use naga::{
+    BinaryOperator as B, DerivativeAxis, Expression, Handle, Literal, Scalar, ScalarKind, TypeInner, UnaryOperator,
+};
+
+/// The register's word for `number` as a `scalar`.
+pub fn word(scalar: Scalar, number: f64) -> u32 {
+    match scalar {
+        Scalar::BOOL => (number != 0.).word(),
+        Scalar::I32 => (number as i32).word(),
+        Scalar::U32 => number as u32,
+        Scalar::F16 => half::f16::from_f64(number).to_f32().word(),
+        _ => (number as f32).word(),
+    }
+}
+
+/// Applies a closure to registers that hold the types before it.
+macro_rules! lanes {
+    ($compiler:expr, [$($reg:ident),*]: $ty:ty => $body:expr) => {
+        $compiler.map::<_, $ty, _>([$($reg),*], |[$($reg),*]| $body)
+    };
+}
+pub(super) use lanes;
+
+impl<'c> Compiler<'c> {
+    pub fn inner(&self, handle: Handle<Expression>) -> &'c TypeInner {
+        self.frame.info[handle].ty.inner_with(&self.module.types)
+    }
+
+    pub fn scalar(&self, handle: Handle<Expression>) -> Scalar {
+        self.inner(handle).scalar().unwrap_or(Scalar::U32)
+    }
+
+    pub fn operand(&mut self, handle: Handle<Expression>) -> Compiled<Vec<Reg>> {
+        match self.value(handle)? {
+            Value::Words(regs) => Ok(regs),
+            _ => unsupported(self.frame.span, "pointers as values"),
+        }
+    }
+
+    /// The words of a constant expression at module scope.
+    pub fn evaluate(&self, expression: &Expression) -> Vec<u32> {
+        let of = |handle: Handle<Expression>| self.evaluate(&self.module.global_expressions[handle]);
+        match *expression {
+            Expression::Literal(Literal::F32(value)) => vec![value.word()],
+            Expression::Literal(Literal::F16(value)) => vec![value.to_f32().word()],
+            Expression::Literal(Literal::I32(value)) => vec![value.word()],
+            Expression::Literal(Literal::U32(value)) => vec![value],
+            Expression::Literal(Literal::Bool(value)) => vec![value.word()],
+            Expression::ZeroValue(ty) => vec![0; self.words(ty)],
+            Expression::Constant(constant) => of(self.module.constants[constant].init),
+            Expression::Override(handle) => vec![self.cpu.overrides[handle.index()]],
+            Expression::Compose { ref components, .. } => components.iter().flat_map(|part| of(*part)).collect(),
+            Expression::Splat { size, value } => of(value).repeat(size as usize),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn value(&mut self, handle: Handle<Expression>) -> Compiled<Value> {
+        if let Some(known) = self.frame.values.get(&handle) {
+            return Ok(known.clone());
+        }
+        let expressions = &self.frame.function.expressions;
+        let outer = std::mem::replace(&mut self.frame.span, expressions.get_span(handle));
+        let value = match expressions[handle] {
+            Expression::FunctionArgument(index) => self.frame.arguments[index as usize].clone(),
+            Expression::LocalVariable(local) => {
+                Value::Pointer(Pointer::to(Space::Registers, self.frame.locals[local.index()].0))
+            }
+            Expression::GlobalVariable(global) => self.global(global)?,
+            Expression::AccessIndex { base, index } => self.part(base, Ok(index))?,
+            Expression::Access { base, index } => self.part(base, Err(index))?,
+            Expression::Constant(constant) if !self.tables.contains_key(&constant) => {
+                // In consecutive registers, so that it can be indexed where it is.
+                let words = self.evaluate(&expressions[handle]);
+                let regs = self.allocate(words.len());
+                self.constants.extend(regs.iter().copied().zip(words));
+                Value::Words(self.tables.entry(constant).or_insert(regs).clone())
+            }
+            Expression::Constant(constant) => Value::Words(self.tables[&constant].clone()),
+            ref other => Value::Words(self.compute(handle, other)?),
+        };
+        self.frame.span = outer;
+        Ok(self.frame.values.entry(handle).or_insert(value).clone())
+    }
+
+    fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Compiled<Vec<Reg>> {
+        let mut each = |operand, work: &dyn Fn(&mut Self, Reg, Scalar) -> Reg| {
+            let (regs, scalar) = (self.operand(operand)?, self.scalar(operand));
+            Compiled::Ok(regs.into_iter().map(|reg| work(self, reg, scalar)).collect::<Vec<_>>())
+        };
+        let is_arithmetic =
+            matches!(expression, Expression::Binary { .. } | Expression::Math { .. } | Expression::As { .. });
+        let regs = match *expression {
+            Expression::Unary { op, expr } => each(expr, &|this, x, scalar| match (op, scalar.kind) {
+                (UnaryOperator::Negate, ScalarKind::Float) => lanes!(this, [x]: f32 => -x),
+                (UnaryOperator::Negate, _) => lanes!(this, [x]: i32 => x.wrapping_neg()),
+                _ => lanes!(this, [x]: u32 => !x),
+            })?,
+            Expression::As { expr, target } => each(expr, &|this, x, from| this.cast(x, from.kind, target.kind))?,
+            Expression::Derivative { axis, ctrl, expr } => {
+                each(expr, &|this, x, _| this.derivative(x, axis, ctrl == naga::DerivativeControl::Fine))?
+            }
+            Expression::Bitcast { expr, .. } => self.bitcast(expr, self.scalar(handle))?,
+            Expression::Literal(_) | Expression::ZeroValue(_) | Expression::Override(_) => {
+                self.evaluate(expression).into_iter().map(|word| self.constant(word)).collect()
+            }
+            Expression::Compose { ref components, .. } => {
+                components.iter().map(|part| self.operand(*part)).collect::<Compiled<Vec<_>>>()?.concat()
+            }
+            Expression::Splat { size, value } => self.operand(value)?.repeat(size as usize),
+            Expression::Swizzle { size, vector, pattern } => {
+                let vector = self.operand(vector)?;
+                pattern[..size as usize].iter().map(|lane| vector[*lane as usize]).collect()
+            }
+            Expression::Load { pointer } => self.load(pointer)?,
+            Expression::ArrayLength(pointer) => vec![self.array_length(pointer)?],
+            Expression::Binary { op, left, right } => self.binary(op, left, right)?,
+            Expression::Select { condition, accept, reject } => {
+                let (mask, accept, reject) = (self.operand(condition)?, self.operand(accept)?, self.operand(reject)?);
+                mask.iter()
+                    .cycle()
+                    .zip(accept)
+                    .zip(reject)
+                    .map(|((&mask, a), b)| lanes!(self, [mask, a, b]: u32 => a & mask | b & !mask))
+                    .collect()
+            }
+            Expression::Relational { fun, argument } => {
+                let op = if fun == naga::RelationalFunction::All { B::And } else { B::InclusiveOr };
+                self.operand(argument)?
+                    .into_iter()
+                    .reduce(|a, b| self.scalar_binary(op, a, b, ScalarKind::Bool))
+                    .into_iter()
+                    .collect()
+            }
+            Expression::Math { fun, arg, arg1, arg2, arg3 } => {
+                let arguments = [Some(arg), arg1, arg2, arg3]
+                    .into_iter()
+                    .flatten()
+                    .map(|argument| self.operand(argument))
+                    .collect::<Compiled<Vec<_>>>()?;
+                self.math(fun, &arguments, self.inner(arg))?
+            }
+            _ => self.read_texture(handle, expression)?,
+        };
+        let rounds = is_arithmetic && self.inner(handle).scalar() == Some(Scalar::F16);
+        Ok(if rounds {
+            regs.into_iter().map(|x| lanes!(self, [x]: f32 => half::f16::from_f32(x).to_f32())).collect()
+        } else {
+            regs
+        })
+    }
+
+    fn cast(&mut self, x: Reg, from: ScalarKind, to: ScalarKind) -> Reg {
+        use ScalarKind::{Bool, Float, Sint, Uint};
+        match (from, to) {
+            // WGSL clamps to the nearest integer that the float can hold.
+            (Float, Sint) => lanes!(self, [x]: f32 => (x as i32).min(i32::MAX - 127)),
+            (Float, Uint) => lanes!(self, [x]: f32 => (x as u32).min(u32::MAX - 255)),
+            (Float, Bool) => lanes!(self, [x]: f32 => x != 0.),
+            (Sint, Float) => lanes!(self, [x]: i32 => x as f32),
+            (Uint, Float) => lanes!(self, [x]: u32 => x as f32),
+            (Sint | Uint, Bool) => lanes!(self, [x]: u32 => x != 0),
+            (Bool, Float) => lanes!(self, [x]: u32 => x & 1f32.word()),
+            (Bool, Sint | Uint) => lanes!(self, [x]: u32 => x & 1),
+            _ => x,
+        }
+    }
+
+    fn bitcast(&mut self, operand: Handle<Expression>, to: Scalar) -> Compiled<Vec<Reg>> {
+        let regs = self.operand(operand)?;
+        let pair = &TypeInner::Scalar(Scalar::F32);
+        Ok(match (self.scalar(operand) == Scalar::F16, to == Scalar::F16) {
+            (true, false) => regs
+                .chunks(2)
+                .map(|halves| self.math(naga::MathFunction::Pack2x16float, &[halves.into()], pair))
+                .collect::<Compiled<Vec<_>>>()?
+                .concat(),
+            (false, true) => regs
+                .iter()
+                .map(|&word| self.math(naga::MathFunction::Unpack2x16float, &[vec![word]], pair))
+                .collect::<Compiled<Vec<_>>>()?
+                .concat(),
+            _ => regs,
+        })
+    }
+
+    pub fn derivative(&mut self, x: Reg, axis: DerivativeAxis, is_fine: bool) -> Reg {
+        let step = match axis {
+            DerivativeAxis::X => 1,
+            DerivativeAxis::Y => 2,
+            DerivativeAxis::Width => {
+                let [across, down] =
+                    [DerivativeAxis::X, DerivativeAxis::Y].map(|axis| self.derivative(x, axis, is_fine));
+                return lanes!(self, [across, down]: f32 => across.abs() + down.abs());
+            }
+        };
+        let (to, origin) = (self.register(), if is_fine { !step } else { !3 });
+        self.act(move |machine| match machine.in_quads {
+            true => machine.map_rows(to, [x], |[row]| {
+                std::array::from_fn(|lane| {
+                    (f32::from_word(row[lane & origin | step]) - f32::from_word(row[lane & origin])).word()
+                })
+            }),
+            false => machine.fill(to, 0),
+        });
+        to
+    }
+
+    fn binary(&mut self, op: B, left: Handle<Expression>, right: Handle<Expression>) -> Compiled<Vec<Reg>> {
+        let (a, b, kind) = (self.operand(left)?, self.operand(right)?, self.scalar(left).kind);
+        let shape = |inner: &TypeInner| match *inner {
+            TypeInner::Matrix { rows, .. } => Some(rows as usize),
+            _ => None,
+        };
+        let (rows, inner) = match (op, shape(self.inner(left)), shape(self.inner(right))) {
+            (B::Multiply, Some(rows), _) if b.len() > 1 => (rows, a.len() / rows),
+            (B::Multiply, None, Some(inner)) if a.len() > 1 => (1, inner),
+            _ => {
+                return Ok((0..a.len().max(b.len()))
+                    .map(|lane| self.scalar_binary(op, a[lane % a.len()], b[lane % b.len()], kind))
+                    .collect());
+            }
+        };
+        let row = |index: usize| a.iter().copied().skip(index).step_by(rows).collect::<Vec<_>>();
+        Ok(b.chunks(inner)
+            .flat_map(|column| (0..rows).map(move |index| (index, column)))
+            .map(|(index, column)| self.dot(&row(index), column))
+            .collect())
+    }
+
+    pub fn scalar_binary(&mut self, op: B, a: Reg, b: Reg, kind: ScalarKind) -> Reg {
+        macro_rules! ordered {
+            ($body:expr) => {
+                match kind {
+                    ScalarKind::Float => self.map([a, b], |[a, b]: [f32; 2]| $body(&a, &b)),
+                    ScalarKind::Sint => self.map([a, b], |[a, b]: [i32; 2]| $body(&a, &b)),
+                    _ => self.map([a, b], |[a, b]: [u32; 2]| $body(&a, &b)),
+                }
+            };
+        }
+        match (op, kind) {
+            (B::Add, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a + b),
+            (B::Subtract, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a - b),
+            (B::Multiply, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a * b),
+            (B::Divide, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a / b),
+            (B::Modulo, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a - b * super::math::trunc(a / b)),
+            (B::Add, _) => lanes!(self, [a, b]: u32 => a.wrapping_add(b)),
+            (B::Subtract, _) => lanes!(self, [a, b]: u32 => a.wrapping_sub(b)),
+            (B::Multiply, _) => lanes!(self, [a, b]: u32 => a.wrapping_mul(b)),
+            (B::Divide, ScalarKind::Sint) => lanes!(self, [a, b]: i32 => a.checked_div(b).unwrap_or(a)),
+            (B::Divide, _) => lanes!(self, [a, b]: u32 => a.checked_div(b).unwrap_or(a)),
+            (B::Modulo, ScalarKind::Sint) => lanes!(self, [a, b]: i32 => a.checked_rem(b).unwrap_or(0)),
+            (B::Modulo, _) => lanes!(self, [a, b]: u32 => a.checked_rem(b).unwrap_or(0)),
+            (B::And | B::LogicalAnd, _) => lanes!(self, [a, b]: u32 => a & b),
+            (B::InclusiveOr | B::LogicalOr, _) => lanes!(self, [a, b]: u32 => a | b),
+            (B::ExclusiveOr, _) => lanes!(self, [a, b]: u32 => a ^ b),
+            (B::ShiftLeft, _) => lanes!(self, [a, b]: u32 => a.wrapping_shl(b)),
+            (B::ShiftRight, ScalarKind::Sint) => lanes!(self, [a, b]: i32 => a.wrapping_shr(b as u32)),
+            (B::ShiftRight, _) => lanes!(self, [a, b]: u32 => a.wrapping_shr(b)),
+            (B::Equal, _) => ordered!(PartialEq::eq),
+            (B::NotEqual, _) => ordered!(PartialEq::ne),
+            (B::Less, _) => ordered!(PartialOrd::lt),
+            (B::LessEqual, _) => ordered!(PartialOrd::le),
+            (B::Greater, _) => ordered!(PartialOrd::gt),
+            (B::GreaterEqual, _) => ordered!(PartialOrd::ge),
+        }
+    }
+}

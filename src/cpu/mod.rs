@@ -1,0 +1,382 @@
+//! Runs a shader with no GPU: call a function, dispatch a compute entry, or draw.
+//!
+//! ```
+//! let shader = naga_ts::Frontend::new().compile("export const brighten = (c: vec3, by: f32): vec3 => c * by;")?;
+//! let color: [f32; 3] = naga_ts::cpu::Cpu::new(&shader).call("brighten", ([0.5, 0.25, 0.], 2))?;
+//! assert_eq!(color, [1., 0.5, 0.]);
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
+//!
+//! It reads only the finished module. Where a GPU would go on silently, it stops with the line of
+//! TypeScript: at an index out of range, a race on workgroup memory, or an endless loop.
+
+mod compile;
+mod draw;
+mod expr;
+mod image;
+mod machine;
+mod math;
+mod memory;
+mod raster;
+mod texture;
+mod values;
+
+pub use draw::{Attribute, Draw, Frame};
+pub use texture::{Address, Compare, Filter, Sampler, Texture};
+
+use crate::reflect::{Extent, Reflection, ResourceKind};
+use crate::{Code, Error, Shader, Span};
+use compile::{Program, Value};
+use machine::{Fault, HELPER, Reg, Word};
+use naga::{Binding, BuiltIn, ShaderStage, TypeInner};
+use rayon::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// A shader, and what is bound to it.
+#[derive(Debug)]
+pub struct Cpu<'s> {
+    shader: &'s Shader,
+    reflection: Reflection,
+    resources: Resources,
+    /// The word of each override.
+    overrides: Vec<u32>,
+    /// How many loop iterations a call, a workgroup or a batch of fragments may take.
+    pub step_limit: u64,
+}
+
+/// Each by the index of its global.
+#[derive(Debug)]
+struct Resources {
+    buffers: Vec<Vec<AtomicU32>>,
+    textures: Vec<Option<Texture>>,
+    samplers: Vec<Sampler>,
+}
+
+/// All that a direct call did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// What it returned, or `null`.
+    pub result: serde_json::Value,
+    /// The arguments afterwards. They differ where the function writes a parameter.
+    pub arguments: Vec<serde_json::Value>,
+    /// Whether it ran `discard`.
+    pub discarded: bool,
+}
+
+/// An input or an output of an entry, and its registers.
+struct Port {
+    binding: Binding,
+    scalar: naga::Scalar,
+    regs: Vec<Reg>,
+}
+
+/// An entry, ready to run.
+struct Stage {
+    program: Program,
+    inputs: Vec<Port>,
+    outputs: Vec<Port>,
+    span: Span,
+}
+
+impl<'s> Cpu<'s> {
+    /// Starts with no buffers or textures, default samplers and default overrides.
+    pub fn new(shader: &'s Shader) -> Self {
+        let (reflection, globals) = (shader.reflect(), || 0..shader.module().global_variables.len());
+        let resources = Resources {
+            buffers: globals().map(|_| Vec::new()).collect(),
+            textures: globals().map(|_| None).collect(),
+            samplers: globals().map(|_| Sampler::default()).collect(),
+        };
+        let mut cpu = Self { shader, reflection, resources, overrides: Vec::new(), step_limit: 10_000_000 };
+        cpu.overrides = (0..shader.module().overrides.len())
+            .map(|index| cpu.override_word(index, cpu.reflection.overrides[index].default))
+            .collect();
+        cpu
+    }
+
+    fn override_word(&self, index: usize, value: f64) -> u32 {
+        let module = self.shader.module();
+        let scalar = module.overrides.iter().nth(index).and_then(|(_, each)| module.types[each.ty].inner.scalar());
+        expr::word(scalar.unwrap_or(naga::Scalar::F32), value)
+    }
+
+    /// Gives an override another value. `true` is 1.
+    pub fn set_override(&mut self, name: &str, value: impl Into<f64>) -> Result<(), Error> {
+        let (overrides, value) = (&self.reflection.overrides, value.into());
+        let index = overrides
+            .iter()
+            .position(|each| each.name == name)
+            .ok_or_else(|| self.shader.no_such("override", name, overrides.iter().map(|each| each.name.as_str())))?;
+        if overrides[index].scalar != crate::reflect::Scalar::Bool && overrides[index].scalar.encode(value).is_none() {
+            return Err(
+                self.misuse(format!("the override `{name}` cannot be {value}"), "give a value that its type holds")
+            );
+        }
+        self.overrides[index] = self.override_word(index, value);
+        Ok(())
+    }
+
+    fn misuse(&self, message: String, help: &str) -> Error {
+        self.shader.refuse(Code::BadSetting, Span::default(), message, help)
+    }
+
+    /// The global called `name`, if it is of this kind.
+    fn global(&self, kind: &str, name: &str) -> Result<(usize, &'s naga::GlobalVariable), Error> {
+        let kind_of = |name: &str| match self.reflection.resource(name).map(|resource| &resource.kind) {
+            Some(ResourceKind::Sampler { .. }) => "sampler",
+            None | Some(ResourceKind::Buffer { .. }) => "buffer",
+            Some(_) => "texture",
+        };
+        let supplied = self
+            .shader
+            .module()
+            .global_variables
+            .iter()
+            .filter(|(_, global)| global.binding.is_some() || global.space == naga::AddressSpace::Immediate);
+        let known: Vec<_> = supplied
+            .filter_map(|(handle, global)| {
+                Some((global.name.as_deref().filter(|name| kind_of(name) == kind)?, handle.index(), global))
+            })
+            .collect();
+        let found = known.iter().find(|(each, ..)| *each == name).map(|&(_, index, global)| (index, global));
+        found.ok_or_else(|| self.shader.no_such(kind, name, known.iter().map(|(name, ..)| *name)))
+    }
+
+    /// Fills a buffer or an immediate, in the layout that a GPU would have.
+    pub fn set_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let ((index, global), module) = (self.global("buffer", name)?, self.shader.module());
+        let least = module.types[global.ty].inner.size(module.to_ctx()) as usize;
+        if !(least..1 << 31).contains(&bytes.len()) {
+            return Err(self.misuse(
+                format!("`{name}` takes from {least} bytes to 2 GiB, not {}", bytes.len()),
+                "include the padding that reflection shows",
+            ));
+        }
+        let word = |bytes: &[u8]| {
+            AtomicU32::new(u32::from_le_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
+        };
+        self.resources.buffers[index] = bytes.chunks(4).map(word).collect();
+        Ok(())
+    }
+
+    /// What a buffer holds now.
+    pub fn buffer(&self, name: &str) -> Result<Vec<u8>, Error> {
+        Ok(self.resources.buffers[self.global("buffer", name)?.0]
+            .iter()
+            .flat_map(|word| word.load(Relaxed).to_le_bytes())
+            .collect())
+    }
+
+    /// Binds a texture.
+    pub fn set_texture(&mut self, name: &str, texture: Texture) -> Result<(), Error> {
+        let (index, _) = self.global("texture", name)?;
+        self.resources.textures[index] = Some(texture);
+        Ok(())
+    }
+
+    /// The texture bound as `name`, with whatever has been stored into it.
+    pub fn texture(&self, name: &str) -> Option<&Texture> {
+        self.resources.textures[self.global("texture", name).ok()?.0].as_ref()
+    }
+
+    /// Binds a sampler.
+    pub fn set_sampler(&mut self, name: &str, sampler: Sampler) -> Result<(), Error> {
+        let (index, _) = self.global("sampler", name)?;
+        self.resources.samplers[index] = sampler;
+        Ok(())
+    }
+
+    /// Calls an exported function with a tuple of arguments. Values convert through serde: a vector
+    /// is an array, a matrix an array of columns, a struct a struct, and an optional an `Option`.
+    pub fn call<R: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> Result<R, Error> {
+        let arguments = match serde_json::to_value(arguments) {
+            Ok(serde_json::Value::Array(arguments)) => arguments,
+            Ok(serde_json::Value::Null) => Vec::new(),
+            _ => {
+                return Err(
+                    self.misuse(format!("the arguments of `{name}` are no tuple"), "write one argument as `(value,)`")
+                );
+            }
+        };
+        let result = self.call_json(name, &arguments)?.result;
+        R::deserialize(&result).map_err(|error| {
+            self.misuse(format!("`{name}` returned {result}: {error}"), "ask for a Rust type of the same shape")
+        })
+    }
+
+    /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
+    pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
+        let module = self.shader.module();
+        let exports = || {
+            self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
+        };
+        let (_, handle) = exports()
+            .find(|(each, _)| *each == name)
+            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name)))?;
+        let function = &module.functions[handle];
+        if function.arguments.len() != arguments.len() {
+            let names: Vec<_> = function.arguments.iter().flat_map(|argument| argument.name.as_deref()).collect();
+            return Err(self.misuse(
+                format!("`{name}({})` takes {} arguments, not {}", names.join(", "), names.len(), arguments.len()),
+                "give every one, also where it has a default",
+            ));
+        }
+        let program =
+            compile::compile(self, function, &self.shader.info()[handle]).map_err(|fault| self.error(*fault, ""))?;
+        let (mut machine, mut places) = (program.machine(1, self), Vec::new());
+        for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
+            let ty = &module.types[if let TypeInner::Pointer { base, .. } = module.types[parameter.ty].inner {
+                base
+            } else {
+                parameter.ty
+            }];
+            let mut words = Vec::new();
+            values::encode(module, ty, Some(value), &mut words).map_err(|why| {
+                self.misuse(
+                    format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
+                    "a vector is an array, and a struct an object",
+                )
+            })?;
+            let first = match place {
+                Value::Pointer(pointer) => pointer.offset,
+                Value::Words(regs) => regs[0].0,
+                Value::Handle(_) => 0,
+            };
+            (first..).zip(words).for_each(|(reg, word)| machine.fill(Reg(reg), word));
+            places.push((ty, first));
+        }
+        machine.start(1);
+        let shown: Vec<_> = arguments.iter().map(ToString::to_string).collect();
+        program
+            .run(&mut machine, self.step_limit)
+            .map_err(|fault| self.error(*fault, &format!(", in `{name}({})`", shown.join(", "))))?;
+        let read = |ty, first: u32| values::decode(module, ty, &mut (first..).map(|reg| machine.get(Reg(reg), 0)));
+        Ok(Call {
+            result: function
+                .result
+                .as_ref()
+                .map(|result| read(&module.types[result.ty], program.routine.result[0].0))
+                .unwrap_or_default(),
+            arguments: places.into_iter().map(|(ty, first)| read(ty, first)).collect(),
+            discarded: machine.get(HELPER, 0),
+        })
+    }
+
+    fn error(&self, fault: Fault, invocation: &str) -> Error {
+        self.shader.refuse(Code::Execution, fault.span.into(), fault.message + invocation, fault.help)
+    }
+
+    fn stage(&self, stage: ShaderStage, name: &str) -> Result<Stage, Error> {
+        let module = self.shader.module();
+        let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
+        let kind = format!("{stage:?} entry").to_lowercase();
+        let (index, entry) = entries()
+            .find(|(_, entry)| entry.name == name)
+            .ok_or_else(|| self.shader.no_such(&kind, name, entries().map(|(_, entry)| entry.name.as_str())))?;
+        let program = compile::compile(self, &entry.function, self.shader.info().get_entry_point(index))
+            .map_err(|fault| self.error(*fault, ""))?;
+        let ports = |ty: naga::Handle<naga::Type>, binding: &Option<Binding>, regs: &[Reg]| {
+            let parts = match &module.types[ty].inner {
+                TypeInner::Struct { members, .. } => {
+                    members.iter().map(|member| (member.ty, &member.binding)).collect()
+                }
+                _ => vec![(ty, binding)],
+            };
+            let mut regs = regs.iter().copied();
+            let port = |(ty, binding): (naga::Handle<naga::Type>, &Option<Binding>)| {
+                let inner = &module.types[ty].inner;
+                let scalar = inner.scalar().unwrap_or(naga::Scalar::F32);
+                Some(Port {
+                    binding: binding.clone()?,
+                    scalar,
+                    regs: regs
+                        .by_ref()
+                        .take((inner.size(module.to_ctx()) / u32::from(scalar.width)) as usize)
+                        .collect(),
+                })
+            };
+            parts.into_iter().filter_map(port).collect::<Vec<_>>()
+        };
+        let inputs = entry
+            .function
+            .arguments
+            .iter()
+            .zip(&program.routine.arguments)
+            .flat_map(|(argument, value)| {
+                if let Value::Words(regs) = value { ports(argument.ty, &argument.binding, regs) } else { Vec::new() }
+            })
+            .collect();
+        let outputs = entry
+            .function
+            .result
+            .iter()
+            .flat_map(|result| ports(result.ty, &result.binding, &program.routine.result))
+            .collect();
+        Ok(Stage { program, inputs, outputs, span: self.reflection.entries[index].origin.span })
+    }
+
+    /// Runs a compute entry over a grid of workgroups, on all cores.
+    pub fn dispatch(&self, entry: &str, workgroups: [u32; 3]) -> Result<(), Error> {
+        let stage = self.stage(ShaderStage::Compute, entry)?;
+        let side = |side: &Extent| match side {
+            Extent::Fixed(count) => *count,
+            Extent::Override(name) => self
+                .reflection
+                .overrides
+                .iter()
+                .position(|each| each.name == *name)
+                .map_or(1, |index| self.overrides[index]),
+        };
+        let size = self
+            .reflection
+            .entry(entry)
+            .and_then(|entry| entry.workgroup_size.as_ref())
+            .map_or([1; 3], |sides| sides.each_ref().map(side));
+        let volume = |sides: [u32; 3]| sides.iter().fold(1, |volume: u64, side| volume.saturating_mul((*side).into()));
+        if !(1..=1024).contains(&volume(size)) {
+            return Err(self.shader.refuse(
+                Code::Execution,
+                stage.span,
+                format!("a workgroup of {size:?} does not have from 1 to 1024 invocations"),
+                "change its size",
+            ));
+        }
+        let lanes = volume(size) as usize;
+        let unflatten = |index: u64, [x, y, _]: [u32; 3]| {
+            [index % u64::from(x), index / u64::from(x) % u64::from(y), index / u64::from(x) / u64::from(y)]
+                .map(|part| part as u32)
+        };
+        let run = |machine: &mut machine::Machine, group| {
+            let group = unflatten(group, workgroups);
+            let global = |lane: usize| {
+                std::array::from_fn(|axis| {
+                    group[axis].wrapping_mul(size[axis]).wrapping_add(unflatten(lane as u64, size)[axis])
+                })
+            };
+            for (port, lane) in stage.inputs.iter().flat_map(|port| (0..lanes).map(move |lane| (port, lane))) {
+                let words: [u32; 3] = match port.binding {
+                    Binding::BuiltIn(BuiltIn::GlobalInvocationId) => global(lane),
+                    Binding::BuiltIn(BuiltIn::LocalInvocationId) => unflatten(lane as u64, size),
+                    Binding::BuiltIn(BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId) => [lane as u32; 3],
+                    Binding::BuiltIn(BuiltIn::WorkGroupId) => group,
+                    Binding::BuiltIn(BuiltIn::NumWorkGroups) => workgroups,
+                    Binding::BuiltIn(BuiltIn::NumSubgroups) => [lanes as u32; 3],
+                    ref other => [(*other == Binding::BuiltIn(BuiltIn::SubgroupSize)).into(); 3],
+                };
+                port.regs.iter().zip(words).for_each(|(reg, word)| machine.set(*reg, lane, word.word()));
+            }
+            machine.start(lanes);
+            stage.program.run(machine, self.step_limit).err().map(|fault| (global(fault.lane), fault))
+        };
+        match (0..volume(workgroups))
+            .into_par_iter()
+            .map_init(|| stage.program.machine(lanes, self), run)
+            .find_map_first(|failure| failure)
+        {
+            Some((id, fault)) => Err(self.error(*fault, &format!(", in invocation {id:?}"))),
+            None => Ok(()),
+        }
+    }
+}

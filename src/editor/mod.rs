@@ -1,0 +1,127 @@
+//! What an editor asks about a file. The answers come from the compiler's own checker.
+
+mod declarations;
+mod outline;
+mod repair;
+
+pub(crate) use declarations::numeric_types;
+pub use declarations::{builtin_reference, declarations};
+pub use outline::{Item, outline};
+
+use crate::frontend::builtins::Builtin;
+use crate::{Frontend, Sources, Span};
+use std::ops::Range;
+use std::path::Path;
+
+/// What sort of thing a name is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A variable, a parameter or a resource.
+    Variable,
+    /// An enum member or a built-in constant.
+    Constant,
+    /// A function.
+    Function,
+    /// A method.
+    Method,
+    /// A field, an accessor or a swizzle.
+    Field,
+    /// A class, an interface, an enum, an alias or a built-in type.
+    Type,
+    /// A namespace or an imported file.
+    Namespace,
+}
+
+/// A name, and what it means.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Name {
+    /// How it is spelt.
+    pub name: String,
+    /// What sort of thing it is.
+    pub kind: Kind,
+    /// Its declaration with the inferred types, or each form of a builtin.
+    pub signatures: Vec<String>,
+    /// Its doc comment, in Markdown.
+    pub doc: Option<String>,
+    /// Its name in its declaration, unless it is built in.
+    pub definition: Option<Span>,
+}
+
+impl Name {
+    pub(crate) fn declared(name: &str, kind: Kind, span: Span) -> Self {
+        Self { name: name.to_owned(), kind, signatures: Vec::new(), doc: None, definition: Some(span) }
+    }
+
+    pub(crate) fn built_in(name: &str, kind: Kind, signature: String) -> Self {
+        Self { name: name.to_owned(), kind, signatures: vec![signature], doc: None, definition: None }
+    }
+
+    pub(crate) fn of_builtin(forms: &[Builtin]) -> Self {
+        let signatures = forms.iter().map(|form| format!("function {}", declarations::signature(form))).collect();
+        Self {
+            signatures,
+            doc: Some(declarations::description(&forms[0])),
+            ..Self::built_in(forms[0].name, Kind::Function, String::new())
+        }
+    }
+}
+
+/// The names that could stand where a word does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lookup {
+    /// The bytes of the word. It is empty where none is written yet.
+    pub word: Range<usize>,
+    /// Those in scope, or after a dot the members, the nearest first.
+    pub candidates: Vec<Name>,
+    /// The one that the word means.
+    pub meant: Option<Name>,
+    /// The files that definitions point into.
+    pub sources: Sources,
+}
+
+impl Frontend {
+    /// Looks up the word at the byte `offset`. The line that holds it need not parse yet.
+    pub fn lookup(&mut self, path: impl AsRef<Path>, source: &str, offset: usize) -> Option<Lookup> {
+        let word = repair::word_at(source, offset);
+        let probe = Span::new(
+            word.start as u32,
+            word.end.max(word.start + repair::STAND_IN.len() * usize::from(word.is_empty())) as u32,
+        );
+        let (mut candidates, sources) =
+            repair::attempts(source, word.clone()).find_map(|text| self.sight(path.as_ref(), &text, probe))?;
+        for name in &mut candidates {
+            name.doc = name
+                .doc
+                .take()
+                .or(name.definition.and_then(|span| crate::source::doc_comment(sources.file(span), span)));
+        }
+        let meant = candidates.iter().find(|name| name.name == source[word.clone()]).cloned();
+        Some(Lookup { word, candidates, meant, sources })
+    }
+
+    /// Like [`lookup`](Self::lookup), and for a field also gives its offset and size in the doc.
+    pub fn hover(&mut self, path: impl AsRef<Path>, source: &str, offset: usize) -> Option<Lookup> {
+        let mut lookup = self.lookup(&path, source, offset)?;
+        let name = lookup.meant.as_mut()?;
+        if let (Some(span), Ok(shader)) = (name.definition, self.compile_as(path, source)) {
+            let layouts = shader.module.types.iter().filter_map(|(handle, ty)| {
+                let naga::TypeInner::Struct { members, .. } = &ty.inner else { return None };
+                let index = shader.origins.structs.get(&handle)?.1.iter().position(|field| *field == span)?;
+                let member = members.iter().filter(|member| member.name.is_some()).nth(index)?;
+                let size = shader.module.types[member.ty].inner.size(shader.module.to_ctx());
+                Some(format!("In `{}`: offset {}, size {size}.", ty.name.as_deref()?, member.offset))
+            });
+            let paragraphs: indexmap::IndexSet<_> = name.doc.take().into_iter().chain(layouts).collect();
+            name.doc = Some(paragraphs.into_iter().collect::<Vec<_>>().join("\n\n")).filter(|doc| !doc.is_empty());
+        }
+        Some(lookup)
+    }
+
+    /// The function whose arguments the byte `offset` is among, and which argument that is.
+    pub fn signature(&mut self, path: impl AsRef<Path>, source: &str, offset: usize) -> Option<(Name, usize)> {
+        let (callee, argument) = repair::open_call(source, offset)?;
+        Some((self.lookup(path, source, callee)?.meant?, argument))
+    }
+}

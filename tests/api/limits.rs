@@ -1,0 +1,76 @@
+//! Sources built to overflow a stack or to blow up. Each must compile and be written, or be refused.
+
+use naga_ts::Frontend;
+use naga_ts::emit::{Dialect, Options};
+
+fn function(body: &str) -> String {
+    format!("export function f(x: f32): f32 {{ {body} }}")
+}
+
+fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
+    (1..=count).map(|index| line(index, index - 1) + "\n").collect()
+}
+
+/// Whether it compiles, on a thread with the 2 MiB that Rust gives one by default.
+fn survives(source: String) -> bool {
+    let work = move || match Frontend::new()
+        .with_loader(|_: &std::path::Path| Some("export * from './other.ts';".to_owned()))
+        .compile(&source)
+    {
+        Ok(shader) => {
+            let options = &Options::default();
+            shader.reflect();
+            shader
+                .to_wgsl(Dialect::Web, options)
+                .and(shader.to_spirv(options))
+                .and(shader.to_msl(options))
+                .and(shader.to_hlsl(options))
+                .is_ok()
+        }
+        Err(error) => {
+            let shown = error.to_string();
+            assert!(shown.len() < 200_000 && !shown.contains("TS8122"), "{}", &shown[..shown.floor_char_boundary(500)]);
+            false
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+}
+
+macro_rules! shapes {
+    ($($name:ident, $fits:expr, $too_much:expr, $source:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let source: fn(usize) -> String = $source;
+            assert!(survives(source($fits)), "{} is within the limits", $fits);
+            assert!(!survives(source($too_much)), "{} is past them", $too_much);
+        }
+    )*};
+}
+
+shapes! {
+    parentheses, 100, 100_000, |n| function(&format!("return {};", nested("(", "x", ")", n)));
+    calls, 100, 100_000, |n| function(&format!("return {};", nested("sin(", "x", ")", n)));
+    blocks, 50, 100_000, |n| function(&(nested("if (x > 0) {", "x++;", "}", n) + "return x;"));
+    branches_without_braces, 50, 100_000, |n| function(&("if (x > 0) ".repeat(n) + "x++; return x;"));
+    type_arguments, 20, 100_000, |n| format!("export function f(x: {}) {{}}", nested("array<", "f32", ", 1>", n));
+    sums, 4000, 100_000, |n| function(&format!("return x{};", " + x".repeat(n)));
+    negations, 4000, 100_000, |n| function(&format!("return f32({}(x > 0));", "!".repeat(n)));
+    members, 4000, 100_000, |n| function(&format!("return vec2(x){}.x;", ".yx".repeat(n)));
+    conditionals, 1000, 100_000, |n| function(&format!("return {}x;", "x > 1 ? 2 : ".repeat(n)));
+    else_ifs, 500, 100_000, |n| function(&format!("{} x++; return x;", "if (x > 1) x--; else ".repeat(n)));
+    arrows, 0, 100_000, |n| function(&format!("const g = {}x; return x;", "() => ".repeat(n)));
+    assignments, 2000, 100_000, |n| function(&format!("return {}1;", "x = ".repeat(n)));
+    call_chains, 120, 10_000, |n| "function g0(x: f32): f32 { return x; }".to_owned() + &lines(n, |this, last| format!("function g{this}(x: f32): f32 {{ return g{last}(x); }}")) + &function(&format!("return g{n}(x);"));
+    doubling_structs, 8, 60, |n| "interface S0 { a: f32 }".to_owned() + &lines(n, |this, last| format!("interface S{this} {{ a: S{last}; b: S{last} }}")) + &format!("export function f(s: S{n}) {{}}");
+    doubling_generics, 5, 60, |n| "function g0<T>(x: T) {}".to_owned() + &lines(n, |this, last| format!("function g{this}<T>(x: T) {{ g{last}([x]); g{last}([x, true]); }}")) + &function(&format!("g{n}(x); return x;"));
+    doubling_callbacks, 5, 60, |n| "function g0(h: () => f32) { return h(); }".to_owned() + &lines(n, |this, last| format!("function g{this}(h: () => f32): f32 {{ return g{last}(() => h()) + g{last}(() => -h()); }}")) + &function(&format!("return g{n}(() => x);"));
+    doubling_constants, 8, 60, |n| "const C0 = [1., 2.];".to_owned() + &lines(n, |this, last| format!("const C{this} = [C{last}, C{last}];")) + &format!("export const f = () => C{n};");
+    doubling_defaults, 5, 60, |n| "function g0(x: f32 = 1): f32 { return x; }".to_owned() + &lines(n, |this, last| format!("function g{this}(x: f32 = g{last}() + g{last}()): f32 {{ return x; }}")) + &function(&format!("return g{n}();"));
+    huge_arrays, 10_000, 2_000_000_000, |n| function(&format!("return fill<f32, {n}>(x)[u32(x)];"));
+    many_mistakes, 0, 50_000, |n| function(&("nope;".repeat(n) + "return x;"));
+    import_cycles, 0, 1, |n| "import { g } from './other.ts';".repeat(n) + &function("return x;");
+}

@@ -1,0 +1,33 @@
+//! The library as its users call it.
+
+mod bindings;
+mod cpu;
+mod editor;
+#[path = "../../examples/headless/mod.rs"]
+mod headless;
+mod limits;
+mod outputs;
+mod pipeline;
+mod reflection;
+mod sources;
+
+use naga_ts::{Frontend, Shader};
+use std::sync::LazyLock;
+
+fn compile(source: &str) -> Shader {
+    Frontend::new().compile(source).unwrap()
+}
+
+fn gpu() -> &'static headless::Gpu {
+    static GPU: LazyLock<headless::Gpu> = LazyLock::new(|| {
+        headless::Gpu::open(wgpu::Features::all() - wgpu::Features::all_experimental_mask())
+            .expect("a GPU; scripts/test installs lavapipe")
+    });
+    &GPU
+}
+
+/// The line and the message of the only diagnostic.
+fn only(error: &naga_ts::Error) -> (usize, &str) {
+    let [diagnostic] = error.diagnostics() else { panic!("not one diagnostic: {error}") };
+    (error.sources().location(diagnostic.span).line, &diagnostic.message)
+}

@@ -1,0 +1,29 @@
+//! Runs a case on the CPU executor.
+
+use crate::Result;
+use crate::case::{Case, Outcome, SIDE};
+use naga_ts::Shader;
+use naga_ts::cpu::{Cpu, Draw, Frame, Texture};
+use naga_ts::reflect::{BufferUsage, ResourceKind};
+
+pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
+    let (mut cpu, reflection, mut outcome) = (Cpu::new(shader), shader.reflect(), Outcome::default());
+    case.overrides.iter().try_for_each(|(name, value)| cpu.set_override(name, *value))?;
+    for resource in &reflection.resources {
+        if let ResourceKind::Buffer { usage, .. } = resource.kind {
+            cpu.set_buffer(&resource.name, &case.buffer(resource.binding, usage == BufferUsage::Uniform))?;
+        } else if let Some((size, rgba)) = case.textures.get(&resource.binding) {
+            cpu.set_texture(&resource.name, Texture::from_rgba8(*size, rgba).ok_or("a texture of the wrong size")?)?;
+        }
+    }
+    if case.draws() {
+        let mut frame = Frame::new([SIDE; 2], case.color_targets(), [-1.; 4]);
+        cpu.draw(&Draw { vertex: reflection.entry("vs").map(|_| "vs"), ..Draw::new("fs") }, &mut frame)?;
+        outcome.colors = frame.colors().iter().map(|target| bytemuck::cast_slice(target).into()).collect();
+        outcome.depth = bytemuck::cast_slice(frame.depths()).into();
+    } else {
+        cpu.dispatch(&case.entry, case.dispatch)?;
+    }
+    let first = reflection.resources.first().and_then(|resource| cpu.buffer(&resource.name).ok());
+    Ok(Outcome { out: first.unwrap_or_default(), ..outcome })
+}
