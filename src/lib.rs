@@ -1,4 +1,43 @@
-//! x
+//! A TypeScript front end for [naga]: write shaders for wgpu in TypeScript.
+//!
+//! What compiles means what its TypeScript says. What a GPU cannot run that way is refused at its
+//! line, with the fix. The language is described in the `docs` folder.
+//!
+//! # A tour
+//!
+//! [`Frontend::parse`] gives a validated [`naga::Module`], which wgpu takes as `ShaderSource::Naga`.
+//!
+//! ```
+//! let module = naga_ts::Frontend::new().parse(
+//!     "const wave = (x: number) => 0.5 + 0.5 * Math.sin(x);
+//!      @fragment export function paint(@location(0) uv: vec2): vec4 {
+//!        return vec4(wave(uv.x * 9), wave(uv.y * 9), 1, 1);
+//!      }",
+//! )?;
+//! assert_eq!(module.entry_points[0].name, "paint");
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
+//!
+//! An [`Error`] holds every independent mistake as a [`Diagnostic`], and displays them in their source.
+//!
+//! ```
+//! let error = naga_ts::Frontend::new().parse("const half = lerp(0, 1, 0.5);").unwrap_err();
+//! assert_eq!(error.diagnostics()[0].fix.as_ref().unwrap().replacement, "mix");
+//! ```
+//!
+//! [`Frontend::compile`] gives a [`Shader`] instead, from which the rest follows:
+//!
+//! | Module | Cargo feature | For |
+//! | --- | --- | --- |
+//! | [`reflect`] | | entries, bindings and layouts |
+//! | `gpu` | `wgpu` | shader modules, layouts and pipeline checks |
+//! | `emit` | `wgsl-out`, `spv-out`, `msl-out`, `hlsl-out`, `glsl-out` | other applications |
+//! | `bindings` | `bindings` | generated Rust, as the crate `naga-ts-macros` makes it |
+//! | `cpu` | `cpu` | running with no GPU |
+//! | [`editor`] | | hover and completion |
+//!
+//! The dialect is [TypeShade](https://github.com/typeshade/typeshade)'s.
+
 #[cfg(feature = "bindings")]
 pub mod bindings;
 #[cfg(feature = "cpu")]
@@ -21,3 +60,18 @@ pub use frontend::Frontend;
 pub use naga;
 pub use shader::Shader;
 pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, decode};
+
+/// Compiles the Rust in the README and the docs.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/cpu.md")]
+    mod cpu {}
+    #[doc = include_str!("../docs/fragment.md")]
+    mod fragment {}
+    #[doc = include_str!("../docs/rust.md")]
+    mod rust {}
+    #[doc = include_str!("../docs/targets.md")]
+    mod targets {}
+}

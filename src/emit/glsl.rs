@@ -10,10 +10,11 @@ use naga::{Module, ShaderStage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// What naga writes for any version, and the first that has it. Vendors' extensions never count.
+/// What naga writes for any version, and the first that has it. Vendors' extensions never count,
+/// and naga gives the sample masks the wrong type.
 const FIRST_VERSIONS: [(&str, u16); 4] = [
     ("textureGather", 310),
-    ("gl_SampleMask", 320),
+    ("gl_SampleMask", u16::MAX),
     ("GL_EXT_clip_cull_distance", u16::MAX),
     ("GL_NV_image_formats", u16::MAX),
 ];
@@ -84,7 +85,7 @@ fn write(module: &Module, info: &ModuleInfo, pipeline: &glsl::PipelineOptions, v
         .and_then(|mut writer| writer.write())
         .map_err(|error| causes(&error))?;
     if let Some((word, _)) = FIRST_VERSIONS.iter().find(|(word, first)| version < *first && source.contains(word)) {
-        return Err(format!("the shader needs the extension `{word}`"));
+        return Err(format!("the shader needs `{word}`"));
     }
     // naga passes a level when it counts the layers of an image, which has no levels.
     let without_level = |(index, part): (usize, &str)| match part.split_once(')') {

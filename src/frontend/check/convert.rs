@@ -64,10 +64,12 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// An optional that is wrongly used as a `bool` was meant as a test, so its later uses are no news.
+    /// An optional that is wrongly used as a `bool` was meant as a test, so what it guards is no news.
     pub(super) fn assume_tested(&mut self, typed: &Typed<'a>, used_as: Ty<'a>) {
         if let (Some(place), Ty::Optional(_, absence), BOOL) = (&typed.place, typed.ty, used_as) {
-            self.frame.flow.exclude(place, absence);
+            let mut holds = self.frame.flow.clone();
+            holds.exclude(place, absence);
+            self.frame.split = Some((typed.span, holds, self.frame.flow.clone()));
         }
     }
 

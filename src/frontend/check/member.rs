@@ -272,6 +272,12 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("the index {value} is past the end of `{}`", self.show(object.ty));
                 self.fail(Code::IndexOutOfRange, index.span, message, format!("the last index is {}", count - 1))
             }
+            (Some(value), _) if value * self.out.types.measure(element).stride() as f64 > i32::MAX.into() => self.fail(
+                Code::IndexOutOfRange,
+                index.span,
+                format!("the index {value} lies more than 2 GiB into its buffer"),
+                "use a smaller one",
+            ),
             (Some(value), _) => self.constant_part(&object, value as usize, span),
             (None, _) if element == Ty::Void => self.fail(
                 Code::Mismatch,

@@ -102,6 +102,7 @@ impl<'a> Checker<'a, '_> {
             UnaryOp::Tilde => self.value(&unary.arg, hint.or_integer()),
             UnaryOp::Bang => {
                 let operand = self.value(&unary.arg, Hint::None);
+                self.assume_tested(&operand, BOOL);
                 let split = self.frame.split.take().filter(|(tested, ..)| *tested == operand.span);
                 self.frame.split = split.map(|(_, holds, fails)| (span, fails, holds));
                 operand
@@ -134,7 +135,6 @@ impl<'a> Checker<'a, '_> {
             (_, scalar) => (scalar.is_some_and(|scalar| scalar != Scalar::Bool), "it takes a number"),
         };
         if !fits {
-            self.assume_tested(&operand, BOOL);
             return self.fail(Code::Mismatch, span, format!("`{op}` cannot take `{}`", self.show(operand.ty)), help);
         }
         let value = operand.constant.map(|value| value.unary(op, operand.ty));
