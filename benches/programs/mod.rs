@@ -116,14 +116,14 @@ fn one_function(lines: usize) -> String {
 
 fn call_chain(depth: usize) -> String {
     let chain: String = (0..depth)
-        .map(|level| format!("function f{level}(x: f32): f32 {{ return f{}(x * 2.) + 1.; }}\n", level + 1))
+        .map(|level| format!("function step{level}(x: f32): f32 {{ return step{}(x * 2.) + 1.; }}\n", level + 1))
         .collect();
-    format!("{chain}function f{depth}(x: f32): f32 {{ return x; }}\nexport const start = (x: f32): f32 => f0(x);")
+    format!("{chain}function step{depth}(x: f32): f32 {{ return x; }}\nexport const start = (x: f32): f32 => step0(x);")
 }
 
 fn imports(files: usize) -> String {
     let [source, _] =
-        repeat(files, ["import { f as f# } from './#.ts'; export const g# = (x: f32): f32 => f#(x);\n"; 2]);
+        repeat(files, ["import { f as each# } from './#.ts'; export const g# = (x: f32): f32 => each#(x);\n"; 2]);
     source
 }
 

@@ -37,11 +37,20 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
         Command::Reflect { file, source } => {
             let (shader, options) = (session.compile(file, source)?, Options::default());
             let mut json = serde_json::to_value(shader.reflect()).context("cannot write JSON")?;
+            let glsl = |entry: &naga_ts::naga::EntryPoint| {
+                (
+                    entry.name.clone(),
+                    shader
+                        .to_glsl(entry.stage, &Options { entry: Some(entry.name.clone()), ..Options::default() })
+                        .ok(),
+                )
+            };
             // A target that cannot express the shader is null.
             json["targets"] = serde_json::json!({
                 "wgsl": shader.to_wgsl(Dialect::Wgpu, &options).ok(),
                 "msl": shader.to_msl(&options).ok(),
                 "hlsl": shader.to_hlsl(&options).ok(),
+                "glsl": shader.module().entry_points.iter().map(glsl).collect::<std::collections::BTreeMap<_, _>>(),
             });
             Ok(session::print(format!("{json:#}\n").as_bytes())?)
         }

@@ -112,6 +112,9 @@ impl Session {
                 .make_in(folder, |path| std::fs::File::create_new(path))
                 .with_context(failed)?;
             file.write_all(bytes).with_context(failed)?;
+            if let Ok(earlier) = target.metadata() {
+                file.as_file().set_permissions(earlier.permissions()).with_context(failed)?;
+            }
             ready.push((file, target));
         }
         ready.into_iter().try_for_each(|(file, target)| {

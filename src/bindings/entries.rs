@@ -122,7 +122,11 @@ impl Generator<'_> {
             let (name, ty) = (names.snake(&format!("set {}", immediate.name)), self.rust_type(&immediate.ty).stored);
             let doc =
                 doc(immediate.doc.as_deref(), &format!("Sets the immediate `{}`, after the pipeline.", immediate.name));
-            quote!(#doc #[allow(dead_code)] pub fn #name(pass: &mut impl Pass, value: &#ty) { pass.immediates(::bytemuck::bytes_of(value)); })
+            quote!(#doc #[allow(dead_code)] pub fn #name(pass: &mut impl Pass, value: &#ty) {
+                let mut words = [0; ::core::mem::size_of::<#ty>().next_multiple_of(4)];
+                words[..::core::mem::size_of::<#ty>()].copy_from_slice(::bytemuck::bytes_of(value));
+                pass.immediates(&words);
+            })
         };
         part.reflection.immediates.iter().map(setter).collect()
     }

@@ -176,7 +176,8 @@ fn define_group(
             match &resource.kind {
                 ResourceKind::Buffer { ty, size, .. } => {
                     // A dynamic offset moves a window of one value along the slice.
-                    let (is_open, size) = (matches!(ty, Type::Array { length: None, .. }), number(*size));
+                    let (is_open, size) =
+                        (matches!(ty, Type::Array { length: None, .. }), number(size.next_multiple_of(4)));
                     let size = if is_dynamic && !is_open { quote!(#size) } else { quote!(self.#field.size()) };
                     (
                         quote!(::wgpu::BufferSlice<'a>),

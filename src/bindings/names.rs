@@ -23,7 +23,9 @@ impl Names {
     }
 
     pub fn shouty(&mut self, name: &str) -> Ident {
-        self.take(name.to_shouty_snake_case(), "X")
+        // In a script with no case, a parameter of the same name would be taken for this constant.
+        let prefix = if name.chars().any(|letter| letter.is_lowercase() || letter.is_uppercase()) { "" } else { "X" };
+        self.take(prefix.to_owned() + &name.to_shouty_snake_case(), "X")
     }
 
     /// A keyword gets `_` after it, and a name that is taken gets a number.

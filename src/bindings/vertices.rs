@@ -114,7 +114,10 @@ impl Generator<'_> {
             }
             None => {
                 let name = parent.map_or(format!("{} {step}", entry.name), |(_, parent)| parent.name.clone());
-                let key = format!("vertex {:?} {formats:?}", self.part.identity(&ports[0].origin));
+                let key = format!(
+                    "vertex {:?} {formats:?}",
+                    self.part.identity(parent.map_or(&ports[0].origin, |(_, parent)| &parent.origin))
+                );
                 self.structure(
                     &key,
                     &name,

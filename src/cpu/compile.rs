@@ -1,8 +1,9 @@
 //! Turns functions and statements into closures over registers.
 
 use super::Cpu;
-use super::machine::{ACTIVE, FIRST_FREE, Fault, HELPER, Machine, Op, Reg, Word, fault};
+use super::machine::{ACTIVE, CHUNK, FIRST_FREE, Fault, HELPER, Machine, Op, Reg, Word, fault};
 use super::memory::{Pointer, Space};
+use super::variables::Tracking;
 use naga::valid::FunctionInfo;
 use naga::{Block, Expression, Function, GlobalVariable, Handle, Module, Span, Statement, SwitchValue, TypeInner};
 use rustc_hash::FxHashMap;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 
 /// Registers of one program. With 256 lanes they fill 1 GiB.
 const REGISTERS: u32 = 1 << 20;
+/// Calls are inlined until the program has this many.
+const INLINE_REGISTERS: u32 = 1 << 14;
 
 pub type Compiled<T> = Result<T, Box<Fault>>;
 
@@ -73,6 +76,7 @@ pub struct Compiler<'c> {
     pub shared_words: usize,
     pub globals: FxHashMap<Handle<GlobalVariable>, Value>,
     pub tables: FxHashMap<Handle<naga::Constant>, Vec<Reg>>,
+    pub tracking: Tracking,
     scalars: FxHashMap<u32, Reg>,
     routines: FxHashMap<RoutineKey, Arc<Routine>>,
 }
@@ -87,6 +91,8 @@ pub struct Frame<'c> {
     pub span: Span,
     ops: Vec<Op>,
     result: Vec<Reg>,
+    /// Whether its code goes into its caller's. Then it returns only at its end.
+    is_inline: bool,
     /// Where lanes wait after `break`, and after `continue`.
     jumps: [Reg; 2],
 }
@@ -94,7 +100,7 @@ pub struct Frame<'c> {
 impl<'c> Frame<'c> {
     fn new(function: &'c Function, info: &'c FunctionInfo) -> Self {
         let (arguments, locals, values, span, ops, result) = Default::default();
-        Self { function, info, arguments, locals, values, span, ops, result, jumps: [ACTIVE; 2] }
+        Self { function, info, arguments, locals, values, span, ops, result, is_inline: false, jumps: [ACTIVE; 2] }
     }
 }
 
@@ -111,6 +117,7 @@ pub fn compile(cpu: &Cpu, function: &Function, info: &FunctionInfo) -> Compiled<
         shared_words: 0,
         globals,
         tables,
+        tracking: Tracking::default(),
         scalars,
         routines,
     };
@@ -158,10 +165,15 @@ impl<'c> Compiler<'c> {
         each: impl Fn([A; N]) -> R + Send + Sync + 'static,
     ) -> Reg {
         let to = self.register();
-        self.act(move |machine| {
-            machine.map_rows(to, from, |rows| {
-                from_fn(|lane| each(from_fn(|index| A::from_word(rows[index][lane]))).word())
-            })
+        self.act(move |machine| match from.iter().all(|reg| machine.shared_word(*reg).is_some()) {
+            true => machine.fill(to, each(from.map(|reg| machine.get(reg, 0))).word()),
+            false => machine.map_rows(to, from, |rows| {
+                let mut row = [0; CHUNK];
+                for (lane, word) in row.iter_mut().enumerate() {
+                    *word = each(from_fn(|index| A::from_word(rows[index][lane]))).word();
+                }
+                row
+            }),
         });
         to
     }
@@ -169,30 +181,24 @@ impl<'c> Compiler<'c> {
     /// Copies whole rows, for registers that no inactive lane still needs.
     pub fn copy(&mut self, to: &[Reg], from: &[Reg]) {
         let pairs: Vec<_> = to.iter().copied().zip(from.iter().copied()).collect();
-        self.act(move |machine| pairs.iter().for_each(|&(to, from)| machine.map_rows(to, [from], |[row]| *row)));
+        self.act(move |machine| pairs.iter().for_each(|&(to, from)| machine.copy(to, from)));
     }
 
-    /// Copies the active lanes.
-    pub fn assign(&mut self, to: &[Reg], from: &[Reg]) {
-        let pairs: Vec<_> = to.iter().copied().zip(from.iter().copied()).collect();
-        let blend = |[mask, new, old]: [&super::machine::Row; 3]| {
-            from_fn(|lane| new[lane] & mask[lane] | old[lane] & !mask[lane])
-        };
-        self.act(move |machine| pairs.iter().for_each(|&(to, from)| machine.map_rows(to, [ACTIVE, from, to], blend)));
-    }
-
-    fn routine(
+    /// Enters a function whose arguments are these, or new registers, and compiles its body.
+    fn enter(
         &mut self,
         function: &'c Function,
         info: &'c FunctionInfo,
         given: &[Option<Value>],
-    ) -> Compiled<Routine> {
+        is_inline: bool,
+    ) -> Compiled<Frame<'c>> {
         let outer = std::mem::replace(&mut self.frame, Frame::new(function, info));
         for (argument, given) in function.arguments.iter().zip(given) {
             let value = match (given, &self.module.types[argument.ty].inner) {
                 (Some(given), _) => given.clone(),
                 (None, &TypeInner::Pointer { base, .. }) => {
-                    Value::Pointer(Pointer::to(Space::Registers, self.allocate(self.words(base))[0].0))
+                    let regs = self.allocate(self.words(base));
+                    Value::Pointer(Pointer::to(Space::Registers, regs[0].0))
                 }
                 (None, TypeInner::Image { .. } | TypeInner::Sampler { .. }) => {
                     return unsupported(Span::UNDEFINED, "way to pass a texture or a sampler in a direct call");
@@ -201,15 +207,40 @@ impl<'c> Compiler<'c> {
             };
             self.frame.arguments.push(value);
         }
-        self.frame.result = self.allocate(function.result.as_ref().map_or(0, |result| self.words(result.ty)));
-        for (_, local) in function.local_variables.iter() {
-            let regs = self.allocate(self.words(local.ty));
-            let start = local.init.map_or(Ok(vec![self.constant(0u32); regs.len()]), |init| self.operand(init))?;
-            self.copy(&regs, &start);
-            self.frame.locals.push(regs[0]);
+        let entered = self.register();
+        if !is_inline || !function.local_variables.is_empty() {
+            self.act(move |machine| machine.fill(entered, machine.active));
         }
-        self.statements(&function.body)?;
-        let Frame { arguments, result, ops, .. } = std::mem::replace(&mut self.frame, outer);
+        for (_, local) in function.local_variables.iter() {
+            let start = match local.init {
+                Some(init) => self.operand(init)?,
+                None => vec![self.constant(0u32); self.words(local.ty)],
+            };
+            let first = self.variable(start.len(), entered);
+            self.write_variable(first, &start);
+            self.frame.locals.push(first);
+        }
+        let result = function.result.as_ref().filter(|_| !is_inline).map(|result| self.words(result.ty));
+        self.frame.result = result
+            .map(|words| {
+                let first = self.variable(words, entered);
+                self.tracking.expose(first);
+                (first.0..).take(words).map(Reg).collect()
+            })
+            .unwrap_or_default();
+        self.frame.is_inline = is_inline;
+        crate::frontend::with_stack(|| self.statements(&function.body))?;
+        Ok(std::mem::replace(&mut self.frame, outer))
+    }
+
+    fn routine(
+        &mut self,
+        function: &'c Function,
+        info: &'c FunctionInfo,
+        given: &[Option<Value>],
+    ) -> Compiled<Routine> {
+        self.tracking.forget();
+        let Frame { arguments, result, ops, .. } = self.enter(function, info, given, false)?;
         Ok(Routine { arguments, result, body: ops })
     }
 
@@ -227,6 +258,7 @@ impl<'c> Compiler<'c> {
     fn block(&mut self, block: &Block) -> Compiled<Vec<Op>> {
         let outer = std::mem::take(&mut self.frame.ops);
         crate::frontend::with_stack(|| self.statements(block))?;
+        self.tracking.forget();
         Ok(std::mem::replace(&mut self.frame.ops, outer))
     }
 
@@ -236,8 +268,14 @@ impl<'c> Compiler<'c> {
             Statement::Block(ref block) => self.statements(block)?,
             Statement::If { condition, ref accept, ref reject } => {
                 let (condition, other, done) = (self.operand(condition)?[0], self.register(), self.register());
-                let (accept, reject) = (self.block(accept)?, self.block(reject)?);
+                let known = self.tracking.known.clone();
+                let accept = self.block(accept)?;
+                self.tracking.known = known;
+                let reject = self.block(reject)?;
                 self.push(move |machine| {
+                    if let Some(holds) = machine.shared_word(condition) {
+                        return machine.run(if holds == 0 { &reject } else { &accept });
+                    }
                     machine.mask(other, [ACTIVE, condition], |active, holds| active & !holds);
                     machine.mask(ACTIVE, [ACTIVE, condition], |active, holds| active & holds);
                     machine.run(&accept)?;
@@ -258,8 +296,12 @@ impl<'c> Compiler<'c> {
             }
             Statement::Return { value } => {
                 let value = value.map_or(Ok(Vec::new()), |value| self.operand(value))?;
-                self.assign(&self.frame.result.clone(), &value);
-                self.act(|machine| machine.stop());
+                if self.frame.is_inline {
+                    self.frame.result = value;
+                } else {
+                    self.frame.result.first().copied().into_iter().for_each(|first| self.write_variable(first, &value));
+                    self.act(|machine| machine.stop());
+                }
             }
             Statement::Kill => {
                 self.act(|machine| machine.mask(HELPER, [HELPER, ACTIVE], |helper, active| helper | active))
@@ -294,6 +336,7 @@ impl<'c> Compiler<'c> {
         let labels: rustc_hash::FxHashSet<_> = cases.iter().flat_map(label).collect();
         let (selector, entering, done) = (self.operand(selector)?[0], self.register(), self.register());
         let (outer, chosen) = (std::mem::replace(&mut self.frame.jumps[0], done), self.register());
+        self.tracking.forget();
         let cases = cases
             .iter()
             .map(|case| Ok((label(case), self.block(&case.body)?, case.fall_through)))
@@ -328,6 +371,7 @@ impl<'c> Compiler<'c> {
     ) -> Compiled<()> {
         let [done, next] = from_fn(|_| self.register());
         let outer = std::mem::replace(&mut self.frame.jumps, [done, next]);
+        self.tracking.forget();
         let (body, continuing) = (self.block(body)?, self.block(continuing)?);
         let exit = break_if.map(|condition| self.operand(condition)).transpose()?;
         self.frame.jumps = outer;
@@ -367,6 +411,17 @@ impl<'c> Compiler<'c> {
         result: Option<Handle<Expression>>,
     ) -> Compiled<()> {
         let arguments = arguments.iter().map(|argument| self.value(*argument)).collect::<Compiled<Vec<_>>>()?;
+        let (callee, info) = (&self.module.functions[function], &self.cpu.shader.info()[function]);
+        let mut returns = crate::passes::ir::statements(&callee.body)
+            .filter(|(statement, _)| matches!(statement, Statement::Return { .. }));
+        if self.registers < INLINE_REGISTERS
+            && returns.all(|(exit, _)| callee.body.last().is_some_and(|last| std::ptr::eq(last, exit)))
+        {
+            let mut frame = self.enter(callee, info, &arguments.into_iter().map(Some).collect::<Vec<_>>(), true)?;
+            self.frame.ops.append(&mut frame.ops);
+            self.frame.values.extend(result.map(|result| (result, Value::Words(frame.result))));
+            return Ok(());
+        }
         let key = (
             function,
             arguments
@@ -375,11 +430,10 @@ impl<'c> Compiler<'c> {
                 .collect::<Vec<_>>(),
         );
         if !self.routines.contains_key(&key) {
-            let routine = crate::frontend::with_stack(|| {
-                self.routine(&self.module.functions[function], &self.cpu.shader.info()[function], &key.1)
-            })?;
+            let routine = self.routine(callee, info, &key.1)?;
             self.routines.insert(key.clone(), Arc::new(routine));
         }
+        self.tracking.forget();
         let (routine, callers) = (self.routines[&key].clone(), self.register());
         for pair in routine.arguments.iter().zip(&arguments) {
             if let (Value::Words(to), Value::Words(from)) = pair {

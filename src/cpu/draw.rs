@@ -227,7 +227,7 @@ impl Cpu<'_> {
                             "location {} has no value for vertex {vertex} of instance {instance}",
                             location(port).unwrap_or(0)
                         ),
-                        "give it in `Draw::attributes`",
+                        "give the draw this attribute, or compute it from `vertex_index`",
                     )
                 })?;
                 port.regs.iter().zip(values).for_each(|(reg, value)| machine.set(*reg, lane, word(port.scalar, value)));

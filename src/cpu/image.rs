@@ -193,10 +193,13 @@ impl Compiler<'_> {
         match *expression {
             Expression::ImageLoad { image, coordinate, array_index, level, .. } => {
                 let (image, place) = (self.image(image)?, self.place(coordinate, array_index, level)?);
+                let quantize =
+                    if let ImageClass::Storage { format, .. } = image.class { quantizer(format) } else { None };
                 Ok(self.per_lane(handle, move |machine, lane| {
-                    Ok(image
+                    let texel = image
                         .cell(machine, place, lane, span)?
-                        .map_or([0; 4], |cell| cell.each_ref().map(|word| word.load(Relaxed))))
+                        .map_or([0; 4], |cell| cell.each_ref().map(|word| word.load(Relaxed)));
+                    Ok(quantize.as_ref().map_or(texel, |quantize| quantize(texel)))
                 }))
             }
             Expression::ImageQuery { image, query } => {

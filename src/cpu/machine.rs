@@ -2,7 +2,8 @@
 //!
 //! A register holds one 32-bit word for each lane. A shader never recurses, so every expression and
 //! variable has registers of its own. An operation with no effect ignores the mask, and skips only
-//! the chunks in which no lane is active.
+//! the chunks in which no lane is active. A value that all lanes share, such as a loop's counter,
+//! is computed once.
 
 use super::Resources;
 use super::memory::SharedWord;
@@ -60,8 +61,22 @@ words! {
     bool, |word| word != 0, |truth| u32::from(truth).wrapping_neg();
 }
 
+/// What is known of a register.
+#[derive(Clone, Copy)]
+enum State {
+    /// Its rows hold it.
+    Varying,
+    /// Every lane has this word, and the rows are out of date.
+    Shared(u32),
+    /// Every lane has this word, and so do the rows.
+    Filled(u32),
+}
+
 pub struct Machine<'r> {
     rows: Vec<Row>,
+    states: Vec<State>,
+    /// How many lanes are active.
+    pub active: u32,
     chunks: usize,
     /// The chunks that have an active lane.
     live: Vec<usize>,
@@ -80,6 +95,8 @@ impl<'r> Machine<'r> {
         let chunks = lanes.div_ceil(CHUNK);
         Self {
             rows: vec![[0; CHUNK]; registers as usize * chunks],
+            states: vec![State::Varying; registers as usize],
+            active: 0,
             chunks,
             live: Vec::new(),
             resources,
@@ -97,23 +114,55 @@ impl<'r> Machine<'r> {
 
     #[inline(always)]
     pub fn get<T: Word>(&self, reg: Reg, lane: usize) -> T {
-        T::from_word(self.rows[self.at(reg, lane / CHUNK)][lane % CHUNK])
+        T::from_word(self.shared_word(reg).unwrap_or_else(|| self.rows[self.at(reg, lane / CHUNK)][lane % CHUNK]))
+    }
+
+    /// The word that all lanes have, if that is known.
+    #[inline(always)]
+    pub fn shared_word(&self, reg: Reg) -> Option<u32> {
+        match self.states[reg.0 as usize] {
+            State::Varying => None,
+            State::Shared(word) | State::Filled(word) => Some(word),
+        }
+    }
+
+    /// Brings the rows of `reg` up to date.
+    #[inline(always)]
+    fn spread(&mut self, reg: Reg) {
+        if let State::Shared(word) = self.states[reg.0 as usize] {
+            let start = self.at(reg, 0);
+            self.rows[start..start + self.chunks].fill([word; CHUNK]);
+            self.states[reg.0 as usize] = State::Filled(word);
+        }
     }
 
     #[inline(always)]
     pub fn set(&mut self, reg: Reg, lane: usize, value: impl Word) {
+        self.spread(reg);
+        self.states[reg.0 as usize] = State::Varying;
         let at = self.at(reg, lane / CHUNK);
         self.rows[at][lane % CHUNK] = value.word();
     }
 
+    #[inline(always)]
     pub fn fill(&mut self, reg: Reg, word: u32) {
-        let start = self.at(reg, 0);
-        self.rows[start..start + self.chunks].fill([word; CHUNK]);
+        if self.shared_word(reg) != Some(word) {
+            self.states[reg.0 as usize] = State::Shared(word);
+        }
+    }
+
+    pub fn copy(&mut self, to: Reg, from: Reg) {
+        match self.shared_word(from) {
+            Some(word) => self.fill(to, word),
+            None => self.map_rows(to, [from], |[row]| *row),
+        }
     }
 
     /// Sets `to` from `from` in each live chunk.
     #[inline(always)]
     pub fn map_rows<const N: usize>(&mut self, to: Reg, from: [Reg; N], each: impl Fn([&Row; N]) -> Row) {
+        from.into_iter().for_each(|reg| self.spread(reg));
+        self.states[to.0 as usize] = State::Varying;
         let (to, from) = (self.at(to, 0), from.map(|reg| self.at(reg, 0)));
         for &chunk in &self.live {
             self.rows[to + chunk] = each(from_fn(|index| &self.rows[from[index] + chunk]));
@@ -122,6 +171,8 @@ impl<'r> Machine<'r> {
 
     /// Combines two masks in every chunk.
     pub fn mask(&mut self, to: Reg, from: [Reg; 2], each: impl Fn(u32, u32) -> u32) {
+        from.into_iter().for_each(|reg| self.spread(reg));
+        self.states[to.0 as usize] = State::Varying;
         for chunk in 0..self.chunks {
             let ([a, b], to) = (from.map(|reg| self.rows[self.at(reg, chunk)]), self.at(to, chunk));
             self.rows[to] = from_fn(|lane| each(a[lane], b[lane]));
@@ -143,6 +194,7 @@ impl<'r> Machine<'r> {
 
     pub fn stop(&mut self) {
         self.fill(ACTIVE, 0);
+        self.active = 0;
         self.live.clear();
     }
 
@@ -155,9 +207,16 @@ impl<'r> Machine<'r> {
     }
 
     fn find_live(&mut self) {
+        self.spread(ACTIVE);
         self.live.clear();
-        self.live
-            .extend((0..self.chunks).filter(|chunk| self.rows[*chunk].iter().fold(0, |any, lane| any | lane) != 0));
+        self.active = 0;
+        for (chunk, row) in self.rows[..self.chunks].iter().enumerate() {
+            let count: u32 = row.iter().fold(0, |count, lane| count.wrapping_sub(*lane));
+            self.active += count;
+            if count > 0 {
+                self.live.push(chunk);
+            }
+        }
     }
 
     /// Stops the quads of which no fragment is left, since no one needs their help.

@@ -297,16 +297,36 @@ impl<'c> Compiler<'c> {
         is_atomic: bool,
     ) -> Vec<Reg> {
         let (is_store, span) = (stored.is_some(), self.frame.span);
-        let regs = stored.unwrap_or_else(|| self.allocate(offsets.len()));
-        if (pointer.space, pointer.varying) == (Space::Registers, None) {
-            let variable: Vec<_> = offsets.iter().map(|(word, _)| Reg(pointer.offset + word)).collect();
-            if is_store {
-                self.assign(&variable, &regs)
-            } else {
-                self.copy(&regs, &variable)
+        match (pointer.space, pointer.varying, &stored) {
+            (Space::Registers, None, None) => return self.read_variable(Reg(pointer.offset), offsets.len()),
+            (Space::Registers, None, Some(value)) => {
+                self.write_variable(Reg(pointer.offset), value);
+                return Vec::new();
             }
-            return regs;
+            (Space::Registers, Some(_), _) => {
+                self.tracking.expose(Reg(pointer.offset));
+                if is_store {
+                    self.tracking.forget();
+                }
+            }
+            // Nothing changes a read-only buffer while the program runs.
+            (Space::Buffer(buffer), None, None)
+                if self
+                    .module
+                    .global_variables
+                    .iter()
+                    .nth(buffer)
+                    .is_some_and(|(_, global)| !global.space.access().contains(naga::StorageAccess::STORE)) =>
+            {
+                let words = &self.cpu.resources.buffers[buffer];
+                return offsets
+                    .into_iter()
+                    .map(|(offset, is_half)| self.constant(buffer_word(words, pointer.offset + offset, is_half, None)))
+                    .collect();
+            }
+            _ => {}
         }
+        let regs = stored.unwrap_or_else(|| self.allocate(offsets.len()));
         let parts: Vec<_> = regs.iter().copied().zip(offsets).collect();
         self.push(move |machine| {
             machine.each_active(|machine, lane| {

@@ -20,6 +20,7 @@ mod memory;
 mod raster;
 mod texture;
 mod values;
+mod variables;
 
 pub use draw::{Attribute, Draw, Frame};
 pub use texture::{Address, Compare, Filter, Sampler, Texture};

@@ -45,9 +45,12 @@ pub fn encode(module: &Module, ty: &Type, value: Option<&Value>, words: &mut Vec
                 return Ok(());
             }
             let names: Vec<_> = members.iter().flat_map(|member| member.name.as_deref()).collect();
-            if value.is_some_and(|value| {
-                value.as_array().map(Vec::len).or(value.as_object().map(|fields| fields.len())) != Some(names.len())
-            }) {
+            let fits = |value: &Value| match value {
+                Value::Array(items) => items.len() == names.len(),
+                Value::Object(fields) => fields.keys().all(|name| names.contains(&name.as_str())),
+                _ => false,
+            };
+            if !value.is_none_or(fits) {
                 return wrong(&format!("an object with `{}`", names.join("`, `")));
             }
             let mut position = 0..;
@@ -56,6 +59,7 @@ pub fn encode(module: &Module, ty: &Type, value: Option<&Value>, words: &mut Vec
                     value
                         .get(name)
                         .or(position.next().and_then(|index| value.get(index)))
+                        .or(matches!(&module.types[member.ty].inner, TypeInner::Struct { members, .. } if optional(members).is_some()).then_some(&Value::Null))
                         .ok_or(format!("the field `{name}` is missing"))
                 });
                 encode(module, &module.types[member.ty], field.transpose()?, words)?;
@@ -87,7 +91,9 @@ pub fn decode(module: &Module, ty: &Type, words: &mut dyn Iterator<Item = u32>) 
         return match optional(members) {
             Some(_) if fields[1].1 == true => fields.swap_remove(0).1,
             Some(_) => Value::Null,
-            None if fields.first().is_some_and(|(name, _)| name == "item0") => {
+            None if !fields.is_empty()
+                && fields.iter().enumerate().all(|(index, (name, _))| *name == format!("item{index}")) =>
+            {
                 fields.into_iter().map(|(_, value)| value).collect()
             }
             None => Value::Object(fields.into_iter().collect()),

@@ -92,7 +92,7 @@ fn write(module: &Module, info: &ModuleInfo, pipeline: &glsl::PipelineOptions, v
         Some((image, rest)) if index > 0 => format!("{}){rest}", image.trim_end_matches(", 0")),
         _ => part.to_owned(),
     };
-    let source = source.split_inclusive("imageSize(").enumerate().map(without_level).collect();
+    let source = source.split_inclusive("(imageSize(").enumerate().map(without_level).collect();
     let name =
         |global: naga::Handle<naga::GlobalVariable>| module.global_variables[global].name.clone().unwrap_or_default();
     let blocks = written.uniforms.into_iter().map(|(global, block)| (name(global), block)).collect();

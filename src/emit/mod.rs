@@ -88,6 +88,16 @@ impl Shader {
     /// Validates a copy of the module for a target that has only `supported`.
     fn validate_for(&self, module: &Module, target: &str, supported: Capabilities) -> Result<ModuleInfo, Error> {
         Validator::new(ValidationFlags::all(), supported).validate(module).map_err(|error| {
+            if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module) {
+                let span = error.spans().last().map(|(span, _)| (*span).into()).unwrap_or_default();
+                let message = format!("the shader is invalid with these overrides: {}", causes(error.as_inner()));
+                return self.refuse(
+                    Code::BadSetting,
+                    span,
+                    message,
+                    "check the overrides that size arrays and workgroups",
+                );
+            }
             let lacking =
                 self.needs(module).into_iter().find(|(feature, _)| !supported.contains(feature.capabilities()));
             match lacking {

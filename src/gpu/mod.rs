@@ -52,6 +52,16 @@ impl Shader {
                 help,
             ));
         }
+        let (most, mut globals) = (device.limits().max_bind_groups, self.module.global_variables.iter());
+        if let Some((handle, _)) = globals.find(|(_, global)| global.binding.is_some_and(|slot| slot.group >= most)) {
+            let span = self.module.global_variables.get_span(handle).into();
+            return Err(self.refuse(
+                crate::Code::Pipeline,
+                span,
+                format!("the device has only {most} bind groups"),
+                "use a lower group, or raise `max_bind_groups`",
+            ));
+        }
         let (source, renamed) = if device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
             let wgsl = self.to_wgsl(Dialect::Web, &Options::default())?;
             (wgpu::ShaderSource::Wgsl(wgsl.source.into()), wgsl.renamed)

@@ -168,6 +168,9 @@ impl Describer<'_> {
                 .enumerate()
                 .map(|(index, entry)| (entry, self.shader.info.get_entry_point(index)))
         };
+        let exports = self.shader.exports.iter().map(|export| &self.shader.info[*export]);
+        let pairs: Vec<_> =
+            entries().map(|(_, info)| info).chain(exports).flat_map(|info| &info.sampling_set).collect();
         let (inner, count) = resource_type(module, global);
         let kind = match *inner {
             TypeInner::Sampler { comparison } => {
@@ -181,10 +184,10 @@ impl Describer<'_> {
                         }
                     )
                 };
-                let mut pairs = entries().flat_map(|(_, info)| &info.sampling_set);
                 ResourceKind::Sampler {
                     comparison,
-                    filtering: comparison || pairs.all(|pair| pair.sampler != handle || is_filterable(pair.image)),
+                    filtering: comparison
+                        || pairs.iter().all(|pair| pair.sampler != handle || is_filterable(pair.image)),
                 }
             }
             TypeInner::Image { dim, arrayed, class } => {
@@ -196,7 +199,7 @@ impl Describer<'_> {
                     (ImageDimension::Cube, false) => Dimension::Cube,
                     (ImageDimension::Cube, true) => Dimension::CubeArray,
                 };
-                let sampled = entries().any(|(_, info)| info.sampling_set.iter().any(|pair| pair.image == handle));
+                let sampled = pairs.iter().any(|pair| pair.image == handle);
                 let texture = |texel, multisampled| ResourceKind::Texture { dimension, texel, multisampled, sampled };
                 match class {
                     ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi } => texture(Texel::I32, multi),

@@ -16,12 +16,7 @@ fn calls_convert_values_and_report_writes_and_discards() {
     assert_eq!((trace(None), trace(Some(2.))), (json!({ "t": 6., "inside": true }), json!(null)));
     let call = cpu.call_json("bump", &[json!({ "t": 1, "inside": true })]).unwrap();
     assert_eq!((call.result, &call.arguments[0]["t"], call.discarded), (json!([2., u32::MAX]), &json!(2.), true));
-    assert!(
-        cpu.call_json("bump", &[json!({ "t": 1, "in": true })])
-            .unwrap_err()
-            .to_string()
-            .contains("`inside` is missing")
-    );
+    assert!(cpu.call_json("bump", &[json!({ "t": 1 })]).unwrap_err().to_string().contains("`inside` is missing"));
 }
 
 #[test]

@@ -21,9 +21,10 @@ pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Resu
     };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the GPU")?;
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let module = scene.shader.create_module(&device)?;
     let (layouts, layout) = reflection.create_layouts(&device);
     let groups = resources::bind(&device, &queue, reflection, &layouts, &supplies.values, &supplies.images)?;
-    let pipeline = create_pipeline(&device, scene, &layout, session)?;
+    let pipeline = create_pipeline(&device, scene, &module, &layout, session)?;
     let pixels = draw(&device, &queue, scene.render.size, |pass| {
         pass.set_pipeline(&pipeline);
         (0..).zip(&groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
@@ -42,6 +43,7 @@ pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Resu
 fn create_pipeline(
     device: &wgpu::Device,
     scene: &Scene,
+    module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
     session: &Session,
 ) -> Result<wgpu::RenderPipeline, Failure> {
@@ -50,7 +52,7 @@ fn create_pipeline(
     let compare = if scene.tests_depth() { wgpu::CompareFunction::LessEqual } else { wgpu::CompareFunction::Always };
     let screen = naga_ts::Frontend::new().compile_as("<screen triangle>", include_str!("screen.shade.ts"))?;
     let vertex_shader = if vertex.is_some() { shader } else { &screen };
-    let (vertex_module, fragment_module) = (vertex_shader.create_module(device)?, shader.create_module(device)?);
+    let vertex_module = vertex_shader.create_module(device)?;
     let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     let descriptor = wgpu::RenderPipelineDescriptor {
         label: None,
@@ -62,7 +64,7 @@ fn create_pipeline(
             buffers: &[],
         },
         fragment: Some(wgpu::FragmentState {
-            module: &fragment_module,
+            module,
             entry_point: Some(&fragment.name),
             compilation_options: options(overrides),
             targets: &[Some(COLOR.into())],

@@ -32,7 +32,10 @@ impl<'a> Values<'a> {
         let mut values = Self::default();
         for (name, numbers) in settings {
             match (reflection.overrides.iter().find(|each| each.name == *name), &numbers[..]) {
-                (Some(each), &[number]) if each.scalar == Scalar::Bool || each.scalar.encode(number).is_some() => {
+                (Some(each), &[number])
+                    if each.scalar == Scalar::Bool && [0., 1.].contains(&number)
+                        || each.scalar.encode(number).is_some() =>
+                {
                     values.overrides.push((name, number))
                 }
                 (Some(each), _) => bail!("cannot set `{name}`: it takes one `{}`", each.scalar),
@@ -52,12 +55,12 @@ impl<'a> Values<'a> {
                 .collect();
             path.splice(..0, roots.first().map(|(name, _)| name.to_string()));
         }
-        let (root, mut ty) = match roots[..] {
+        let (root, whole) = match roots[..] {
             [only] => only,
             [] => bail!("the shader has no buffer, field, immediate or override of that name"),
             _ => bail!("several buffers have that field; write `{}`", path.join(".")),
         };
-        let mut offset = 0;
+        let (mut offset, mut ty) = (0, whole);
         for step in &path[1..] {
             let part = match ty {
                 Type::Array { element, length, stride } => step
@@ -89,23 +92,20 @@ impl<'a> Values<'a> {
             bytes.resize(bytes.len().max(range.end), 0);
             bytes[range].copy_from_slice(&encoded);
         }
+        // A runtime array ends with a whole element.
+        let (start, last) =
+            fields(reflection, whole).last().map_or((0, whole), |last| (last.offset as usize, &last.ty));
+        if let Type::Array { length: None, stride, .. } = *last {
+            bytes.resize(start + bytes.len().saturating_sub(start).next_multiple_of(stride as usize), 0);
+        }
         self.paths.push(path);
         Ok(())
     }
 
-    /// What a buffer holds: at least `size` bytes, in whole elements if it ends in a runtime array.
+    /// What a buffer holds, in at least `size` bytes.
     pub fn bytes(&self, name: &str, size: u32) -> Vec<u8> {
         let mut bytes = self.buffers.get(name).cloned().unwrap_or_default();
-        let size = size as usize;
-        // The last element's padding, which is under 16 bytes, was never written.
-        bytes.resize(
-            if bytes.len() > size && size.is_multiple_of(16) {
-                bytes.len().next_multiple_of(16)
-            } else {
-                bytes.len().max(size).next_multiple_of(4)
-            },
-            0,
-        );
+        bytes.resize(bytes.len().max(size as usize).next_multiple_of(4), 0);
         bytes
     }
 

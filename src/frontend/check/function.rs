@@ -120,6 +120,15 @@ impl<'a> Checker<'a, '_> {
             return Symbol::Failed;
         }
         if prefix.is_empty() {
+            if item.name == "array" || Ty::numeric(&item.name).is_some() && item.name != "bool" {
+                self.lasting_error(
+                    Code::Duplicate,
+                    item.span,
+                    format!("calls of `{}` reach the constructor, not this function", item.name),
+                )
+                .help("rename it")
+                .as_warning();
+            }
             for applied in self.claim(syntax.decorators, DIAGNOSTIC) {
                 self.diagnostic_decorator(applied);
             }
