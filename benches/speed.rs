@@ -1,6 +1,6 @@
 //! Every figure in `docs/speed.md`, each a ratio of two timings in this run.
 //!
-//! `cargo bench -- compile` runs one part: `compile`, `scale`, `code` or `cpu`.
+//! `cargo bench -- compile` runs one part: `compile`, `scale`, `memory`, `code` or `cpu`.
 
 #[path = "../examples/headless/mod.rs"]
 mod headless;
@@ -17,10 +17,16 @@ const EXAMPLES: [(&str, &str); 4] = [
     ("mandelbrot", "mandelbrot"),
 ];
 
+/// Tells a child process which program to measure.
+const MEASURED: &str = "NAGA_TS_MEASURED";
+
 fn main() -> headless::Result {
+    if let Ok(program) = std::env::var(MEASURED) {
+        return print_peak(program.parse()?);
+    }
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn() -> headless::Result); 4] =
-        [("compile", compile), ("scale", scale), ("code", code), ("cpu", cpu)];
+    let parts: [(_, fn() -> headless::Result); 5] =
+        [("compile", compile), ("scale", scale), ("memory", memory), ("code", code), ("cpu", cpu)];
     parts
         .into_iter()
         .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
@@ -35,7 +41,7 @@ fn race<A, B>(name: &str, mut ours: impl FnMut() -> A, mut theirs: impl FnMut() 
         start.elapsed()
     };
     let (start, mut best, mut rounds) = (Instant::now(), [Duration::MAX; 2], 0);
-    while rounds < 3 || start.elapsed() < Duration::from_millis(700) {
+    while rounds < 5 || start.elapsed() < Duration::from_secs(3) {
         best = [
             best[0].min(time(&mut || drop(std::hint::black_box(ours())))),
             best[1].min(time(&mut || drop(std::hint::black_box(theirs())))),
@@ -80,17 +86,47 @@ fn compile() -> headless::Result {
     Ok(())
 }
 
+/// Each shape at its largest, and at a tenth of that.
+fn growing() -> impl Iterator<Item = (&'static str, [String; 2])> {
+    let twins =
+        programs::TWINS.into_iter().map(|(name, shape)| (name, [100_000, 10_000].map(|lines| shape(lines)[0].clone())));
+    twins.chain(programs::LONG.into_iter().map(|(name, shape, size)| (name, [size, size / 10].map(shape))))
+}
+
+fn parse(source: &str) -> naga::Module {
+    Frontend::new().with_loader(programs::library).parse(source).unwrap()
+}
+
 fn scale() -> headless::Result {
-    println!("scaling: ten times the source, then one time");
-    let parse = |source: &str| Frontend::new().with_loader(programs::library).parse(source).unwrap();
-    for (name, shape) in programs::TWINS {
-        let [large, small] = [100_000, 10_000].map(|lines| shape(lines)[0].clone());
-        race(name, || parse(&large), || parse(&small));
+    println!("time: ten times the source, then one time");
+    growing().for_each(|(name, [large, small])| race(name, || parse(&large), || parse(&small)));
+    Ok(())
+}
+
+/// A peak never falls, so each program is compiled in a process of its own.
+fn memory() -> headless::Result {
+    println!("peak memory of the process: ten times the source, then one time");
+    for (index, (name, _)) in growing().enumerate() {
+        let peak = |program: usize| -> headless::Result<f64> {
+            let child =
+                std::process::Command::new(std::env::current_exe()?).env(MEASURED, program.to_string()).output()?;
+            Ok(String::from_utf8(child.stdout)?.trim().parse::<f64>()? * 1024e-6)
+        };
+        let (large, small) = (peak(2 * index)?, peak(2 * index + 1)?);
+        println!("{name:32} {large:7.1} MB {small:7.1} MB {:6.2}", large / small);
     }
-    for (name, shape, size) in programs::LONG {
-        let [large, small] = [size, size / 10].map(shape);
-        race(name, || parse(&large), || parse(&small));
-    }
+    Ok(())
+}
+
+/// Compiles one of the programs in [`growing`], and prints the KiB that took. Linux only.
+fn print_peak(program: usize) -> headless::Result {
+    let source = growing().flat_map(|(_, sizes)| sizes).nth(program).ok_or("no such program")?;
+    // Forgets the peak of making the sources.
+    std::fs::write("/proc/self/clear_refs", "5")?;
+    parse(&source);
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).ok_or("no peak")?;
+    println!("{peak}");
     Ok(())
 }
 
@@ -157,7 +193,7 @@ fn code() -> headless::Result {
     println!("running on the GPU: from TypeScript, then from the WGSL twin");
     let gpu = headless::Gpu::open(wgpu::Features::empty())?;
     for (name, path) in EXAMPLES {
-        race(name, drawing(&gpu, example(path).into_module(), 128), drawing(&gpu, naga(&twin(name)?), 128));
+        race(name, drawing(&gpu, example(path).into_module(), 64), drawing(&gpu, naga(&twin(name)?), 64));
     }
     race("particles", stepping(&gpu, example("particles").into_module()), stepping(&gpu, naga(&twin("particles")?)));
     Ok(())

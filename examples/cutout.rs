@@ -7,7 +7,8 @@ mod headless;
 use std::borrow::Cow;
 use wgpu::BindingResource::{Sampler, TextureView};
 
-const SIDE: u32 = 128;
+/// Texels along the texture.
+pub const SIDE: u32 = 128;
 
 fn main() -> headless::Result {
     let gpu = headless::Gpu::open(wgpu::Features::empty())?;
@@ -42,7 +43,7 @@ fn main() -> headless::Result {
 }
 
 /// A veined leaf, whose alpha falls through one half at its outline.
-fn leaf_texel(index: u32) -> [u8; 4] {
+pub fn leaf_texel(index: u32) -> [u8; 4] {
     let [across, along] = [index % SIDE, index / SIDE].map(|texel| texel as f32 / (SIDE - 1) as f32);
     let across = (across - 0.5).abs();
     let inside = 0.26 * (along.powf(0.8) * std::f32::consts::PI).sin() - across - 0.01;

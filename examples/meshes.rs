@@ -34,11 +34,7 @@ fn main() -> headless::Result {
         with_depth,
     );
 
-    let (eye, to_sun) = (Vec3::new(3.5, 6., 9.), Vec3::new(-0.6, 0.7, 0.35).normalize());
-    let camera = Mat4::perspective_rh(0.6, 1.5, 1., 50.) * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y);
-    let sun = Mat4::orthographic_rh(-6., 6., -6., 6., 0., 40.) * Mat4::look_at_rh(to_sun * 15., Vec3::ZERO, Vec3::Y);
-    let scene = lit::Scene::new(camera.to_cols_array_2d(), sun.to_cols_array_2d(), eye.into(), to_sun.into());
-    let scene = gpu.buffer(bytes_of(&scene), BufferUsages::UNIFORM);
+    let scene = gpu.buffer(bytes_of(&view()), BufferUsages::UNIFORM);
     let scene = lit::Group0 { scene: scene.slice(..) }.create(&gpu.device);
 
     let sampler = |compare| {
@@ -59,22 +55,18 @@ fn main() -> headless::Result {
             ..Default::default()
         })
     };
-    let checks: Vec<_> =
-        (0..64 * 64).flat_map(|texel| [if (texel / 32 + texel / 2048) % 2 == 0 { 255 } else { 170 }; 4]).collect();
     let shadow_map = gpu.target([1024; 2], DEPTH);
     let material = lit::Group1 {
-        pattern: &gpu.image([64; 2], &checks),
+        pattern: &gpu.image([64; 2], &checks()),
         smooth: &sampler(None),
         shadow_map: &shadow_map,
         nearer: &sampler(Some(CompareFunction::LessEqual)),
     }
     .create(&gpu.device);
 
-    let (sphere, floor) =
-        (grid(32, on_sphere), grid(1, |u, v| Vertex::new([u - 0.5, 0., v - 0.5], [0., 1., 0.], [u * 20., v * 20.])));
+    let [(sphere, balls), (floor, ground)] = models();
     let vertices = gpu.buffer(cast_slice(&[&sphere[..], &floor].concat()), BufferUsages::VERTEX);
-    let instances: Vec<_> = (0..SPHERES).map(ball).chain([Instance::new([0.; 3], 40., [190; 4], 0.8, 0.)]).collect();
-    let instances = gpu.buffer(cast_slice(&instances), BufferUsages::VERTEX);
+    let instances = gpu.buffer(cast_slice(&[balls, ground].concat()), BufferUsages::VERTEX);
     let draw = |pass: &mut wgpu::RenderPass, pipeline| {
         pass.set_pipeline(pipeline);
         scene.set(pass);
@@ -91,6 +83,28 @@ fn main() -> headless::Result {
         pass.draw(sphere.len() as u32..(sphere.len() + floor.len()) as u32, SPHERES..SPHERES + 1);
     });
     gpu.save(&picture, "meshes.png")
+}
+
+/// The camera and the sun.
+pub fn view() -> lit::Scene {
+    let (eye, to_sun) = (Vec3::new(3.5, 6., 9.), Vec3::new(-0.6, 0.7, 0.35).normalize());
+    let camera = Mat4::perspective_rh(0.6, 1.5, 1., 50.) * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y);
+    let sun = Mat4::orthographic_rh(-6., 6., -6., 6., 0., 40.) * Mat4::look_at_rh(to_sun * 15., Vec3::ZERO, Vec3::Y);
+    lit::Scene::new(camera.to_cols_array_2d(), sun.to_cols_array_2d(), eye.into(), to_sun.into())
+}
+
+/// A checkerboard of 64 by 64 texels.
+pub fn checks() -> Vec<u8> {
+    (0..64 * 64).flat_map(|texel| [if (texel / 32 + texel / 2048) % 2 == 0 { 255 } else { 170 }; 4]).collect()
+}
+
+/// The spheres, then the floor: the triangles of each, and its copies.
+pub fn models() -> [(Vec<Vertex>, Vec<Instance>); 2] {
+    let floor = grid(1, |u, v| Vertex::new([u - 0.5, 0., v - 0.5], [0., 1., 0.], [u * 20., v * 20.]));
+    [
+        (grid(32, on_sphere), (0..SPHERES).map(ball).collect()),
+        (floor, vec![Instance::new([0.; 3], 40., [190; 4], 0.8, 0.)]),
+    ]
 }
 
 /// Rougher along a row; the odd rows are metal.

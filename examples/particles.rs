@@ -13,18 +13,18 @@ naga_ts_macros::shaders! {
 }
 
 const COUNT: u32 = 60_000;
+/// How often they move before they are drawn.
+pub const STEPS: u32 = 420;
+/// Half the width of one, in clip space.
+pub const SIZE: f32 = 0.006;
 
 fn main() -> headless::Result {
     let gpu = headless::Gpu::open(sparks::FEATURES)?;
     let mut shader = sparks::Shader::new(&gpu.device);
-    shader.overrides.size = 0.006;
+    shader.overrides.size = SIZE;
 
-    let mut random = fastrand::Rng::with_seed(1);
-    let start: Vec<_> = (0..COUNT)
-        .map(|_| sparks::Particle::new([random.f32() * 1.8 - 0.9, random.f32() * 0.24 - 0.12], [0.; 2]))
-        .collect();
+    let (start, step) = setting();
     let particles = gpu.buffer(cast_slice(&start), BufferUsages::STORAGE | BufferUsages::VERTEX);
-    let step = sparks::Step::new(0.02, [[-0.35, 0.1, 0.1], [0.35, -0.1, 0.1], [0., 0., 0.05]]);
     let step = gpu.buffer(bytes_of(&step), BufferUsages::UNIFORM);
     let group = sparks::Group0 { step: step.slice(..), particles: particles.slice(..) }.create(&gpu.device);
 
@@ -32,7 +32,7 @@ fn main() -> headless::Result {
     gpu.compute(|pass| {
         pass.set_pipeline(&advance);
         group.set(pass);
-        (0..420).for_each(|_| shader.dispatch(pass, sparks::ADVANCE, [COUNT, 1, 1]));
+        (0..STEPS).for_each(|_| shader.dispatch(pass, sparks::ADVANCE, [COUNT, 1, 1]));
     });
 
     let format = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -48,4 +48,14 @@ fn main() -> headless::Result {
         pass.draw(0..4, 0..COUNT);
     });
     gpu.save(&picture, "particles.png")
+}
+
+/// A band of particles at rest, and three vortices.
+pub fn setting() -> (Vec<sparks::Particle>, sparks::Step) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let particle = |_| sparks::Particle::new([random.f32() * 1.8 - 0.9, random.f32() * 0.24 - 0.12], [0.; 2]);
+    (
+        (0..COUNT).map(particle).collect(),
+        sparks::Step::new(0.02, [[-0.35, 0.1, 0.1], [0.35, -0.1, 0.1], [0., 0., 0.05]]),
+    )
 }

@@ -75,3 +75,6 @@ mod pages {
     #[doc = include_str!("../docs/targets.md")]
     mod targets {}
 }
+
+/// A list that is nearly always short, such as the arguments of a call, and then allocates nothing.
+type Few<T> = smallvec::SmallVec<[T; 4]>;

@@ -32,6 +32,8 @@ pub const PARAMETERS: usize = 255;
 pub const BLOCK_DEPTH: usize = 60;
 /// Bytes that `@size` or `@align` may ask for.
 pub const FIELD_PADDING: u32 = 1024;
+/// Bind groups. A pipeline layout has an entry for each one below the highest.
+pub const GROUPS: u32 = 32;
 /// Diagnostics reported by one run.
 pub const DIAGNOSTICS: usize = 100;
 /// Characters shown of one source line.

@@ -1,10 +1,10 @@
-// A spiral in the Mandelbrot set, coloured smoothly and lit as if it were embossed.
+// A small copy of the Mandelbrot set inside itself, coloured smoothly and lit as if it were embossed.
 
 /** Deeper zooms need more. */
-const iterations: override<i32> = 600;
+const iterations: override<i32> = 150;
 
-const CENTER = vec2(-0.77568, -0.13656);
-const WIDTH = 0.0011;
+const CENTER = vec2(-0.1592, -1.0317);
+const WIDTH = 0.045;
 /** Far beyond 2, so that the smooth count shows no bands. */
 const ESCAPE = 256;
 

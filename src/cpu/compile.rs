@@ -105,25 +105,31 @@ impl<'c> Frame<'c> {
 }
 
 pub fn compile(cpu: &Cpu, function: &Function, info: &FunctionInfo) -> Compiled<Program> {
-    let (constants, variables, globals, tables, scalars, routines) = Default::default();
-    let (module, frame) = (cpu.shader.module(), Frame::new(function, info));
-    let mut compiler = Compiler {
-        cpu,
-        module,
-        frame,
-        registers: FIRST_FREE,
-        constants,
-        variables,
-        shared_words: 0,
-        globals,
-        tables,
-        tracking: Tracking::default(),
-        scalars,
-        routines,
+    let attempt = |tracking| {
+        let (constants, variables, globals, tables, scalars, routines) = Default::default();
+        let (module, frame) = (cpu.shader.module(), Frame::new(function, info));
+        let (registers, shared_words) = (FIRST_FREE, 0);
+        let mut compiler = Compiler {
+            cpu,
+            module,
+            frame,
+            registers,
+            constants,
+            variables,
+            shared_words,
+            globals,
+            tables,
+            tracking,
+            scalars,
+            routines,
+        };
+        let routine = compiler.routine(function, info, &vec![None; function.arguments.len()])?;
+        let Compiler { registers, constants, variables, shared_words, mut tracking, .. } = compiler;
+        tracking.need(&routine.result);
+        Compiled::Ok((Program { routine, registers, constants, variables, shared_words }, tracking))
     };
-    let routine = compiler.routine(function, info, &vec![None; function.arguments.len()])?;
-    let Compiler { registers, constants, variables, shared_words, .. } = compiler;
-    Ok(Program { routine, registers, constants, variables, shared_words })
+    let (_, tracking) = attempt(Tracking::default())?;
+    Ok(attempt(tracking.settled())?.0)
 }
 
 impl<'c> Compiler<'c> {
@@ -165,23 +171,27 @@ impl<'c> Compiler<'c> {
         each: impl Fn([A; N]) -> R + Send + Sync + 'static,
     ) -> Reg {
         let to = self.register();
-        self.act(move |machine| match from.iter().all(|reg| machine.shared_word(*reg).is_some()) {
-            true => machine.fill(to, each(from.map(|reg| machine.get(reg, 0))).word()),
-            false => machine.map_rows(to, from, |rows| {
+        if !self.tracking.derive(to, &from) {
+            return to;
+        }
+        self.act(move |machine| {
+            let mut words = [0; N];
+            let is_shared = from
+                .iter()
+                .zip(&mut words)
+                .all(|(reg, word)| machine.shared_word(*reg).map(|shared| *word = shared).is_some());
+            if is_shared {
+                return machine.fill(to, each(from_fn(|index| A::from_word(words[index]))).word());
+            }
+            machine.map_rows(to, from, |rows| {
                 let mut row = [0; CHUNK];
                 for (lane, word) in row.iter_mut().enumerate() {
                     *word = each(from_fn(|index| A::from_word(rows[index][lane]))).word();
                 }
                 row
-            }),
+            });
         });
         to
-    }
-
-    /// Copies whole rows, for registers that no inactive lane still needs.
-    pub fn copy(&mut self, to: &[Reg], from: &[Reg]) {
-        let pairs: Vec<_> = to.iter().copied().zip(from.iter().copied()).collect();
-        self.act(move |machine| pairs.iter().for_each(|&(to, from)| machine.copy(to, from)));
     }
 
     /// Enters a function whose arguments are these, or new registers, and compiles its body.
@@ -224,7 +234,7 @@ impl<'c> Compiler<'c> {
         self.frame.result = result
             .map(|words| {
                 let first = self.variable(words, entered);
-                self.tracking.expose(first);
+
                 (first.0..).take(words).map(Reg).collect()
             })
             .unwrap_or_default();
@@ -284,7 +294,7 @@ impl<'c> Compiler<'c> {
                         machine.copy_mask(ACTIVE, other);
                         machine.run(&reject)?;
                     }
-                    machine.mask(ACTIVE, [ACTIVE, if reject.is_empty() { other } else { done }], |a, b| a | b);
+                    machine.resume(if reject.is_empty() { other } else { done });
                     Ok(())
                 });
             }
@@ -295,7 +305,7 @@ impl<'c> Compiler<'c> {
                 self.act(move |machine| machine.park(waiting));
             }
             Statement::Return { value } => {
-                let value = value.map_or(Ok(Vec::new()), |value| self.operand(value))?;
+                let value = value.map_or(Ok(Vec::new()), |value| self.words_of(value))?;
                 if self.frame.is_inline {
                     self.frame.result = value;
                 } else {
@@ -387,7 +397,7 @@ impl<'c> Compiler<'c> {
                 machine.fuel -= 1;
                 machine.fill(next, 0);
                 machine.run(&body)?;
-                machine.mask(ACTIVE, [ACTIVE, next], |a, b| a | b);
+                machine.resume(next);
                 machine.run(&continuing)?;
                 if let Some(&[exit]) = exit.as_deref() {
                     machine.mask(next, [ACTIVE, exit], |active, exit| active & exit);

@@ -57,7 +57,7 @@ pub enum Attribute {
     PerInstance(Vec<[f64; 4]>),
 }
 
-/// A list of triangles to draw. Nothing is culled or blended.
+/// A list of triangles to draw. Nothing is culled.
 pub struct Draw<'a> {
     /// The fragment entry.
     pub fragment: &'a str,
@@ -72,6 +72,8 @@ pub struct Draw<'a> {
     pub attributes: BTreeMap<u32, Attribute>,
     /// What a fragment's depth must be, against the frame's, for both it and its colours to be kept.
     pub depth_test: Compare,
+    /// Gives a pixel from a fragment's colour and what the target holds. By default, the first.
+    pub blend: fn([f32; 4], [f32; 4]) -> [f32; 4],
     /// Told the share of the rows that is done, from any thread.
     pub progress: &'a (dyn Fn(f32) + Sync),
 }
@@ -86,6 +88,7 @@ impl<'a> Draw<'a> {
             instances: 0..1,
             attributes: BTreeMap::new(),
             depth_test: Compare::Always,
+            blend: |color, _| color,
             progress: &|_| {},
         }
     }
@@ -111,7 +114,7 @@ impl Cpu<'_> {
     pub fn draw(&self, draw: &Draw, frame: &mut Frame) -> Result<(), Error> {
         let fragment = self.stage(ShaderStage::Fragment, draw.fragment)?;
         let lacking = fragment.outputs.iter().find_map(|port| match port.binding {
-            Binding::Location { blend_src: Some(_), .. } => Some("blending"),
+            Binding::Location { blend_src: Some(_), .. } => Some("dual-source blending"),
             Binding::Location { .. } if port.scalar.kind != ScalarKind::Float => Some("integer targets"),
             _ => None,
         });
@@ -273,7 +276,7 @@ impl Cpu<'_> {
             })?;
             for (lane, (pixel, depth)) in batch.drain(..).enumerate() {
                 if let Some(depth) = depth.filter(|_| !machine.get::<bool>(HELPER, lane)) {
-                    band.commit(machine, lane, &stage.outputs, pixel, depth, draw.depth_test);
+                    band.commit(machine, lane, &stage.outputs, pixel, depth, draw);
                 }
             }
             Ok(())
@@ -352,15 +355,7 @@ struct Band<'f> {
 }
 
 impl Band<'_> {
-    fn commit(
-        &mut self,
-        machine: &Machine,
-        lane: usize,
-        outputs: &[Port],
-        [x, y]: [u32; 2],
-        depth: f32,
-        test: Compare,
-    ) {
+    fn commit(&mut self, machine: &Machine, lane: usize, outputs: &[Port], [x, y]: [u32; 2], depth: f32, draw: &Draw) {
         let output = |value| {
             outputs
                 .iter()
@@ -371,13 +366,18 @@ impl Band<'_> {
             ((y - self.first) * self.width + x) as usize,
             output(BuiltIn::FragDepth).map_or(depth, |depth| f32::from_word(depth).clamp(0., 1.)),
         );
-        if output(BuiltIn::SampleMask).is_some_and(|mask| mask & 1 == 0) || !test.passes(depth, self.depths[at]) {
+        if output(BuiltIn::SampleMask).is_some_and(|mask| mask & 1 == 0)
+            || !draw.depth_test.passes(depth, self.depths[at])
+        {
             return;
         }
         self.depths[at] = depth;
         for port in outputs {
             if let Some(target) = location(port).and_then(|location| self.colors.get_mut(location as usize)) {
-                target[at].iter_mut().zip(&port.regs).for_each(|(channel, reg)| *channel = machine.get(*reg, lane));
+                let color = from_fn(|channel| {
+                    port.regs.get(channel).map_or(target[at][channel], |reg| machine.get(*reg, lane))
+                });
+                target[at] = (draw.blend)(color, target[at]);
             }
         }
     }

@@ -35,7 +35,13 @@ impl<'c> Compiler<'c> {
         self.inner(handle).scalar().unwrap_or(Scalar::U32)
     }
 
+    /// The registers of a value that an effect reads.
     pub fn operand(&mut self, handle: Handle<Expression>) -> Compiled<Vec<Reg>> {
+        self.words_of(handle).inspect(|regs| self.tracking.need(regs))
+    }
+
+    /// The registers of a value. They are filled only if something that is needed derives from them.
+    pub fn words_of(&mut self, handle: Handle<Expression>) -> Compiled<Vec<Reg>> {
         match self.value(handle)? {
             Value::Words(regs) => Ok(regs),
             _ => unsupported(self.frame.span, "pointers as values"),
@@ -90,7 +96,7 @@ impl<'c> Compiler<'c> {
 
     fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Compiled<Vec<Reg>> {
         let mut each = |operand, work: &dyn Fn(&mut Self, Reg, Scalar) -> Reg| {
-            let (regs, scalar) = (self.operand(operand)?, self.scalar(operand));
+            let (regs, scalar) = (self.words_of(operand)?, self.scalar(operand));
             Compiled::Ok(regs.into_iter().map(|reg| work(self, reg, scalar)).collect::<Vec<_>>())
         };
         let is_arithmetic =
@@ -110,18 +116,19 @@ impl<'c> Compiler<'c> {
                 self.evaluate(expression).into_iter().map(|word| self.constant(word)).collect()
             }
             Expression::Compose { ref components, .. } => {
-                components.iter().map(|part| self.operand(*part)).collect::<Compiled<Vec<_>>>()?.concat()
+                components.iter().map(|part| self.words_of(*part)).collect::<Compiled<Vec<_>>>()?.concat()
             }
-            Expression::Splat { size, value } => self.operand(value)?.repeat(size as usize),
+            Expression::Splat { size, value } => self.words_of(value)?.repeat(size as usize),
             Expression::Swizzle { size, vector, pattern } => {
-                let vector = self.operand(vector)?;
+                let vector = self.words_of(vector)?;
                 pattern[..size as usize].iter().map(|lane| vector[*lane as usize]).collect()
             }
             Expression::Load { pointer } => self.load(pointer)?,
             Expression::ArrayLength(pointer) => vec![self.array_length(pointer)?],
             Expression::Binary { op, left, right } => self.binary(op, left, right)?,
             Expression::Select { condition, accept, reject } => {
-                let (mask, accept, reject) = (self.operand(condition)?, self.operand(accept)?, self.operand(reject)?);
+                let (mask, accept, reject) =
+                    (self.words_of(condition)?, self.words_of(accept)?, self.words_of(reject)?);
                 mask.iter()
                     .cycle()
                     .zip(accept)
@@ -131,7 +138,7 @@ impl<'c> Compiler<'c> {
             }
             Expression::Relational { fun, argument } => {
                 let op = if fun == naga::RelationalFunction::All { B::And } else { B::InclusiveOr };
-                self.operand(argument)?
+                self.words_of(argument)?
                     .into_iter()
                     .reduce(|a, b| self.scalar_binary(op, a, b, ScalarKind::Bool))
                     .into_iter()
@@ -141,7 +148,7 @@ impl<'c> Compiler<'c> {
                 let arguments = [Some(arg), arg1, arg2, arg3]
                     .into_iter()
                     .flatten()
-                    .map(|argument| self.operand(argument))
+                    .map(|argument| self.words_of(argument))
                     .collect::<Compiled<Vec<_>>>()?;
                 self.math(fun, &arguments, self.inner(arg))?
             }
@@ -172,7 +179,7 @@ impl<'c> Compiler<'c> {
     }
 
     fn bitcast(&mut self, operand: Handle<Expression>, to: Scalar) -> Compiled<Vec<Reg>> {
-        let regs = self.operand(operand)?;
+        let regs = self.words_of(operand)?;
         let pair = &TypeInner::Scalar(Scalar::F32);
         Ok(match (self.scalar(operand) == Scalar::F16, to == Scalar::F16) {
             (true, false) => regs
@@ -200,6 +207,7 @@ impl<'c> Compiler<'c> {
             }
         };
         let (to, origin) = (self.register(), if is_fine { !step } else { !3 });
+        self.tracking.need(&[x]);
         self.act(move |machine| match machine.in_quads {
             true => machine.map_rows(to, [x], |[row]| {
                 std::array::from_fn(|lane| {
@@ -212,7 +220,7 @@ impl<'c> Compiler<'c> {
     }
 
     fn binary(&mut self, op: B, left: Handle<Expression>, right: Handle<Expression>) -> Compiled<Vec<Reg>> {
-        let (a, b, kind) = (self.operand(left)?, self.operand(right)?, self.scalar(left).kind);
+        let (a, b, kind) = (self.words_of(left)?, self.words_of(right)?, self.scalar(left).kind);
         let shape = |inner: &TypeInner| match *inner {
             TypeInner::Matrix { rows, .. } => Some(rows as usize),
             _ => None,

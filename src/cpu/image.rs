@@ -274,7 +274,7 @@ impl Compiler<'_> {
         } else {
             None
         })?;
-        Ok(match level {
+        let (bias, slopes) = match level {
             SampleLevel::Exact(level) if self.scalar(level).kind != ScalarKind::Float => {
                 (self.map([bias], |[level]: [i32; 1]| level as f32), None)
             }
@@ -287,6 +287,8 @@ impl Compiler<'_> {
                         .map(|axis| point.map(|reg| self.derivative(reg, axis, false))),
                 ),
             ),
-        })
+        };
+        self.tracking.need(&[bias]);
+        Ok((bias, slopes))
     }
 }

@@ -61,25 +61,23 @@ words! {
     bool, |word| word != 0, |truth| u32::from(truth).wrapping_neg();
 }
 
-/// What is known of a register.
+/// Where the rows of a register are.
 #[derive(Clone, Copy)]
-enum State {
-    /// Its rows hold it.
-    Varying,
-    /// Every lane has this word, and the rows are out of date.
-    Shared(u32),
-    /// Every lane has this word, and so do the rows.
-    Filled(u32),
+struct Slot {
+    first: u32,
+    /// Picks a chunk's row after the first: zero if all lanes share one word, and so one row.
+    chunk_mask: u32,
 }
 
 pub struct Machine<'r> {
+    /// A shared row for each register, then each register's own.
     rows: Vec<Row>,
-    states: Vec<State>,
+    slots: Vec<Slot>,
     /// How many lanes are active.
     pub active: u32,
-    chunks: usize,
+    chunks: u32,
     /// The chunks that have an active lane.
-    live: Vec<usize>,
+    live: Vec<u32>,
     pub resources: &'r Resources,
     pub shared: Vec<SharedWord>,
     /// How many barriers have passed, from 1.
@@ -90,14 +88,21 @@ pub struct Machine<'r> {
     pub in_quads: bool,
 }
 
+impl Slot {
+    #[inline(always)]
+    fn row(self, chunk: u32) -> usize {
+        (self.first + (chunk & self.chunk_mask)) as usize
+    }
+}
+
 impl<'r> Machine<'r> {
     pub fn new(registers: u32, lanes: usize, resources: &'r Resources) -> Self {
         let chunks = lanes.div_ceil(CHUNK);
         Self {
-            rows: vec![[0; CHUNK]; registers as usize * chunks],
-            states: vec![State::Varying; registers as usize],
+            rows: vec![[0; CHUNK]; registers as usize * (chunks + 1)],
+            slots: (0..registers).map(|first| Slot { first, chunk_mask: 0 }).collect(),
             active: 0,
-            chunks,
+            chunks: chunks as u32,
             live: Vec::new(),
             resources,
             shared: Vec::new(),
@@ -108,49 +113,47 @@ impl<'r> Machine<'r> {
     }
 
     #[inline(always)]
-    fn at(&self, reg: Reg, chunk: usize) -> usize {
-        reg.0 as usize * self.chunks + chunk
-    }
-
-    #[inline(always)]
     pub fn get<T: Word>(&self, reg: Reg, lane: usize) -> T {
-        T::from_word(self.shared_word(reg).unwrap_or_else(|| self.rows[self.at(reg, lane / CHUNK)][lane % CHUNK]))
+        T::from_word(self.rows[self.slots[reg.0 as usize].row((lane / CHUNK) as u32)][lane % CHUNK])
     }
 
     /// The word that all lanes have, if that is known.
     #[inline(always)]
     pub fn shared_word(&self, reg: Reg) -> Option<u32> {
-        match self.states[reg.0 as usize] {
-            State::Varying => None,
-            State::Shared(word) | State::Filled(word) => Some(word),
-        }
+        (self.slots[reg.0 as usize].chunk_mask == 0).then(|| self.rows[reg.0 as usize][0])
     }
 
-    /// Brings the rows of `reg` up to date.
+    /// Moves `reg` to its own rows, which the caller fills.
     #[inline(always)]
-    fn spread(&mut self, reg: Reg) {
-        if let State::Shared(word) = self.states[reg.0 as usize] {
-            let start = self.at(reg, 0);
-            self.rows[start..start + self.chunks].fill([word; CHUNK]);
-            self.states[reg.0 as usize] = State::Filled(word);
+    fn unshare(&mut self, reg: Reg) -> Slot {
+        let slot = Slot { first: self.slots.len() as u32 + reg.0 * self.chunks, chunk_mask: !0 };
+        self.slots[reg.0 as usize] = slot;
+        slot
+    }
+
+    /// The same, keeping its value.
+    #[inline(always)]
+    fn spread(&mut self, reg: Reg) -> Slot {
+        let (shared, slot) = (self.shared_word(reg), self.unshare(reg));
+        if let Some(word) = shared {
+            self.rows[slot.row(0)..slot.row(self.chunks)].fill([word; CHUNK]);
         }
+        slot
     }
 
     #[inline(always)]
     pub fn set(&mut self, reg: Reg, lane: usize, value: impl Word) {
-        self.spread(reg);
-        self.states[reg.0 as usize] = State::Varying;
-        let at = self.at(reg, lane / CHUNK);
-        self.rows[at][lane % CHUNK] = value.word();
+        let row = self.spread(reg).row((lane / CHUNK) as u32);
+        self.rows[row][lane % CHUNK] = value.word();
     }
 
     #[inline(always)]
     pub fn fill(&mut self, reg: Reg, word: u32) {
-        if self.shared_word(reg) != Some(word) {
-            self.states[reg.0 as usize] = State::Shared(word);
-        }
+        self.slots[reg.0 as usize] = Slot { first: reg.0, chunk_mask: 0 };
+        self.rows[reg.0 as usize] = [word; CHUNK];
     }
 
+    #[inline(always)]
     pub fn copy(&mut self, to: Reg, from: Reg) {
         match self.shared_word(from) {
             Some(word) => self.fill(to, word),
@@ -158,24 +161,24 @@ impl<'r> Machine<'r> {
         }
     }
 
-    /// Sets `to` from `from` in each live chunk.
+    /// Sets `to` from `from` in each live chunk. The others keep their value if `to` is in `from`.
     #[inline(always)]
     pub fn map_rows<const N: usize>(&mut self, to: Reg, from: [Reg; N], each: impl Fn([&Row; N]) -> Row) {
-        from.into_iter().for_each(|reg| self.spread(reg));
-        self.states[to.0 as usize] = State::Varying;
-        let (to, from) = (self.at(to, 0), from.map(|reg| self.at(reg, 0)));
+        let to = if from.contains(&to) { self.spread(to) } else { self.unshare(to) };
+        let from: [Slot; N] = from_fn(|index| self.slots[from[index].0 as usize]);
+        let rows = &mut self.rows[..];
         for &chunk in &self.live {
-            self.rows[to + chunk] = each(from_fn(|index| &self.rows[from[index] + chunk]));
+            rows[to.row(chunk)] = each(from_fn(|index| &rows[from[index].row(chunk)]));
         }
     }
 
     /// Combines two masks in every chunk.
     pub fn mask(&mut self, to: Reg, from: [Reg; 2], each: impl Fn(u32, u32) -> u32) {
-        from.into_iter().for_each(|reg| self.spread(reg));
-        self.states[to.0 as usize] = State::Varying;
+        let ([a, b], slot) = (from.map(|reg| self.slots[reg.0 as usize]), self.unshare(to));
+        let rows = &mut self.rows[..];
         for chunk in 0..self.chunks {
-            let ([a, b], to) = (from.map(|reg| self.rows[self.at(reg, chunk)]), self.at(to, chunk));
-            self.rows[to] = from_fn(|lane| each(a[lane], b[lane]));
+            let (a, b) = (&rows[a.row(chunk)], &rows[b.row(chunk)]);
+            rows[slot.row(chunk)] = from_fn(|lane| each(a[lane], b[lane]));
         }
         if to == ACTIVE {
             self.find_live();
@@ -190,6 +193,13 @@ impl<'r> Machine<'r> {
     pub fn park(&mut self, waiting: Reg) {
         self.mask(waiting, [waiting, ACTIVE], |waiting, active| waiting | active);
         self.stop();
+    }
+
+    /// Makes the lanes in `waiting` active too.
+    pub fn resume(&mut self, waiting: Reg) {
+        if self.shared_word(waiting) != Some(0) {
+            self.mask(ACTIVE, [ACTIVE, waiting], |active, waiting| active | waiting);
+        }
     }
 
     pub fn stop(&mut self) {
@@ -207,11 +217,11 @@ impl<'r> Machine<'r> {
     }
 
     fn find_live(&mut self) {
-        self.spread(ACTIVE);
         self.live.clear();
         self.active = 0;
-        for (chunk, row) in self.rows[..self.chunks].iter().enumerate() {
-            let count: u32 = row.iter().fold(0, |count, lane| count.wrapping_sub(*lane));
+        let slot = self.slots[ACTIVE.0 as usize];
+        for chunk in 0..self.chunks {
+            let count: u32 = self.rows[slot.row(chunk)].iter().fold(0, |count, lane| count.wrapping_sub(*lane));
             self.active += count;
             if count > 0 {
                 self.live.push(chunk);
@@ -235,7 +245,7 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     pub fn each_active(&mut self, mut each: impl FnMut(&mut Self, usize) -> Outcome) -> Outcome {
         for index in 0..self.live.len() {
-            let first = self.live[index] * CHUNK;
+            let first = self.live[index] as usize * CHUNK;
             for lane in first..first + CHUNK {
                 if self.get(ACTIVE, lane) {
                     each(self, lane)?;

@@ -30,6 +30,11 @@ impl Pointer {
         Self { space, offset, varying: None }
     }
 
+    /// The address, if it is known to be the same in every lane.
+    fn shared_address(self, machine: &Machine) -> Option<u32> {
+        Some(self.offset + self.varying.map_or(Some(0), |reg| machine.shared_word(reg))?)
+    }
+
     fn address(self, machine: &Machine, lane: usize) -> u32 {
         self.offset + self.varying.map_or(0, |reg| machine.get(reg, lane))
     }
@@ -217,12 +222,14 @@ impl<'c> Compiler<'c> {
             }
             (Value::Pointer(pointer), _) => *pointer,
             (Value::Words(regs), None) if regs.is_sorted_by(|a, b| a.0 + 1 == b.0) => {
+                self.tracking.need(regs);
                 Pointer::to(Space::Registers, regs[0].0)
             }
             _ => {
                 let regs = self.operand(base)?;
                 let spilled = self.allocate(regs.len());
                 self.copy(&spilled, &regs);
+                self.tracking.need(&spilled);
                 Pointer::to(Space::Registers, spilled[0].0)
             }
         };
@@ -241,6 +248,12 @@ impl<'c> Compiler<'c> {
             (count.unwrap_or_else(|| self.runtime_length(pointer, bytes)), if in_bytes { bytes } else { words });
         let (to, span) = (self.register(), self.frame.span);
         self.push(move |machine| {
+            if let Some((index, start)) =
+                machine.shared_word(index).filter(|index| *index < count).zip(pointer.shared_address(machine))
+            {
+                machine.fill(to, start - pointer.offset + index * stride);
+                return Ok(());
+            }
             machine.each_active(|machine, lane| {
                 let index: u32 = machine.get(index, lane);
                 // A helper works on made-up inputs, and its results are dropped.
@@ -275,7 +288,7 @@ impl<'c> Compiler<'c> {
     }
 
     pub fn store(&mut self, place: Handle<Expression>, value: Handle<Expression>) -> Compiled<()> {
-        let value = self.operand(value)?;
+        let value = self.words_of(value)?;
         self.access(place, Some(value)).map(drop)
     }
 
@@ -326,9 +339,14 @@ impl<'c> Compiler<'c> {
             }
             _ => {}
         }
+        self.tracking.need(stored.as_deref().unwrap_or_default());
         let regs = stored.unwrap_or_else(|| self.allocate(offsets.len()));
         let parts: Vec<_> = regs.iter().copied().zip(offsets).collect();
         self.push(move |machine| {
+            if let (Space::Registers, false, Some(start)) = (pointer.space, is_store, pointer.shared_address(machine)) {
+                parts.iter().for_each(|&(reg, (offset, _))| machine.copy(reg, Reg(start + offset)));
+                return Ok(());
+            }
             machine.each_active(|machine, lane| {
                 let start = pointer.address(machine, lane);
                 for &(reg, (offset, is_half)) in &parts {

@@ -1,20 +1,21 @@
-//! Variables in registers. Most loads and many stores cost nothing: in straight-line code a load is
-//! the value last stored, and a store that no load from the registers follows is skipped.
+//! Variables in registers, and which registers anything needs.
+//!
+//! In straight-line code a load is the value last stored, and costs nothing. A program is compiled
+//! twice: the first time shows which registers no effect depends on, such as a field that no caller
+//! reads, and the second leaves out the operations that fill them.
 
 use super::compile::Compiler;
-use super::machine::{ACTIVE, Reg, Row};
-use rustc_hash::FxHashMap;
+use super::machine::{ACTIVE, Machine, Reg, Row};
+use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::Dfs;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Variable {
     words: u32,
     /// Holds how many lanes entered its function. No other lane can read it.
     entered: Reg,
-    /// Settled once the whole program is compiled.
-    is_read: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
@@ -23,22 +24,48 @@ pub struct Tracking {
     variables: BTreeMap<u32, Variable>,
     /// For a variable's register, another that holds the same in every active lane.
     pub known: FxHashMap<Reg, Reg>,
+    /// From each register to those it is made of. [`ACTIVE`] stands for every effect.
+    sources: DiGraphMap<u32, (), FxBuildHasher>,
+    /// What the first compilation found to be needed.
+    needed: Option<FxHashSet<u32>>,
 }
 
 impl Tracking {
-    fn around(&self, reg: Reg) -> Option<&Variable> {
-        let (first, variable) = self.variables.range(..=reg.0).next_back()?;
-        (reg.0 < first + variable.words).then_some(variable)
+    fn around(&self, reg: Reg) -> Option<(u32, Variable)> {
+        let (&first, &variable) = self.variables.range(..=reg.0).next_back()?;
+        (reg.0 < first + variable.words).then_some((first, variable))
     }
 
-    /// Notes that the variable around `reg` is read from its own registers.
-    pub fn expose(&self, reg: Reg) {
-        self.around(reg).inspect(|variable| variable.is_read.store(true, Relaxed));
+    /// Notes that `to` is made of `from`, and says whether anything needs it.
+    pub fn derive(&mut self, to: Reg, from: &[Reg]) -> bool {
+        match &self.needed {
+            Some(needed) => return needed.contains(&to.0),
+            None => from.iter().for_each(|from| _ = self.sources.add_edge(to.0, from.0, ())),
+        }
+        false
+    }
+
+    /// Notes that an effect reads `regs`.
+    pub fn need(&mut self, regs: &[Reg]) {
+        self.derive(ACTIVE, regs);
+    }
+
+    /// Notes that any part of the variable around `reg` may be read.
+    pub fn expose(&mut self, reg: Reg) {
+        if let Some((first, variable)) = self.around(reg) {
+            self.need(&(first..first + variable.words).map(Reg).collect::<Vec<_>>());
+        }
     }
 
     /// For a point where paths join, or after a write to an unknown place.
     pub fn forget(&mut self) {
         self.known.clear();
+    }
+
+    /// The tracking for the second compilation.
+    pub fn settled(&self) -> Self {
+        let mut walk = Dfs::new(&self.sources, ACTIVE.0);
+        Self { needed: Some(std::iter::from_fn(|| walk.next(&self.sources)).collect()), ..Self::default() }
     }
 }
 
@@ -46,34 +73,47 @@ impl Compiler<'_> {
     /// The first register of a new variable.
     pub fn variable(&mut self, words: usize, entered: Reg) -> Reg {
         let first = self.allocate(words)[0];
-        self.tracking.variables.insert(first.0, Variable { words: words as u32, entered, is_read: Arc::default() });
+        self.tracking.variables.insert(first.0, Variable { words: words as u32, entered });
         first
+    }
+
+    /// Has `each` assign those of `to` that are needed, from the register beside it in `from`.
+    fn assign(&mut self, to: &[Reg], from: &[Reg], each: impl Fn(&mut Machine, Reg, Reg) + Send + Sync + 'static) {
+        let pairs = to.iter().copied().zip(from.iter().copied());
+        let pairs: Vec<_> = pairs.filter(|&(to, from)| self.tracking.derive(to, &[from])).collect();
+        if !pairs.is_empty() {
+            self.act(move |machine| pairs.iter().for_each(|&(to, from)| each(machine, to, from)));
+        }
+    }
+
+    /// Copies whole rows, for registers that no inactive lane still needs.
+    pub fn copy(&mut self, to: &[Reg], from: &[Reg]) {
+        self.assign(to, from, |machine, to, from| machine.copy(to, from));
     }
 
     pub fn read_variable(&mut self, first: Reg, words: usize) -> Vec<Reg> {
         let regs = || (first.0..).take(words).map(Reg);
         let missing: Vec<_> = regs().filter(|reg| !self.tracking.known.contains_key(reg)).collect();
-        if !missing.is_empty() {
-            let copies = self.allocate(missing.len());
-            self.copy(&copies, &missing);
-            self.tracking.expose(first);
-            self.tracking.known.extend(missing.into_iter().zip(copies));
-        }
+        let copies = self.allocate(missing.len());
+        self.copy(&copies, &missing);
+        self.tracking.known.extend(missing.into_iter().zip(copies));
         regs().map(|reg| self.tracking.known[&reg]).collect()
     }
 
     pub fn write_variable(&mut self, first: Reg, value: &[Reg]) {
-        let pairs: Vec<_> = (first.0..).map(Reg).zip(value.iter().copied()).collect();
-        self.tracking.known.extend(pairs.iter().copied());
-        let variable = self.tracking.around(first).cloned();
+        let regs: Vec<_> = (first.0..).take(value.len()).map(Reg).collect();
+        self.tracking.known.extend(regs.iter().copied().zip(value.iter().copied()));
+        let entered = self.tracking.around(first).map(|(_, variable)| variable.entered);
+        if entered.is_none() {
+            self.tracking.need(&regs);
+        }
         let blend =
             |[mask, new, old]: [&Row; 3]| std::array::from_fn(|lane| new[lane] & mask[lane] | old[lane] & !mask[lane]);
-        self.act(move |machine| match &variable {
-            Some(variable) if !variable.is_read.load(Relaxed) => {}
-            Some(variable) if machine.shared_word(variable.entered) == Some(machine.active) => {
-                pairs.iter().for_each(|&(to, from)| machine.copy(to, from))
+        self.assign(&regs, value, move |machine, to, from| {
+            match entered.is_some_and(|entered| machine.shared_word(entered) == Some(machine.active)) {
+                true => machine.copy(to, from),
+                false => machine.map_rows(to, [ACTIVE, from, to], blend),
             }
-            _ => pairs.iter().for_each(|&(to, from)| machine.map_rows(to, [ACTIVE, from, to], blend)),
         });
     }
 }

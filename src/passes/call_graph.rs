@@ -1,5 +1,6 @@
 //! Who calls whom, and what each function does that only some stages may.
 
+use crate::Few;
 use crate::source::Span;
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -45,8 +46,8 @@ pub struct Use {
 }
 
 /// The calls that `caller` makes, in source order.
-pub fn calls_from(graph: &CallGraph, caller: NodeIndex) -> Vec<EdgeReference<'_, Call>> {
-    let mut calls: Vec<_> = graph.edges(caller).collect();
+pub fn calls_from(graph: &CallGraph, caller: NodeIndex) -> Few<EdgeReference<'_, Call>> {
+    let mut calls: Few<_> = graph.edges(caller).collect();
     calls.sort_by_key(|call| call.id());
     calls
 }

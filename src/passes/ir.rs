@@ -1,21 +1,23 @@
 //! Ways through naga IR that several passes need.
 
+use crate::Few;
 use naga::{AddressSpace, Block, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
+use smallvec::smallvec;
 
 /// The blocks directly inside `statement`, in order.
-pub fn blocks(statement: &Statement) -> Vec<&Block> {
+pub fn blocks(statement: &Statement) -> Few<&Block> {
     match statement {
-        Statement::Block(block) => vec![block],
-        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Block(block) => smallvec![block],
+        Statement::If { accept, reject, .. } => smallvec![accept, reject],
         Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-        Statement::Loop { body, continuing, .. } => vec![body, continuing],
-        _ => Vec::new(),
+        Statement::Loop { body, continuing, .. } => smallvec![body, continuing],
+        _ => Few::new(),
     }
 }
 
 /// Every statement in `block`, at any depth, in order.
 pub fn statements(block: &Block) -> impl Iterator<Item = (&Statement, Span)> {
-    let mut open = vec![block.span_iter()];
+    let mut open: Few<_> = smallvec![block.span_iter()];
     std::iter::from_fn(move || {
         loop {
             let Some((statement, span)) = open.last_mut()?.next() else {

@@ -35,6 +35,9 @@ pub fn check(
     for &(entry, stage) in entries {
         check_entry(graph, entry, stage, report);
     }
+    if graph.node_weights().flat_map(|function| &function.uses).all(|used| used.what != Restricted::Discard) {
+        return;
+    }
     let discards = |reached: Reached| {
         let uses = reached.into_keys().flat_map(|function| &graph[function].uses);
         uses.filter(|used| used.what == Restricted::Discard).map(|used| used.span)

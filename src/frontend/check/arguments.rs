@@ -5,6 +5,7 @@ use super::expr::{Access, Typed, Usage};
 use super::function::{Header, ParameterType};
 use super::literal::{Hint, Rank};
 use super::{Checker, VarKind};
+use crate::Few;
 use crate::diagnostic::Code;
 use crate::frontend::syntax::{self, FunctionSyntax, Target};
 use crate::frontend::types::Ty;
@@ -83,7 +84,14 @@ impl<'a, 'r> Checker<'a, 'r> {
     ) -> Option<Vec<Evaluated<'a>>> {
         let mut header = headers(self, bound)?;
         let infers = |bound: &[Ty]| bound.iter().any(|ty| matches!(ty, Ty::Parameter(_)));
-        let mut order: Vec<_> = inputs.into_iter().enumerate().collect();
+        if bound.is_empty() {
+            let each = |(input, &parameter)| {
+                let typed = self.argument(input, parameter);
+                (self.pass(typed, parameter), self.mark())
+            };
+            return Some(inputs.into_iter().zip(&header.parameters).map(each).collect());
+        }
+        let mut order: Few<_> = inputs.into_iter().enumerate().collect();
         if infers(bound) {
             for (index, input) in &order {
                 self.learn_from_callback(input, header.parameters[*index].ty, bound);
@@ -91,11 +99,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             // A literal waits for the arguments that have a type to give it.
             order.sort_by_cached_key(|(_, input)| std::cmp::Reverse(self.input_rank(input)));
         }
-        let mut evaluated = Vec::with_capacity(order.len());
+        let mut evaluated = Few::new();
         for (index, input) in order {
-            if !bound.is_empty() {
-                header = headers(self, bound)?;
-            }
+            header = headers(self, bound)?;
             let parameter = header.parameters[index];
             let pattern = parameter.ty.filter(|ty| infers(bound) && self.is_open(*ty));
             let mut typed = self.argument(
@@ -139,7 +145,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         if bound.contains(&Ty::Error) {
             return None;
         }
-        let header = if bound.is_empty() { header } else { headers(self, bound)? };
+        let header = headers(self, bound)?;
         let finish = |(index, was_open, typed, mark): (usize, bool, Typed<'a>, usize)| {
             let parameter: ParameterType = header.parameters[index];
             let waits = !was_open || parameter.ty.is_some_and(|ty| self.is_open(ty));

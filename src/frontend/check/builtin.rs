@@ -4,6 +4,7 @@ use super::arguments::Input;
 use super::expr::Typed;
 use super::literal::{Hint, Rank};
 use super::{Checker, GlobalKind, Meaning, Traits};
+use crate::Few;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Slot, SubgroupOp};
 use crate::frontend::constant::{fold_builtin, has_equal_edges};
@@ -83,7 +84,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Evaluates the arguments. Literals in a position of type `T` wait for one that has a type.
-    fn builtin_arguments(&mut self, builtin: &Builtin, inputs: Vec<Input<'a>>, outer: Hint<'a>) -> Vec<Typed<'a>> {
+    fn builtin_arguments(&mut self, builtin: &Builtin, mut inputs: Vec<Input<'a>>, outer: Hint<'a>) -> Few<Typed<'a>> {
         let scalars = builtin.family.scalars;
         let suits = |hint: Hint| {
             hint.scalar()
@@ -92,15 +93,16 @@ impl<'a> Checker<'a, '_> {
         let follows_position = matches!(builtin.result, Slot::T | Slot::Lane) && suits(outer);
         let fallback = if scalars.contains(&Scalar::F32) { Hint::None } else { Hint::Integer };
         let mut generic = if follows_position { outer } else { fallback };
-        let mut order: Vec<_> = inputs.into_iter().enumerate().collect();
-        if order.len() > 1 {
-            let waits = |index: usize| is_generic(builtin.slot(index)) || builtin.slot(index) == Slot::Lane;
-            order.sort_by_cached_key(|(index, input)| {
-                std::cmp::Reverse(if waits(*index) { self.input_rank(input) } else { Rank::Typed })
-            });
-        }
-        let (mut arguments, mut is_led) = (Vec::with_capacity(order.len()), false);
-        for (index, input) in order {
+        let waits =
+            |index: usize| inputs.len() > 1 && (is_generic(builtin.slot(index)) || builtin.slot(index) == Slot::Lane);
+        let rank = |(index, input)| {
+            (std::cmp::Reverse(if waits(index) { self.input_rank(input) } else { Rank::Typed }), index)
+        };
+        let mut order: Few<_> = inputs.iter().enumerate().map(rank).collect();
+        order.sort_unstable();
+        let (mut arguments, mut is_led) = (Few::from_elem(Typed::error(Span::default()), inputs.len()), false);
+        for (_, index) in order {
+            let input = std::mem::replace(&mut inputs[index], Input::Ready(Typed::error(Span::default())));
             let hint = match builtin.slot(index) {
                 Slot::Exactly(ty) => Hint::Type(ty),
                 Slot::Exponent => Hint::Type(I32),
@@ -112,10 +114,9 @@ impl<'a> Checker<'a, '_> {
             if is_generic(builtin.slot(index)) && !std::mem::replace(&mut is_led, true) {
                 generic = Some(self.hint_beside(&typed, generic)).filter(|hint| suits(*hint)).unwrap_or(fallback);
             }
-            arguments.push((index, typed));
+            arguments[index] = typed;
         }
-        arguments.sort_by_key(|(index, _)| *index);
-        arguments.into_iter().map(|(_, typed)| typed).collect()
+        arguments
     }
 
     fn value_call(
@@ -180,7 +181,7 @@ impl<'a> Checker<'a, '_> {
             _ => t,
         };
         self.check_constant_arguments(builtin, &arguments)?;
-        let constants: Option<Vec<_>> =
+        let constants: Option<Few<_>> =
             arguments.iter().map(|argument| Some((argument.constant.as_ref()?, argument.ty))).collect();
         let value =
             constants.filter(|_| !ty.is_object()).and_then(|constants| fold_builtin(builtin.op, &constants, ty));

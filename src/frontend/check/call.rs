@@ -9,6 +9,7 @@ use super::literal::Hint;
 use super::lookout::Among;
 use super::scope::Symbol;
 use super::{Argument, Call, Checker, Meaning, Receiver, VarKind};
+use crate::Few;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::Builtin;
 use crate::frontend::effects::{CallEvent, Event, Root};
@@ -331,7 +332,7 @@ impl<'a> Checker<'a, '_> {
         let Site { function, this, span, .. } = site;
         let header = self.header(function, &bound);
         let first = usize::from(site.object.is_some());
-        let mut passed: Vec<_> = site
+        let mut passed: Few<_> = site
             .object
             .into_iter()
             .chain(written)
@@ -343,12 +344,15 @@ impl<'a> Checker<'a, '_> {
             if passed.get(at).is_none_or(|(_, typed, _)| parameter.takes_default(typed.ty)) {
                 let earlier: Vec<_> = passed[..at].iter().map(|(_, typed, _)| typed.clone()).collect();
                 let (argument, typed) = self.omitted(function, this, &header, index, &earlier, span);
-                passed.splice(at..passed.len().min(at + 1), [(argument, typed, self.mark())]);
+                match passed.get_mut(at) {
+                    Some(undefined) => *undefined = (argument, typed, self.mark()),
+                    None => passed.push((argument, typed, self.mark())),
+                }
             }
         }
-        let given: Vec<_> = passed[first..].iter().map(|(_, typed, _)| typed.ty).collect();
+        let given: Few<_> = passed[first..].iter().map(|(_, typed, _)| typed.ty).collect();
         let is_kernel = self.refuse_kernel(function, &header, span);
-        let kinds: Vec<_> = std::iter::repeat_n(VarKind::This, first)
+        let kinds: Few<_> = std::iter::repeat_n(VarKind::This, first)
             .chain(header.parameters.iter().map(|parameter| parameter.kind))
             .collect();
         for ((_, typed, _), kind) in passed.iter().zip(&kinds) {
@@ -376,7 +380,7 @@ impl<'a> Checker<'a, '_> {
         self.note_call(callee, span, false);
 
         let receiver = passed.first().filter(|_| first == 1).map(|(_, typed, _)| typed.clone());
-        let mut routes = Vec::new();
+        let mut routes = Few::new();
         for ((argument, typed, mark), kind) in
             passed.into_iter().zip(kinds).rev().filter(|((_, typed, _), _)| !matches!(typed.ty, Ty::Function(_)))
         {

@@ -4,6 +4,7 @@ use super::annotation::Arguments;
 use super::expr::Typed;
 use super::literal::Hint;
 use super::{Checker, Meaning};
+use crate::Few;
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
 use crate::frontend::syntax::CallSyntax;
@@ -16,7 +17,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn construct(&mut self, name: &str, ty: Ty<'a>, call: CallSyntax<'a>) -> Typed<'a> {
         let span = call.span;
         let ty = self.numeric_type(name, ty, call.type_arguments.map_or(&[], |list| &list.params), span);
-        let mut parts = Vec::new();
+        let mut parts = Few::new();
         for argument in call.arguments {
             // A conversion decides nothing about its operand.
             let hint = if matches!(ty, Ty::Scalar(_)) { Hint::None } else { Hint::Type(ty) };
@@ -48,9 +49,9 @@ impl<'a> Checker<'a, '_> {
             }
             _ if !self.check_parts(name, ty, &parts, span) => return Typed::error(span),
             _ => {
-                let numbers =
-                    parts.iter().map(|part| Some(part.constant.as_ref()?.numbers())).collect::<Option<Vec<_>>>();
-                numbers.map(|numbers| Const::from_numbers(ty, &arrange(ty, parts[0].ty, numbers.concat())))
+                let numbers = || parts.iter().flat_map(|part| &part.constant).flat_map(Const::numbers).collect();
+                let is_known = parts.iter().all(|part| part.constant.is_some());
+                is_known.then(|| Const::from_numbers(ty, &arrange(ty, parts[0].ty, numbers())))
             }
         };
         Typed { meaning: Meaning::Construct, ..self.folded(ty, span, constant) }
@@ -181,9 +182,9 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// The scalars of a constant `ty`, from those of its arguments, the first of which is a `first`.
-fn arrange(ty: Ty, first: Ty, numbers: Vec<f64>) -> Vec<f64> {
+fn arrange(ty: Ty, first: Ty, numbers: Few<f64>) -> Few<f64> {
     match (ty, first) {
-        (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => numbers.repeat(lanes.into()),
+        (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => Few::from_elem(numbers[0], lanes.into()),
         (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, Scalar::F32 | Scalar::F16)) => numbers
             .chunks(taller.into())
             .take(columns.into())

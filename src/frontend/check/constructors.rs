@@ -299,7 +299,7 @@ impl<'a> Checker<'a, '_> {
                     _ => continue,
                 };
             let typed = self.coerce(typed, ty);
-            let to = Place { root: Root::Var(this), path: vec![self.step_to(Ty::Struct(id), index)] };
+            let to = Place::from(Root::Var(this)).join(&[self.step_to(Ty::Struct(id), index)]);
             self.emit(Event::Write { to, from: typed.place.filter(|_| ty.is_object()), span });
             if let Some(construction) = &mut self.frame.instance.construction {
                 construction.fields.push((index, source));

@@ -40,6 +40,7 @@ impl<'a> Checker<'a, '_> {
         }
         match (typed.ty.present(), ty.present()) {
             (Ty::Struct(derived), Ty::Struct(base)) if derived != base => {
+                self.spreads.views.entry((derived, base)).or_insert(typed.span);
                 self.check_base_view(derived, base, typed.span)
             }
             _ => true,

@@ -105,6 +105,8 @@ pub struct Global<'a> {
     pub ty: Ty<'a>,
     pub kind: GlobalKind,
     pub inference: Option<Inference>,
+    /// Whether it is one literal that nothing has used yet, so that its type can still change at no cost.
+    pub is_fresh: bool,
     /// A static field is a constant until something writes it.
     pub is_static: bool,
 }
@@ -247,7 +249,7 @@ pub struct Fact<'a> {
     /// The name under which its object waits while later operands are evaluated.
     pub held: Option<VarId>,
     /// For the end of a chain that `?.` may cut short: the type of the whole.
-    pub chain: Option<Ty<'a>>,
+    pub chain: Option<&'a Ty<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -273,7 +275,7 @@ pub enum Meaning<'a> {
         of_receiver: bool,
     },
     /// For each field, the entry of the literal that gives it and, from a spread, which part.
-    Fields(Vec<Option<(usize, Option<usize>)>>),
+    Fields(Box<[Option<(usize, Option<usize>)>]>),
     /// Both operands of `&&` or `||`, or both arms of `?:`, are evaluated.
     Eager,
     Discard,

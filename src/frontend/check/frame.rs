@@ -70,8 +70,8 @@ pub struct LocalLessons<'a> {
 }
 
 impl Frame<'_> {
-    pub fn new(id: InstanceId, scope: ScopeId) -> Self {
-        Self {
+    pub fn new(id: InstanceId, scope: ScopeId) -> Box<Self> {
+        Box::new(Self {
             id,
             function: None,
             is_initializer: false,
@@ -98,7 +98,7 @@ impl Frame<'_> {
             in_update: false,
             defaults: Vec::new(),
             constructing: None,
-        }
+        })
     }
 
     pub fn next_number(&mut self) -> u32 {
@@ -121,11 +121,11 @@ impl Checked<'_> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn enter(&mut self, frame: Frame<'a>) {
+    pub(super) fn enter(&mut self, frame: Box<Frame<'a>>) {
         self.waiting.push(std::mem::replace(&mut self.frame, frame));
     }
 
-    pub(super) fn leave(&mut self) -> Frame<'a> {
+    pub(super) fn leave(&mut self) -> Box<Frame<'a>> {
         let outer = self.waiting.pop().expect("every `leave` follows an `enter`");
         std::mem::replace(&mut self.frame, outer)
     }

@@ -40,6 +40,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether `ty` mentions a type parameter that has not been inferred.
     pub(super) fn is_open(&self, ty: Ty<'a>) -> bool {
+        if ty.scalar().is_some() {
+            return false;
+        }
         let mut seen = indexmap::IndexSet::from([ty]);
         let mut next = 0;
         while let Some(&inner) = seen.get_index(next) {

@@ -16,7 +16,15 @@ use swc_ecma_ast::{self as ast, Expr};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn add_global(&mut self, name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Symbol<'a> {
-        Symbol::Global(self.out.globals.push(Global { name, span, ty, kind, inference: None, is_static: false }))
+        Symbol::Global(self.out.globals.push(Global {
+            name,
+            span,
+            ty,
+            kind,
+            inference: None,
+            is_fresh: false,
+            is_static: false,
+        }))
     }
 
     pub(super) fn variable_item(
@@ -161,6 +169,7 @@ impl<'a> Checker<'a, '_> {
         }
         let symbol = self.add_global(name, span, ty, GlobalKind::Constant(constant));
         if let Symbol::Global(id) = symbol {
+            self.out.globals[id].is_fresh = NumberLiteral::of(value).is_some();
             self.out.globals[id].inference = inference.filter(|inference| Ty::Scalar(inference.scalar()) == ty);
         }
         symbol

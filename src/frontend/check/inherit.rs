@@ -1,7 +1,7 @@
 //! `extends`, mixins and `implements`: what a class inherits, and the rules it must keep.
 
 use super::Checker;
-use super::classes::{Member, MemberKind, is_mixin};
+use super::classes::{FieldSyntax, Member, MemberKind, is_mixin};
 use super::scope::Symbol;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, StructId};
@@ -134,6 +134,14 @@ impl<'a> Checker<'a, '_> {
                 }
                 (_, Some((_, Accessibility::Private))) => {
                     "is private in a base class, so it cannot be declared again".into()
+                }
+                // Whether that clears what the base assigned depends on a compiler option.
+                (
+                    MemberKind::Field(FieldSyntax { optional: true, value: None, is_parameter: false, .. }),
+                    Some((MemberKind::Field(_), _)),
+                ) if !member.is_abstract && inherited.as_ref().is_some_and(|(_, above)| !above.is_abstract) => {
+                    "is inherited, and declaring it again may or may not clear it; remove this, or give it a value"
+                        .into()
                 }
                 (MemberKind::FunctionField(..), Some((MemberKind::Method(_), _))) | (_, None) => continue,
                 (kind, Some((above, _))) if kind.noun() != above.noun() => {

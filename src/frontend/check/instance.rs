@@ -62,6 +62,9 @@ impl<'a> Checker<'a, '_> {
             (frame.function, frame.requested, frame.lessons) = (Some(key.function), requested, lessons);
             (frame.instance.name, frame.instance.syntax) = (name.clone(), syntax.clone());
             frame.instance.is_authors_name = name == *self.functions[key.function].name;
+            // Code has about one expression for each few bytes.
+            let body = syntax.body.span();
+            frame.instance.facts.reserve(((body.end - body.start) as usize / 6).min(1024));
             self.enter(frame);
             self.check_function(&key, &header);
             let frame = self.leave();
@@ -147,7 +150,7 @@ impl<'a> Checker<'a, '_> {
         // Parameters stand at the depth of the body's own declarations.
         self.frame.depth = 1;
         let this = self.declare_this(key.this, syntax.is_arrow && role == Role::Free);
-        let mut arguments = Vec::new();
+        let mut arguments = crate::Few::new();
         for ((parameter, declared), &ty) in syntax.parameters.iter().zip(&header.parameters).zip(&key.parameters) {
             arguments.push(self.declare_parameter(parameter, *declared, ty, role));
         }
@@ -167,7 +170,12 @@ impl<'a> Checker<'a, '_> {
         let is_inferred = self.frame.instance.result.is_none() || self.frame.lessons.result.is_some();
         self.frame.absent_result = is_inferred.then(Absence::default);
         if let (Role::Constructor(level, forwards), Some(this)) = (role, this) {
-            self.begin_construction(this, level, matches!(key.this, This::New(_)), forwards.then_some(arguments));
+            self.begin_construction(
+                this,
+                level,
+                matches!(key.this, This::New(_)),
+                forwards.then(|| arguments.into_vec()),
+            );
         }
         match syntax.body {
             Body::Block(block) => self.statements(&block.stmts),

@@ -253,9 +253,11 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn infer_global(&mut self, id: GlobalId, hint: Hint<'a>) {
         let global = &mut self.out.globals[id];
+        let is_fresh = std::mem::take(&mut global.is_fresh);
         let Some(inference) = global.inference.and_then(|known| known.after(hint, false)) else { return };
         let ty = Ty::Scalar(inference.scalar());
-        self.lessons.learnt |= std::mem::replace(&mut global.ty, ty) != ty;
+        let fits = matches!(global.kind, GlobalKind::Constant(Const::Number(value)) if inference.scalar().holds(value));
+        self.lessons.learnt |= std::mem::replace(&mut global.ty, ty) != ty && !(is_fresh && fits);
         self.lessons.constants.insert(global.span.start, inference);
         global.inference = Some(inference);
         // Until the next attempt, any value of the new type will do.

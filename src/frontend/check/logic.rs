@@ -226,8 +226,9 @@ impl<'a> Checker<'a, '_> {
                 self.out.types.optional(ty, Absence::UNDEFINED)
             }
         };
+        let whole = self.out.types.keep(ty);
         if let Some(fact) = self.fact(span) {
-            fact.chain = Some(ty);
+            fact.chain = Some(whole);
         }
         Typed { place, ..Typed::new(ty, span) }
     }

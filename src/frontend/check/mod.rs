@@ -43,6 +43,7 @@ mod operators;
 mod resources;
 mod roots;
 mod scope;
+mod spreads;
 mod stmt;
 mod structs;
 mod termination;
@@ -96,9 +97,10 @@ struct Checker<'a, 'r> {
     lessons: &'r mut Lessons<'a>,
     out: Checked<'a>,
 
-    frame: Frame<'a>,
+    frame: Box<Frame<'a>>,
     /// The functions whose checking waits for the current one.
-    waiting: Vec<Frame<'a>>,
+    #[expect(clippy::vec_box, reason = "frames are large, and move in and out")]
+    waiting: Vec<Box<Frame<'a>>>,
 
     /// The parents of the scopes numbered after the program's own.
     scopes: Vec<ScopeId>,
@@ -114,6 +116,7 @@ struct Checker<'a, 'r> {
     instances: FxHashMap<instance::Key<'a>, InstanceId>,
 
     decorators: decorators::Ledger,
+    spreads: spreads::Spreads,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
     bytes_checked: usize,
@@ -157,6 +160,7 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         headers: Default::default(),
         instances: Default::default(),
         decorators: Default::default(),
+        spreads: Default::default(),
         declaration_depth: 0,
         bytes_checked: 0,
         exhausted: false,

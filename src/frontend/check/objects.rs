@@ -6,7 +6,7 @@ use super::scope::Symbol;
 use super::{Checker, Meaning};
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
-use crate::frontend::effects::Step;
+use crate::frontend::effects::{Event, Step};
 use crate::frontend::ids::StructId;
 use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At};
@@ -229,6 +229,7 @@ impl<'a> Checker<'a, '_> {
             (early.into_iter(), !slots.iter().any(|slot| slot.name.is_empty()), true);
         // The spreads that may lack a field which an earlier entry gives.
         let mut doubtful = vec![None; slots.len()];
+        let mut spreads = Vec::new();
         for (position, entry) in entries.iter().enumerate() {
             let mut omissible = Vec::new();
             let given = match *entry {
@@ -236,6 +237,7 @@ impl<'a> Checker<'a, '_> {
                     let source = early.next().unwrap_or_else(|| self.value(expr, Hint::None));
                     let parts = self.spread_fields(&source);
                     is_sound &= parts.is_some();
+                    spreads.push((position, source.ty, source.span));
                     omissible = self.slots(source.ty).into_iter().map(|field| field.omissible).collect();
                     parts
                         .into_iter()
@@ -284,6 +286,11 @@ impl<'a> Checker<'a, '_> {
             self.error(Code::BadLiteral, at, format!("whether this replaces `{name}` depends on whether it omits it or holds `undefined`, which a shader cannot tell apart"))
                 .help(format!("say which you mean after the spread: `{name}: {text}.{name} ?? fallback`"));
         }
+        for (position, ty, at) in spreads {
+            let Ty::Struct(source) = ty else { continue };
+            let open = slots.iter().zip(&sources).filter(|(_, given)| given.is_none_or(|(entry, _)| entry < position));
+            self.spreads.note(source, open.map(|(slot, _)| slot.name.clone()).collect(), at);
+        }
         let missing: Vec<_> = slots
             .iter()
             .zip(&sources)
@@ -300,7 +307,7 @@ impl<'a> Checker<'a, '_> {
         }
         let constant = constants.into_iter().collect::<Option<_>>().filter(|_| is_constant).map(Const::List);
         Typed {
-            meaning: Meaning::Fields(sources),
+            meaning: Meaning::Fields(sources.into()),
             place: Some(place),
             ..Typed::constant(if is_sound { ty } else { Ty::Error }, span, constant)
         }
@@ -420,10 +427,12 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn copy_of(&mut self, source: &Typed<'a>, deep: bool, span: Span) -> Typed<'a> {
         let ty = self.require_value(source.ty, source.span);
         let place = ty.is_object().then(|| self.new_temporary(span));
-        let element = self.out.types.part(if deep { Ty::Error } else { ty }, 0);
-        match &place {
-            Some(place) if element.is_object() => {
-                let each = self.part_of(source, Step::Any, element, span);
+        match (&place, &source.place) {
+            (Some(to), Some(from)) if deep => {
+                self.emit(Event::Clone { to: to.clone(), from: from.clone(), span: source.span })
+            }
+            (Some(place), _) if !deep && self.out.types.part(ty, 0).is_object() => {
+                let each = self.part_of(source, Step::Any, self.out.types.part(ty, 0), span);
                 self.share(place.join(&[Step::Any]), &each);
             }
             _ => self.trace_read(source),

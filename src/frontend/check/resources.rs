@@ -179,7 +179,11 @@ impl<'a> Checker<'a, '_> {
             .number()
             .filter(|value| *value >= 0. && Scalar::I32.holds(*value) && typed.ty != crate::frontend::types::BOOL);
         if value.is_none() && !typed.ty.is_error() {
-            self.lasting_error(Code::BadDecorator, expr.at(), "this must be a whole number, or a constant that is one");
+            self.lasting_error(
+                Code::BadDecorator,
+                expr.at(),
+                "this must be a whole number from 0 to 2147483647, or a constant that is one",
+            );
         }
         value.map(|value| value as u32)
     }
@@ -245,9 +249,13 @@ impl<'a> Checker<'a, '_> {
             }
         }
         for &(_, span, id) in &order {
-            if let GlobalKind::Resource(_, Some(ResourceBinding { group, binding })) = self.out.globals[id].kind
-                && let Some(first) = taken.insert((group, binding), span)
-            {
+            let GlobalKind::Resource(_, Some(ResourceBinding { group, binding })) = self.out.globals[id].kind else {
+                continue;
+            };
+            if group >= crate::limits::GROUPS {
+                self.lasting_error(Code::Limit, span, format!("no device has the group {group}"))
+                    .help("number groups from 0; every device has 4");
+            } else if let Some(first) = taken.insert((group, binding), span) {
                 self.lasting_error(Code::BadResource, span, format!("group {group}, binding {binding} is taken"))
                     .label(first, "by this")
                     .help("choose another, or name none");

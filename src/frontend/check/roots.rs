@@ -43,6 +43,7 @@ impl<'a> Checker<'a, '_> {
         self.check_defines();
         if !self.exhausted {
             self.refuse_unclaimed_decorators();
+            self.refuse_hidden_spreads();
         }
         self.gather_reports();
     }

@@ -92,7 +92,7 @@ impl<'a> Checker<'a, '_> {
             let name = self.new_var(&"held".into(), span, ty, VarKind::Const { built: false });
             self.out.vars[name].is_name = true;
             self.out.vars[name].memory = self.memory_of(place);
-            let rest = Place { root: Root::Var(name), path: place.path.split_off(length) };
+            let rest = Place { root: Root::Var(name), path: place.path.drain(length..).collect() };
             self.frame.instance.trace.events.insert(mark, Event::Name(name, std::mem::replace(place, rest), span));
             if let Some(fact) = self.fact(span) {
                 fact.held = Some(name);

@@ -10,7 +10,7 @@ type Lanes = Vec<f64>;
 
 /// `None` if `op` is not computed when compiling.
 pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Folded> {
-    let values: Vec<Lanes> = arguments.iter().map(|(value, ty)| value.fitted(*ty)).collect();
+    let values: Vec<Lanes> = arguments.iter().map(|(value, ty)| value.fitted(*ty).into_vec()).collect();
     let scalar = arguments.first()?.1.scalar()?;
     let lanes = |each: &dyn Fn(&[f64]) -> Option<f64>| -> Option<Lanes> {
         let width = values.iter().map(Vec::len).max()?;

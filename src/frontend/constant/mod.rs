@@ -7,6 +7,7 @@ mod math;
 pub use math::{fold_builtin, has_equal_edges};
 
 use super::types::{Scalar, Ty};
+use crate::Few;
 use std::rc::Rc;
 use swc_ecma_ast::{BinaryOp, UnaryOp};
 
@@ -83,16 +84,22 @@ impl Const {
     }
 
     /// The scalars of a scalar, vector or matrix, column after column.
-    pub fn numbers(&self) -> Vec<f64> {
+    pub fn numbers(&self) -> Few<f64> {
+        let mut numbers = Few::new();
+        self.add_numbers(&mut numbers);
+        numbers
+    }
+
+    fn add_numbers(&self, numbers: &mut Few<f64>) {
         match self {
-            Self::Number(value) => vec![*value],
-            Self::List(parts) => parts.iter().flat_map(Self::numbers).collect(),
-            Self::Zero => Vec::new(),
+            Self::Number(value) => numbers.push(*value),
+            Self::List(parts) => parts.iter().for_each(|part| part.add_numbers(numbers)),
+            Self::Zero => {}
         }
     }
 
     /// The same, as the type `ty` holds them.
-    pub fn fitted(&self, ty: Ty) -> Vec<f64> {
+    pub fn fitted(&self, ty: Ty) -> Few<f64> {
         let scalar = ty.scalar().unwrap_or(Scalar::U32);
         self.numbers().into_iter().map(|value| scalar.fit(value)).collect()
     }
@@ -100,16 +107,16 @@ impl Const {
     /// A scalar, vector or matrix from its scalars.
     pub fn from_numbers(ty: Ty, numbers: &[f64]) -> Folded {
         let scalar = ty.scalar().unwrap_or(Scalar::U32);
-        let fit = |&value: &f64| match value.is_finite() && scalar.fit(value).is_finite() {
-            true => Ok(Self::Number(scalar.fit(value))),
-            false => Err(OutOfDomain),
-        };
-        let list = |numbers: &[f64]| numbers.iter().map(fit).collect::<Result<_, _>>().map(Self::List);
-        match ty {
-            Ty::Vector(..) => list(numbers),
-            Ty::Matrix(_, rows, _) => numbers.chunks(rows.into()).map(list).collect::<Result<_, _>>().map(Self::List),
-            _ => fit(&numbers[0]),
+        if !numbers.iter().all(|&value| value.is_finite() && scalar.fit(value).is_finite()) {
+            return Err(OutOfDomain);
         }
+        let fit = |&value: &f64| Self::Number(scalar.fit(value));
+        let list = |numbers: &[f64]| Self::List(numbers.iter().map(fit).collect());
+        Ok(match ty {
+            Ty::Vector(..) => list(numbers),
+            Ty::Matrix(_, rows, _) => Self::List(numbers.chunks(rows.into()).map(list).collect()),
+            _ => fit(&numbers[0]),
+        })
     }
 
     /// Converts each lane from `from` to the scalar of `to`.
@@ -134,7 +141,7 @@ impl Const {
             UnaryOp::Tilde => -value - 1.,
             _ => value,
         };
-        Self::from_numbers(ty, &self.numbers().into_iter().map(apply).collect::<Vec<_>>())
+        Self::from_numbers(ty, &self.numbers().into_iter().map(apply).collect::<Few<_>>())
     }
 }
 
@@ -154,7 +161,7 @@ pub fn fold_binary(op: BinaryOp, left: (&Const, Ty), right: (&Const, Ty), result
 }
 
 /// The product of two column-major matrices that meet in `inner`.
-fn product(a: &[f64], b: &[f64], inner: usize) -> Vec<f64> {
+fn product(a: &[f64], b: &[f64], inner: usize) -> Few<f64> {
     let rows = a.len() / inner;
     let entry = |column: &[f64], row| (0..inner).map(|k| a[k * rows + row] * column[k]).sum();
     b.chunks(inner).flat_map(|column| (0..rows).map(move |row| entry(column, row))).collect()

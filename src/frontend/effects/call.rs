@@ -136,6 +136,20 @@ impl Walk<'_, '_, '_> {
         call.result.into_iter().for_each(|result| self.state.clear(&result.into()));
         reads.iter().for_each(|place| self.read(place, call.span));
 
+        for cloned in summary.clones.iter().filter_map(translate) {
+            self.note_cloned(&cloned);
+            if let Some((.., cause)) = self.state.inner_shares(&cloned, &cloned).first() {
+                let mut error = Diagnostic::error(
+                    Code::SharedObject,
+                    call.span,
+                    "this call clones a value that holds one object twice, and so would its clone",
+                );
+                error
+                    .label(cause.span, "the object is put in a second place here")
+                    .help("put a copy there: `{ ...object }`");
+                self.fail(error);
+            }
+        }
         // Rule 4 again: what the callee stored into GPU memory is a copy.
         let is_copy = |side: &Place| {
             translate(side).is_some_and(|place| matches!(place.root, Root::Global(_)))

@@ -49,6 +49,8 @@ pub struct Plan {
 pub struct Summary {
     reads: IndexSet<Place, FxBuildHasher>,
     writes: IndexMap<Place, Span, FxBuildHasher>,
+    /// What it copies deeply, taking it that no two parts are one object.
+    clones: IndexSet<Place, FxBuildHasher>,
     /// What is shared or stale when it returns.
     exit: State,
     pub has_barrier: bool,

@@ -157,11 +157,15 @@ impl State {
         };
         let mut inherited: Vec<_> =
             overlapping.map(inherit).filter(|(_, partner, _)| !(replaces && to.must_contain(partner))).collect();
-        // Two parts of the object that share are also two parts of `to`.
+        inherited.extend(self.inner_shares(to, from));
+        inherited
+    }
+
+    /// Two parts of the object in `from` that share are also two parts of its copy in `to`.
+    pub fn inner_shares(&self, to: &Place, from: &Place) -> Vec<(Place, Place, Cause)> {
         let inner = self.shares.iter().filter(|((a, b), _)| from.may_contain(a) && from.may_contain(b));
         let inner = inner.filter(|((a, b), _)| a.path.len().min(b.path.len()) > from.path.len());
-        inherited.extend(inner.map(|((a, b), cause)| (to.join(from.beyond(a)), to.join(from.beyond(b)), *cause)));
-        inherited
+        inner.map(|((a, b), cause)| (to.join(from.beyond(a)), to.join(from.beyond(b)), *cause)).collect()
     }
 
     /// Notes that whatever shares an object around `place` misses the write to it.

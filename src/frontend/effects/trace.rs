@@ -2,6 +2,7 @@
 
 use crate::frontend::ids::{GlobalId, InstanceId, VarId};
 use crate::source::Span;
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Root {
@@ -37,10 +38,10 @@ pub enum Step {
 }
 
 /// A root and a path through objects. The lanes of a vector or matrix are not told apart.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub root: Root,
-    pub path: Vec<Step>,
+    pub path: SmallVec<[Step; 2]>,
 }
 
 impl Step {
@@ -56,15 +57,24 @@ impl Step {
     }
 }
 
+// The derived one would clone the steps one by one.
+impl Clone for Place {
+    fn clone(&self) -> Self {
+        Self { root: self.root, path: SmallVec::from_slice(&self.path) }
+    }
+}
+
 impl From<Root> for Place {
     fn from(root: Root) -> Self {
-        Self { root, path: Vec::new() }
+        Self { root, path: SmallVec::new() }
     }
 }
 
 impl Place {
     pub fn join(&self, steps: &[Step]) -> Self {
-        Self { root: self.root, path: [&self.path, steps].concat() }
+        let mut path = SmallVec::from_slice(&self.path);
+        path.extend_from_slice(steps);
+        Self { root: self.root, path }
     }
 
     /// Whether one may lie in the other.
@@ -125,6 +135,12 @@ pub enum Event {
     Initialize {
         to: Place,
         from: Option<Place>,
+        span: Span,
+    },
+    /// Fills a new temporary with a deep copy, which shares within itself as its source does.
+    Clone {
+        to: Place,
+        from: Place,
         span: Span,
     },
     /// Makes a variable another name of the object in a place.

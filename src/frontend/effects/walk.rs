@@ -157,6 +157,12 @@ impl Walk<'_, '_, '_> {
                 let from = from.as_ref().map(|from| self.resolve(from));
                 self.assign(to, from.as_ref(), Cause::at(*span), false);
             }
+            Event::Clone { to, from, span } => {
+                let from = self.resolve(from);
+                self.read(&from, *span);
+                self.note_cloned(&from);
+                self.state.inner_shares(to, &from).into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
+            }
             Event::Name(var, place, span) => {
                 if let Root::Var(source) = place.root {
                     self.sources.insert(*var, source);
@@ -239,6 +245,12 @@ impl Walk<'_, '_, '_> {
             self.fail(reported.error(Some(span), self.planner.checked));
             // One report is enough for this write.
             self.state.stale.retain(|_, stale| *stale != reported);
+        }
+    }
+
+    pub fn note_cloned(&mut self, place: &Place) {
+        if let Root::Outer(_) = place.root {
+            self.plan.summary.clones.insert(place.without_indices());
         }
     }
 

@@ -4,6 +4,7 @@
 //! time, such as a shift that overflows. The checker has folded every real constant, so whatever
 //! else would look constant to WGSL is read through a variable here.
 
+use crate::Few;
 use naga::{Block, Expression, Handle, Span, Statement};
 
 pub type Expr = Handle<Expression>;
@@ -25,6 +26,11 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// With room for about this many expressions.
+    pub fn with_capacity(expressions: usize) -> Self {
+        Self { shapes: Vec::with_capacity(expressions), ..Self::default() }
+    }
+
     fn flush(&mut self) {
         let expressions = &self.function.expressions;
         if self.pending < expressions.len() {
@@ -63,9 +69,9 @@ impl Builder {
     /// Adds a literal, a zero, or a vector, matrix, array or struct of earlier constants.
     pub fn constant(&mut self, expression: Expression) -> Expr {
         let operands = match &expression {
-            Expression::Compose { components, .. } => components.clone(),
-            Expression::Splat { value, .. } => vec![*value],
-            _ => Vec::new(),
+            Expression::Compose { components, .. } => Few::from_slice(components),
+            Expression::Splat { value, .. } => Few::from_slice(&[*value]),
+            _ => Few::new(),
         };
         self.emit(expression, &operands)
     }

@@ -71,7 +71,7 @@ impl<'a> Body<'_, '_, 'a> {
             values[last] = self.opaque(values[last].clone());
         }
         self.module.ty(ty);
-        let exprs = self.at_run_time(values);
+        let exprs = self.at_run_time(&mut values);
         let [arg1, arg2, arg3] = [1, 2, 3].map(|index| exprs.get(index).copied());
         let result = self.code.emit(Expression::Math { fun, arg: exprs[0], arg1, arg2, arg3 }, &exprs);
         self.result(result, ty)

@@ -13,7 +13,7 @@ impl<'a> Body<'_, '_, 'a> {
         let expr = syntax::unparenthesized(expr);
         let fact = self.fact(expr.at());
         let place = crate::frontend::with_stack(|| match fact.chain {
-            Some(ty) => self.chain(expr, ty),
+            Some(ty) => self.chain(expr, *ty),
             None => self.link(expr),
         });
         self.held(place, fact)

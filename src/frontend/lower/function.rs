@@ -146,20 +146,11 @@ impl<'l, 'a> Lowerer<'l, 'a> {
 impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
     fn new(module: &'b mut Lowerer<'l, 'a>, plan: PlanId) -> Self {
         let (checked, plan) = (module.checked, &module.plans.table[plan]);
-        let (code, bindings, constructs, chain, globals) = Default::default();
-        Self {
-            module,
-            checked,
-            instance: &checked.instances[plan.instance],
-            plan,
-            code,
-            context: 0,
-            bindings,
-            constructs,
-            chain,
-            globals,
-            output: None,
-        }
+        let (instance, (constructs, chain, globals)) = (&checked.instances[plan.instance], Default::default());
+        let code = Builder::with_capacity(2 * instance.facts.len());
+        let bindings =
+            FxHashMap::with_capacity_and_hasher(instance.declared.len() + routes(instance).count(), Default::default());
+        Self { module, checked, instance, plan, code, context: 0, bindings, constructs, chain, globals, output: None }
     }
 
     pub fn fact(&self, span: Span) -> &'l Fact<'a> {

@@ -123,7 +123,15 @@ impl Lowerer<'_, '_> {
     /// Makes function names distinct. Exports keep theirs first, then functions the author named.
     fn settle_names(&mut self) {
         self.claims.sort();
-        let mut taken: FxHashSet<_> = self.module.entry_points.iter().map(|entry| entry.name.clone()).collect();
+        let entries = self.module.entry_points.iter().map(|entry| entry.name.as_str());
+        let mut names =
+            entries.clone().chain(self.module.functions.iter().flat_map(|(_, function)| function.name.as_deref()));
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.claims.len(), Default::default());
+        if names.all(|name| seen.insert(name)) {
+            return;
+        }
+        drop(names);
+        let mut taken: FxHashSet<_> = entries.map(str::to_owned).collect();
         let (mut settled, mut copies) = (FxHashSet::default(), FxHashMap::<String, u32>::default());
         for &(_, function) in self.claims.iter().filter(|(_, function)| settled.insert(*function)) {
             let name = self.module.functions[function].name.get_or_insert_default();

@@ -3,6 +3,7 @@
 use super::function::Body;
 use super::place::Value;
 use super::types::vector_size;
+use crate::Few;
 use crate::frontend::check::{Fact, Meaning};
 use crate::frontend::constant::Const;
 use crate::frontend::syntax::{self, At};
@@ -14,16 +15,16 @@ impl<'a> Body<'_, '_, 'a> {
     /// Emits an operation, which `build` makes from the expressions of `operands`.
     pub fn operation<const N: usize>(
         &mut self,
-        operands: [Value<'a>; N],
+        mut operands: [Value<'a>; N],
         ty: Ty<'a>,
         build: impl FnOnce([super::builder::Expr; N]) -> Expression,
     ) -> Value<'a> {
-        let exprs: Vec<_> = self.at_run_time(operands.into());
+        let exprs = self.at_run_time(&mut operands);
         Value::new(self.code.emit(build(std::array::from_fn(|index| exprs[index])), &exprs), ty)
     }
 
     /// The expressions of `operands`, of which at least one is no constant.
-    pub fn at_run_time(&mut self, mut operands: Vec<Value<'a>>) -> Vec<super::builder::Expr> {
+    pub fn at_run_time(&mut self, operands: &mut [Value<'a>]) -> Few<super::builder::Expr> {
         if operands.iter().all(|operand| self.code.is_constant(operand.expr)) {
             operands[0] = self.opaque(operands[0].clone());
         }
@@ -82,7 +83,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn binary(&mut self, binary: &'a ast::BinExpr, fact: &Fact<'a>) -> Value<'a> {
         let type_of = |expr| {
             let fact = self.fact(syntax::unparenthesized(expr).at());
-            fact.chain.unwrap_or(fact.ty)
+            *fact.chain.unwrap_or(&fact.ty)
         };
         match binary.op {
             BinaryOp::LogicalAnd | BinaryOp::LogicalOr => self.logical(binary, matches!(fact.meaning, Meaning::Eager)),

@@ -3,10 +3,12 @@
 use super::builder::Expr;
 use super::function::Body;
 use super::types::{Layout, vector_size};
+use crate::Few;
 use crate::frontend::constant::Const;
 use crate::frontend::ids::GlobalId;
 use crate::frontend::types::{Length, Scalar, Ty, U32};
 use naga::{Expression, SwizzleComponent};
+use smallvec::SmallVec;
 
 /// Above this length an array is filled or converted by a loop.
 pub const UNROLLED: u32 = 16;
@@ -39,9 +41,9 @@ pub enum Step {
 pub struct Place<'a> {
     pub root: Root,
     pub root_ty: Ty<'a>,
-    pub steps: Vec<Step>,
+    pub steps: SmallVec<[Step; 2]>,
     /// A swizzle of the vector that the steps lead to.
-    pub lanes: Vec<u8>,
+    pub lanes: Few<u8>,
     pub ty: Ty<'a>,
     pub constant: Option<Const>,
 }
@@ -60,7 +62,7 @@ impl<'a> From<Value<'a>> for Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn new(root: Root, ty: Ty<'a>) -> Self {
-        Self { root, root_ty: ty, steps: Vec::new(), lanes: Vec::new(), ty, constant: None }
+        Self { root, root_ty: ty, steps: SmallVec::new(), lanes: Few::new(), ty, constant: None }
     }
 
     pub fn nothing(ty: Ty<'a>) -> Self {

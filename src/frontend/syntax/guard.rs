@@ -14,7 +14,7 @@ use swc_ecma_parser::input::Tokens;
 use swc_ecma_parser::unstable::{Token, TokenAndSpan, TokenFlags, TokenValue};
 use swc_ecma_parser::{Context, Lexer, SyntaxFlags};
 
-/// More than the parser needs between two tokens, and more than makes swc grow the stack itself.
+/// More than the parser needs between two looks at the stack, and more than makes swc grow the stack itself.
 const STACK_RESERVE: usize = 1 << 20;
 /// Ordinary code is read less than twice; each nested arrow or `<` may double that.
 const READS_PER_BYTE: usize = 8;
@@ -62,7 +62,7 @@ impl Watch {
 impl State {
     fn admit(&mut self, next: TokenAndSpan) -> Result<(), String> {
         self.reads_left = self.reads_left.checked_sub(1).ok_or("this is too ambiguous to parse")?;
-        if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
+        if self.reads_left.is_multiple_of(4) && stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
             return Err("this is nested too deeply".into());
         }
         if self.last.is_some_and(|last| next.span.lo <= last.span.lo) {

@@ -1,6 +1,7 @@
 //! The graph of one function, and what is read off it.
 
 use super::{Dependence, Need, Summary};
+use crate::Few;
 use crate::diagnostic::Label;
 use crate::source::Span;
 use petgraph::Direction;
@@ -30,8 +31,9 @@ pub struct Graph {
 struct Ways(Vec<Option<Node>>);
 
 impl Graph {
-    pub fn new(pointers: impl Iterator<Item = bool>) -> Self {
-        let mut edges = DiGraph::new();
+    /// For a function of about `size` nodes, given whether each of its inputs is a pointer.
+    pub fn new(size: usize, pointers: impl Iterator<Item = bool>) -> Self {
+        let mut edges = DiGraph::with_capacity(size, 2 * size);
         let [varies, start, result] = std::array::from_fn(|_| edges.add_node(None));
         let (inputs, written) =
             pointers.map(|is_pointer| (edges.add_node(None), is_pointer.then(|| edges.add_node(None)))).unzip();
@@ -66,7 +68,9 @@ impl Graph {
     }
 
     fn ways_to(&self, goal: Node) -> Ways {
-        let (mut next, mut queue) = (vec![None; self.edges.node_count()], VecDeque::from([goal]));
+        let (mut next, mut queue) =
+            (vec![None; self.edges.node_count()], VecDeque::with_capacity(self.edges.node_count()));
+        queue.push_back(goal);
         next[goal.index()] = Some(goal);
         while let Some(node) = queue.pop_front() {
             for earlier in self.edges.neighbors_directed(node, Direction::Incoming) {
@@ -113,7 +117,7 @@ impl Graph {
                 .filter(|need| broken.iter().all(|known| known.span != need.span))
                 .collect()
         };
-        let inputs: Vec<_> = self.inputs.iter().map(|input| self.ways_to(*input)).collect();
+        let inputs: Few<_> = self.inputs.iter().map(|input| self.ways_to(*input)).collect();
         let dependence = |node: Node| Dependence {
             varies: self.trail(&varying, node, &[]),
             inputs: (0..inputs.len()).filter(|&input| inputs[input].0[node.index()].is_some()).collect(),

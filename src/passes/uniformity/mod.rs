@@ -73,18 +73,10 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
         .diagnostic_filter_leaf
         .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
     let derivatives = severity != Severity::Off;
-    let has = |wanted: fn(&Statement) -> bool| {
-        ir::functions(module).any(|function| ir::statements(&function.body).any(|(statement, _)| wanted(statement)))
-    };
-    let has_derivative = || {
-        ir::functions(module)
-            .any(|function| function.expressions.iter().any(|(_, expression)| ir::needs_neighbours(expression)))
-    };
-    let waits = derivatives && has_derivative()
-        || has(|statement| matches!(statement, Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. }));
-    let scopes =
-        [waits.then_some(Scope::Group { derivatives }), has(ir::is_subgroup_operation).then_some(Scope::Subgroup)];
-    for scope in scopes.into_iter().flatten() {
+    for scope in [Scope::Group { derivatives }, Scope::Subgroup] {
+        if is_plainly_uniform(module, scope) {
+            continue;
+        }
         let mut summaries = Vec::new();
         let stages =
             module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
@@ -94,6 +86,40 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
             summaries.push(summary);
         }
     }
+}
+
+/// Whether every call that `scope` checks is reached through no branch or loop, and after no early
+/// `return`. Most shaders are so, and need no graph.
+fn is_plainly_uniform(module: &Module, scope: Scope) -> bool {
+    let mut has_need = Vec::new();
+    ir::functions(module).all(|function| {
+        let needs = |statement: &Statement| match statement {
+            Statement::Emit(range) => {
+                scope.checks(NeedKind::Derivative)
+                    && range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle]))
+            }
+            Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. } => scope.checks(NeedKind::Barrier),
+            Statement::Call { function, .. } => has_need[function.index()],
+            other => ir::is_subgroup_operation(other) && scope.checks(NeedKind::Subgroup),
+        };
+        let (mut found, mut may_have_left) = (false, false);
+        for statement in &function.body {
+            let also_needs_operand =
+                matches!(statement, Statement::WorkGroupUniformLoad { .. } | Statement::SubgroupGather { .. });
+            if needs(statement) && (may_have_left || also_needs_operand) {
+                return false;
+            }
+            found |= needs(statement);
+            for (inner, _) in ir::blocks(statement).into_iter().flat_map(ir::statements) {
+                may_have_left |= matches!(inner, Statement::Return { .. });
+                if needs(inner) {
+                    return false;
+                }
+            }
+        }
+        has_need.push(found);
+        true
+    })
 }
 
 fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Report) {

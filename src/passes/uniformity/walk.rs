@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, Node};
 use super::{Dependence, Need, NeedKind, Scope, Summary};
+use crate::Few;
 use crate::diagnostic::Label;
 use crate::passes::ir;
 use naga::{
@@ -57,6 +58,7 @@ pub(super) fn analyse(
     scope: Scope,
 ) -> (Summary, Vec<Need>) {
     let graph = Graph::new(
+        2 * function.expressions.len(),
         function.arguments.iter().map(|argument| matches!(module.types[argument.ty].inner, TypeInner::Pointer { .. })),
     );
     let flow = graph.start;
@@ -297,7 +299,7 @@ impl Walk<'_> {
     fn choice(&mut self, condition: Handle<Expression>, arms: &[&Block], takes_breaks: bool, span: Span) -> Ends {
         let (before, entering) = (self.flow, self.values.clone());
         let (inside, outer) = (self.condition(condition, span), if takes_breaks { self.at_break.take() } else { None });
-        let (mut ends, mut after, mut flows) = (Ends::default(), None, Vec::new());
+        let (mut ends, mut after, mut flows) = (Ends::default(), None, Few::new());
         for arm in arms {
             (self.flow, self.values) = (inside, entering.clone());
             let arm_ends = self.block(arm);
@@ -371,7 +373,7 @@ impl Walk<'_> {
             Some(variable) => self.graph.both(self.values[variable], self.flow),
             None => self.value(argument),
         };
-        let inputs: Vec<_> = arguments.iter().enumerate().map(input).collect();
+        let inputs: Few<_> = arguments.iter().enumerate().map(input).collect();
         let needs = [(self.flow, &summary.call_site)].into_iter().chain(inputs.iter().copied().zip(&summary.inputs));
         for (node, need) in needs.flat_map(|(node, needs)| needs.iter().map(move |need| (node, need))) {
             let call = Label { span: span.into(), message: format!("reached through this call of `{name}`") };
@@ -379,7 +381,7 @@ impl Walk<'_> {
         }
         let outcome = |walk: &mut Self, dependence: &Dependence| {
             let varies = dependence.varies.clone().map(|trail| walk.graph.noted(walk.graph.varies, trail));
-            let dependencies: Vec<_> =
+            let dependencies: Few<_> =
                 dependence.inputs.iter().map(|&input| inputs[input]).chain([walk.flow]).chain(varies).collect();
             walk.graph.node(&dependencies)
         };

@@ -1,0 +1,50 @@
+//! JavaScript spreads every field that an object has, also those that its type does not show.
+
+use super::Checker;
+use crate::diagnostic::Code;
+use crate::frontend::ids::StructId;
+use crate::frontend::types::Ty;
+use crate::source::Span;
+use indexmap::IndexMap;
+use swc_atoms::Atom;
+
+#[derive(Default)]
+pub struct Spreads {
+    /// Each spread struct, with the fields of the literal that neither it nor a later entry gives.
+    open: Vec<(StructId, Vec<Atom>, Span)>,
+    /// Where a derived struct is seen as a base.
+    pub views: IndexMap<(StructId, StructId), Span>,
+}
+
+impl Spreads {
+    pub fn note(&mut self, source: StructId, open_fields: Vec<Atom>, span: Span) {
+        self.open.extend((!open_fields.is_empty()).then_some((source, open_fields, span)));
+    }
+}
+
+impl Checker<'_, '_> {
+    /// Refuses each spread in which a private field, or a subclass's, would give one of the literal's.
+    pub(super) fn refuse_hidden_spreads(&mut self) {
+        let Spreads { open, views } = std::mem::take(&mut self.spreads);
+        for (source, names, span) in open {
+            let types = &self.out.types;
+            let viewed = views.iter().filter(|((_, base), _)| *base == source || types.extends(*base, source));
+            let mut holders =
+                [(source, None)].into_iter().chain(viewed.map(|((derived, _), at)| (*derived, Some(*at))));
+            let hidden = holders.find_map(|(holder, view)| {
+                let name =
+                    names.iter().find(|name| types.structs[holder].fields.iter().any(|field| field.name == **name))?;
+                Some((name, holder, view))
+            });
+            let Some((name, holder, view)) = hidden else { continue };
+            let holder = self.show(Ty::Struct(holder));
+            let error = self.lasting_error(
+                Code::BadLiteral,
+                span,
+                format!("JavaScript would also spread `{name}` of `{holder}`, which is hidden here"),
+            );
+            error.help(format!("give `{name}` after the spread, or name the fields one by one"));
+            view.into_iter().for_each(|view| _ = error.label(view, format!("a `{holder}` becomes its base here")));
+        }
+    }
+}
