@@ -44,10 +44,6 @@ fn to_srgb([red, green, blue, alpha]: Color) -> Color {
     [curve(red), curve(green), curve(blue), alpha]
 }
 
-fn from_srgb(x: f32) -> f32 {
-    if x < 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) }
-}
-
 fn in_bytes(color: Color) -> Color {
     color.map(|channel| (channel.clamp(0., 1.) * 255.).round() / 255.)
 }
@@ -103,7 +99,7 @@ fn particles() -> Result<Vec<Color>> {
     let moved: Vec<Color> = bytemuck::pod_collect_to_vec(&cpu.buffer("particles")?);
     let half = |first: usize| Attribute::PerInstance(attribute(&moved, |floats| floats[first..][..2].into()));
     // An 8-bit target rounds after each fragment.
-    let blend = |new: Color, old: Color| in_bytes(to_srgb(std::array::from_fn(|at| new[at] + from_srgb(old[at]))));
+    let blend = |new: Color, old: Color| in_bytes(std::array::from_fn(|at| new[at] + old[at]));
     // The two triangles of a strip.
     for vertices in [0..3, 1..4] {
         let attributes = [(0, half(0)), (1, half(2))].into();

@@ -49,5 +49,5 @@ pub fn leaf_texel(index: u32) -> [u8; 4] {
     let inside = 0.26 * (along.powf(0.8) * std::f32::consts::PI).sin() - across - 0.01;
     let is_vein = across < 0.012 || ((along - across) * 7.).rem_euclid(1.) < 0.1;
     let shade = if is_vein { 255 } else { 200 };
-    [shade, shade, shade, ((0.5 + 4. * inside) * 255.) as u8]
+    [shade, shade, shade, ((0.5 + 16. * inside) * 255.) as u8]
 }

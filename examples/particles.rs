@@ -35,7 +35,7 @@ fn main() -> headless::Result {
         (0..STEPS).for_each(|_| shader.dispatch(pass, sparks::ADVANCE, [COUNT, 1, 1]));
     });
 
-    let format = wgpu::TextureFormat::Rgba8UnormSrgb;
+    let format = wgpu::TextureFormat::Rgba8Unorm;
     let additive =
         wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
     let glow = shader.render_pipeline(sparks::PLACE, Some(sparks::GLOW), &[Some(additive)], |pipeline| {

@@ -45,7 +45,7 @@ class Spark {
 export function place(@builtin("vertex_index") vertex: u32, particle: Particle): Spark {
   const offset = vec2(f32(vertex & 1), f32(vertex >> 1)) * 2 - 1;
   const heat = saturate(length(particle.velocity) * 2.2 - 0.4);
-  const color = mix(vec3(0.01, 0.05, 0.2), vec3(0.25, 0.07, 0.01), heat);
+  const color = mix(vec3(0.03, 0.12, 0.3), vec3(0.3, 0.12, 0.03), heat);
   return { position: vec4(particle.position + offset * size, 0, 1), offset, color };
 }
 

@@ -109,7 +109,7 @@ impl<'c> Compiler<'c> {
             })?,
             Expression::As { expr, target } => each(expr, &|this, x, from| this.cast(x, from.kind, target.kind))?,
             Expression::Derivative { axis, ctrl, expr } => {
-                each(expr, &|this, x, _| this.derivative(x, axis, ctrl == naga::DerivativeControl::Fine))?
+                each(expr, &|this, x, _| this.derivative(x, axis, ctrl != naga::DerivativeControl::Coarse))?
             }
             Expression::Bitcast { expr, .. } => self.bitcast(expr, self.scalar(handle))?,
             Expression::Literal(_) | Expression::ZeroValue(_) | Expression::Override(_) => {

@@ -88,6 +88,7 @@ fn vector_spelling(name: &str) -> Option<String> {
 pub fn rewrite_advice(name: &str) -> Option<&'static str> {
     Some(match name {
         "mul" => "multiply with `*`: `matrix * vector`",
+        "Array" => "write a list, `array<f32, 8>()` for zeros, or `fill<f32, 8>(value)`",
         "fmod" => "write `x % y`",
         "clip" => "write `if (x < 0.) { discard; }`",
         "lessThan" | "greaterThan" | "equal" | "notEqual" => "compare vectors with `<`, `>`, `===`",

@@ -180,7 +180,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         }
     }
 
-    fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
+    pub(super) fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
         let hint = parameter.ty.map_or(Hint::None, Hint::Type);
         let expr = match input {
             Input::Ready(typed) => return typed,

@@ -158,7 +158,14 @@ impl<'a> Checker<'a, '_> {
             };
             if argument.ty != wanted && argument.ty != also {
                 self.mismatch(argument, wanted);
+                let splat = self.show(argument.ty);
                 let error = self.frame.instance.report.0.last_mut()?;
+                if is_generic(builtin.slot(index))
+                    && wanted == lane
+                    && argument.ty.lanes().is_some_and(|(_, scalar)| Ty::Scalar(scalar) == lane)
+                {
+                    error.help(format!("its arguments have one type; write each scalar as `{splat}(x)`"));
+                }
                 (error.code, error.message) = (
                     code,
                     format!(

@@ -37,6 +37,8 @@ pub struct Site<'a> {
     pub type_arguments: TypeArguments<'a>,
     /// The last type argument, where the others are to be inferred.
     pub last_type_argument: Option<Ty<'a>>,
+    /// The parameters that an override leaves out. Their arguments are evaluated and dropped.
+    pub dropped: Vec<ParameterType<'a>>,
     pub span: Span,
 }
 
@@ -50,6 +52,7 @@ impl Site<'_> {
             through: None,
             type_arguments: None,
             last_type_argument: None,
+            dropped: Vec::new(),
             span,
         }
     }
@@ -270,7 +273,11 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn site_arguments(&mut self, site: &Site<'a>, inputs: Vec<Input<'a>>) -> Option<(Vec<Ty<'a>>, Vec<Evaluated<'a>>)> {
+    fn site_arguments(
+        &mut self,
+        site: &Site<'a>,
+        mut inputs: Vec<Input<'a>>,
+    ) -> Option<(Vec<Ty<'a>>, Vec<Evaluated<'a>>)> {
         let (function, span) = (site.function, site.span);
         let (syntax, scope) = (self.functions[function].syntax.clone(), self.functions[function].scope);
         if let Some(signature) = site.through {
@@ -295,7 +302,7 @@ impl<'a> Checker<'a, '_> {
             self.header(function, &placeholders(syntax.type_parameters));
             return None;
         }
-        if !self.check_count(&name, &inputs, syntax.required(), syntax.parameters.len(), span) {
+        if !self.check_count(&name, &inputs, syntax.required(), syntax.parameters.len() + site.dropped.len(), span) {
             if let (Some(error), false) = (self.frame.instance.report.0.last_mut(), span.is_built_in()) {
                 error.label(self.functions[function].span, "declared here");
             }
@@ -310,7 +317,12 @@ impl<'a> Checker<'a, '_> {
             *last = given;
         }
         self.bind_static_this(site, &mut bound);
+        let surplus = inputs.split_off(inputs.len().min(syntax.parameters.len()));
         let arguments = self.evaluate(inputs, &|checker, bound| Some(checker.header(function, bound)), &mut bound)?;
+        for (input, parameter) in surplus.into_iter().zip(&site.dropped) {
+            let typed = self.argument(input, *parameter);
+            self.pass(typed, *parameter);
+        }
         let was_open = bound.iter().any(|ty| matches!(ty, Ty::Parameter(_)));
         if !self.settle(declared, &mut bound, scope, span) {
             return None;

@@ -92,8 +92,10 @@ impl<'a> Checker<'a, '_> {
         if found != usize::from(wanted) {
             let message =
                 format!("`{name}` takes {}, but these make {found}", super::call::counted(wanted.into(), "number"));
-            self.error(Code::WrongCount, span, message)
-                .help("add the missing lanes, or pick some with a swizzle such as `.xyz`");
+            self.error(Code::WrongCount, span, message).help(match ty {
+                Ty::Matrix(..) => "give every column or every number, also for a diagonal matrix",
+                _ => "add the missing lanes, or pick some with a swizzle such as `.xyz`",
+            });
         }
         found == usize::from(wanted)
     }

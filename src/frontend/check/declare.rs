@@ -78,23 +78,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn hoist_pattern(&mut self, pattern: &'a Pat) {
-        let mut pending = vec![pattern];
-        while let Some(pattern) = pending.pop() {
-            match pattern {
-                Pat::Ident(name) => self.introduce(Space::Value, name, Symbol::Pending(syntax::name_span(name))),
-                Pat::Array(list) => pending.extend(list.elems.iter().rev().flatten()),
-                Pat::Assign(ast::AssignPat { left: inner, .. }) | Pat::Rest(ast::RestPat { arg: inner, .. }) => {
-                    pending.push(inner)
-                }
-                Pat::Object(object) => object.props.iter().for_each(|entry| match entry {
-                    ObjectPatProp::Assign(entry) => {
-                        self.introduce(Space::Value, &entry.key, Symbol::Pending(entry.key.at()))
-                    }
-                    ObjectPatProp::KeyValue(ast::KeyValuePatProp { value: inner, .. })
-                    | ObjectPatProp::Rest(ast::RestPat { arg: inner, .. }) => pending.push(inner),
-                }),
-                _ => {}
-            }
+        for name in syntax::declared_names(pattern) {
+            self.introduce(Space::Value, name, Symbol::Pending(syntax::name_span(name)));
         }
     }
 

@@ -238,6 +238,10 @@ impl<'a> Checker<'a, '_> {
             if let Some((message, help)) = problem {
                 self.lasting_error(Code::BadFunction, parameter.span, message).help(help);
                 ty = Some(Ty::Error);
+            } else if parameter.optional && matches!(ty, Some(Ty::Signature(_))) {
+                self.lasting_error(Code::BadFunction, parameter.span, "a function is never absent")
+                    .help("give it a default instead of `?`, such as `= (x) => x`");
+                ty = Some(Ty::Error);
             } else if let (true, Some(inner)) = (parameter.optional, ty) {
                 let inner = self.require_value(inner, parameter.span);
                 ty = Some(self.out.types.optional(inner, Absence::UNDEFINED));

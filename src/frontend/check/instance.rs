@@ -304,9 +304,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn return_value(&mut self, expr: &'a ast::Expr) {
-        let result = self.frame.instance.result;
+        let mut result = self.frame.instance.result;
         self.frame.whole = (syntax::unparenthesized(expr).at(), false);
-        let typed = self.operand(expr, result.map_or(Hint::None, Hint::Type));
+        // An inferred key type is the union of all that is returned.
+        let keys = result.filter(|ty| self.frame.absent_result.is_some() && matches!(ty.present(), Ty::Key(_)));
+        let typed = self.operand(expr, result.filter(|_| keys.is_none()).map_or(Hint::None, Hint::Type));
+        if let Some(ty) = keys
+            && let (Ty::Key(known), Ty::Key(more)) = (ty.present(), typed.ty.present())
+            && !self.converts(typed.ty.present(), ty)
+        {
+            result = Some(self.out.types.optional(self.out.types.key([known, more].concat()), ty.absence()));
+            (self.frame.instance.result, self.frame.lessons.result, self.frame.learnt) = (result, result, true);
+        }
         let wanted = match (result, typed.ty, &mut self.frame.absent_result) {
             (None | Some(Ty::Void), Ty::Void, _) | (Some(Ty::Void), Ty::Error, _) => {
                 return self.frame.instance.result = Some(Ty::Void);

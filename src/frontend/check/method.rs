@@ -4,7 +4,7 @@ use super::arguments::Evaluated;
 use super::call::Site;
 use super::classes::{Member, MemberKind, member_name};
 use super::expr::{Access, Typed};
-use super::function::Role;
+use super::function::{ParameterType, Role};
 use super::instance::This;
 use super::literal::Hint;
 use super::lookout::Among;
@@ -233,10 +233,33 @@ impl<'a> Checker<'a, '_> {
             self.in_scope(self.functions[function].scope, |checker| checker.function_annotation(function, written))
         });
         self.refuse_abstract(&member, name, at);
-        let site =
-            Site { through, type_arguments: call.type_arguments, ..bound.site(function, call.span, self.mark()) };
+        let dropped = self.dropped_parameters(owner, bound.this, name, syntax.parameters.len());
+        let site = Site {
+            through,
+            dropped,
+            type_arguments: call.type_arguments,
+            ..bound.site(function, call.span, self.mark())
+        };
         let inputs = self.inputs(call.arguments);
         self.call_site(site, inputs)
+    }
+
+    /// What callers may pass to an overridden method beyond the `taken` parameters of its override.
+    fn dropped_parameters(&mut self, owner: ClassId, this: This, name: &Atom, taken: usize) -> Vec<ParameterType<'a>> {
+        let key = (name.clone(), matches!(this, This::Class(_)));
+        let methods = self.ancestry(owner).skip(1).filter_map(|above| match self.classes[above].members.get(&key)? {
+            Member { kind: MemberKind::Method(syntax), span, .. }
+                if syntax.parameters.len() > taken && syntax.type_parameters.is_empty() =>
+            {
+                Some((above, *span, syntax.clone()))
+            }
+            _ => None,
+        });
+        let Some((above, span, syntax)) = methods.max_by_key(|(.., syntax)| syntax.parameters.len()) else {
+            return Vec::new();
+        };
+        let function = self.member_function(above, this, name, span, &syntax, "");
+        self.header(function, &[]).parameters[taken..].to_vec()
     }
 
     /// An abstract class's own methods are checked, and may call its abstract ones, but can never run.

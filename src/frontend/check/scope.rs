@@ -240,9 +240,19 @@ impl<'a> Checker<'a, '_> {
         let names = declared.iter().map(|name| name.as_str()).chain(built_in);
         let near = self.nearest(name, names);
         let is_other_kind = self.find(name, other).is_some();
+        let holder = self.home().filter(|_| space == Space::Value).and_then(|class| {
+            let has = |is_static| self.find_member(class, name, is_static).is_some();
+            has(false).then(|| "this".into()).or(has(true).then(|| self.classes[class].name.clone()))
+        });
         let report = if space == Space::Type { &mut self.out.report } else { &mut self.frame.instance.report };
         let error = report.error(code, span, format!("unknown {what} `{name}`"));
-        match (suggest::our_spelling(name), suggest::rewrite_advice(name)) {
+        match (
+            suggest::our_spelling(name).filter(|_| space == Space::Type || name != "Array"),
+            suggest::rewrite_advice(name),
+        ) {
+            _ if let Some(holder) = holder => {
+                error.help(format!("it is a member; write `{holder}.{name}`")).fix(span, format!("{holder}.{name}"))
+            }
             _ if is_other_kind && space == Space::Type => error.help(format!("`{name}` is a value, not a type")),
             _ if is_other_kind => error.help(format!("`{name}` is a type, not a value")),
             (Some(ours), _) => error.help(format!("here `{name}` is `{ours}`")).fix(span, ours),

@@ -211,12 +211,12 @@ impl<'a> Checker<'a, '_> {
         let mut selector = self.value(&switch.discriminant, Hint::Integer);
         if !selector.ty.is_integer() && !matches!(selector.ty, Ty::Key(_) | Ty::Error) {
             let message = format!("a `switch` takes an integer or a key, not `{}`", self.show(selector.ty));
-            selector = self.fail(
-                Code::Mismatch,
-                selector.span,
-                message,
-                "convert it with `i32(...)`, or write `if` and `else`",
-            );
+            let help = if selector.ty == Ty::Scalar(crate::frontend::types::Scalar::F32) {
+                "convert it with `i32(...)`, or write `if` and `else`"
+            } else {
+                "write `if` and `else`"
+            };
+            selector = self.fail(Code::Mismatch, selector.span, message, help);
         }
         let mut seen = FxHashMap::default();
         for test in switch.cases.iter().filter_map(|case| case.test.as_deref()) {

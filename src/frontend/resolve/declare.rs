@@ -249,6 +249,9 @@ impl<'a> Declarer<'a, '_> {
                 self.report
                     .error(Code::BadPattern, declarator.name.at(), "a pattern cannot stand at the top level")
                     .help("declare each name with its own `const`");
+                for name in syntax::declared_names(&declarator.name) {
+                    self.define(site, VALUE, &name.sym, name.at(), Binding::Failed(None));
+                }
                 continue;
             };
             let function = declarator.init.as_deref().and_then(FunctionSyntax::expression);

@@ -3,6 +3,7 @@
 pub use super::function::type_parameters;
 
 use super::At;
+use crate::Few;
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
@@ -33,6 +34,28 @@ pub fn wrapped(expr: &Expr) -> Option<&Expr> {
 pub fn name_span(name: &ast::Ident) -> Span {
     let span = name.at();
     Span::new(span.start, span.end.min(span.start + name.sym.len() as u32))
+}
+
+/// The names that `pattern` declares.
+pub fn declared_names(pattern: &ast::Pat) -> Few<&ast::Ident> {
+    use ast::{ObjectPatProp as Entry, Pat};
+    let (mut pending, mut names) = (Few::from_elem(pattern, 1), Few::new());
+    while let Some(pattern) = pending.pop() {
+        match pattern {
+            Pat::Ident(name) => names.push(&name.id),
+            Pat::Array(list) => pending.extend(list.elems.iter().rev().flatten()),
+            Pat::Assign(ast::AssignPat { left: inner, .. }) | Pat::Rest(ast::RestPat { arg: inner, .. }) => {
+                pending.push(inner)
+            }
+            Pat::Object(object) => object.props.iter().for_each(|entry| match entry {
+                Entry::Assign(entry) => names.push(&entry.key.id),
+                Entry::KeyValue(ast::KeyValuePatProp { value: inner, .. })
+                | Entry::Rest(ast::RestPat { arg: inner, .. }) => pending.push(inner),
+            }),
+            _ => {}
+        }
+    }
+    names
 }
 
 pub fn text(string: &ast::Str) -> Atom {
