@@ -168,3 +168,12 @@ fn triangles_match_the_gpu() {
         "{wrong} pixels differ"
     );
 }
+
+#[test]
+fn a_draw_blends_with_the_target() {
+    let shader = compile("@fragment export function fs(): vec4 { return vec4(1, 2, 3, 4); }");
+    let mut frame = Frame::new([1, 1], 1, [10.; 4]);
+    let blend = |new: [f32; 4], old: [f32; 4]| std::array::from_fn(|channel| old[channel] - new[channel]);
+    Cpu::new(&shader).draw(&Draw { blend, ..Draw::new("fs") }, &mut frame).unwrap();
+    assert_eq!(frame.colors(), [[[9., 8., 7., 6.]]]);
+}

@@ -202,3 +202,10 @@ fn a_missing_feature_is_shown_at_its_line() {
             .unwrap_err();
     assert_eq!(only(&error), (2, "the device has no immediates"));
 }
+
+#[test]
+fn a_group_that_the_device_lacks_is_shown_at_its_line() {
+    let error =
+        compile("\n@group(31) @binding(0) declare const far: uniform<f32>;").create_module(&gpu().device).unwrap_err();
+    assert!(matches!(only(&error), (2, message) if message.starts_with("the device has only")), "{error}");
+}

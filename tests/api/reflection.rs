@@ -1,5 +1,5 @@
 use crate::compile;
-use naga_ts::reflect::{Extent, Feature, Stage, Type};
+use naga_ts::reflect::{Extent, Feature, ResourceKind, Stage, Type};
 
 const SCENE: &str = r#"
 interface Light {
@@ -91,4 +91,20 @@ fn a_define_drops_a_branch_and_its_resources() {
     let uses =
         |on| naga_ts::Frontend::new().define("TINTED", on).compile(source).unwrap().reflect().entries.remove(0).uses;
     assert_eq!((uses(true), uses(false)), (vec!["tint".to_owned()], vec![]));
+}
+
+#[test]
+fn a_doc_comment_is_found_past_line_comments_and_inner_openings() {
+    let reflection = compile("/** Matches /** too. */\n// not this; (\ndeclare const gain: uniform<f32>;").reflect();
+    assert_eq!(reflection.resources[0].doc.as_deref(), Some("Matches /** too."));
+}
+
+#[test]
+fn a_librarys_exports_count_as_sampling() {
+    let reflection = compile(
+        "declare const image: texture_2d<f32>; declare const smooth: sampler;
+         export const look = (uv: vec2): vec4 => textureSampleLevel(image, smooth, uv, 0);",
+    )
+    .reflect();
+    assert!(matches!(reflection.resources[0].kind, ResourceKind::Texture { sampled: true, .. }));
 }

@@ -115,7 +115,10 @@ impl Server {
             "textDocument/didChange" => Some(params["contentChanges"].as_array()?.last()?["text"].as_str()?),
             "textDocument/didClose" => None,
             // A save may be of a new file that another's import was missing.
-            "textDocument/didSave" => return Some(self.changed.extend(self.documents.0.keys().cloned())),
+            "textDocument/didSave" => {
+                self.changed.extend(self.documents.0.keys().cloned());
+                return Some(());
+            }
             _ => return None,
         };
         match text {

@@ -186,3 +186,26 @@ fn after_init_tsc_resolves_every_name_in_the_examples() {
         (0, "mine")
     );
 }
+
+#[test]
+fn set_fills_whole_elements_of_a_runtime_array() {
+    let source = "interface Light { at: vec3; color: vec3 } declare const lights: storage<Light[]>;
+        @fragment export function fs(): vec4 { return vec4(f32(lights.length) / 255, 0, 0, 1); }";
+    let folder = folder_with(&[("lights.ts", source)]);
+    for backend in ["gpu", "cpu"] {
+        let arguments = format!("render lights.ts -o a.png --size 1x1 --set lights.2.at=1,2,3 --backend {backend}");
+        assert_eq!(run(&mut naga_ts(folder.path(), &arguments)).0, 0);
+        assert_eq!(pixels(&folder.path().join("a.png")), [3, 0, 0, 255]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_output_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = folder_with(&[("good.ts", GOOD), ("out.wgsl", "earlier")]);
+    let output = folder.path().join("out.wgsl");
+    std::fs::set_permissions(&output, PermissionsExt::from_mode(0o640)).unwrap();
+    assert_eq!(run(&mut naga_ts(folder.path(), "build good.ts -o out.wgsl")).0, 0);
+    assert_eq!(output.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -274,14 +274,17 @@ pub enum Meaning<'a> {
     Copy {
         of_receiver: bool,
     },
-    /// For each field, the entry of the literal that gives it and, from a spread, which part.
-    Fields(Box<[Option<(usize, Option<usize>)>]>),
+    /// An object literal, with what gives each field.
+    Fields(Box<[Option<FieldEntry>]>),
     /// Both operands of `&&` or `||`, or both arms of `?:`, are evaluated.
     Eager,
     Discard,
     /// `_ = f()`
     Dropped,
 }
+
+/// An entry of an object literal and, if that is a spread, one of its parts.
+pub type FieldEntry = (usize, Option<usize>);
 
 #[derive(Clone, Copy)]
 pub struct Swizzle {

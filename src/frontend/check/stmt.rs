@@ -136,10 +136,8 @@ impl<'a> Checker<'a, '_> {
             _ if typed.ty.is_error() || matches!(expr, Expr::Assign(_) | Expr::Update(_)) => true,
             Some(Fact { meaning: Meaning::Builtin(Builtin { op, .. }), .. }) => *op != Op::Select,
             Some(Fact { meaning: Meaning::Call(call), .. }) => {
-                !expr.is_new()
-                    && !(is_fold
-                        && self.out.instances[call.callee].name.starts_with("array_")
-                        && self.out.instances[call.callee].syntax.span.is_built_in())
+                let callee = &self.out.instances[call.callee];
+                !(expr.is_new() || is_fold && callee.name.starts_with("array_") && callee.syntax.span.is_built_in())
             }
             _ => typed.ty == Ty::Void,
         };
