@@ -5,12 +5,13 @@ use crate::diagnostic::{Code, Report};
 use crate::source::Span;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeRef, VisitMap, Visitable};
+use std::collections::BTreeSet;
 
 /// Walks from each root in turn, and reports the calls that lead back into the path walked.
 /// Says whether there were none.
 pub fn check(graph: &CallGraph, roots: &[NodeIndex], report: &mut Report) -> bool {
     let errors = report.0.len();
-    let mut visited = graph.visit_map();
+    let (mut visited, mut reported) = (graph.visit_map(), BTreeSet::new());
     for &root in roots {
         if !visited.visit(root) {
             continue;
@@ -27,7 +28,11 @@ pub fn check(graph: &CallGraph, roots: &[NodeIndex], report: &mut Report) -> boo
                 path.push((callee, span, calls_from(graph, callee).into_iter()));
             } else if let Some(first) = path.iter().position(|(function, ..)| *function == callee) {
                 let cycle: Vec<_> = path[first..].iter().map(|(function, entered, _)| (*function, *entered)).collect();
-                report_cycle(graph, &cycle, span, report);
+                // Copies of the functions make the same cycle again, from any of its calls.
+                let calls: BTreeSet<_> = cycle[1..].iter().map(|(_, entered)| *entered).chain([span]).collect();
+                if reported.insert(calls) {
+                    report_cycle(graph, &cycle, span, report);
+                }
             }
         }
     }

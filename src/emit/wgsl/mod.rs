@@ -59,6 +59,8 @@ impl Shader {
             let lengths = mark_overridden_lengths(&mut module);
             let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty())
                 .map_err(|error| self.cannot_write("WGSL", Span::default(), &causes(&error)))?;
+            // naga rounds its digits up, past what Tint takes for an `f32`.
+            let text = text.replace(&format!("{}f", f32::MAX), "0x1.fffffep+127f");
             let text = lengths.iter().fold(text, |text, (mark, length)| text.replace(mark, length));
             let (text, renamed) = placeholders.resolve(&with_overridden_sizes(text, &module));
 

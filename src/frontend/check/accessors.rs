@@ -90,6 +90,13 @@ impl<'a> Checker<'a, '_> {
             );
         }
         let member = self.classes[owner].members[&(name.clone(), bound.object.is_none())].clone();
+        let on = if let This::Object(id) = bound.this { self.class_of(id) } else { None };
+        let mut used = member.uses.into_iter().zip([usage != Usage::Write, usage != Usage::Read]);
+        if !used.all(|(visibility, is_used)| {
+            !is_used || visibility == member.visibility || self.check_visible(visibility, owner, on, name, span)
+        }) {
+            return Typed::error(span);
+        }
         self.refuse_abstract(&member, name, span);
         let mark = self.mark();
         let mut typed = match (getter.filter(|_| usage != Usage::Write), setter) {

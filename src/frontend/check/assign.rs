@@ -1,12 +1,12 @@
 //! Assignments, and what may be assigned.
 
 use super::expr::{Access, Typed, Usage};
-use super::literal::{Hint, is_bitwise, is_shift};
+use super::literal::{Hint, Rank, is_bitwise, is_shift};
 use super::{Checker, Meaning, Traits, VarKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::effects::{Event, Root};
 use crate::frontend::ids::GlobalId;
-use crate::frontend::syntax::{At, Target};
+use crate::frontend::syntax::{self, At, Target};
 use crate::frontend::types::{Absence, BOOL, Scalar, Ty};
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, AssignOp, BinaryOp};
@@ -58,7 +58,15 @@ impl<'a> Checker<'a, '_> {
             }
             (Access::Returned, Some(place)) if by_reference && matches!(place.root, Root::Var(_)) => place,
             (Access::Nothing | Access::Returned | Access::Setter(_), _) | (_, None) => {
-                let code = if target.constant.is_some() && !by_reference { Code::ReadOnly } else { Code::NotAPlace };
+                let is_part = matches!(
+                    self.fact(target.span).map(|fact| &fact.meaning),
+                    Some(Meaning::Part(_) | Meaning::Swizzle(_))
+                );
+                let code = if target.constant.is_some() && !by_reference && !is_part {
+                    Code::ReadOnly
+                } else {
+                    Code::NotAPlace
+                };
                 return Some(refuse(
                     code,
                     "this is a computed value, which has no place to write to".into(),
@@ -194,16 +202,15 @@ impl<'a> Checker<'a, '_> {
         let (target, right, span) = (Target::assigned(&assignment.left), &*assignment.right, assignment.at());
         match (assignment.op.to_update(), target) {
             (None, Target::Name(name)) if name.sym == "_" && self.lookup(&name.sym, span).is_none() => {
-                if self.operand(right, Hint::None).ty != Ty::Error
-                    && !crate::frontend::syntax::unparenthesized(right).is_call()
-                {
+                if self.operand(right, Hint::None).ty != Ty::Error && !syntax::unparenthesized(right).is_call() {
                     self.error(Code::UnusedValue, right.at(), "`_ =` drops the result of a call, and this is none")
                         .help("remove the statement");
                 }
                 Typed { meaning: Meaning::Dropped, ..Typed::new(Ty::Void, span) }
             }
             (None, Target::List(list)) => {
-                let source = self.value(right, Hint::None);
+                let hint = self.hint_for_list(list, right);
+                let source = self.value(right, hint);
                 let source = Typed { place: Some(self.copy_to_temporary(&source)), ..source };
                 self.assign_elements(list, source);
                 Typed::new(Ty::Void, span)
@@ -231,6 +238,36 @@ impl<'a> Checker<'a, '_> {
         target
     }
 
+    /// In `[a, b] = [0, null]`, the literals take the types of the targets. Those are evaluated
+    /// later, so only plain paths, which do nothing, are looked at here.
+    fn hint_for_list(&mut self, list: &'a ast::ArrayPat, right: &'a ast::Expr) -> Hint<'a> {
+        let values = syntax::unparenthesized(right).as_array().map_or(&[][..], |list| &list.elems);
+        let targets: Option<Vec<_>> = list
+            .elems
+            .iter()
+            .map(|element| Some(Target::element(element.as_ref()?)).filter(|target| target.is_plain()))
+            .collect();
+        let is_untyped = |value: &'a ast::ExprOrSpread| {
+            value.expr.is_lit() || value.expr.is_object() || self.rank(&value.expr) != Rank::Typed
+        };
+        let Some(targets) =
+            targets.filter(|targets| targets.len() == values.len() && values.iter().flatten().any(is_untyped))
+        else {
+            return Hint::None;
+        };
+        let (mark, errors) = (self.mark(), self.frame.instance.report.0.len());
+        let types: Option<Vec<_>> = targets
+            .into_iter()
+            .map(|target| {
+                let typed = self.target(target, Usage::Write, Hint::None);
+                (!typed.inferred && !typed.ty.is_error()).then_some(typed.ty)
+            })
+            .collect();
+        self.frame.instance.trace.events.truncate(mark);
+        self.frame.instance.report.0.truncate(errors);
+        types.map_or(Hint::None, |types| Hint::Type(self.list_type(&types, list.at())))
+    }
+
     fn assign_elements(&mut self, list: &'a ast::ArrayPat, source: Typed<'a>) {
         let source = self.list_source(list, source);
         for (index, element) in list.elems.iter().enumerate() {
@@ -251,7 +288,7 @@ impl<'a> Checker<'a, '_> {
     fn compound(&mut self, op: BinaryOp, target: Target<'a>, right: &'a ast::Expr, span: Span) -> Typed<'a> {
         let target = self.target(target, Usage::Update, if is_bitwise(op) { Hint::Integer } else { Hint::None });
         let target = self.read(target);
-        let is_step = self.frame.in_update && crate::frontend::syntax::NumberLiteral::of(right).is_some();
+        let is_step = self.frame.in_update && syntax::NumberLiteral::of(right).is_some();
         let hint = if is_shift(op) { Hint::Integer } else { self.hint_beside(&target, Hint::None) };
         let value = if is_step { self.leniently(right, Hint::Type(target.ty)) } else { self.value(right, hint) };
         let value = Typed { inferred: value.inferred || is_step && value.ty == target.ty, ..value };
@@ -292,7 +329,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn update(&mut self, update: &'a ast::UpdateExpr, hint: Hint<'a>) -> Typed<'a> {
         // As in `xs[n++]`: where the value is wanted as an integer, so is the variable.
-        let target = self.target(Target::expression(&update.arg), Usage::Update, hint);
+        let target = self.target(Target::written(&update.arg), Usage::Update, hint);
         let target = self.read(target);
         if !matches!(target.ty, Ty::Error | Ty::Scalar(Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16)) {
             let message = format!("`{}` takes a number, not `{}`", update.op, self.show(target.ty));

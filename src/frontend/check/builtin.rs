@@ -264,7 +264,7 @@ impl<'a> Checker<'a, '_> {
         };
         let global = target.place.as_ref().and_then(|place| self.memory_of(place));
         let in_workgroup = global.is_some_and(|id| matches!(self.out.globals[id].kind, GlobalKind::Workgroup));
-        let is_loadable = !matches!(target.access, super::expr::Access::Lanes { .. } | super::expr::Access::Nothing)
+        let is_loadable = !matches!(target.access, super::expr::Access::Nothing)
             && !self.out.types.measure(target.ty).holds.pins_to_memory();
         let (wanted, help) = match (builtin.op, target.ty) {
             (_, Ty::Error) => return None,
@@ -277,7 +277,7 @@ impl<'a> Checker<'a, '_> {
                 return Some(Typed::new(ty, span));
             }
             (Op::UniformLoad, _) => (
-                "a workgroup variable, or a field or element of one, that holds no atomic",
+                "a workgroup variable, or a part of one, that holds no atomic",
                 "declare it with `let x: workgroup<T>`",
             ),
             (Op::Atomic(op), Ty::Atomic(scalar)) => {

@@ -227,7 +227,7 @@ impl<'a> Checker<'a, '_> {
                 let Some(signature) = through else {
                     return self.builtin(forms, inputs, call.type_arguments, call.span, hint);
                 };
-                let Some(arguments) = self.evaluate_through(signature, inputs, call.span) else {
+                let Some(arguments) = self.evaluate_through(name, signature, inputs, call.span) else {
                     return Typed::error(call.span);
                 };
                 let count = if forms[0].is_variadic() { usize::MAX } else { forms[0].parameters.len() };
@@ -250,11 +250,12 @@ impl<'a> Checker<'a, '_> {
 
     fn evaluate_through(
         &mut self,
+        name: &str,
         signature: &'a Signature<'a>,
         inputs: Vec<Input<'a>>,
         span: Span,
     ) -> Option<Vec<Evaluated<'a>>> {
-        if !self.check_count("this function", &inputs, signature.required, signature.parameters.len(), span) {
+        if !self.check_count(name, &inputs, signature.required, signature.parameters.len(), span) {
             return None;
         }
         let plain = |ty: &Ty<'a>| ParameterType::plain(*ty);
@@ -280,8 +281,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<(Vec<Ty<'a>>, Vec<Evaluated<'a>>)> {
         let (function, span) = (site.function, site.span);
         let (syntax, scope) = (self.functions[function].syntax.clone(), self.functions[function].scope);
+        let name = self.functions[function].name.clone();
         if let Some(signature) = site.through {
-            let mut arguments = self.evaluate_through(signature, inputs, span)?;
+            let mut arguments = self.evaluate_through(&name, signature, inputs, span)?;
             arguments.truncate(syntax.parameters.len());
             let given: Vec<_> = arguments.iter().map(|(typed, _)| typed.ty).collect();
             let bound = self.infer_from_types(function, &given, span)?;
@@ -292,7 +294,6 @@ impl<'a> Checker<'a, '_> {
                 .map(|((typed, mark), parameter)| (self.pass(typed, *parameter), mark));
             return Some((bound, arguments.collect()));
         }
-        let name = self.functions[function].name.clone();
         if syntax
             .parameters
             .iter()
@@ -390,6 +391,9 @@ impl<'a> Checker<'a, '_> {
         };
         let Some(callee) = self.instantiate(key, span) else { return Typed::error(span) };
         self.note_call(callee, span, false);
+        if let Some(signature) = site.through {
+            self.check_result_through(callee, signature);
+        }
 
         let receiver = passed.first().filter(|_| first == 1).map(|(_, typed, _)| typed.clone());
         let mut routes = Few::new();
@@ -515,7 +519,7 @@ impl<'a> Checker<'a, '_> {
             );
             return (Argument::Undefined, failed);
         }
-        self.bytes_checked += (value.at().end - value.at().start) as usize + 64;
+        self.bytes_checked += (value.at().end - value.at().start) as usize + 512;
         if self.bytes_checked > limits::INSTANCE_BYTES {
             return (
                 Argument::Undefined,

@@ -35,7 +35,10 @@ pub struct Class<'a> {
 #[derive(Clone)]
 pub struct Member<'a> {
     pub span: Span,
+    /// For an accessor, that of its more open half.
     pub visibility: Accessibility,
+    /// The same for reading it, and for assigning it.
+    pub uses: [Accessibility; 2],
     pub is_abstract: bool,
     pub overrides: bool,
     pub kind: MemberKind<'a>,
@@ -177,7 +180,11 @@ impl<'a> Checker<'a, '_> {
         }
         let visibility =
             if name.starts_with('#') { Accessibility::Private } else { visibility.unwrap_or(Accessibility::Public) };
-        self.add_member(class, (name, is_static), Member { span, visibility, is_abstract, overrides, kind });
+        self.add_member(
+            class,
+            (name, is_static),
+            Member { span, visibility, uses: [visibility; 2], is_abstract, overrides, kind },
+        );
     }
 
     fn read_method(&mut self, function: &FunctionSyntax<'a>, span: Span) {
@@ -218,6 +225,7 @@ impl<'a> Checker<'a, '_> {
                 let member = Member {
                     span: parameter.span,
                     visibility,
+                    uses: [visibility; 2],
                     is_abstract: false,
                     overrides: property.is_override,
                     kind: MemberKind::Field(field),
@@ -239,8 +247,15 @@ impl<'a> Checker<'a, '_> {
             {
                 *earlier = member
             }
-            (MemberKind::Accessor([half @ None, _]), MemberKind::Accessor([new, None]))
-            | (MemberKind::Accessor([_, half @ None]), MemberKind::Accessor([None, new])) => *half = new.clone(),
+            (MemberKind::Accessor(halves), MemberKind::Accessor(new))
+                if halves[usize::from(new[1].is_some())].is_none() =>
+            {
+                let half = usize::from(new[1].is_some());
+                (halves[half], earlier.uses[half]) = (new[half].clone(), member.visibility);
+                if member.visibility == Accessibility::Public || earlier.visibility == Accessibility::Private {
+                    earlier.visibility = member.visibility;
+                }
+            }
             _ => {
                 let first = earlier.span;
                 self.bad_member(member.span, format!("`{}` is declared twice in this class", key.0))

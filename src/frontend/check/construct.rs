@@ -156,30 +156,16 @@ impl<'a> Checker<'a, '_> {
             return Typed::error(call.span);
         };
         let source = self.value(argument, hint);
-        if self.has_methods(source.ty) {
+        if self.out.types.measure(source.ty).holds.instance {
             let message = format!("JavaScript's clone of `{}` would have no methods", self.show(source.ty));
-            return self.fail(Code::BadMember, call.span, message, "give the class a method that returns a `new` one");
+            return self.fail(
+                Code::BadMember,
+                call.span,
+                message,
+                "copy its fields with `{ ...object }`, or give the class a method that returns a `new` one",
+            );
         }
         self.copy_of(&source, true, call.span)
-    }
-
-    /// Whether `ty` holds an instance of a class that is more than its public fields.
-    fn has_methods(&self, ty: Ty<'a>) -> bool {
-        match ty.present() {
-            _ if !self.out.types.measure(ty).holds.instance => false,
-            Ty::Struct(id) => {
-                let mut members = self
-                    .class_of(id)
-                    .into_iter()
-                    .flat_map(|class| self.ancestry(class))
-                    .flat_map(|class| &self.classes[class].members);
-                members.any(|((name, is_static), member)| {
-                    !is_static
-                        && (name.starts_with('#') || !matches!(member.kind, super::classes::MemberKind::Field(_)))
-                }) || self.out.types.structs[id].fields.iter().any(|field| self.has_methods(field.ty))
-            }
-            other => self.has_methods(self.out.types.part(other, 0)),
-        }
     }
 }
 

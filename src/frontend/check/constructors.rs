@@ -83,6 +83,22 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         };
+        let promised =
+            self.frame.instance.result.filter(|_| {
+                callee.is_this() && self.frame.whole.0 == span && self.frame.instance.syntax.this.is_none()
+            });
+        if let Some(ty @ Ty::Struct(id)) = promised
+            && self.class_of(id).is_some_and(|base| base != class && self.ancestry(class).any(|above| above == base))
+            && self.frame.instance.syntax.result.is_some()
+        {
+            let (made, base) = (self.classes[class].name.clone(), self.show(ty));
+            return self.fail(
+                Code::BadMember,
+                span,
+                format!("called on `{made}`, this makes a `{made}`, but the result says `{base}`"),
+                format!("write `<C extends {base}>(this: {{ new (): C }}): C`"),
+            );
+        }
         let nearest = self.ancestry(class).find_map(|above| Some((above, self.classes[above].constructor.as_ref()?.1)));
         if let Some((owner, visibility)) = nearest.filter(|_| !callee.is_this())
             && !self.check_visible(visibility, owner, None, "constructor", at)

@@ -101,7 +101,11 @@ impl<'a> Checker<'a, '_> {
                 continue;
             }
             let Some((name, _)) = decorator_parts(decorator) else {
-                self.lasting_error(Code::BadDecorator, span, "a decorator is a plain name, such as `@fragment`");
+                self.lasting_error(
+                    Code::BadDecorator,
+                    span,
+                    "a decorator is a plain name with no type arguments, such as `@fragment`",
+                );
                 continue;
             };
             if let Some((_, place)) = PLACES.iter().find(|(names, _)| names.contains(&name)) {

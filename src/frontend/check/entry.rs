@@ -206,9 +206,9 @@ impl<'a> Checker<'a, '_> {
             self.lasting_error(
                 Code::BadWorkgroupSize,
                 written.span,
-                "a workgroup size is a list of one to three extents",
+                "a workgroup size is a list of one to three extents, each from 1 to 16384",
             )
-            .help("write `[8, 8]`; each is a whole number from 1 to 16384, a constant, or an `override<u32>`");
+            .help("write `[8, 8]`; each is a whole number, a constant, or an `override<u32>`");
             return size;
         };
         size[..extents.len()].copy_from_slice(&extents);

@@ -3,7 +3,7 @@
 use super::flow::{Flow, JumpTarget};
 use super::{Checked, Checker, Context, Inference, Instance, Traits};
 use crate::diagnostic::Code;
-use crate::frontend::effects::Label;
+use crate::frontend::effects::{Label, Place};
 use crate::frontend::ids::{FunctionId, Id, InstanceId, ScopeId, StructId, VarId};
 use crate::frontend::types::{Absence, Signature, Ty};
 use crate::limits;
@@ -48,6 +48,10 @@ pub struct Frame<'a> {
     pub closures: Vec<(FunctionId, Option<&'a Signature<'a>>)>,
     /// Where `?.` jumps to, once the current chain has one.
     pub chain: Option<(Label, Flow)>,
+    /// The optional objects that the open chains have passed.
+    pub passed: Vec<Place>,
+    /// The last chain that wrote nothing, the objects that it passed, and the place it ended in.
+    pub last_chain: Option<(Span, Vec<Place>, Option<Place>)>,
     /// The expression that is a whole statement, initializer or `return`, and whether it is dropped.
     pub whole: (Span, bool),
     /// Whether the update of a `for` is being checked.
@@ -94,6 +98,8 @@ impl Frame<'_> {
             promised: Vec::new(),
             closures: Vec::new(),
             chain: None,
+            passed: Vec::new(),
+            last_chain: None,
             whole: Default::default(),
             in_update: false,
             defaults: Vec::new(),

@@ -222,6 +222,24 @@ impl<'a> Checker<'a, '_> {
         Some(instance)
     }
 
+    /// Refuses a function whose written result is not what its function type promises.
+    pub(super) fn check_result_through(&mut self, id: InstanceId, signature: &Signature<'a>) {
+        let (instance, promised) = (&self.out.instances[id], signature.result);
+        let (Some(found), Some(written), false) = (instance.result, instance.syntax.result, instance.returns_this)
+        else {
+            return;
+        };
+        if promised != Ty::Void
+            && !self.is_open(promised)
+            && !self.converts(found, promised)
+            && !written.at().is_built_in()
+        {
+            let message =
+                format!("this is `{}`, but the function's type says `{}`", self.show(found), self.show(promised));
+            self.lasting_error(Code::Mismatch, written.at(), message).help("make the two agree");
+        }
+    }
+
     pub(super) fn infer_from_types(
         &mut self,
         function: crate::frontend::ids::FunctionId,

@@ -42,7 +42,16 @@ impl<'a> Checker<'a, '_> {
         }
         if let Some(value) = value.filter(|_| is_const) {
             if self.entry_call(value).is_some() {
+                if statement.decls.len() > 1 {
+                    self.error(Code::TopLevel, item.span, "an entry has a `const` statement to itself")
+                        .help("split the statement");
+                }
                 return Symbol::Entry(item);
+            }
+            if let Some(symbol @ Symbol::Global(id)) = self.path(value).filter(|_| written.is_none())
+                && self.out.globals[id].ty.is_handle()
+            {
+                return symbol;
             }
             if let Some(class) = self.mixin_application(value) {
                 return class;

@@ -49,6 +49,9 @@ impl<'a> Checker<'a, '_> {
         let requested = if requested.is_built_in() { self.frame.requested } else { requested };
         let (name, display) = self.names_of(&key);
         let id = self.out.add_instance(display);
+        // Work on a type grows with its depth.
+        self.bytes_checked +=
+            key.type_arguments.iter().map(|ty| 128 * self.out.types.measure(*ty).depth).sum::<usize>();
         self.functions[key.function].is_instantiated = true;
         self.decorators.body(syntax.body.span(), true);
         let mut lessons = LocalLessons::default();
@@ -155,7 +158,13 @@ impl<'a> Checker<'a, '_> {
             arguments.push(self.declare_parameter(parameter, *declared, ty, role));
         }
         self.frame.depth = 0;
-        let returns_this = matches!((key.this, role), (This::Object(_), Role::Member(_, ""))) && syntax.returns_this();
+        let returns_this = match (key.this, role) {
+            (This::Object(id), Role::Member(_, "")) => {
+                self.class_of(id).is_some_and(|class| self.returns_receiver(class, &syntax, &mut 64))
+            }
+            _ => false,
+        };
+        self.check_this_parameter(key.this);
         let written = syntax.result.filter(|_| !returns_this).map(|written| self.result_annotation(written));
         self.frame.instance.returns_this = returns_this;
         self.frame.instance.result = match (key.this, role) {
@@ -189,6 +198,23 @@ impl<'a> Checker<'a, '_> {
             if !self.functions[closure].is_instantiated {
                 self.check_alone(closure, This::None, signature);
             }
+        }
+    }
+
+    /// `this` has the type of its class, so a parameter can say more only of a static member.
+    fn check_this_parameter(&mut self, this: This) {
+        let Some(written) = self.frame.instance.syntax.this else { return };
+        let fits = match this {
+            This::Class(_) => true,
+            This::Object(id) => {
+                let ty = self.annotation(written);
+                self.converts(Ty::Struct(id), ty)
+            }
+            _ => matches!(self.annotation(written), Ty::Void | Ty::Error),
+        };
+        if !fits {
+            self.error(Code::BadFunction, written.at(), "`this` never has this type here")
+                .help("remove it, or take a plain parameter");
         }
     }
 
@@ -273,7 +299,12 @@ impl<'a> Checker<'a, '_> {
         let result = self.frame.instance.result;
         let is_statement =
             |expr| is_body && matches!(syntax::unparenthesized(expr), ast::Expr::Assign(_) | ast::Expr::Update(_));
-        match value.filter(|_| !self.frame.instance.returns_this) {
+        match value {
+            Some(expr) if self.frame.instance.returns_this => {
+                if !syntax::unparenthesized(expr).is_this() {
+                    self.effect(expr)
+                }
+            }
             Some(expr) if self.frame.constructing.is_some() => {
                 self.error(Code::BadReturn, expr.at(), "a constructor returns nothing").help("write plain `return`");
             }
@@ -365,6 +396,9 @@ impl<'a> Checker<'a, '_> {
         }
         let falls_off = self.frame.flow.reachable && !self.frame.flow.discarded && self.frame.constructing.is_none();
         let mut result = self.frame.instance.result.unwrap_or(Ty::Void);
+        if let Some(absence) = &mut self.frame.absent_result {
+            absence.undefined |= falls_off && (absence.null || result.absence().null);
+        }
         match self.frame.absent_result {
             Some(absence) if result != Ty::Void && !result.absence().covers(absence) && !result.is_error() => {
                 result = self.out.types.optional(result, absence);
@@ -401,7 +435,8 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<InstanceId> {
         let (span, syntax) = (self.functions[function].span, self.functions[function].syntax.clone());
         if let Some(signature) = through {
-            return self.instantiate_through(Callable::Declared(function), this, signature, span);
+            let instance = self.instantiate_through(Callable::Declared(function), this, signature, span);
+            return instance.inspect(|instance| self.check_result_through(*instance, signature));
         }
         if !syntax.type_parameters.is_empty() {
             return None;

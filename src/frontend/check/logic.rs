@@ -158,11 +158,11 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn compare_others(&mut self, op: BinaryOp, left: Typed<'a>, right: Typed<'a>, span: Span) -> Typed<'a> {
         let is_equal = matches!(op, BinaryOp::EqEq | BinaryOp::EqEqEq);
         let (mut equal, mut unequal) = (self.frame.flow.clone(), self.frame.flow.clone());
-        let mut constant = None;
+        let (is_loose, mut constant) = (matches!(op, BinaryOp::EqEq | BinaryOp::NotEq), None);
         match (left.ty.present(), right.ty.present()) {
             (Ty::Error, _) | (_, Ty::Error) => return Typed::error(span),
             (Ty::Absent(absence), _) | (_, Ty::Absent(absence)) => {
-                let absence = if matches!(op, BinaryOp::EqEq | BinaryOp::NotEq) { Absence::BOTH } else { absence };
+                let absence = if is_loose { Absence::BOTH } else { absence };
                 for tested in [&left, &right].into_iter().filter(|side| matches!(side.ty, Ty::Optional(..))) {
                     let Some(place) = &tested.place else { continue };
                     self.emit(Event::Read(place.join(&[crate::frontend::effects::Step::PRESENCE]), tested.span));
@@ -200,6 +200,23 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
+        let chain = self.frame.last_chain.take();
+        for (tested, other) in [(&left, &right), (&right, &left)] {
+            // Only a constant is sure not to have changed what the chain saw.
+            let is_fixed = other.constant.is_some() || matches!(other.ty, Ty::Absent(_)) || tested.span > other.span;
+            let Some((_, passed, end)) = chain.as_ref().filter(|(at, ..)| *at == tested.span && is_fixed) else {
+                continue;
+            };
+            let (flow, excluded) = match other.ty {
+                Ty::Absent(absence) => (&mut unequal, if is_loose { Absence::BOTH } else { absence }),
+                Ty::Optional(..) => continue,
+                _ => (&mut equal, Absence::BOTH),
+            };
+            if excluded.undefined {
+                passed.iter().for_each(|object| flow.exclude(object, Absence::BOTH));
+                end.iter().for_each(|end| flow.exclude(end, excluded));
+            }
+        }
         self.frame.split = Some(if is_equal { (span, equal, unequal) } else { (span, unequal, equal) });
         Typed::constant(BOOL, span, constant)
     }
@@ -207,7 +224,11 @@ impl<'a> Checker<'a, '_> {
     /// A whole chain with `?.` in it.
     pub(super) fn chain(&mut self, expr: &'a Expr) -> Typed<'a> {
         let (outer, start) = (self.frame.chain.take(), self.mark());
-        let last = self.link(expr, Hint::None);
+        let passed = self.frame.passed.len();
+        let (last, traits) = self.with_traits(|checker| checker.link(expr, Hint::None));
+        let passed = self.frame.passed.split_off(passed);
+        self.frame.last_chain = (!traits.has(Traits::ANY_WRITE))
+            .then(|| (last.span, passed, last.place.clone().filter(|_| last.ty.absence().is_possible())));
         let Some((end, skipped)) = std::mem::replace(&mut self.frame.chain, outer) else { return last };
         let span = last.span;
         let last = if last.ty == Ty::Void { last } else { self.read(last) };
@@ -245,6 +266,7 @@ impl<'a> Checker<'a, '_> {
                 skipped.join(self.frame.flow.clone());
                 self.frame.chain = Some((end, skipped));
                 if let Some(place) = &object.place {
+                    self.frame.passed.push(place.clone());
                     self.emit(Event::Read(place.join(&[crate::frontend::effects::Step::PRESENCE]), object.span));
                 }
                 self.emit(Event::Fork(end));

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::effects::Root;
 use crate::frontend::ids::{ClassId, FunctionId, StructId};
 use crate::frontend::resolve::Space;
-use crate::frontend::syntax::{At, CallSyntax, FunctionSyntax};
+use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{Callable, StructKind, Ty};
 use crate::source::Span;
 use std::rc::Rc;
@@ -242,6 +242,29 @@ impl<'a> Checker<'a, '_> {
         };
         let inputs = self.inputs(call.arguments);
         self.call_site(site, inputs)
+    }
+
+    /// Whether each `return` of a method of `class` gives `this`, or a chain on it of methods that
+    /// do. A call is then another name of its receiver. `fuel` bounds the search.
+    pub(super) fn returns_receiver(&self, class: ClassId, method: &FunctionSyntax<'a>, fuel: &mut u32) -> bool {
+        method.returns_only(|mut expr| {
+            loop {
+                expr = syntax::unparenthesized(expr);
+                let Some(member) = expr.as_call().and_then(|call| call.callee.as_expr()?.as_member()) else {
+                    return expr.is_this();
+                };
+                let found = member.prop.as_ident().and_then(|name| self.find_member(class, &name.sym, false));
+                *fuel = fuel.saturating_sub(1);
+                match found {
+                    Some((_, Member { kind: MemberKind::Method(inner), .. }))
+                        if *fuel > 0 && self.returns_receiver(class, &inner, fuel) =>
+                    {
+                        expr = &member.obj
+                    }
+                    _ => return false,
+                }
+            }
+        })
     }
 
     /// What callers may pass to an overridden method beyond the `taken` parameters of its override.

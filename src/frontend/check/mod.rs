@@ -179,6 +179,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Reports a mistake in something that is worked out only once, such as a type.
     fn lasting_error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.exhausted |= code == Code::Limit;
         self.out.report.error(code, span, message)
     }
 

@@ -286,8 +286,10 @@ impl<'a> Checker<'a, '_> {
             self.error(Code::BadLiteral, at, format!("whether this replaces `{name}` depends on whether it omits it or holds `undefined`, which a shader cannot tell apart"))
                 .help(format!("say which you mean after the spread: `{name}: {text}.{name} ?? fallback`"));
         }
+        let target = ty;
         for (position, ty, at) in spreads {
             let Ty::Struct(source) = ty else { continue };
+            self.refuse_spread_arrow(source, target, at);
             let open = slots.iter().zip(&sources).filter(|(_, given)| given.is_none_or(|(entry, _)| entry < position));
             self.spreads.note(source, open.map(|(slot, _)| slot.name.clone()).collect(), at);
         }

@@ -184,7 +184,7 @@ impl<'a> Checker<'a, '_> {
             BinaryOp::Gt | BinaryOp::LtEq => self.refuse_sign_test(&binary.right, &right, &left, span),
             _ => {}
         }
-        self.combine(op, &left, &right, span, false)
+        self.combine(op, &left, &right, span, self.frame.in_update)
     }
 
     /// `i - 1 < 0` and `i >= 0` expect a number that can go below zero, as JavaScript's can.

@@ -51,7 +51,17 @@ impl<'a> Checker<'a, '_> {
             None if !statement.declare => return None,
             None => (self.declared_handle(written, span)?, AddressSpace::Handle),
         };
-        if is_let {
+        let extra = match (call, written, value) {
+            (Some(_), Some(written), _) => {
+                Some((written.at(), "the call says what this resource is", "remove the annotation"))
+            }
+            (None, _, Some(value)) => Some((value.at(), "the host supplies this value", "remove the initializer")),
+            _ => None,
+        };
+        if let Some((at, message, help)) = extra.filter(|_| !ty.is_error()) {
+            self.error(Code::BadResource, at, message).help(help);
+        }
+        if is_let && !ty.is_error() {
             self.error(Code::BadResource, span, "a resource is declared `const`")
                 .help("write `declare const`; \"read_write\" makes a buffer writable");
         }

@@ -1,6 +1,7 @@
 //! JavaScript spreads every field that an object has, also those that its type does not show.
 
 use super::Checker;
+use super::classes::MemberKind;
 use crate::diagnostic::Code;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::Ty;
@@ -22,7 +23,28 @@ impl Spreads {
     }
 }
 
-impl Checker<'_, '_> {
+impl<'a> Checker<'a, '_> {
+    /// An arrow in a field is copied too, and keeps the `this` of the object it came from.
+    pub(super) fn refuse_spread_arrow(&mut self, source: StructId, target: Ty<'a>, span: Span) {
+        let Ty::Struct(target) = target else { return };
+        let (Some(source), Some(target)) = (self.class_of(source), self.class_of(target)) else { return };
+        let mut members = self.ancestry(source).flat_map(|class| &self.classes[class].members);
+        let arrow = members.find(|((name, _), member)| {
+            matches!(&member.kind, MemberKind::FunctionField(function, _) if function.is_arrow)
+                && self.find_member(target, name, false).is_some()
+        });
+        let name = arrow.map(|((name, _), _)| name.clone());
+        drop(members);
+        if let Some(name) = name {
+            self.error(
+                Code::BadLiteral,
+                span,
+                format!("the copy's `{name}` would still act on the original, since it is an arrow"),
+            )
+            .help("make it a method, or build the copy with `new`");
+        }
+    }
+
     /// Refuses each spread in which a private field, or a subclass's, would give one of the literal's.
     pub(super) fn refuse_hidden_spreads(&mut self) {
         let Spreads { open, views } = std::mem::take(&mut self.spreads);

@@ -9,7 +9,7 @@ use crate::frontend::types::Scalar;
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, BinaryOp, Expr, Stmt};
 
-/// A test of the form `counter < bound`, with any ordering.
+/// A test of the form `counter < bound`, with any ordering or with `!==`.
 struct Comparison<'a> {
     counter: VarId,
     op: BinaryOp,
@@ -18,6 +18,26 @@ struct Comparison<'a> {
 
 /// The variables of a loop's test, each with its count of assignments before the body.
 pub type Watch = Option<Vec<(VarId, u32)>>;
+
+/// For `counter !== bound`, where the counter must hit the bound exactly.
+fn judge_inequality(
+    change: BinaryOp,
+    amount: f64,
+    ends: Option<(f64, f64)>,
+) -> Option<(Code, &'static str, &'static str)> {
+    let distance =
+        ends.map(|(start, bound)| bound - start).filter(|distance| *distance != 0. && change == BinaryOp::Add)?;
+    match distance / amount {
+        _ if amount == 0. => {
+            Some((Code::EndlessLoop, "its step never changes the counter", "check the step and the start"))
+        }
+        ..0. => Some((Code::EndlessLoop, "its step moves the counter away from the bound", "reverse the step")),
+        trips if trips.fract() != 0. && amount.fract() == 0. => {
+            Some((Code::CounterOverflow, "the counter steps over the bound", "compare with `<` or `>`"))
+        }
+        _ => None,
+    }
+}
 
 impl<'a> Checker<'a, '_> {
     fn local_at(&mut self, span: Span) -> Option<VarId> {
@@ -33,6 +53,7 @@ impl<'a> Checker<'a, '_> {
             BinaryOp::LtEq => BinaryOp::GtEq,
             BinaryOp::Gt => BinaryOp::Lt,
             BinaryOp::GtEq => BinaryOp::LtEq,
+            BinaryOp::NotEq | BinaryOp::NotEqEq => test.op,
             _ => return None,
         };
         let name = match syntax::unparenthesized(header.update.as_deref()?) {
@@ -120,6 +141,9 @@ impl<'a> Checker<'a, '_> {
             .find_map(|declarator| declarator.init.as_deref());
         let (start, bound, scalar) =
             (start.and_then(|start| self.number_at(start)), self.number_at(bound), self.out.vars[counter].ty.scalar()?);
+        if matches!(op, BinaryOp::NotEq | BinaryOp::NotEqEq) {
+            return judge_inequality(change, amount, start.zip(bound));
+        }
         let (rises, is_strict) =
             (matches!(op, BinaryOp::Lt | BinaryOp::LtEq), matches!(op, BinaryOp::Lt | BinaryOp::Gt));
         let holds = |value: f64, bound: f64| if value == bound { !is_strict } else { (value < bound) == rises };

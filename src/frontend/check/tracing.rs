@@ -85,7 +85,10 @@ impl<'a> Checker<'a, '_> {
         let moves_index = since.iter().any(|event| matches!(event, Event::Change(..)));
         let is_replaceable = match place.root {
             Root::Var(_) => true,
-            Root::Global(id) => length > 0 && self.out.globals[id].is_writable(),
+            Root::Global(id) => {
+                self.out.globals[id].is_writable()
+                    && (length > 0 || !self.out.types.measure(self.out.globals[id].ty).holds.pins_to_memory())
+            }
             _ => false,
         };
         if let (true, Some(ty)) = (may_replace && is_replaceable, self.fact(span).map(|fact| fact.ty)) {

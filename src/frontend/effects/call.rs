@@ -28,6 +28,16 @@ impl Summary {
         self.writes.keys().any(|place| place.root == root)
     }
 
+    /// The places that it writes, or whose objects it writes through a copy.
+    fn disturbed(&self) -> impl Iterator<Item = &Place> {
+        self.writes.keys().chain(self.exit.stale.keys())
+    }
+
+    fn disturbs_route(&self, route: usize) -> bool {
+        self.disturbed()
+            .any(|place| matches!(place.root, Root::Outer(index) | Root::Former(index) if index as usize == route))
+    }
+
     fn writes_route(&self, route: usize) -> bool {
         self.writes_under(Root::Outer(route as u32))
     }
@@ -57,7 +67,7 @@ impl Walk<'_, '_, '_> {
         let id = if overlap.is_empty() { base } else { self.planner.plan(call.callee, overlap.clone()) };
         self.plan.calls.insert(call.site, id);
         if let Some(mut error) = self.planner.plans.table[id].errors.first().cloned() {
-            if !overlap.is_empty() && error.code != Code::ReadOnly {
+            if !overlap.is_empty() && !matches!(error.code, Code::ReadOnly | Code::SharedObject) {
                 error.code = Code::Aliasing;
                 error.message =
                     "this call reaches one object by two routes, and replaces it while it still needs it in place"
@@ -177,7 +187,7 @@ impl Walk<'_, '_, '_> {
         moved.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
         for (place, stale) in summary.exit.stale.iter().filter(|(place, _)| matches!(place.root, Root::Former(_))) {
             translate(place).into_iter().for_each(|place| {
-                self.state.spoil(&place, if stale.written.is_built_in() { call.span } else { stale.written })
+                self.state.spoil(&place, if stale.written.is_built_in() { call.span } else { stale.written }, false)
             });
         }
         for inner in summary.writes.keys() {
@@ -231,16 +241,16 @@ impl Walk<'_, '_, '_> {
 
 /// The routes whose places the callee also reaches another way, with a write on either.
 fn overlap(routes: &[Option<Route>], summary: &Summary) -> Overlap {
-    if summary.writes.is_empty() {
+    if summary.disturbed().next().is_none() {
         return Vec::new();
     }
     let given = || routes.iter().enumerate().filter_map(|(index, route)| Some((index, route.as_ref()?)));
     let conflicts = |&(index, route): &(usize, &Route)| {
-        let is_written = summary.writes_route(index);
-        let by_name = summary.writes.keys().chain(summary.reads.iter().filter(|_| is_written));
+        let is_written = summary.disturbs_route(index);
+        let by_name = summary.disturbed().chain(summary.reads.iter().filter(|_| is_written));
         by_name.into_iter().any(|place| matches!(place.root, Root::Global(_)) && place.overlaps(&route.place))
             || given().any(|(other, rival)| {
-                other != index && rival.place.overlaps(&route.place) && (is_written || summary.writes_route(other))
+                other != index && rival.place.overlaps(&route.place) && (is_written || summary.disturbs_route(other))
             })
     };
     let conflicting: Vec<_> = given().filter(conflicts).collect();

@@ -169,11 +169,14 @@ impl State {
     }
 
     /// Notes that whatever shares an object around `place` misses the write to it.
-    pub fn spoil(&mut self, place: &Place, written: Span) {
+    pub fn spoil(&mut self, place: &Place, written: Span, is_in_place: bool) {
         let around = self.sides().filter(|(side, ..)| side.path.len() < place.path.len() && side.overlaps(place));
         // A write in place reaches the caller as a write, so needs no note on what it held before.
         let around = around.filter(|(side, partner, _)| {
-            !(matches!(partner.root, Root::Former(_)) && side.path.is_empty() && matches!(side.root, Root::Outer(_)))
+            !(is_in_place
+                && matches!(partner.root, Root::Former(_))
+                && side.path.is_empty()
+                && matches!(side.root, Root::Outer(_)))
         });
         let missed: Vec<_> = around
             .map(|(side, partner, cause)| (partner.join(side.beyond(place)).without_terms(), Stale { cause, written }))

@@ -301,7 +301,7 @@ impl Walk<'_, '_, '_> {
             _ => {}
         }
         if changes {
-            self.state.spoil(place, span);
+            self.state.spoil(place, span, true);
             for name in self.state.names.values_mut().filter(|name| !name.is_variable && place.may_contain(&name.place))
             {
                 name.replaced.get_or_insert(span);

@@ -120,7 +120,7 @@ impl<'l, 'a> Body<'_, 'l, 'a> {
     }
 
     pub fn update(&mut self, update: &'a ast::UpdateExpr) -> Value<'a> {
-        let destination = self.destination(Target::expression(&update.arg));
+        let destination = self.destination(Target::written(&update.arg));
         let current = self.current(&destination);
         let before = self.read(&current);
         let one = self.number(before.ty.scalar().unwrap_or(Scalar::I32), 1.);

@@ -80,6 +80,10 @@ impl Builder {
         self.shapes[expression.index()].0
     }
 
+    pub fn has_constant_part(&self, expression: Expr) -> bool {
+        matches!(&self.function.expressions[expression], Expression::Compose { components, .. } if components.iter().any(|part| self.is_constant(*part) || self.has_constant_part(*part)))
+    }
+
     /// Has the writers give `expression` a `let`.
     pub fn name(&mut self, expression: Expr, name: &str) {
         if self.shapes[expression.index()].1 > 0 {

@@ -1,7 +1,7 @@
 //! Calls of builtin functions.
 
 use super::function::Body;
-use super::place::{Place, Value};
+use super::place::{Place, Root, Step, Value};
 use crate::frontend::builtins::{AtomicOp, Builtin, Op, Slot, SubgroupOp};
 use crate::frontend::types::{Scalar, Ty, U32};
 use naga::{AtomicFunction, CollectiveOperation, Expression, GatherMode, MathFunction, Statement, SubgroupOperation};
@@ -97,6 +97,9 @@ impl<'a> Body<'_, '_, 'a> {
         if op == Op::ArrayLength {
             return self.length(&place).into();
         }
+        if op == Op::UniformLoad {
+            return self.uniform_load(place);
+        }
         let values: Vec<_> = operands.map(|operand| self.load(&operand).expr).collect();
         let pointer = self.access(&place);
         let (fun, value) = match (op, &values[..]) {
@@ -108,18 +111,32 @@ impl<'a> Body<'_, '_, 'a> {
                 self.code.store(pointer, value);
                 return Place::nothing(ty);
             }
-            (Op::UniformLoad, _) => {
-                let result = Expression::WorkGroupUniformLoadResult { ty: self.module.ty(ty) };
-                let result = self.code.unemitted(result);
-                self.code.push(Statement::WorkGroupUniformLoad { pointer, result });
-                return Value::new(result, ty).into();
-            }
+
             _ => return Value::new(self.code.load(pointer), ty).into(),
         };
         let handle = self.module.predeclared(ty).unwrap_or_else(|| self.module.ty(ty));
         let result = self.code.unemitted(Expression::AtomicResult { ty: handle, comparison: values.len() == 2 });
         self.code.push(Statement::Atomic { pointer, fun, value, result: Some(result) });
         self.result(result, ty).into()
+    }
+
+    /// A lane has no address, so its whole vector is loaded.
+    fn uniform_load(&mut self, mut place: Place<'a>) -> Place<'a> {
+        let mut ty = place.root_ty;
+        let addressed = place.steps.iter().take_while(|step| {
+            let is_lane = matches!(ty, Ty::Vector(..));
+            if !is_lane {
+                ty = self.checked.types.part(ty, if let Step::Part(index) = step { *index as usize } else { 0 });
+            }
+            !is_lane
+        });
+        let addressed = addressed.count();
+        let steps = place.steps.drain(addressed..).collect();
+        let (pointer, result) =
+            (self.access(&place), Expression::WorkGroupUniformLoadResult { ty: self.module.ty(ty) });
+        let result = self.code.unemitted(result);
+        self.code.push(Statement::WorkGroupUniformLoad { pointer, result });
+        Place { root: Root::Value(result), root_ty: ty, steps, ..place }
     }
 
     fn subgroup(&mut self, op: SubgroupOp, values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {

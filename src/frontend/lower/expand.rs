@@ -157,10 +157,10 @@ impl<'a> Body<'_, '_, 'a> {
             return if whole < 0. { self.with(&one, Div, &product) } else { Value { constant: None, ..product } };
         }
         if base.constant.as_ref().is_some_and(|base| base.numbers().iter().all(|lane| *lane > 0.)) {
-            return self.apply(M::Pow, [&base, &exponent]);
+            return self.positive_power(&base, &exponent);
         }
         let size = self.apply(M::Abs, [&base]);
-        let (magnitude, is_zero) = (self.apply(M::Pow, [&size, &exponent]), self.with_number(&size, EqEq, 0.));
+        let (magnitude, is_zero) = (self.positive_power(&size, &exponent), self.with_number(&size, EqEq, 0.));
         let magnitude = self.select(is_zero, size, magnitude);
         match uniform.map(|exponent| exponent.rem_euclid(2.) == 1.) {
             Some(false) => return magnitude,
@@ -177,6 +177,24 @@ impl<'a> Body<'_, '_, 'a> {
         let sign = self.select(is_odd, sign, one.clone());
         let (signed, is_empty) = (self.with(&magnitude, Mul, &sign), self.with_number(&exponent, EqEq, 0.));
         self.select(is_empty, one, signed)
+    }
+
+    /// A GPU's `pow(10, 2)` may be just under 100, so a power of whole numbers is rounded.
+    fn positive_power(&mut self, base: &Value<'a>, exponent: &Value<'a>) -> Value<'a> {
+        let power = self.apply(M::Pow, [base, exponent]);
+        let is_fraction = |value: &Value| {
+            value.constant.as_ref().is_some_and(|known| known.numbers().iter().all(|lane| lane.fract() != 0.))
+        };
+        if exponent.constant.is_some() || is_fraction(base) {
+            return power;
+        }
+        let (below, whole) = (self.apply(M::Fract, [base]), self.apply(M::Floor, [exponent]));
+        // Zero only for a whole base, and a whole exponent that is not negative.
+        let size = self.apply(M::Abs, [exponent]);
+        let excess = self.with(&size, Sub, &whole);
+        let rest = self.with(&below, Add, &excess);
+        let (is_whole, rounded) = (self.with_number(&rest, EqEq, 0.), self.apply(M::Round, [&power]));
+        self.select(is_whole, rounded, power)
     }
 
     fn multiply_out(&mut self, base: &Value<'a>, exponent: u32) -> Value<'a> {

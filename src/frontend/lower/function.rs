@@ -366,7 +366,10 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
     /// Returns `value`, or with none whatever the function gives then: its object, or zero.
     pub fn exit(&mut self, value: Option<&'a swc_ecma_ast::Expr>) {
         let result = self.instance.result.unwrap_or(Ty::Void);
-        let value = match (value.filter(|_| !self.instance.returns_this), &self.instance.construction) {
+        let value = match (
+            value.filter(|expr| !(self.instance.returns_this && syntax::unparenthesized(expr).is_this())),
+            &self.instance.construction,
+        ) {
             (Some(expr), _) if result == Ty::Void => {
                 self.effect(expr);
                 None

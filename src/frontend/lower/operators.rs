@@ -132,6 +132,14 @@ impl<'a> Body<'_, '_, 'a> {
                 right = self.combine(BinaryOp::BitAnd, right, mask);
             }
         }
+        // naga refuses a zero that it sees among the lanes of a divisor.
+        if matches!(op, BinaryOp::Div | BinaryOp::Mod)
+            && right.constant.is_none()
+            && self.code.has_constant_part(right.expr)
+        {
+            let divisor = self.variable("divisor", right);
+            right = self.load(&divisor);
+        }
         if op != BinaryOp::Mul {
             left = self.splat(left, right.ty);
             right = self.splat(right, left.ty);

@@ -158,7 +158,14 @@ impl<'a> Program<'a> {
 
     fn follow_stars(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
         let stars = if name == "default" { &[][..] } else { &self.scopes[scope].stars };
-        let found = stars.iter().flatten().find_map(|&from| self.follow_once(from, name, space, visited));
+        let mut all = stars.iter().flatten().filter_map(|&from| self.follow_once(from, name, space, visited));
+        let found = all.next();
+        // As in JavaScript, a name that two files give is left out.
+        if all
+            .any(|other| matches!((&found, other), (Some(Declared::Item(one)), Declared::Item(other)) if *one != other))
+        {
+            return None;
+        }
         found.or_else(|| stars.iter().find_map(|star| star.clone().err()).map(Declared::Failed))
     }
 
@@ -176,6 +183,9 @@ impl<'a> Program<'a> {
             }
             _ if matches!(&**name, "fillUniform" | "fillWords") => {
                 error.help("it is a kernel function in TypeShade, and naga-ts has no kernel functions")
+            }
+            None if self.names(from).any(|(_, given)| given == name) => {
+                error.help("two of its `export *` give that name; export one of them by name")
             }
             Some((_, (_, at))) => error.label(*at, "declared here").help("write `export` before it"),
             None => error.did_you_mean(suggest::nearest(name, self.names(from).map(|(_, name)| name))),

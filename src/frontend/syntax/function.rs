@@ -164,18 +164,17 @@ impl<'a> FunctionSyntax<'a> {
         self.parameters.iter().rposition(needed).map_or(0, |last| last + 1)
     }
 
-    /// Whether every `return` is `return this`, which makes a call another name of its receiver.
-    pub fn returns_this(&self) -> bool {
-        let is_this = |expr| matches!(unparenthesized(expr), ast::Expr::This(_));
+    /// Whether it returns, and always a value that `is_wanted`.
+    pub fn returns_only(&self, mut is_wanted: impl FnMut(&'a ast::Expr) -> bool) -> bool {
         let mut pending: Vec<&ast::Stmt> = match self.body {
             Body::Missing => return false,
-            Body::Expression(expr) => return is_this(expr),
+            Body::Expression(expr) => return is_wanted(expr),
             Body::Block(block) => block.stmts.iter().collect(),
         };
         let mut found = false;
         while let Some(statement) = pending.pop() {
             match statement {
-                ast::Stmt::Return(exit) if exit.arg.as_deref().is_some_and(is_this) => found = true,
+                ast::Stmt::Return(exit) if exit.arg.as_deref().is_some_and(&mut is_wanted) => found = true,
                 ast::Stmt::Return(_) => return false,
                 ast::Stmt::Block(block) => pending.extend(&block.stmts),
                 ast::Stmt::If(branch) => pending.extend([&*branch.cons].into_iter().chain(branch.alt.as_deref())),

@@ -54,6 +54,11 @@ impl Watch {
         self.0.borrow_mut().excess.take()
     }
 
+    /// The last token that was read.
+    pub fn furthest(&self) -> Span {
+        self.0.borrow().last.map(|last| last.span.at()).unwrap_or_default()
+    }
+
     pub fn decorators(&self) -> Vec<Span> {
         std::mem::take(&mut self.0.borrow_mut().decorators)
     }

@@ -53,7 +53,11 @@ fn lexer(text: &str, start: u32) -> Lexer<'_> {
 pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> {
     let watch = guard::Watch::new(text.len());
     let mut parser = Parser::new_from(watch.over(lexer(text, start)));
-    let parsed = parser.parse_module();
+    // In a debug build, swc asserts on some malformed input.
+    let Ok(parsed) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parser.parse_module())) else {
+        report.error(Code::Syntax, watch.furthest(), "this is not valid TypeScript");
+        return None;
+    };
     let mut errors = parser.take_errors();
     if let Some((span, excess)) = watch.excess() {
         report.error(Code::Limit, span, excess).help("split it up with named constants or functions");

@@ -102,7 +102,7 @@ impl NumberLiteral {
 pub fn decorator_parts(decorator: &ast::Decorator) -> Option<(&str, &[ast::ExprOrSpread])> {
     match &*decorator.expr {
         Expr::Ident(name) => Some((&name.sym, &[])),
-        Expr::Call(call) => Some((&call.callee.as_expr()?.as_ident()?.sym, &call.args)),
+        Expr::Call(call) if call.type_args.is_none() => Some((&call.callee.as_expr()?.as_ident()?.sym, &call.args)),
         _ => None,
     }
 }
@@ -170,13 +170,35 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// The same, where `!` says nothing.
+    pub fn written(mut expr: &'a Expr) -> Self {
+        while let Expr::TsNonNull(inner) = unparenthesized(expr) {
+            expr = &inner.expr;
+        }
+        Self::expression(expr)
+    }
+
+    /// Whether it is a name, or members of one at literal or named indices.
+    pub fn is_plain(self) -> bool {
+        let Self::Member(mut member) = self else { return matches!(self, Self::Name(_)) };
+        while member.prop.as_computed().is_none_or(|index| index.expr.is_ident() || index.expr.is_lit()) {
+            match &*member.obj {
+                Expr::Member(inner) => member = inner,
+                other => return other.is_ident() || other.is_this(),
+            }
+        }
+        false
+    }
+
     pub fn assigned(target: &'a ast::AssignTarget) -> Self {
         use ast::{AssignTarget::*, SimpleAssignTarget as Simple};
         match target {
             Simple(Simple::Ident(name)) => Self::Name(name),
             Simple(Simple::Member(member)) => Self::Member(member),
             Simple(Simple::SuperProp(member)) => Self::Super(member),
-            Simple(Simple::Paren(inner)) => Self::expression(&inner.expr),
+            Simple(Simple::Paren(ast::ParenExpr { expr, .. }) | Simple::TsNonNull(ast::TsNonNullExpr { expr, .. })) => {
+                Self::written(expr)
+            }
             Pat(ast::AssignTargetPat::Array(list)) => Self::List(list),
             other => Self::Other(other.at()),
         }
@@ -185,7 +207,7 @@ impl<'a> Target<'a> {
     pub fn element(pattern: &'a ast::Pat) -> Self {
         match pattern {
             ast::Pat::Ident(name) => Self::Name(name),
-            ast::Pat::Expr(expr) => Self::expression(expr),
+            ast::Pat::Expr(expr) => Self::written(expr),
             ast::Pat::Array(list) => Self::List(list),
             other => Self::Other(other.at()),
         }

@@ -1,0 +1,2 @@
+export * from "./_star-one.shade";
+export * from "./_star-two.shade";
