@@ -1,8 +1,9 @@
 //! Seeded programs from `tests/generators`, whose right answers come from Node and from Tint.
 
 use crate::case::Case;
-use crate::{Result, cases, check_shader, oracles, setting};
-use naga_ts::{Code, Frontend, Severity};
+use crate::{Result, cases, check_shader, cpu, oracles, setting};
+use naga_ts::{Code, Frontend, Severity, Shader};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// Runs `check` on each generated file, and gives the share of them that naga-ts refused.
@@ -31,19 +32,33 @@ fn has_only(error: &naga_ts::Error, codes: &[Code]) -> bool {
     error.diagnostics().iter().all(|each| each.severity == Severity::Warning || codes.contains(&each.code))
 }
 
-/// Each program computes what Node does, or is refused under an Objects rule.
+fn expect_share(refused: f64, allowed: Range<f64>) -> Result {
+    if allowed.contains(&refused) { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+}
+
+/// A program must compute what Node does, or be refused under an Objects rule.
+fn agrees_with_node(path: &Path, source: &str, run: fn(&Case, &Shader) -> Result) -> Result<bool> {
+    match Frontend::new().compile_file(path) {
+        Ok(shader) => {
+            let case = Case::parse(source)?;
+            assert!(case.runs());
+            run(&case, &shader).map(|()| true)
+        }
+        Err(error) if has_only(&error, &[Code::SharedObject, Code::ReplacedObject, Code::Aliasing]) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
+
 pub fn programs() -> Result {
-    let refused =
-        each("programs", setting("PROGRAMS", 100)?, |path, source| match Frontend::new().compile_file(path) {
-            Ok(shader) => {
-                let case = Case::parse(source)?;
-                assert!(case.runs());
-                check_shader(&case, &shader).map(|()| true)
-            }
-            Err(error) if has_only(&error, &[Code::SharedObject, Code::ReplacedObject, Code::Aliasing]) => Ok(false),
-            Err(error) => Err(error.into()),
-        })?;
-    if refused < 0.1 { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+    let check = |path: &Path, source: &str| agrees_with_node(path, source, check_shader);
+    expect_share(each("programs", setting("PROGRAMS", 100)?, check)?, 0.0..0.1)
+}
+
+/// These run on the CPU alone, so that there can be many.
+pub fn aliases() -> Result {
+    let run = |case: &Case, shader: &Shader| case.compare(&cpu::run(case, shader)?);
+    let check = |path: &Path, source: &str| agrees_with_node(path, source, run);
+    expect_share(each("aliases", setting("ALIASES", 1000)?, check)?, 0.1..0.75)
 }
 
 /// Each program gets the verdict that Tint gives its WGSL twin, and Tint takes our WGSL.
@@ -58,5 +73,5 @@ pub fn uniformity() -> Result {
             (Err(error), _) => Err(error.into()),
         }
     })?;
-    if (0.25..=0.75).contains(&refused) { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+    expect_share(refused, 0.25..0.75)
 }

@@ -36,6 +36,7 @@ fn main() {
         add(page.display().to_string(), Box::new(move || docs::check(&page)));
     }
     add("generated programs".into(), Box::new(generated::programs));
+    add("generated aliases".into(), Box::new(generated::aliases));
     add("generated uniformity".into(), Box::new(generated::uniformity));
     add("builtins".into(), Box::new(builtins::run));
     add("mutants".into(), Box::new(mutants::run));

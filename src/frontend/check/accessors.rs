@@ -101,7 +101,7 @@ impl<'a> Checker<'a, '_> {
         let mark = self.mark();
         let mut typed = match (getter.filter(|_| usage != Usage::Write), setter) {
             (Some((function, through)), _) => {
-                self.call_site(super::call::Site { through, ..bound.clone().site(function, span, mark) }, Vec::new())
+                self.call_site(super::invoke::Site { through, ..bound.clone().site(function, span, mark) }, Vec::new())
             }
             (None, Some((_, Some(through)))) => Typed::new(through.parameters[0], span),
             _ => Typed::error(span),
@@ -116,7 +116,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Calls `setter` for the assignment to the target at `span`.
     pub(super) fn call_setter(&mut self, setter: Setter<'a>, value: Typed<'a>, span: Span) {
-        let site = super::call::Site {
+        let site = super::invoke::Site {
             through: Some(setter.through),
             ..setter.bound.site(setter.function, span, setter.mark)
         };

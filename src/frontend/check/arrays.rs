@@ -1,8 +1,8 @@
 //! Array methods and folds, which are calls of the functions in `builtins/prelude.ts`.
 
 use super::arguments::Input;
-use super::call::Site;
 use super::expr::Typed;
+use super::invoke::Site;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Receiver};

@@ -1,12 +1,12 @@
 //! `new`, and the order in which a constructor builds its object.
 
 use super::arguments::Input;
-use super::call::Site;
 use super::classes::MemberKind;
 use super::expr::{Typed, Usage};
 use super::function::Role;
 use super::generics::placeholders;
 use super::instance::This;
+use super::invoke::Site;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Construction, FieldSource, Meaning, Receiver};

@@ -1,11 +1,11 @@
 //! Calls of methods: on an object, on a class, and through `super`.
 
 use super::arguments::Evaluated;
-use super::call::Site;
 use super::classes::{Member, MemberKind, member_name};
 use super::expr::{Access, Typed};
 use super::function::{ParameterType, Role};
 use super::instance::This;
+use super::invoke::Site;
 use super::literal::Hint;
 use super::lookout::Among;
 use super::scope::Symbol;

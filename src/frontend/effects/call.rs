@@ -51,6 +51,7 @@ fn translate(place: &Place, routes: &[Option<Route>], overlap: &Overlap, result:
             let is_shared_root = overlap.iter().any(|(other, ..)| *other == index as usize);
             Some(if is_shared_root { Place::from(route.place.root) } else { route.place.clone() }.join(&place.path))
         }
+        Root::FormerGlobal(id) => Some(Place { root: Root::Global(id), path: place.path.clone() }),
         Root::Result => Some(Place { root: result?, path: place.path.clone() }),
         _ => Some(place.clone()),
     }
@@ -160,35 +161,33 @@ impl Walk<'_, '_, '_> {
                 self.fail(error);
             }
         }
-        // Rule 4 again: what the callee stored into GPU memory is a copy.
-        let is_copy = |side: &Place| {
-            translate(side).is_some_and(|place| matches!(place.root, Root::Global(_)))
-                && summary.writes.keys().any(|written| written.may_contain(side))
-        };
+        let was_given =
+            |side: &Place| side.root == Root::Result || summary.writes.keys().any(|to| to.may_contain(side));
         let (mut moved, mut shared) = (Vec::new(), Vec::new());
         for ((a, b), cause) in &summary.exit.shares {
-            let (a, b) = if matches!(a.root, Root::Former(_)) { (b, a) } else { (a, b) };
-            match (translate(a), translate(b), b.root) {
-                (Some(to), Some(from), Root::Former(_)) if !is_copy(a) => {
-                    moved.extend(self.state.inherited(&to, &from, false))
-                }
-                (_, _, Root::Former(_)) => {}
-                (Some(x), Some(y), _) if !is_copy(a) && !is_copy(b) => {
-                    // A route's other holders come through `Former`; a global has no such root.
-                    let globals = [(&x, &y, b), (&y, &x, a)]
-                        .into_iter()
-                        .filter(|(.., inner)| matches!(inner.root, Root::Global(_)));
-                    shared.extend(globals.flat_map(|(to, from, _)| self.state.inherited(to, from, false)));
-                    shared.push((x, y, here(*cause)));
-                }
-                _ => {}
+            let (a, b) = if a.root.is_former() { (b, a) } else { (a, b) };
+            let Some((x, y)) = translate(a).zip(translate(b)) else { continue };
+            // Rule 4 again: if only GPU memory can have been given the object, it took a copy.
+            let takers = [(a, &x), (b, &y)].into_iter().filter(|(inner, _)| was_given(inner));
+            if takers.map(|(_, outer)| matches!(outer.root, Root::Global(_))).min() == Some(true) {
+                continue;
+            }
+            if b.root.is_former() {
+                moved.extend(self.state.inherited(&x, &y, false, here(*cause)));
+            } else {
+                shared.push((x, y, here(*cause)));
             }
         }
         moved.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
-        for (place, stale) in summary.exit.stale.iter().filter(|(place, _)| matches!(place.root, Root::Former(_))) {
-            translate(place).into_iter().for_each(|place| {
-                self.state.spoil(&place, if stale.written.is_built_in() { call.span } else { stale.written }, false)
-            });
+        let stale = summary.exit.stale.iter().filter_map(|(inner, stale)| {
+            let written = if stale.written.is_built_in() { call.span } else { stale.written };
+            let cause = if stale.cause.span.is_built_in() { here(stale.cause) } else { stale.cause };
+            Some((inner.root, translate(inner)?, Stale { cause, written }))
+        });
+        let (stale_before, stale_now): (Vec<_>, Vec<_>) = stale.partition(|(root, ..)| root.is_former());
+        for (_, place, stale) in stale_before {
+            self.state.spoil(&place, stale.written, false);
+            self.state.stale.extend(place.former_global().map(|former| (former.without_terms(), stale)));
         }
         for inner in summary.writes.keys() {
             let Some(mut place) = translate(inner) else { continue };
@@ -215,11 +214,7 @@ impl Walk<'_, '_, '_> {
             reads.iter().for_each(|place| self.read(place, call.span));
         }
         shared.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
-        for (inner, stale) in summary.exit.stale.iter().filter(|(place, _)| !matches!(place.root, Root::Former(_))) {
-            let written = if stale.written.is_built_in() { call.span } else { stale.written };
-            let cause = if stale.cause.span.is_built_in() { here(stale.cause) } else { stale.cause };
-            self.state.stale.extend(translate(inner).map(|place| (place.without_terms(), Stale { cause, written })));
-        }
+        self.state.stale.extend(stale_now.into_iter().map(|(_, place, stale)| (place.without_terms(), stale)));
         if summary.has_barrier {
             self.barrier(call.span);
         }

@@ -143,7 +143,7 @@ impl State {
 
     /// The shares that `to` gets from those of `from`, when it is given that object.
     /// If that `replaces` what `to` held, the shares with what it held are gone.
-    pub fn inherited(&self, to: &Place, from: &Place, replaces: bool) -> Vec<(Place, Place, Cause)> {
+    pub fn inherited(&self, to: &Place, from: &Place, replaces: bool, cause: Cause) -> Vec<(Place, Place, Cause)> {
         let overlapping = self.sides().filter(|(side, ..)| side.overlaps(from));
         let inherit = |(side, partner, cause): (&Place, &Place, Cause)| {
             // In `xs[i] = xs[j]`, what shares with `xs[i]` matters only if `i` is `j`. Saying so in
@@ -158,6 +158,7 @@ impl State {
         let mut inherited: Vec<_> =
             overlapping.map(inherit).filter(|(_, partner, _)| !(replaces && to.must_contain(partner))).collect();
         inherited.extend(self.inner_shares(to, from));
+        inherited.extend(from.former_global().map(|former| (to.clone(), former, cause)));
         inherited
     }
 

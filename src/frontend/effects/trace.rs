@@ -16,6 +16,14 @@ pub enum Root {
     Outer(u32),
     /// The objects that an [`Root::Outer`] held on entry, wherever they have moved since.
     Former(u32),
+    /// The same for a global.
+    FormerGlobal(GlobalId),
+}
+
+impl Root {
+    pub fn is_former(self) -> bool {
+        matches!(self, Self::Former(_) | Self::FormerGlobal(_))
+    }
 }
 
 /// An integer whose value is not known, but is the same each time it is mentioned.
@@ -75,6 +83,12 @@ impl Place {
         let mut path = SmallVec::from_slice(&self.path);
         path.extend_from_slice(steps);
         Self { root: self.root, path }
+    }
+
+    /// What this part of a global held on entry. The two share, though no state lists the pair.
+    pub fn former_global(&self) -> Option<Self> {
+        let Root::Global(id) = self.root else { return None };
+        Some(Self::from(Root::FormerGlobal(id)).join(&self.path))
     }
 
     /// Whether one may lie in the other.

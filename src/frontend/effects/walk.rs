@@ -271,7 +271,7 @@ impl Walk<'_, '_, '_> {
                 && self.state.names.values().all(|name| name.place.root != from.root);
             // Rule 4: GPU memory takes a copy of its own.
             if !matches!(to.root, Root::Global(_)) {
-                shares = self.state.inherited(to, from, true);
+                shares = self.state.inherited(to, from, true, cause);
                 shares.extend((!is_moved).then(|| (to.clone(), from.clone(), cause)));
             }
             if is_moved && from.path.is_empty() {

@@ -54,6 +54,7 @@ function run(script, { src, pick, heap }, storesCopy) {
   const globals = {
     exports, out, src, pick, $exact, $memory,
     heap: $memory(structuredClone(heap)),
+    _: undefined,
     f32: Number,
     i32: Math.trunc,
     // The real one refuses a proxy.
