@@ -22,16 +22,18 @@ function draw(random) {
   const fresh = () => `{ x: ${count++}. }`;
   const test = () => `pick[${random.between(0, 1)}] === 0`;
   const place = (scope) => random.pick([...places, ...scope.places]);
+  const pair = (scope) => random.pick(['pair', ...scope.pairs]);
+  const side = () => random.pick(['left', 'right']);
   const call = (scope, result, depth) => {
     const callee = random.pick(functions.filter((each) => each.result === result));
-    const holder = random.pick(['pair', ...scope.pairs]);
-    return callee && `${callee.name}(${object(scope, depth)}, ${object(scope, depth)}, ${holder})`;
+    return callee && `${callee.name}(${object(scope, depth)}, ${object(scope, depth)}, ${pair(scope)})`;
   };
   const store = (scope, depth) => `${place(scope)} = ${isInModule || random.chance(0.5) ? fresh() : object(scope, depth)}`;
   const object = (scope, depth) =>
     random.oneOf(
       [4, () => place(scope)],
       [5, () => random.pick([...scope.names, ...scope.variables])],
+      [scope.pairs.length, () => `${random.pick(scope.pairs)}.${side()}`],
       [depth, () => `(${test()} ? ${object(scope, depth - 1)} : ${object(scope, depth - 1)})`],
       [depth, () => call(scope, 'P', depth - 1)],
     );
@@ -41,9 +43,15 @@ function draw(random) {
       [depth * 2, () => call(scope, 'f32', depth - 1)],
       [depth, () => `(${store(scope, depth - 1)}).x`],
     );
-  const declare = (names, keyword, value) => {
+  const declare = (names, keyword, value, type = '') => {
     names.push(`n${count++}`);
-    return [`${keyword} ${names.at(-1)} = ${value};`];
+    return [`${keyword} ${names.at(-1)}${type} = ${value};`];
+  };
+  const swap = (one, other) => [`{ const first = ${one}; ${one} = ${other}; ${other} = first; }`];
+  const nested = (scope, depth, head, tail) => {
+    const [inner, name] = [structuredClone(scope), `n${count++}`];
+    inner.names.push(name);
+    return braces(head(name), block(inner, depth - 1), tail);
   };
   const statement = (scope, depth) =>
     random.oneOf(
@@ -52,14 +60,18 @@ function draw(random) {
       [3, () => declare(scope.names, 'const', object(scope, 1))],
       [1, () => declare(scope.variables, 'let', object(scope, 1))],
       [scope.variables.length, () => [`${random.pick(scope.variables)} = ${object(scope, 1)};`]],
-      [1, () => declare(scope.locals, 'const', `{ left: ${object(scope, 0)}, right: ${object(scope, 0)} }`)],
-      [scope.locals.length * 2, () => [`${random.pick(scope.locals)}.left.x += ${count++}.;`]],
+      [1, () => declare(scope.pairs, 'const', `{ left: ${object(scope, 0)}, right: ${object(scope, 0)} }`, ': Pair')],
+      [1, () => declare(scope.pairs, 'const', random.pick([pair(scope), `{ ...${pair(scope)} }`]))],
+      [0.5, () => [`pair = { left: ${fresh()}, right: ${fresh()} };`]],
+      [!isInModule, () => swap(place(scope), place(scope))],
+      [depth / 2, () => nested(scope, depth, (name) => `for (const ${name} of list)`)],
+      [depth / 2, () => nested(scope, depth, (name) => `list.forEach((${name}) =>`, ');')],
       [functions.length * 2, () => [`_ = ${call(scope, random.pick(functions).result, 1)};`]],
       [depth, () => braces(`if (${test()})`, block(structuredClone(scope), depth - 1))],
       [depth / 2, () => braces('for (let i = 0; i < 2; i++)', block(structuredClone(scope), depth - 1))],
     );
   const block = (scope, depth) => random.several(1, 3, () => statement(scope, depth)).flat();
-  const newScope = (given) => ({ places: [], pairs: [], names: [], variables: [], locals: [], ...given });
+  const newScope = (given) => ({ places: [], pairs: [], names: [], variables: [], ...given });
 
   const declarations = random.several(1, 3, (index) => {
     const scope = newScope({ names: ['p', 'q'], pairs: ['both'], places: random.chance(0.3) ? ['both.left'] : [] });
