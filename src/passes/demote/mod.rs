@@ -5,13 +5,13 @@
 //! write can follow, the discard only sets a flag. Later writes test the flag, and the entry point
 //! kills at its exits. Every other discard stays a `Kill`.
 //!
-//! The pass adds no branch around anything that needs uniform control flow, so a uniform module
-//! stays uniform.
+//! The pass adds no branch around anything that needs uniform control flow, and no exit to a uniform
+//! loop, so a uniform module stays uniform.
 
 mod rewrite;
 mod waiting;
 
-use super::ir;
+use super::{ir, uniformity};
 use naga::{Arena, Block, Function, Handle, Module, ShaderStage, Statement};
 use rustc_hash::FxHashMap;
 
@@ -40,6 +40,8 @@ struct Pass<'m> {
     module: &'m mut Module,
     originals: &'m Arena<Function>,
     does: Vec<Does>,
+    /// For each original function and then each entry. Only these loops can wait on a write.
+    varying_loops: &'m [Vec<naga::Span>],
     /// With no context, a function is copied as it is.
     copies: FxHashMap<(Handle<Function>, Option<Context>), Handle<Function>>,
     flag: Option<Handle<naga::GlobalVariable>>,
@@ -53,11 +55,13 @@ pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
     {
         return;
     }
+    let varying_loops = &uniformity::varying_loops(module);
     let originals = module.functions.take();
     let mut pass = Pass {
         module,
         originals: &originals,
         does: Vec::new(),
+        varying_loops,
         copies: Default::default(),
         flag: None,
         stashes: Default::default(),
@@ -71,7 +75,8 @@ pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
         let entry = &mut pass.module.entry_points[index];
         let (function, context) =
             (std::mem::take(&mut entry.function), (entry.stage == ShaderStage::Fragment).then(Context::default));
-        pass.module.entry_points[index].function = rewrite::function(&mut pass, &function, context, true);
+        pass.module.entry_points[index].function =
+            rewrite::function(&mut pass, &function, originals.len() + index, context);
     }
 }
 
@@ -143,7 +148,7 @@ impl Pass<'_> {
         if let Some(&known) = self.copies.get(&(original, context)) {
             return known;
         }
-        let mut function = rewrite::function(self, &self.originals[original], context, false);
+        let mut function = rewrite::function(self, &self.originals[original], original.index(), context);
         if let (Some(name), Some(context)) = (&mut function.name, context) {
             *name += if context.after_discard && context.before_sensitive {
                 "_guarded_demoting"

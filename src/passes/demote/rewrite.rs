@@ -14,12 +14,16 @@ struct Rewrite<'p, 'm> {
     marks: Option<Vec<bool>>,
     may_be_helper: bool,
     is_entry: bool,
+    varying_loops: &'m [Span],
 }
 
-pub(super) fn function(pass: &mut Pass, original: &Function, context: Option<Context>, is_entry: bool) -> Function {
+/// `index` counts the original functions and then the entries.
+pub(super) fn function(pass: &mut Pass, original: &Function, index: usize, context: Option<Context>) -> Function {
+    let (is_entry, varying_loops) = (index >= pass.originals.len(), &pass.varying_loops[index]);
     let marks = context.map(|context| pass.lookahead(original, context.before_sensitive).0);
     let may_be_helper = context.is_some_and(|context| context.after_discard);
-    let mut rewrite = Rewrite { pass, original, function: original.clone(), marks, may_be_helper, is_entry };
+    let mut rewrite =
+        Rewrite { pass, original, function: original.clone(), marks, may_be_helper, is_entry, varying_loops };
     let body = std::mem::take(&mut rewrite.function.body);
     rewrite.function.body = rewrite.block(body);
     rewrite.function
@@ -152,6 +156,7 @@ impl Rewrite<'_, '_> {
                 self.may_be_helper |= self.next_mark()
                     && [&*body, continuing].iter().any(|block| self.pass.block_does(self.original, block).kills);
                 let needs_exit = self.may_be_helper
+                    && self.varying_loops.contains(&span)
                     && waiting::waits_on_its_writes(self.pass, self.original, [body, continuing], *break_if);
                 *body = self.block(std::mem::take(body));
                 *continuing = self.block(std::mem::take(continuing));

@@ -25,6 +25,8 @@ pub struct Graph {
     pub result: Node,
     pub written: Vec<Option<Node>>,
     pub needs: Vec<(Node, Need)>,
+    /// The control flow at the top of each loop.
+    pub loops: Vec<(Node, naga::Span)>,
 }
 
 /// For each node that reaches some goal, the next node on a shortest way there.
@@ -37,7 +39,7 @@ impl Graph {
         let [varies, start, result] = std::array::from_fn(|_| edges.add_node(None));
         let (inputs, written) =
             pointers.map(|is_pointer| (edges.add_node(None), is_pointer.then(|| edges.add_node(None)))).unzip();
-        Self { edges, notes: Vec::new(), varies, start, inputs, result, written, needs: Vec::new() }
+        Self { edges, notes: Vec::new(), varies, start, inputs, result, written, needs: Vec::new(), loops: Vec::new() }
     }
 
     pub fn edge(&mut self, from: Node, to: Node) {
@@ -127,6 +129,11 @@ impl Graph {
             inputs: inputs.iter().map(unbroken).collect(),
             result: dependence(self.result),
             written: self.written.iter().map(|node| node.map(dependence)).collect(),
+            varying_loops: self
+                .loops
+                .iter()
+                .filter_map(|(top, span)| varying.0[top.index()].and(Some(*span)))
+                .collect(),
         };
         (summary, broken)
     }

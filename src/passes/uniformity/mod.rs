@@ -66,6 +66,7 @@ struct Summary {
     result: Dependence,
     /// For each pointer argument, what it points to on return.
     written: Vec<Option<Dependence>>,
+    varying_loops: Vec<naga::Span>,
 }
 
 pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
@@ -86,6 +87,16 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
             summaries.push(summary);
         }
     }
+}
+
+/// For each function and then each entry, the loops that even one subgroup may not run in step,
+/// whatever the arguments are. A new exit from one of these leaves a uniform module uniform.
+pub fn varying_loops(module: &Module) -> Vec<Vec<naga::Span>> {
+    let mut summaries = Vec::new();
+    for function in ir::functions(module) {
+        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup).0);
+    }
+    summaries.into_iter().map(|summary| summary.varying_loops).collect()
 }
 
 /// Whether every call that `scope` checks is reached through no branch or loop, and after no early

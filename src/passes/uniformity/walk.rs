@@ -212,7 +212,9 @@ impl Walk<'_> {
                 let bodies: Vec<_> = cases.iter().filter(|case| !case.fall_through).map(|case| &case.body).collect();
                 return self.choice(selector, &bodies, true, span);
             }
-            Statement::Loop { ref body, ref continuing, break_if } => return self.repeat(body, continuing, break_if),
+            Statement::Loop { ref body, ref continuing, break_if } => {
+                return self.repeat(body, continuing, break_if, span);
+            }
             Statement::Break => {
                 merge(&mut self.graph, &mut self.at_break, &self.values);
                 return Ends { breaks: true, ..Ends::default() };
@@ -319,8 +321,9 @@ impl Walk<'_> {
         ends
     }
 
-    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Ends {
+    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>, span: Span) -> Ends {
         let (before, top) = (self.flow, self.graph.node(&[self.flow]));
+        self.graph.loops.push((top, span));
         let mut assigned: Vec<_> = ir::statements(body)
             .chain(ir::statements(continuing))
             .flat_map(|(statement, _)| match statement {
