@@ -1,5 +1,6 @@
 //! Runs a vertex entry over triangles, and a fragment entry over their pixels in quads.
 
+use super::compile::unsupported;
 use super::expr::word;
 use super::machine::{HELPER, Machine, Word};
 use super::raster::{Point, Triangle};
@@ -119,12 +120,7 @@ impl Cpu<'_> {
             _ => None,
         });
         if let Some(what) = lacking {
-            return Err(self.shader.refuse(
-                Code::Execution,
-                fragment.span,
-                format!("the CPU executor has no {what}"),
-                "run this on a GPU",
-            ));
+            return unsupported(fragment.span.into(), what).map_err(|fault| self.error(*fault, ""));
         }
         let vertices = match draw.vertex {
             Some(name) => self.vertices(&self.stage(ShaderStage::Vertex, name)?, &fragment, draw)?,

@@ -6,7 +6,7 @@ use super::texture::{Lookup, Texture};
 use naga::common::wgsl::ToWgsl;
 use naga::{
     DerivativeAxis, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ImageQuery, SampleLevel,
-    ScalarKind, Span, StorageFormat, TypeInner,
+    ScalarKind, Span, TypeInner,
 };
 use std::array::from_fn;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -73,8 +73,9 @@ fn on_cube([x, y, z]: [f32; 3], face: Option<u32>) -> (u32, [f32; 3]) {
     (face, [0.5 + 0.5 * u / major.abs(), 0.5 + 0.5 * v / major.abs(), 0.])
 }
 
-/// What a texture of `format` keeps of a texel.
-fn quantizer(format: StorageFormat) -> Option<impl Fn([u32; 4]) -> [u32; 4]> {
+/// What a storage texture keeps of a texel.
+fn quantizer(class: ImageClass) -> Option<impl Fn([u32; 4]) -> [u32; 4]> {
+    let ImageClass::Storage { format, .. } = class else { return None };
     let name = format.to_wgsl();
     let (channels, rest) = name.split_at(name.find(char::is_numeric)?);
     let (bits, kind) = rest.split_at(rest.find(char::is_alphabetic)?);
@@ -153,8 +154,7 @@ impl Compiler<'_> {
     ) -> Compiled<()> {
         let (image, place, value, span) =
             (self.image(image)?, self.place(coordinate, layer, None)?, self.padded::<4>(Some(value))?, self.frame.span);
-        let format = if let ImageClass::Storage { format, .. } = image.class { quantizer(format) } else { None };
-        let Some(quantize) = format else { return unsupported(span, "packed storage formats") };
+        let Some(quantize) = quantizer(image.class) else { return unsupported(span, "packed storage formats") };
         self.push(move |machine| {
             machine.each_active(|machine, lane| {
                 if let Some(cell) =
@@ -193,8 +193,7 @@ impl Compiler<'_> {
         match *expression {
             Expression::ImageLoad { image, coordinate, array_index, level, .. } => {
                 let (image, place) = (self.image(image)?, self.place(coordinate, array_index, level)?);
-                let quantize =
-                    if let ImageClass::Storage { format, .. } = image.class { quantizer(format) } else { None };
+                let quantize = quantizer(image.class);
                 Ok(self.per_lane(handle, move |machine, lane| {
                     let texel = image
                         .cell(machine, place, lane, span)?

@@ -50,15 +50,20 @@ fn create_pipeline(
     let (shader, vertex, fragment, overrides) =
         (scene.shader, scene.vertex.as_ref(), &scene.fragment, &scene.supplies.values.overrides[..]);
     let compare = if scene.tests_depth() { wgpu::CompareFunction::LessEqual } else { wgpu::CompareFunction::Always };
-    let screen = naga_ts::Frontend::new().compile_as("<screen triangle>", include_str!("screen.shade.ts"))?;
-    let vertex_shader = if vertex.is_some() { shader } else { &screen };
-    let vertex_module = vertex_shader.create_module(device)?;
+    let (screen, screen_module);
+    let (vertex_shader, vertex_module) = if vertex.is_some() {
+        (shader, module)
+    } else {
+        screen = naga_ts::Frontend::new().compile_as("<screen triangle>", include_str!("screen.shade.ts"))?;
+        screen_module = screen.create_module(device)?;
+        (&screen, &*screen_module)
+    };
     let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     let descriptor = wgpu::RenderPipelineDescriptor {
         label: None,
         layout: Some(layout),
         vertex: wgpu::VertexState {
-            module: &vertex_module,
+            module: vertex_module,
             entry_point: vertex.map(|entry| entry.name.as_str()),
             compilation_options: options(if vertex.is_some() { overrides } else { &[] }),
             buffers: &[],

@@ -80,17 +80,19 @@ impl<'a> Body<'_, '_, 'a> {
         self.operation([value], ty, |[expr]| Expression::Unary { op, expr })
     }
 
-    pub fn binary(&mut self, binary: &'a ast::BinExpr, fact: &Fact<'a>) -> Value<'a> {
-        let type_of = |expr| {
-            let fact = self.fact(syntax::unparenthesized(expr).at());
+    /// The types of both sides. That of a `?.` chain includes its absence.
+    pub fn operand_types(&self, binary: &ast::BinExpr) -> [Ty<'a>; 2] {
+        [&binary.left, &binary.right].map(|side| {
+            let fact = self.fact(syntax::unparenthesized(side).at());
             *fact.chain.unwrap_or(&fact.ty)
-        };
+        })
+    }
+
+    pub fn binary(&mut self, binary: &'a ast::BinExpr, fact: &Fact<'a>) -> Value<'a> {
         match binary.op {
             BinaryOp::LogicalAnd | BinaryOp::LogicalOr => self.logical(binary, matches!(fact.meaning, Meaning::Eager)),
             BinaryOp::NullishCoalescing => self.coalesce(binary, fact.ty),
-            _ if type_of(&binary.left).scalar().is_none() || type_of(&binary.right).scalar().is_none() => {
-                self.compare_others(binary)
-            }
+            _ if self.operand_types(binary).iter().any(|ty| ty.scalar().is_none()) => self.compare_others(binary),
             op => {
                 let (left, right) = (self.value(&binary.left), self.value(&binary.right));
                 self.combine(op, left, right)

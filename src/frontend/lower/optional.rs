@@ -134,10 +134,7 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// `===` and its kin, where a side is a key, an optional, `null` or `undefined`.
     pub fn compare_others(&mut self, binary: &'a ast::BinExpr) -> Value<'a> {
-        let [left_ty, right_ty] = [&binary.left, &binary.right].map(|side| {
-            let fact = self.fact(crate::frontend::syntax::unparenthesized(side).at());
-            *fact.chain.unwrap_or(&fact.ty)
-        });
+        let [left_ty, right_ty] = self.operand_types(binary);
         let (left, right) = (self.compared(&binary.left, right_ty), self.compared(&binary.right, left_ty));
         let (absent_left, absent_right) = (self.negated(left.present.clone()), self.negated(right.present.clone()));
         let mut equal = self.both(absent_left, absent_right);

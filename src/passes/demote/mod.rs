@@ -50,12 +50,17 @@ struct Pass<'m> {
 
 /// `exports` are kept as they are, and updated to their new handles.
 pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
-    if !ir::functions(module)
-        .any(|function| ir::statements(&function.body).any(|(statement, _)| matches!(statement, Statement::Kill)))
-    {
+    let has = |wanted: &dyn Fn(&Function, &Statement) -> bool| {
+        ir::functions(module).any(|function| ir::statements(&function.body).any(|(each, _)| wanted(function, each)))
+    };
+    if !has(&|_, statement| matches!(statement, Statement::Kill)) {
         return;
     }
-    let varying_loops = &uniformity::varying_loops(module);
+    let varying_loops = &if has(&|function, statement| ir::writes_memory(module, function, statement)) {
+        uniformity::varying_loops(module)
+    } else {
+        vec![Vec::new(); ir::functions(module).count()]
+    };
     let originals = module.functions.take();
     let mut pass = Pass {
         module,
