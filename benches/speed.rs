@@ -130,8 +130,8 @@ fn print_peak(program: usize) -> headless::Result {
     Ok(())
 }
 
-/// Makes a function that draws the module's only fragment entry and waits for it.
-fn drawing(gpu: &headless::Gpu, module: naga::Module, side: u32) -> impl Fn() -> Vec<u8> {
+/// Makes a function that draws the module's only fragment entry `passes` times and waits for it.
+fn drawing(gpu: &headless::Gpu, module: naga::Module, side: u32, passes: u32) -> impl Fn() -> Vec<u8> {
     let create = |module| {
         gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
@@ -159,13 +159,13 @@ fn drawing(gpu: &headless::Gpu, module: naga::Module, side: u32) -> impl Fn() ->
         gpu.draw(&[&target], wgpu::Color::TRANSPARENT, None, |pass| {
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, group.as_ref(), &[]);
-            pass.draw(0..3, 0..1);
+            pass.draw(0..3, 0..passes);
         });
         gpu.read_texture(&target).unwrap()
     }
 }
 
-fn stepping(gpu: &headless::Gpu, module: naga::Module) -> impl Fn() {
+fn stepping(gpu: &headless::Gpu, module: naga::Module, passes: u32) -> impl Fn() {
     const PARTICLES: u32 = 1 << 20;
     let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
@@ -183,7 +183,7 @@ fn stepping(gpu: &headless::Gpu, module: naga::Module) -> impl Fn() {
         gpu.compute(|pass| {
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &group, &[]);
-            pass.dispatch_workgroups(PARTICLES / 64, 1, 1);
+            (0..passes).for_each(|_| pass.dispatch_workgroups(PARTICLES / 64, 1, 1));
         });
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     }
@@ -192,10 +192,17 @@ fn stepping(gpu: &headless::Gpu, module: naga::Module) -> impl Fn() {
 fn code() -> headless::Result {
     println!("running on the GPU: from TypeScript, then from the WGSL twin");
     let gpu = headless::Gpu::open(wgpu::Features::empty())?;
+    // A real GPU needs far more work before the shader, and not the submission, takes the time.
+    let adapter = gpu.device.adapter_info();
+    let (side, passes) = if adapter.device_type == wgpu::DeviceType::Cpu { (64, 1) } else { (512, 200) };
+    println!("{}, {} {}", adapter.name, adapter.driver, adapter.driver_info);
     for (name, path) in EXAMPLES {
-        race(name, drawing(&gpu, example(path).into_module(), 64), drawing(&gpu, naga(&twin(name)?), 64));
+        let passes = if name == "path-tracer" { 1 } else { passes };
+        let [ours, theirs] = [example(path).into_module(), naga(&twin(name)?)];
+        race(name, drawing(&gpu, ours, side, passes), drawing(&gpu, theirs, side, passes));
     }
-    race("particles", stepping(&gpu, example("particles").into_module()), stepping(&gpu, naga(&twin("particles")?)));
+    let [ours, theirs] = [example("particles").into_module(), naga(&twin("particles")?)];
+    race("particles", stepping(&gpu, ours, passes), stepping(&gpu, theirs, passes));
     Ok(())
 }
 
@@ -211,7 +218,7 @@ fn cpu() -> headless::Result {
             cpu.draw(&naga_ts::cpu::Draw::new(&reflection.entries[0].name), &mut frame).unwrap();
             frame.to_rgba8()
         };
-        let theirs = drawing(&gpu, shader.module().clone(), side);
+        let theirs = drawing(&gpu, shader.module().clone(), side, 1);
         let close = ours()
             .chunks(4)
             .zip(theirs().chunks(4))

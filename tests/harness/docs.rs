@@ -16,7 +16,7 @@ pub fn check(page: &Path) -> Result {
         let (case, compiled) = (Case::parse(source)?, Frontend::new().compile_file(&path));
         let (diagnostics, sources) = said(&compiled);
         let checked = case.check_marks(diagnostics, sources).and_then(|()| match &compiled {
-            Ok(shader) if case.runs() => crate::check_shader(&case, shader),
+            Ok(shader) if case.runs() => crate::judge(&case, shader).and_then(|()| crate::run(&case, shader)),
             _ => Ok(()),
         });
         checked.map_err(|error| format!("the block at line {}: {error}", text[..start].lines().count() + 1))?;

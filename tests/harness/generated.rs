@@ -1,7 +1,7 @@
 //! Seeded programs from `tests/generators`, whose right answers come from Node and from Tint.
 
 use crate::case::Case;
-use crate::{Result, cases, check_shader, cpu, oracles, setting};
+use crate::{Result, cases, cpu, oracles, setting};
 use naga_ts::{Code, Frontend, Severity, Shader};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -50,7 +50,8 @@ fn agrees_with_node(path: &Path, source: &str, run: fn(&Case, &Shader) -> Result
 }
 
 pub fn programs() -> Result {
-    let check = |path: &Path, source: &str| agrees_with_node(path, source, check_shader);
+    let run = |case: &Case, shader: &Shader| crate::judge(case, shader).and_then(|()| crate::run(case, shader));
+    let check = |path: &Path, source: &str| agrees_with_node(path, source, run);
     expect_share(each("programs", setting("PROGRAMS", 100)?, check)?, 0.0..0.1)
 }
 

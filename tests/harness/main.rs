@@ -26,11 +26,15 @@ fn main() {
     let mut add = |name: String, test: Box<dyn FnOnce() -> Result + Send>| {
         trials.push(Trial::test(name, || test().map_err(|error| error.to_string().into())))
     };
-    for path in cases("tests/cases") {
-        add(path.display().to_string(), Box::new(move || run_case(&path)));
-    }
-    for path in cases("examples/shaders") {
-        add(path.display().to_string(), Box::new(move || run_case(&path)));
+    let folders =
+        std::env::var("CASES").map_or(vec!["tests/cases".into(), "examples/shaders".into()], |only| vec![only]);
+    for path in folders.into_iter().flat_map(|folder: String| cases(folder)) {
+        // Running needs a GPU and no oracle, so it is a test of its own.
+        if read_case(&path).is_ok_and(|case| case.runs()) {
+            let (name, path) = (format!("run {}", path.display()), path.clone());
+            add(name, Box::new(move || run(&read_case(&path)?, &Frontend::new().compile_file(&path)?)));
+        }
+        add(format!("judge {}", path.display()), Box::new(move || judge_case(&path)));
     }
     for page in files("docs", ".md").into_iter().chain(["README.md".into()]) {
         add(page.display().to_string(), Box::new(move || docs::check(&page)));
@@ -65,8 +69,12 @@ fn setting(name: &str, default: u64) -> Result<u64> {
     std::env::var(name).map_or(Ok(default), |text| Ok(text.parse()?))
 }
 
-fn run_case(path: &Path) -> Result {
-    let case = Case::parse(&std::fs::read_to_string(path)?)?;
+fn read_case(path: &Path) -> Result<Case> {
+    Case::parse(&std::fs::read_to_string(path)?)
+}
+
+fn judge_case(path: &Path) -> Result {
+    let case = read_case(path)?;
     let compiled = Frontend::new().compile_file(path);
     let (diagnostics, sources) = said(&compiled);
     case.check_marks(diagnostics, sources)?;
@@ -80,7 +88,7 @@ fn run_case(path: &Path) -> Result {
         settings.set_omit_expression(true);
         settings.bind(|| insta::assert_snapshot!(name, rendered));
     }
-    compiled.map_or(Ok(()), |shader| check_shader(&case, &shader))
+    compiled.map_or(Ok(()), |shader| judge(&case, &shader))
 }
 
 fn said(compiled: &std::result::Result<Shader, naga_ts::Error>) -> (&[Diagnostic], &Sources) {
@@ -90,23 +98,24 @@ fn said(compiled: &std::result::Result<Shader, naga_ts::Error>) -> (&[Diagnostic
     }
 }
 
-/// Everything that must hold of a program that compiles.
-fn check_shader(case: &Case, shader: &Shader) -> Result {
+/// What must hold of the IR and the outputs of a program that compiles.
+fn judge(case: &Case, shader: &Shader) -> Result {
     kills::check(shader.module())?;
-    oracles::check_outputs(shader, &case.targets)?;
-    if case.runs() {
-        case.compare(&cpu::run(case, shader)?).map_err(|error| format!("on the CPU: {error}"))?;
-        case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
-            .map_err(|error| format!("through the IR: {error}"))?;
-        let wgsl = shader.to_wgsl(Dialect::Wgpu, &Options::default())?;
-        let module = device::guarded(|gpu| {
-            Ok(gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
-                source: wgpu::ShaderSource::Wgsl(wgsl.source.as_str().into()),
-            }))
-        })?;
-        case.compare(&device::run(case, shader, &module, Some(&wgsl))?)
-            .map_err(|error| format!("through WGSL: {error}"))?;
-    }
-    Ok(())
+    oracles::check_outputs(shader, &case.targets)
+}
+
+fn run(case: &Case, shader: &Shader) -> Result {
+    case.compare(&cpu::run(case, shader)?).map_err(|error| format!("on the CPU: {error}"))?;
+    case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
+        .map_err(|error| format!("through the IR: {error}"))?;
+    let wgsl = shader.to_wgsl(Dialect::Wgpu, &Options::default())?;
+    let module = device::guarded(|gpu| {
+        Ok(gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(wgsl.source.as_str().into()),
+        }))
+    })?;
+    Ok(case
+        .compare(&device::run(case, shader, &module, Some(&wgsl))?)
+        .map_err(|error| format!("through WGSL: {error}"))?)
 }
