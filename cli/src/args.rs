@@ -87,6 +87,11 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn prints_result(&self) -> bool {
+        matches!(self, Self::Reflect { .. } | Self::Run { .. })
+            || matches!(self, Self::Build(build) if build.output.is_empty())
+    }
+
     pub fn watches(&self) -> bool {
         matches!(
             self,
@@ -149,7 +154,7 @@ pub struct Build {
 }
 
 /// Each is named as its files end.
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Target {
     Wgsl,
     #[value(alias = "spirv")]

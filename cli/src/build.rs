@@ -2,7 +2,7 @@
 
 use crate::args::{Build, Target};
 use crate::session::{self, Failure, Session};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use naga_ts::bindings::Hints;
 use naga_ts::emit::{Dialect, Options};
@@ -12,14 +12,7 @@ use std::path::Path;
 
 pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
     let targets = build.output.iter().map(|path| target_of(path)).collect::<anyhow::Result<Vec<_>>>()?;
-    if targets.iter().chain([&build.target]).any(|target| matches!(target, Target::Rs))
-        && (build.entry.is_some() || !build.overrides.is_empty())
-    {
-        return Err(anyhow::anyhow!(
-            "Rust bindings hold every entry and keep overrides open; leave out --entry and --override"
-        )
-        .into());
-    }
+    refuse_idle_options(build, if targets.is_empty() { std::slice::from_ref(&build.target) } else { &targets })?;
     let shader = session.compile(&build.file, &build.source)?;
     if targets.is_empty() {
         return Ok(session::print(&write(&shader, build.target, build)?)?);
@@ -29,14 +22,37 @@ pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
     Ok(session.write(&files.collect::<Result<Vec<_>, Error>>()?)?)
 }
 
+fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> {
+    use Target::{Comp, Frag, Rs, Spv, Vert, Wgsl};
+    ensure!(
+        !targets.contains(&Rs) || build.entry.is_none() && build.overrides.is_empty(),
+        "Rust bindings hold every entry and keep overrides open; leave out --entry and --override"
+    );
+    let options: [(_, _, &[_]); 7] = [
+        ("--native", build.native, &[Wgsl]),
+        ("--flip-y", build.flip_y, &[Spv, Vert, Frag, Comp]),
+        ("--debug", build.debug, &[Spv]),
+        ("--instance", !build.instance.is_empty(), &[Rs]),
+        ("--format", !build.format.is_empty(), &[Rs]),
+        ("--dynamic", !build.dynamic.is_empty(), &[Rs]),
+        ("--unfilterable", !build.unfilterable.is_empty(), &[Rs]),
+    ];
+    for (option, is_given, users) in options {
+        let is_used = users.iter().any(|target| targets.contains(target));
+        ensure!(!is_given || is_used, "{option} applies only to {}; leave it out", extensions(users));
+    }
+    Ok(())
+}
+
+fn extensions(targets: &[Target]) -> String {
+    let values = targets.iter().flat_map(Target::to_possible_value);
+    values.map(|value| format!(".{}", value.get_name())).collect::<Vec<_>>().join(" ")
+}
+
 fn target_of(path: &Path) -> anyhow::Result<Target> {
     path.extension().and_then(|extension| Target::from_str(extension.to_str()?, true).ok()).with_context(|| {
-        let known: Vec<_> = Target::value_variants()
-            .iter()
-            .flat_map(Target::to_possible_value)
-            .map(|value| format!(".{}", value.get_name()))
-            .collect();
-        format!("cannot tell the target of {}; end its name in one of {}", path.display(), known.join(" "))
+        let known = extensions(Target::value_variants());
+        format!("cannot tell the target of {}; end its name in one of {}", path.display(), known)
     })
 }
 

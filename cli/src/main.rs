@@ -18,7 +18,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let run = || {
-        let mut session = Session::new(cli.message_format);
+        let mut session = Session::new(cli.message_format, cli.command.prints_result());
         let result = execute(&cli.command, &mut session);
         session.finish(result)
     };

@@ -35,6 +35,8 @@ impl From<anyhow::Error> for Failure {
 
 pub struct Session {
     format: MessageFormat,
+    /// Whether standard output carries the result, and so no diagnostics.
+    prints_result: bool,
     status: u8,
     inputs: Inputs,
 }
@@ -68,8 +70,8 @@ impl Loader for Inputs {
 }
 
 impl Session {
-    pub fn new(format: MessageFormat) -> Self {
-        Self { format, status: 0, inputs: Inputs::default() }
+    pub fn new(format: MessageFormat, prints_result: bool) -> Self {
+        Self { format, prints_result, status: 0, inputs: Inputs::default() }
     }
 
     /// Compiles a file and prints its warnings.
@@ -98,8 +100,8 @@ impl Session {
     pub fn write(&mut self, files: &[(&Path, Vec<u8>)]) -> anyhow::Result<()> {
         let mut ready = Vec::new();
         for (path, bytes) in files {
-            // A link is written through, not replaced.
-            let (target, failed) = (self.inputs.canonical(path), || format!("cannot write {}", path.display()));
+            let failed = || format!("cannot write {}", path.display());
+            let target = destination(path).with_context(failed)?;
             ensure!(
                 !self.inputs.paths().contains(&target),
                 "{} is an input, so it cannot be an output",
@@ -107,7 +109,6 @@ impl Session {
             );
             ensure!(!target.exists() || target.is_file(), "{}: it is not a file", failed());
             let folder = target.parent().with_context(failed)?;
-            std::fs::create_dir_all(folder).with_context(failed)?;
             let mut file = tempfile::Builder::new()
                 .make_in(folder, |path| std::fs::File::create_new(path))
                 .with_context(failed)?;
@@ -145,6 +146,7 @@ impl Session {
         let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         for diagnostic in diagnostics {
             match self.format {
+                MessageFormat::Json if self.prints_result => note(&format!("{}\n", to_json(diagnostic, sources))),
                 // The exit status still tells a reader that has gone.
                 MessageFormat::Json => _ = print(format!("{}\n", to_json(diagnostic, sources)).as_bytes()),
                 MessageFormat::Human if has_colour => note(&diagnostic.emit_to_ansi_string(sources)),
@@ -152,6 +154,23 @@ impl Session {
             }
         }
     }
+}
+
+/// The real path of an output, whose folder this makes. A link is written through, not replaced.
+fn destination(path: &Path) -> anyhow::Result<PathBuf> {
+    /// Linux follows no more.
+    const LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..LINKS {
+        let (folder, name) = path.parent().zip(path.file_name()).context("it is not a file")?;
+        // Until the folder is there, `new/../input.ts` cannot be told from any other path.
+        std::fs::create_dir_all(folder)?;
+        path = match path.read_link() {
+            Ok(target) => folder.join(target),
+            Err(_) => return Ok(path.canonicalize().or_else(|_| folder.canonicalize().map(|real| real.join(name)))?),
+        };
+    }
+    anyhow::bail!("its links go round in a circle")
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {

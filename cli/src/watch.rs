@@ -3,7 +3,6 @@
 use crate::session::{Outcome, note};
 use notify::{RecursiveMode, Watcher};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -21,14 +20,16 @@ pub fn repeat(run: impl Fn() -> Outcome) -> ExitCode {
 fn watch(run: impl Fn() -> Outcome) -> anyhow::Result<std::convert::Infallible> {
     let (sender, events) = mpsc::channel::<notify::Result<notify::Event>>();
     let mut watcher = notify::recommended_watcher(sender)?;
-    let mut folders = BTreeSet::<PathBuf>::new();
     loop {
         let Outcome { inputs, status } = run();
         anyhow::ensure!(!inputs.is_empty(), "no file was read");
-        // Folders, since an editor that saves by renaming replaces the file.
-        for folder in inputs.iter().flat_map(|input| input.ancestors().skip(1).find(|folder| folder.is_dir())) {
-            if folders.insert(folder.to_owned()) {
-                watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        // Folders, since an editor that saves by renaming replaces the file. Each is asked for
+        // again, since a watch ends when its folder is deleted, though another may take its name.
+        let folders = inputs.iter().flat_map(|input| input.ancestors().skip(1).find(|folder| folder.is_dir()));
+        for folder in folders.collect::<BTreeSet<_>>() {
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Err(_) if !folder.is_dir() => {}
+                result => result?,
             }
         }
         note(if status == ExitCode::SUCCESS {

@@ -78,6 +78,10 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
     let mut reflection = shader.reflect();
     let fragment = choose(&reflection, Stage::Fragment, render.entry.as_deref(), "--entry")?
         .context("the shader has no fragment entry to draw")?;
+    let color = fragment.outputs.iter().find(|port| port.location() == Some(0));
+    if color.is_none_or(|port| port.ty.to_string() != "vec4") {
+        return Err(anyhow!("a picture is RGBA, so `{}` must give a `vec4` at location 0", fragment.name).into());
+    }
     let vertex = choose(&reflection, Stage::Vertex, render.vertex_entry.as_deref(), "--vertex-entry")?;
     let supplies = Supplies::new(&reflection, &render.inputs, session)?;
     let is_used = |name: &String| vertex.iter().chain([&fragment]).any(|entry| entry.uses.contains(name));

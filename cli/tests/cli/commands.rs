@@ -28,8 +28,9 @@ fn exit_statuses_and_streams() {
         "explain 8003",
         "explain TS1",
         "completions bash",
+        "build good.ts -o x.wgsl --flip-y",
     ];
-    assert_eq!(commands.map(status), [0, 1, 2, 2, 2, 0, 2, 0]);
+    assert_eq!(commands.map(status), [0, 1, 2, 2, 2, 0, 2, 0, 2]);
 
     let (_, output, errors) = run(&mut naga_ts(folder.path(), "check bad.ts --message-format json"));
     let said: serde_json::Value = serde_json::from_str(&output).unwrap();
@@ -55,6 +56,23 @@ fn exit_statuses_and_streams() {
 }
 
 #[test]
+fn json_warnings_stay_out_of_a_printed_result() {
+    let folder = folder_with(&[("wide.ts", "@compute([32, 32]) export function go() {}")]);
+    let (_, output, errors) = run(&mut naga_ts(folder.path(), "reflect wide.ts --message-format json"));
+    let [output, errors] = [output, errors].map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+    assert_eq!((output["entries"][0]["name"].as_str(), errors["severity"].as_str()), (Some("go"), Some("warning")));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_output_is_written_through_a_link_that_leads_nowhere_yet() {
+    let folder = folder_with(&[("good.ts", GOOD)]);
+    std::os::unix::fs::symlink("made/real.wgsl", folder.path().join("link.wgsl")).unwrap();
+    assert_eq!(run(&mut naga_ts(folder.path(), "build good.ts -o link.wgsl")).0, 0);
+    assert!(folder.path().join("link.wgsl").is_symlink() && folder.path().join("made/real.wgsl").is_file());
+}
+
+#[test]
 fn no_file_is_damaged() {
     let folder = folder_with(&[("good.ts", GOOD), ("bad.ts", BAD), ("out.wgsl", "earlier"), ("input.wgsl", GOOD)]);
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
@@ -62,6 +80,7 @@ fn no_file_is_damaged() {
         ("build bad.ts -o out.wgsl", 1),
         ("build good.ts -o out.wgsl out.comp", 2),
         ("build input.wgsl -o out.wgsl ./input.wgsl", 2),
+        ("build input.wgsl -o new/../input.wgsl", 2),
     ] {
         assert_eq!(
             (run(&mut naga_ts(folder.path(), arguments)).0, &*read("out.wgsl"), &*read("input.wgsl")),
@@ -69,7 +88,7 @@ fn no_file_is_damaged() {
             "{arguments}"
         );
     }
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().flatten().filter(|entry| entry.path().is_file()).count(), 4);
     assert_eq!(run(&mut naga_ts(folder.path(), "build good.ts -o out.wgsl out.rs out.frag")).0, 0);
     assert!(read("out.rs").contains("pub struct U {") && read("out.frag").starts_with("#version 300 es"));
 }
@@ -147,6 +166,30 @@ fn watch_follows_imports_and_keeps_the_last_good_output() {
     }
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(seen, [(true, false, true), (false, false, true), (true, true, false)]);
+}
+
+#[test]
+fn watch_follows_a_folder_that_is_made_again() {
+    let folder = folder_with(&[("main.ts", "import { K } from './sub/k.ts'; export const f = (): f32 => K;")]);
+    let at = |path| folder.path().join(path);
+    let replace_folder = |text| {
+        std::fs::create_dir(at("next")).and_then(|()| std::fs::write(at("next/k.ts"), text)).unwrap();
+        _ = std::fs::remove_dir_all(at("sub"));
+        std::fs::rename(at("next"), at("sub")).unwrap();
+    };
+    replace_folder("export const K = 1.5;");
+    let mut child = naga_ts(folder.path(), "build main.ts -o out.wgsl --watch").stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut comes = |number| {
+        lines.any(|line| line.starts_with("done") && std::fs::read_to_string(at("out.wgsl")).unwrap().contains(number))
+    };
+    let first = comes("1.5");
+    replace_folder("export const K = 2.5;");
+    let second = comes("2.5");
+    std::fs::write(at("sub/k.ts"), "export const K = 3.5;").unwrap();
+    let third = comes("3.5");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(first && second && third);
 }
 
 #[test]
