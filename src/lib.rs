@@ -54,6 +54,7 @@ mod passes;
 pub mod reflect;
 mod shader;
 mod source;
+mod stack;
 
 pub use diagnostic::{Code, Diagnostic, Error, Fix, Label, Severity};
 pub use frontend::Frontend;

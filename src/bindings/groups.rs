@@ -110,7 +110,6 @@ impl Generator<'_> {
                 let (dimension, format) = (variant(&dimension), variant(&format));
                 quote!(StorageTexture { access: ::wgpu::StorageTextureAccess::#access, format: ::wgpu::TextureFormat::#format, view_dimension: ::wgpu::TextureViewDimension::#dimension })
             }
-            ResourceKind::ExternalTexture => quote!(ExternalTexture),
             ResourceKind::Sampler { comparison, filtering } => {
                 let kind = format_ident!(
                     "{}",
@@ -185,7 +184,6 @@ fn define_group(
                     )
                 }
                 ResourceKind::Sampler { .. } => handle("Sampler"),
-                ResourceKind::ExternalTexture => handle("ExternalTexture"),
                 _ => handle("TextureView"),
             },
         );

@@ -48,6 +48,7 @@ impl Hints {
     }
 
     /// The contents of a module for each shader, for a macro to place side by side.
+    #[doc(hidden)]
     pub fn bodies(&self, shaders: &[(Ident, &Shader)]) -> Result<Vec<TokenStream>, Error> {
         let parts: Vec<_> = shaders
             .iter()

@@ -239,7 +239,7 @@ impl<'c> Compiler<'c> {
             })
             .unwrap_or_default();
         self.frame.is_inline = is_inline;
-        crate::frontend::with_stack(|| self.statements(&function.body))?;
+        crate::stack::with_stack(|| self.statements(&function.body))?;
         Ok(std::mem::replace(&mut self.frame, outer))
     }
 
@@ -267,7 +267,7 @@ impl<'c> Compiler<'c> {
 
     fn block(&mut self, block: &Block) -> Compiled<Vec<Op>> {
         let outer = std::mem::take(&mut self.frame.ops);
-        crate::frontend::with_stack(|| self.statements(block))?;
+        crate::stack::with_stack(|| self.statements(block))?;
         self.tracking.forget();
         Ok(std::mem::replace(&mut self.frame.ops, outer))
     }

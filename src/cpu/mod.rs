@@ -10,7 +10,9 @@
 //! It reads only the finished module. Where a GPU would go on silently, it stops with the line of
 //! TypeScript: at an index out of range, a race on workgroup memory, or an endless loop.
 
+mod call;
 mod compile;
+mod dispatch;
 mod draw;
 mod expr;
 mod image;
@@ -22,16 +24,15 @@ mod texture;
 mod values;
 mod variables;
 
+pub use call::Call;
 pub use draw::{Attribute, Draw, Frame};
 pub use texture::{Address, Compare, Filter, Sampler, Texture};
 
-use crate::reflect::{Extent, Reflection, ResourceKind};
+use crate::reflect::{Reflection, ResourceKind};
 use crate::{Code, Error, Shader, Span};
 use compile::{Program, Value};
-use machine::{Fault, HELPER, Reg, Word};
-use naga::{Binding, BuiltIn, ShaderStage, TypeInner};
-use rayon::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
+use machine::{Fault, Reg};
+use naga::{Binding, ShaderStage, TypeInner};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A shader, and what is bound to it.
@@ -52,18 +53,6 @@ struct Resources {
     buffers: Vec<Vec<AtomicU32>>,
     textures: Vec<Option<Texture>>,
     samplers: Vec<Sampler>,
-}
-
-/// All that a direct call did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Call {
-    /// What it returned, or `null`.
-    pub result: serde_json::Value,
-    /// The arguments afterwards. They differ where the function writes a parameter.
-    pub arguments: Vec<serde_json::Value>,
-    /// Whether it ran `discard`.
-    pub discarded: bool,
 }
 
 /// An input or an output of an entry, and its registers.
@@ -110,7 +99,7 @@ impl<'s> Cpu<'s> {
             .iter()
             .position(|each| each.name == name)
             .ok_or_else(|| self.shader.no_such("override", name, overrides.iter().map(|each| each.name.as_str())))?;
-        if overrides[index].scalar != crate::reflect::Scalar::Bool && overrides[index].scalar.encode(value).is_none() {
+        if !overrides[index].scalar.holds(value) {
             return Err(
                 self.misuse(format!("the override `{name}` cannot be {value}"), "give a value that its type holds")
             );
@@ -189,82 +178,6 @@ impl<'s> Cpu<'s> {
         Ok(())
     }
 
-    /// Calls an exported function with a tuple of arguments. Values convert through serde: a vector
-    /// is an array, a matrix an array of columns, a struct a struct, and an optional an `Option`.
-    pub fn call<R: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> Result<R, Error> {
-        let arguments = match serde_json::to_value(arguments) {
-            Ok(serde_json::Value::Array(arguments)) => arguments,
-            Ok(serde_json::Value::Null) => Vec::new(),
-            _ => {
-                return Err(
-                    self.misuse(format!("the arguments of `{name}` are no tuple"), "write one argument as `(value,)`")
-                );
-            }
-        };
-        let result = self.call_json(name, &arguments)?.result;
-        R::deserialize(&result).map_err(|error| {
-            self.misuse(format!("`{name}` returned {result}: {error}"), "ask for a Rust type of the same shape")
-        })
-    }
-
-    /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
-    pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
-        let module = self.shader.module();
-        let exports = || {
-            self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
-        };
-        let (_, handle) = exports()
-            .find(|(each, _)| *each == name)
-            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name)))?;
-        let function = &module.functions[handle];
-        if function.arguments.len() != arguments.len() {
-            let names: Vec<_> = function.arguments.iter().flat_map(|argument| argument.name.as_deref()).collect();
-            return Err(self.misuse(
-                format!("`{name}({})` takes {} arguments, not {}", names.join(", "), names.len(), arguments.len()),
-                "give every one, also where it has a default",
-            ));
-        }
-        let program =
-            compile::compile(self, function, &self.shader.info()[handle]).map_err(|fault| self.error(*fault, ""))?;
-        let (mut machine, mut places) = (program.machine(1, self), Vec::new());
-        for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
-            let ty = &module.types[if let TypeInner::Pointer { base, .. } = module.types[parameter.ty].inner {
-                base
-            } else {
-                parameter.ty
-            }];
-            let mut words = Vec::new();
-            values::encode(module, ty, Some(value), &mut words).map_err(|why| {
-                self.misuse(
-                    format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
-                    "a vector is an array, and a struct an object",
-                )
-            })?;
-            let first = match place {
-                Value::Pointer(pointer) => pointer.offset,
-                Value::Words(regs) => regs[0].0,
-                Value::Handle(_) => 0,
-            };
-            (first..).zip(words).for_each(|(reg, word)| machine.fill(Reg(reg), word));
-            places.push((ty, first));
-        }
-        machine.start(1);
-        let shown: Vec<_> = arguments.iter().map(ToString::to_string).collect();
-        program
-            .run(&mut machine, self.step_limit)
-            .map_err(|fault| self.error(*fault, &format!(", in `{name}({})`", shown.join(", "))))?;
-        let read = |ty, first: u32| values::decode(module, ty, &mut (first..).map(|reg| machine.get(Reg(reg), 0)));
-        Ok(Call {
-            result: function
-                .result
-                .as_ref()
-                .map(|result| read(&module.types[result.ty], program.routine.result[0].0))
-                .unwrap_or_default(),
-            arguments: places.into_iter().map(|(ty, first)| read(ty, first)).collect(),
-            discarded: machine.get(HELPER, 0),
-        })
-    }
-
     fn error(&self, fault: Fault, invocation: &str) -> Error {
         self.shader.refuse(Code::Execution, fault.span.into(), fault.message + invocation, fault.help)
     }
@@ -316,68 +229,5 @@ impl<'s> Cpu<'s> {
             .flat_map(|result| ports(result.ty, &result.binding, &program.routine.result))
             .collect();
         Ok(Stage { program, inputs, outputs, span: self.reflection.entries[index].origin.span })
-    }
-
-    /// Runs a compute entry over a grid of workgroups, on all cores.
-    pub fn dispatch(&self, entry: &str, workgroups: [u32; 3]) -> Result<(), Error> {
-        let stage = self.stage(ShaderStage::Compute, entry)?;
-        let side = |side: &Extent| match side {
-            Extent::Fixed(count) => *count,
-            Extent::Override(name) => self
-                .reflection
-                .overrides
-                .iter()
-                .position(|each| each.name == *name)
-                .map_or(1, |index| self.overrides[index]),
-        };
-        let size = self
-            .reflection
-            .entry(entry)
-            .and_then(|entry| entry.workgroup_size.as_ref())
-            .map_or([1; 3], |sides| sides.each_ref().map(side));
-        let volume = |sides: [u32; 3]| sides.iter().fold(1, |volume: u64, side| volume.saturating_mul((*side).into()));
-        if !(1..=1024).contains(&volume(size)) {
-            return Err(self.shader.refuse(
-                Code::Execution,
-                stage.span,
-                format!("a workgroup of {size:?} does not have from 1 to 1024 invocations"),
-                "change its size",
-            ));
-        }
-        let lanes = volume(size) as usize;
-        let unflatten = |index: u64, [x, y, _]: [u32; 3]| {
-            [index % u64::from(x), index / u64::from(x) % u64::from(y), index / u64::from(x) / u64::from(y)]
-                .map(|part| part as u32)
-        };
-        let run = |machine: &mut machine::Machine, group| {
-            let group = unflatten(group, workgroups);
-            let global = |lane: usize| {
-                std::array::from_fn(|axis| {
-                    group[axis].wrapping_mul(size[axis]).wrapping_add(unflatten(lane as u64, size)[axis])
-                })
-            };
-            for (port, lane) in stage.inputs.iter().flat_map(|port| (0..lanes).map(move |lane| (port, lane))) {
-                let words: [u32; 3] = match port.binding {
-                    Binding::BuiltIn(BuiltIn::GlobalInvocationId) => global(lane),
-                    Binding::BuiltIn(BuiltIn::LocalInvocationId) => unflatten(lane as u64, size),
-                    Binding::BuiltIn(BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId) => [lane as u32; 3],
-                    Binding::BuiltIn(BuiltIn::WorkGroupId) => group,
-                    Binding::BuiltIn(BuiltIn::NumWorkGroups) => workgroups,
-                    Binding::BuiltIn(BuiltIn::NumSubgroups) => [lanes as u32; 3],
-                    ref other => [(*other == Binding::BuiltIn(BuiltIn::SubgroupSize)).into(); 3],
-                };
-                port.regs.iter().zip(words).for_each(|(reg, word)| machine.set(*reg, lane, word.word()));
-            }
-            machine.start(lanes);
-            stage.program.run(machine, self.step_limit).err().map(|fault| (global(fault.lane), fault))
-        };
-        match (0..volume(workgroups))
-            .into_par_iter()
-            .map_init(|| stage.program.machine(lanes, self), run)
-            .find_map_first(|failure| failure)
-        {
-            Some((id, fault)) => Err(self.error(*fault, &format!(", in invocation {id:?}"))),
-            None => Ok(()),
-        }
     }
 }

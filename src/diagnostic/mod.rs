@@ -106,6 +106,11 @@ impl Report {
         self.0.push_mut(Diagnostic::error(code, span, message))
     }
 
+    /// A mistake of ours.
+    pub fn internal(&mut self, span: Span, message: String) -> &mut Diagnostic {
+        self.error(Code::Internal, span, message).help("this is a bug in naga-ts; please report it with this source")
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }

@@ -1,63 +1,8 @@
 //! The table of builtins as text: declarations for TypeScript, and a page for people.
 
-use crate::frontend::builtins::{Builtin, CONSTANTS, Op, Slot};
-use crate::frontend::types::{Predeclared, Texture, Ty, TypeArena, Types};
-
-/// Every spelling of a scalar, vector or matrix type.
-pub fn numeric_types() -> Vec<String> {
-    let shapes = (2..=4).flat_map(|size| {
-        [format!("vec{size}"), format!("mat{size}")]
-            .into_iter()
-            .chain((2..=4).map(move |rows| format!("mat{size}x{rows}")))
-    });
-    let suffixed = shapes.flat_map(|shape| ["", "f", "i", "u", "h", "b"].map(|suffix| format!("{shape}{suffix}")));
-    ["f32", "f16", "i32", "u32", "bool"]
-        .map(String::from)
-        .into_iter()
-        .chain(suffixed)
-        .filter(|name| Ty::numeric(name).is_some())
-        .collect()
-}
-
-fn spell(slot: Slot) -> String {
-    let spelling = match slot {
-        Slot::Exactly(ty) => return Types::new(&TypeArena::default()).show(ty),
-        Slot::T => "T",
-        Slot::Splat => "T | Lane<T>",
-        Slot::Lane => "Lane<T>",
-        Slot::Exponent => "Lanes<T, i32>",
-        Slot::Condition => "bool | Lanes<T, bool>",
-        Slot::Integer => "i32 | u32",
-        Slot::Transposed => "Transposed<T>",
-        Slot::Struct(Predeclared::Modf) => "{ fract: T; whole: T }",
-        Slot::Struct(Predeclared::Frexp) => "{ fract: T; exp: Lanes<T, i32> }",
-        Slot::Struct(Predeclared::Exchange) => "{ old_value: T; exchanged: bool }",
-        Slot::Memory => "Place",
-        Slot::Void => "void",
-    };
-    spelling.to_owned()
-}
-
-/// `mix(a: T, b: T, t: T | Lane<T>): T`. A texture function's types follow from its texture.
-pub fn signature(form: &Builtin) -> String {
-    if matches!(form.op, Op::Texture(_)) {
-        return format!("{}({})", form.name, form.names.replace(' ', ", "));
-    }
-    let parameter = |(index, name)| match name {
-        "..." => format!("...more: ({})[]", spell(form.slot(index))),
-        name => format!("{name}: {}", spell(form.slot(index))),
-    };
-    format!(
-        "{}({}): {}",
-        form.name,
-        form.names.split_whitespace().enumerate().map(parameter).collect::<Vec<_>>().join(", "),
-        spell(form.result)
-    )
-}
-
-pub fn description(form: &Builtin) -> String {
-    if form.family.scalars.is_empty() { form.doc.to_owned() } else { format!("{} `T` is {}.", form.doc, form.family) }
-}
+use crate::frontend::builtins::describe::{description, signature};
+use crate::frontend::builtins::{Builtin, CONSTANTS, Op};
+use crate::frontend::types::{Texture, numeric_types};
 
 /// A `.d.ts` with which TypeScript resolves every name that the language has.
 ///
@@ -92,6 +37,7 @@ pub fn declarations() -> String {
 }
 
 /// The page `docs/builtins.md`.
+#[doc(hidden)]
 pub fn builtin_reference() -> String {
     let row = |form: &Builtin| {
         format!("| `{}` | {} |\n", signature(form), description(form))
@@ -101,6 +47,7 @@ pub fn builtin_reference() -> String {
     };
     let shared: Vec<_> =
         Builtin::math_members().filter(|name| Builtin::named(&format!("Math.{name}")).is_none()).collect();
+    let free: Vec<_> = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| constant.name).collect();
     format!(
         "# Builtin functions\n\n\
          This page is generated from `src/frontend/builtins/table.rs`.\n\n\
@@ -108,8 +55,10 @@ pub fn builtin_reference() -> String {
          an atomic, an array or a workgroup variable, written as it is: `atomicAdd(counts[i], 1)`. A texture\n\
          function takes `layer` only for an array texture, and its types follow from the texture's.\n\n\
          Besides those in the table, `Math` has `{}`.\n\n\
+         These constants need no `Math.`: `{}`.\n\n\
          | Function | Meaning |\n| --- | --- |\n{}",
         shared.join("`, `"),
+        free.join("`, `"),
         Builtin::all().iter().map(row).collect::<String>()
     )
 }

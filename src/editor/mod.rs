@@ -4,68 +4,13 @@ mod declarations;
 mod outline;
 mod repair;
 
-pub(crate) use declarations::numeric_types;
+pub use crate::frontend::{Kind, Name};
 pub use declarations::{builtin_reference, declarations};
 pub use outline::{Item, outline};
 
-use crate::frontend::builtins::Builtin;
 use crate::{Frontend, Sources, Span};
 use std::ops::Range;
 use std::path::Path;
-
-/// What sort of thing a name is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A variable, a parameter or a resource.
-    Variable,
-    /// An enum member or a built-in constant.
-    Constant,
-    /// A function.
-    Function,
-    /// A method.
-    Method,
-    /// A field, an accessor or a swizzle.
-    Field,
-    /// A class, an interface, an enum, an alias or a built-in type.
-    Type,
-    /// A namespace or an imported file.
-    Namespace,
-}
-
-/// A name, and what it means.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Name {
-    /// How it is spelt.
-    pub name: String,
-    /// What sort of thing it is.
-    pub kind: Kind,
-    /// Its declaration with the inferred types, or each form of a builtin.
-    pub signatures: Vec<String>,
-    /// Its doc comment, in Markdown.
-    pub doc: Option<String>,
-    /// Its name in its declaration, unless it is built in.
-    pub definition: Option<Span>,
-}
-
-impl Name {
-    pub(crate) fn declared(name: &str, kind: Kind, span: Span) -> Self {
-        Self { name: name.to_owned(), kind, signatures: Vec::new(), doc: None, definition: Some(span) }
-    }
-
-    pub(crate) fn built_in(name: &str, kind: Kind, signature: String) -> Self {
-        Self { name: name.to_owned(), kind, signatures: vec![signature], doc: None, definition: None }
-    }
-
-    pub(crate) fn of_builtin(forms: &[Builtin]) -> Self {
-        let signatures = forms.iter().map(|form| format!("function {}", declarations::signature(form))).collect();
-        Self {
-            signatures,
-            doc: Some(declarations::description(&forms[0])),
-            ..Self::built_in(forms[0].name, Kind::Function, String::new())
-        }
-    }
-}
 
 /// The names that could stand where a word does.
 #[derive(Clone, Debug)]

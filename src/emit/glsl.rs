@@ -12,9 +12,11 @@ use std::collections::BTreeMap;
 
 /// What naga writes for any version, and the first that has it. Vendors' extensions never count,
 /// and naga gives the sample masks the wrong type.
-const FIRST_VERSIONS: [(&str, u16); 4] = [
+const FIRST_VERSIONS: [(&str, u16); 6] = [
     ("textureGather", 310),
+    ("textureGatherOffset", 310),
     ("gl_SampleMask", u16::MAX),
+    ("gl_SampleMaskIn", u16::MAX),
     ("GL_EXT_clip_cull_distance", u16::MAX),
     ("GL_NV_image_formats", u16::MAX),
 ];
@@ -84,7 +86,9 @@ fn write(module: &Module, info: &ModuleInfo, pipeline: &glsl::PipelineOptions, v
     let written = glsl::Writer::new(&mut source, module, info, &options, pipeline, checks)
         .and_then(|mut writer| writer.write())
         .map_err(|error| causes(&error))?;
-    if let Some((word, _)) = FIRST_VERSIONS.iter().find(|(word, first)| version < *first && source.contains(word)) {
+    // The writer renames an author's name that is one of these words.
+    let mut words = source.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    if let Some(word) = words.find(|word| FIRST_VERSIONS.iter().any(|(late, first)| word == late && version < *first)) {
         return Err(format!("the shader needs `{word}`"));
     }
     // naga passes a level when it counts the layers of an image, which has no levels.

@@ -26,9 +26,10 @@ pub use msl::{Msl, MslEntry, Slot};
 pub use wgsl::{Dialect, Wgsl};
 
 use crate::passes::validate::causes;
+use crate::reflect::Scalar;
 use crate::{Code, Error, Shader, Span};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Expression, Literal, Module};
+use naga::{ArraySize, Expression, Handle, Module, Override, TypeInner};
 use std::collections::BTreeMap;
 
 /// What to write, and how.
@@ -60,7 +61,8 @@ impl Shader {
                 ));
             };
             let span = self.module.overrides.get_span(handle);
-            let literal = self.module.types[found.ty].inner.scalar().and_then(|scalar| exactly(scalar, value));
+            let literal =
+                self.module.types[found.ty].inner.scalar().and_then(|scalar| Scalar::from(scalar).literal(value));
             let literal = literal.ok_or_else(|| {
                 self.refuse(
                     Code::BadSetting,
@@ -69,7 +71,11 @@ impl Shader {
                     "give a value that its type holds",
                 )
             })?;
-            module.overrides[handle].init = Some(module.global_expressions.append(Expression::Literal(literal), span));
+            if value < 1. && is_size(&self.module, handle) {
+                return Err(self.refuse_size(found, span));
+            }
+            // In place, since a workgroup size that reads it must come after it in the arena.
+            module.global_expressions[found.init.expect("every override has a default")] = Expression::Literal(literal);
         }
         if let Some(name) = &options.entry {
             module.entry_points.retain(|entry| entry.name == *name);
@@ -83,6 +89,11 @@ impl Shader {
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         }
         Ok(module)
+    }
+
+    fn refuse_size(&self, size: &Override, span: naga::Span) -> Error {
+        let message = format!("`{}` is a size, so it must be at least 1", size.name.as_deref().unwrap_or_default());
+        self.refuse(Code::BadSetting, span.into(), message, "give the override another value")
     }
 
     /// Validates a copy of the module for a target that has only `supported`.
@@ -118,13 +129,10 @@ impl Shader {
     }
 }
 
-/// `value` as a literal, if `scalar` holds it. Floats round.
-fn exactly(scalar: naga::Scalar, value: f64) -> Option<Literal> {
-    match scalar {
-        naga::Scalar::BOOL => (value == 0. || value == 1.).then_some(Literal::Bool(value == 1.)),
-        naga::Scalar::I32 => (f64::from(value as i32) == value).then_some(Literal::I32(value as i32)),
-        naga::Scalar::U32 => (f64::from(value as u32) == value).then_some(Literal::U32(value as u32)),
-        naga::Scalar::F16 => Some(half::f16::from_f64(value)).filter(|half| half.is_finite()).map(Literal::F16),
-        _ => Some(value as f32).filter(|float| float.is_finite()).map(Literal::F32),
-    }
+/// Whether an override gives the size of a workgroup or of an array.
+fn is_size(module: &Module, handle: Handle<Override>) -> bool {
+    let mut sides = module.entry_points.iter().flat_map(|entry| entry.workgroup_size_overrides).flatten().flatten();
+    let is_length = |ty: &naga::Type| matches!(ty.inner, TypeInner::Array { size: ArraySize::Pending(length), .. } if length == handle);
+    sides.any(|side| module.global_expressions[side] == Expression::Override(handle))
+        || module.types.iter().any(|(_, ty)| is_length(ty))
 }

@@ -1,8 +1,8 @@
 //! What the targets other than WGSL share: fixed overrides, bounds checks, and located failures.
 
 use super::Options;
-use crate::frontend::on_large_stack;
-use crate::{Code, Error, Shader};
+use crate::stack::on_large_stack;
+use crate::{Error, Shader};
 use naga::valid::{Capabilities, ModuleInfo};
 use naga::{ArraySize, Expression, Handle, Literal, Module, TypeInner};
 use std::num::NonZeroU32;
@@ -59,18 +59,7 @@ impl Shader {
                 Expression::Literal(Literal::I32(count)) => count.try_into().unwrap_or(0),
                 _ => 0,
             };
-            NonZeroU32::new(count).ok_or_else(|| {
-                let message = format!(
-                    "`{}` is a size, so it must be at least 1",
-                    overrides[handle].name.as_deref().unwrap_or_default()
-                );
-                self.refuse(
-                    Code::BadSetting,
-                    overrides.get_span(handle).into(),
-                    message,
-                    "give the override another value",
-                )
-            })
+            NonZeroU32::new(count).ok_or_else(|| self.refuse_size(&overrides[handle], overrides.get_span(handle)))
         };
         for entry in &mut module.entry_points {
             for (size, given) in

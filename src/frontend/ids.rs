@@ -65,6 +65,10 @@ impl<I: Id, T> Table<I, T> {
         self.0.len()
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.0.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }

@@ -1,37 +1,26 @@
-//! From source to module: `syntax`, `resolve`, `check`, `effects`, `lower`, then the passes.
+//! From source to module. `driver` runs the stages, and this file is their public face.
 
 pub(crate) mod builtins;
 mod check;
 mod constant;
+mod driver;
 mod effects;
 mod ids;
 mod lower;
+mod name;
 mod resolve;
 pub(crate) mod syntax;
 pub(crate) mod types;
 
 pub(crate) use lower::Origins;
+pub use name::{Kind, Name};
 
 use crate::diagnostic::{Code, Error, Report};
-use crate::passes::{demote, fragment, recursion, stages, uniformity, validate};
 use crate::shader::Shader;
 use crate::source::{FileLoader, Loader, Sources, Span};
+use driver::compile;
 use indexmap::IndexMap;
 use std::path::Path;
-use std::sync::Arc;
-
-/// The stack that a compilation runs on. Only the part that it touches is ever allocated.
-const STACK_BYTES: usize = 64 << 20;
-
-/// Runs a step of a recursion over the source, on more stack if little is left.
-pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(1 << 20, 8 << 20, step)
-}
-
-/// Runs `work` where recursion within our [limits](crate::limits) fits, on any thread.
-pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(STACK_BYTES, work)
-}
 
 /// Compiles TypeScript shaders.
 ///
@@ -110,110 +99,9 @@ impl Frontend {
             }
         }
     }
-}
 
-impl Frontend {
     /// Checks a program only to learn what could stand at `word`. `None` if that is not reached.
-    pub(crate) fn sight(
-        &mut self,
-        path: &Path,
-        source: &str,
-        word: Span,
-    ) -> Option<(Vec<crate::editor::Name>, Sources)> {
-        on_large_stack(|| {
-            let mut report = Report::default();
-            let files = resolve::load(path, source, self.loader.as_deref_mut().map(|loader| loader as _), &mut report);
-            let names = {
-                let (program, (local_items, types)) =
-                    (&resolve::Program::declare(&files, &mut report)?, Default::default());
-                let input = check::Input {
-                    program,
-                    sources: &files.sources,
-                    defines: &self.defines,
-                    probe: Some(word),
-                    types: &types,
-                    local_items: &local_items,
-                };
-                let mut lessons = check::Lessons::default();
-                loop {
-                    let checked = check::check(&input, &mut lessons);
-                    if !std::mem::take(&mut lessons.learnt)
-                        || checked.report.0.iter().any(|error| error.code == Code::Limit)
-                    {
-                        break checked.sighted?;
-                    }
-                }
-            };
-            Some((names, files.sources))
-        })
+    pub(crate) fn sight(&mut self, path: &Path, source: &str, word: Span) -> Option<(Vec<Name>, Sources)> {
+        driver::sight(path, source, self.loader.as_deref_mut().map(|loader| loader as _), &self.defines, word)
     }
-}
-
-fn compile(
-    path: &Path,
-    source: &str,
-    loader: Option<&mut dyn Loader>,
-    defines: &IndexMap<String, f64>,
-) -> Result<Shader, Error> {
-    on_large_stack(|| {
-        let mut report = Report::default();
-        let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
-        let lowered = resolve::Program::declare(&files, &mut report)
-            .and_then(|program| translate(&program, &files.sources, defines, &mut report));
-        let sources = Arc::new(files.sources);
-        match lowered.and_then(|lowered| finish(lowered, &sources, &mut report)) {
-            Some(shader) => Ok(Shader { warnings: report.finish(), ..shader }),
-            None => Err(Error::new(report, sources)),
-        }
-    })
-}
-
-/// Checks and lowers a program, unless it has errors.
-fn translate(
-    program: &resolve::Program,
-    sources: &Sources,
-    defines: &IndexMap<String, f64>,
-    report: &mut Report,
-) -> Option<lower::Lowered> {
-    let (local_items, types) = Default::default();
-    let input = check::Input { program, sources, defines, probe: None, types: &types, local_items: &local_items };
-    let mut lessons = check::Lessons::default();
-    loop {
-        let mut checked = check::check(&input, &mut lessons);
-        let mut found = std::mem::take(&mut checked.report);
-        let nodes = |instances: &mut dyn Iterator<Item = ids::InstanceId>| {
-            instances.map(ids::InstanceId::node).collect::<Vec<_>>()
-        };
-        let (roots, exports) =
-            (nodes(&mut checked.roots.iter().copied()), nodes(&mut checked.exports.iter().map(|(export, _)| *export)));
-        let entries: Vec<_> = checked.entries.iter().map(|entry| (entry.instance.node(), entry.stage)).collect();
-        let is_acyclic =
-            recursion::check(&checked.calls, &[&roots[..], &[ids::InstanceId::default().node()]].concat(), &mut found);
-        stages::check(&checked.calls, &entries, &exports, &roots, &mut found);
-        let plans = (is_acyclic && !lessons.learnt).then(|| effects::plan(&checked, &mut lessons, &mut found));
-        if std::mem::take(&mut lessons.learnt) && !found.0.iter().any(|error| error.code == Code::Limit) {
-            continue;
-        }
-        report.0.append(&mut found.0);
-        let plans = plans.filter(|_| !report.has_errors())?;
-        return Some(lower::lower(&checked, &plans, &program.extensions, report));
-    }
-}
-
-/// Runs the passes that read the module.
-fn finish(
-    lower::Lowered { mut module, mut exports, origins, extensions }: lower::Lowered,
-    sources: &Arc<Sources>,
-    report: &mut Report,
-) -> Option<Shader> {
-    validate::check_nesting(&module, report);
-    if report.has_errors() {
-        return None;
-    }
-    uniformity::check(&module, sources, report);
-    fragment::check_depth(&module, report);
-    let costs = fragment::costs(&module);
-    demote::run(&mut module, &mut exports);
-    let info = validate::validate(&module, report).filter(|_| !report.has_errors())?;
-    Some(Shader { module, info, sources: sources.clone(), warnings: Vec::new(), exports, origins, costs, extensions })
 }

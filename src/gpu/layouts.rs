@@ -99,7 +99,6 @@ impl Resource {
                 format: wgpu_naga_bridge::map_storage_format_from_naga(format),
                 view_dimension: dimension.into(),
             },
-            ResourceKind::ExternalTexture => BindingType::ExternalTexture,
             ResourceKind::Sampler { comparison: true, .. } => BindingType::Sampler(SamplerBindingType::Comparison),
             ResourceKind::Sampler { filtering: true, .. } => BindingType::Sampler(SamplerBindingType::Filtering),
             ResourceKind::Sampler { .. } => BindingType::Sampler(SamplerBindingType::NonFiltering),
@@ -153,7 +152,7 @@ impl Entry {
 
 impl Type {
     /// The vertex format that holds a scalar or a vector whole.
-    pub fn vertex_format(&self) -> Option<VertexFormat> {
+    pub(crate) fn vertex_format(&self) -> Option<VertexFormat> {
         use VertexFormat::*;
         let (scalar, length) = self.components()?;
         let formats = match scalar {

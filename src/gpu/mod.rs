@@ -40,7 +40,7 @@ impl Shader {
     ///
     /// A feature that the device was not given is an error at the line that needs it.
     pub fn create_module(&self, device: &wgpu::Device) -> Result<Module, Error> {
-        let needs = crate::frontend::on_large_stack(|| self.needs(&self.module));
+        let needs = crate::stack::on_large_stack(|| self.needs(&self.module));
         if let Some((feature, span)) =
             needs.into_iter().find(|(feature, _)| !device.features().contains(feature.wgpu()))
         {

@@ -17,14 +17,16 @@ pub fn blocks(statement: &Statement) -> Few<&Block> {
 
 /// Every statement in `block`, at any depth, in order.
 pub fn statements(block: &Block) -> impl Iterator<Item = (&Statement, Span)> {
-    let mut open: Few<_> = smallvec![block.span_iter()];
+    let (mut current, mut waiting) = (block.span_iter(), Few::new());
     std::iter::from_fn(move || {
         loop {
-            let Some((statement, span)) = open.last_mut()?.next() else {
-                open.pop();
+            let Some((statement, span)) = current.next() else {
+                current = waiting.pop()?;
                 continue;
             };
-            open.extend(blocks(statement).into_iter().rev().map(Block::span_iter));
+            for inner in blocks(statement).iter().rev().filter(|inner| !inner.is_empty()) {
+                waiting.push(std::mem::replace(&mut current, inner.span_iter()));
+            }
             return Some((statement, *span));
         }
     })

@@ -46,9 +46,7 @@ pub fn validate(module: &Module, report: &mut Report) -> Option<ModuleInfo> {
         ValidationError::EntryPoint { name, source: EntryPointError::MoreThanOneImmediateUsed, .. } => report
             .error(Code::BadResource, span, format!("`{name}` uses more than one `immediate`"))
             .help("gather them in one struct"),
-        other => report
-            .error(Code::Internal, span, format!("naga rejects the module: {}", causes(other)))
-            .help("this is a bug in naga-ts; please report it with this source"),
+        other => report.internal(span, format!("naga rejects the module: {}", causes(other))),
     };
     None
 }

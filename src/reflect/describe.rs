@@ -50,7 +50,7 @@ impl Shader {
         }
         reflection.entries = (0..module.entry_points.len()).map(|index| describer.entry(index)).collect();
         reflection.features =
-            crate::frontend::on_large_stack(|| self.needs(module)).into_iter().map(|(feature, _)| feature).collect();
+            crate::stack::on_large_stack(|| self.needs(module)).into_iter().map(|(feature, _)| feature).collect();
         Reflection { structs: describer.structs, ..reflection }
     }
 
@@ -178,10 +178,7 @@ impl Describer<'_> {
                     let class = resource_type(module, &module.global_variables[image]).0;
                     matches!(
                         class,
-                        TypeInner::Image {
-                            class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External,
-                            ..
-                        }
+                        TypeInner::Image { class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. }, .. }
                     )
                 };
                 ResourceKind::Sampler {
@@ -206,7 +203,7 @@ impl Describer<'_> {
                     ImageClass::Sampled { kind: naga::ScalarKind::Uint, multi } => texture(Texel::U32, multi),
                     ImageClass::Sampled { multi, .. } => texture(Texel::F32, multi),
                     ImageClass::Depth { multi } => texture(Texel::Depth, multi),
-                    ImageClass::External => ResourceKind::ExternalTexture,
+                    ImageClass::External => unreachable!("the language has no external textures"),
                     ImageClass::Storage { format, access } => ResourceKind::StorageTexture {
                         dimension,
                         format,

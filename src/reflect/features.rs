@@ -24,7 +24,7 @@ macro_rules! features {
             }
 
             /// The capabilities of naga's validator that stand for it.
-            pub fn capabilities(self) -> Capabilities {
+            pub(crate) fn capabilities(self) -> Capabilities {
                 match self { $(Self::$name => Capabilities::empty() $(| Capabilities::$capability)*,)* }
             }
 
@@ -49,7 +49,6 @@ features! {
     ClipDistances, "`clip_distances`", [CLIP_DISTANCES], [CLIP_DISTANCES];
     PrimitiveIndex, "`primitive_index`", [PRIMITIVE_INDEX], [PRIMITIVE_INDEX];
     Immediates, "immediates", [IMMEDIATES], [IMMEDIATES];
-    ExternalTextures, "external textures", [TEXTURE_EXTERNAL], [EXTERNAL_TEXTURE];
     TextureArrays, "binding arrays of textures and samplers", [TEXTURE_AND_SAMPLER_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY];
     StorageTextureArrays, "binding arrays of storage textures", [STORAGE_TEXTURE_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY STORAGE_RESOURCE_BINDING_ARRAY];
     VaryingTextureIndex, "varying indices into binding arrays of textures and samplers", [TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING], [SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING];
@@ -61,7 +60,7 @@ features! {
 
 impl Feature {
     /// The WGSL extension that enables it.
-    pub fn extension(self) -> Option<&'static str> {
+    pub(crate) fn extension(self) -> Option<&'static str> {
         match self {
             Self::F16 => Some("f16"),
             Self::Subgroups => Some("subgroups"),

@@ -208,8 +208,6 @@ pub enum ResourceKind {
         /// Whether it may be written.
         write: bool,
     },
-    /// A video frame.
-    ExternalTexture,
     /// A sampler.
     Sampler {
         /// Whether it compares depths.

@@ -1,6 +1,7 @@
 //! Types as they lie in memory.
 
 use super::Origin;
+use naga::Literal;
 use serde::Serialize;
 use std::fmt;
 
@@ -26,17 +27,30 @@ impl Scalar {
         if self == Self::F16 { 2 } else { 4 }
     }
 
+    /// Whether this type holds `value`. Floats round, and `true` is 1.
+    pub fn holds(self, value: f64) -> bool {
+        self.literal(value).is_some()
+    }
+
+    pub(crate) fn literal(self, value: f64) -> Option<Literal> {
+        match self {
+            Self::Bool => (value == 0. || value == 1.).then_some(Literal::Bool(value == 1.)),
+            Self::I32 => (f64::from(value as i32) == value).then_some(Literal::I32(value as i32)),
+            Self::U32 => (f64::from(value as u32) == value).then_some(Literal::U32(value as u32)),
+            Self::F32 => Some(value as f32).filter(|float| float.is_finite()).map(Literal::F32),
+            Self::F16 => Some(half::f16::from_f64(value)).filter(|half| half.is_finite()).map(Literal::F16),
+        }
+    }
+
     /// The bytes of `value` in a buffer, if this type holds it. Floats round.
     pub fn encode(self, value: f64) -> Option<Vec<u8>> {
-        match self {
-            Self::Bool => None,
-            Self::I32 => (f64::from(value as i32) == value).then(|| (value as i32).to_le_bytes().into()),
-            Self::U32 => (f64::from(value as u32) == value).then(|| (value as u32).to_le_bytes().into()),
-            Self::F32 => Some(value as f32).filter(|float| float.is_finite()).map(|float| float.to_le_bytes().into()),
-            Self::F16 => Some(half::f16::from_f64(value))
-                .filter(|float| float.is_finite())
-                .map(|float| float.to_le_bytes().into()),
-        }
+        Some(match self.literal(value)? {
+            Literal::I32(number) => number.to_le_bytes().into(),
+            Literal::U32(number) => number.to_le_bytes().into(),
+            Literal::F32(number) => number.to_le_bytes().into(),
+            Literal::F16(number) => number.to_le_bytes().into(),
+            _ => return None,
+        })
     }
 }
 

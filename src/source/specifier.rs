@@ -31,8 +31,7 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
         return Ok(Resolved { path, package: None });
     }
     if specifier.starts_with("./") || specifier.starts_with("../") {
-        let folder = importer.parent().unwrap_or(Path::new(""));
-        return Ok(Resolved { path: source_file(folder, specifier), package: None });
+        return Ok(Resolved { path: relative(specifier, importer, loader), package: None });
     }
     let (name, subpath) =
         package_name(specifier).ok_or("it is neither a package name nor a path that starts with `./` or `../`")?;
@@ -53,6 +52,18 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
     };
     let release = manifest["version"].as_str().map(|version| format!("{name}@{version}").into());
     Ok(Resolved { path, package: release.map(|release| Package { root, release }) })
+}
+
+/// As in Node, it starts from where the importer really lies, however links led there.
+fn relative(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> PathBuf {
+    let beside = |file: &Path| source_file(file.parent().unwrap_or(Path::new("")), specifier);
+    let (as_written, real_importer) = (beside(importer), loader.canonical(importer));
+    if real_importer == importer {
+        return as_written;
+    }
+    // Messages keep the author's spelling wherever that is the same file.
+    let real = beside(&real_importer);
+    if loader.canonical(&as_written) == loader.canonical(&real) { as_written } else { real }
 }
 
 fn source_file(folder: &Path, specifier: &str) -> PathBuf {

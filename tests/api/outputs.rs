@@ -122,3 +122,28 @@ fn what_a_target_lacks_is_an_error_at_the_source() {
     assert_eq!(only(&error), (2, "cannot write WGSL for the web: it has no binding arrays of textures and samplers"));
     naga::front::wgsl::parse_str(&shader.to_wgsl(Dialect::Wgpu, &Options::default()).unwrap().source).unwrap();
 }
+
+#[test]
+fn an_override_that_is_a_size_can_be_set_but_not_to_zero() {
+    let shader = compile(
+        "const side: override<u32> = 4; const slots: override<u32> = 4; let tile: workgroup<array<f32, typeof slots>>;
+         @compute([side]) export function go() { tile[0] = 1; }",
+    );
+    for name in ["side", "slots"] {
+        let with = |value| Options { overrides: [(name.into(), value)].into(), ..Options::default() };
+        let wgsl = shader.to_wgsl(Dialect::Web, &with(32.)).unwrap().source;
+        assert!(line_with(&wgsl, &format!("override {name}")).contains("32u"), "{wgsl}");
+        assert!(only(&shader.to_wgsl(Dialect::Web, &with(0.)).unwrap_err()).1.contains("at least 1"));
+    }
+}
+
+#[test]
+fn a_name_does_not_choose_the_glsl_version() {
+    let shader = compile(
+        "@fragment export function fs(@location(0) x: f32): vec4 {
+           const textureGatherCount = x * 2, textureGather = x * 3, gl_SampleMask = x * 4;
+           return vec4(textureGatherCount, textureGather, gl_SampleMask, 1);
+         }",
+    );
+    assert_eq!(shader.to_glsl(ShaderStage::Fragment, &Options::default()).unwrap().version, 300);
+}

@@ -49,3 +49,38 @@ fn parse_reads_no_files_and_a_confined_loader_none_outside() {
         assert!(only(&error).0 == 1 && !error.to_string().contains("hidden"), "{error}");
     }
 }
+
+#[test]
+fn undecoded_bytes_outside_a_comment_are_refused_by_name() {
+    for code in [&b"export const f = (k: 'caf\xe9' | 'caf\xe8') => k;"[..], b"const caf\xe9 = 1;"] {
+        let error = Frontend::new().parse(&naga_ts::decode(&[b"// \xe9\n", code].concat())).unwrap_err();
+        assert_eq!(only(&error), (2, "this file is neither UTF-8 nor UTF-16 with a byte order mark"));
+    }
+}
+
+#[test]
+fn every_kind_of_line_end_counts_a_line() {
+    let error = Frontend::new().parse("//\r//\r\n//\n\rconst a = nope;").unwrap_err();
+    assert_eq!(only(&error).0, 5);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_import_starts_from_where_its_file_really_lies() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |path: &str| folder.path().join(path);
+    for (path, text) in [
+        ("real/library/m.ts", "export { K } from '../k';"),
+        ("real/k.ts", "export const K = 1.5;"),
+        ("app/k.ts", "export const K = hidden;"),
+        ("app/main.ts", "import { K } from './link/m'; export const f = (): f32 => K;"),
+    ] {
+        std::fs::create_dir_all(at(path).parent().unwrap()).and_then(|()| std::fs::write(at(path), text)).unwrap();
+    }
+    std::os::unix::fs::symlink("../real/library", at("app/link")).unwrap();
+    let shader = Frontend::new().compile_file(at("app/main.ts")).unwrap();
+    assert_eq!(naga_ts::cpu::Cpu::new(&shader).call::<f32>("f", ()).unwrap(), 1.5);
+
+    let mut confined = Frontend::new().with_loader(FileLoader::confined_to(at("app")).unwrap());
+    assert!(only(&confined.compile_file(at("app/main.ts")).unwrap_err()).1.contains("confined"));
+}

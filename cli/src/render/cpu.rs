@@ -52,7 +52,6 @@ pub fn prepare<'s>(
                 };
                 cpu.set_texture(name, Texture::new(image.extent(dimension), texel))?;
             }
-            ResourceKind::ExternalTexture => {}
         }
     }
     Ok(cpu)

@@ -32,12 +32,7 @@ impl<'a> Values<'a> {
         let mut values = Self::default();
         for (name, numbers) in settings {
             match (reflection.overrides.iter().find(|each| each.name == *name), &numbers[..]) {
-                (Some(each), &[number])
-                    if each.scalar == Scalar::Bool && [0., 1.].contains(&number)
-                        || each.scalar.encode(number).is_some() =>
-                {
-                    values.overrides.push((name, number))
-                }
+                (Some(each), &[number]) if each.scalar.holds(number) => values.overrides.push((name, number)),
                 (Some(each), _) => bail!("cannot set `{name}`: it takes one `{}`", each.scalar),
                 (None, _) => values.set(reflection, name, numbers).with_context(|| format!("cannot set `{name}`"))?,
             }

@@ -3,9 +3,9 @@
 mod names;
 
 use super::Options;
-use crate::frontend::on_large_stack;
 use crate::passes::validate::causes;
 use crate::reflect::Feature;
+use crate::stack::on_large_stack;
 use crate::{Error, Shader, Span};
 use naga::back::wgsl;
 use naga::diagnostic_filter::Severity;

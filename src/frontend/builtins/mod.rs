@@ -1,5 +1,6 @@
 //! Every builtin function: its name, signature, stage, IR form and description.
 
+pub mod describe;
 mod table;
 mod texture;
 
@@ -118,7 +119,10 @@ pub enum Expansion {
     Round,
     Pow,
     Atan2,
+    Sinh,
     Tanh,
+    Asinh,
+    Atanh,
     Min,
     Max,
     Hypot,
@@ -202,8 +206,8 @@ impl Builtin {
 }
 
 /// The members of `Math` that are the free function of the same name.
-const MATH_FUNCTIONS: &str = "abs acos acosh asin asinh atan atanh cbrt ceil cos cosh exp expm1 floor \
-    hypot log log10 log1p log2 sign sin sinh sqrt tan trunc";
+const MATH_FUNCTIONS: &str = "abs acos acosh asin atan cbrt ceil cos cosh exp expm1 floor \
+    hypot log log10 log1p log2 sign sin sqrt tan trunc";
 
 pub struct Constant {
     pub name: &'static str,

@@ -125,7 +125,10 @@ pub const TABLE: &[Builtin] = &[
 
     unary("Math.round", FLOAT, Expand(X::Round), "Rounds to the nearest whole number, halves up."),
     unary("Math.fround", NUMBER, Expand(X::Fround), "Converts to `f32`."),
-    unary("Math.tanh", FLOAT, Expand(X::Tanh), "The hyperbolic tangent, of large numbers too."),
+    unary("Math.sinh", FLOAT, Expand(X::Sinh), "The hyperbolic sine, of tiny numbers too."),
+    unary("Math.tanh", FLOAT, Expand(X::Tanh), "The hyperbolic tangent, of tiny and large numbers too."),
+    unary("Math.asinh", FLOAT, Expand(X::Asinh), "The inverse of `sinh`, of tiny and large numbers too."),
+    unary("Math.atanh", FLOAT, Expand(X::Atanh), "The inverse of `tanh`, of tiny numbers too."),
     unary("Math.clz32", WHOLE, Math(M::CountLeadingZeros), "The number of leading zero bits."),
     row("Math.imul", "a b", WHOLE, &[Integer, Integer], Exactly(Ty::Scalar(I32)), Expand(X::Imul), "The low 32 bits of a product, signed."),
     row("Math.pow", "x y", FLOAT, &[T, T], T, Expand(X::Pow), "`x ** y`. A negative `x` takes a whole `y`."),

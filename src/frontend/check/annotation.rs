@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn annotation(&mut self, written: &'a TsType) -> Ty<'a> {
-        crate::frontend::with_stack(|| self.resolve_type(bare(written)))
+        crate::stack::with_stack(|| self.resolve_type(bare(written)))
     }
 
     fn resolve_type(&mut self, written: &'a TsType) -> Ty<'a> {

@@ -93,11 +93,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn fact(&mut self, span: Span) -> Option<&mut Fact<'a>> {
-        self.frame.instance.facts.get_mut(&(span, self.frame.context))
+        self.frame.instance.facts.get_mut(span, self.frame.context)
     }
 
     /// Records the fact for `typed`, narrowed if it is to be read.
     pub(super) fn record(&mut self, mut typed: Typed<'a>, usage: Usage) -> Typed<'a> {
+        // What a mistake leaves of a value has no shape to fold.
+        if typed.ty.is_error() {
+            typed.constant = None;
+        }
         let mut narrowed = false;
         if let (Ty::Optional(inner, absence), Some(place), true) = (typed.ty, &typed.place, usage != Usage::Write) {
             let left = absence.without(self.frame.flow.excluded(place));
@@ -106,13 +110,13 @@ impl<'a> Checker<'a, '_> {
         }
         let (meaning, constant) = (std::mem::take(&mut typed.meaning), typed.constant.clone());
         let fact = Fact { ty: typed.ty, meaning, constant, narrowed, held: None, chain: None };
-        self.frame.instance.facts.insert((typed.span, self.frame.context), fact);
+        self.frame.instance.facts.insert(typed.span, self.frame.context, fact);
         typed
     }
 
     /// Checks `expr` without reading it, so it may be a place, a function or a call with no result.
     pub(super) fn operand(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
-        crate::frontend::with_stack(|| match syntax::unparenthesized(expr) {
+        crate::stack::with_stack(|| match syntax::unparenthesized(expr) {
             chain @ Expr::OptChain(_) => self.chain(chain),
             expr => self.link(expr, hint),
         })
@@ -336,6 +340,12 @@ impl<'a> Checker<'a, '_> {
                 "move the shared code into a plain function",
             ),
             Symbol::Failed => Typed::error(span),
+            Symbol::Brand => self.fail(
+                Code::JavaScriptOnly,
+                span,
+                format!("`{name}` is a symbol, which a shader has no value for"),
+                "use it only to brand a type",
+            ),
             Symbol::Namespace(scope) if self.program.is_file(scope) => self.fail(
                 Code::BadImport,
                 span,

@@ -32,7 +32,7 @@ pub struct Checked<'a> {
     pub derivative_uniformity: Option<(naga::diagnostic_filter::Severity, Span)>,
     pub report: Report,
     /// What could stand at the word that an editor asks about.
-    pub sighted: Option<Vec<crate::editor::Name>>,
+    pub sighted: Option<Vec<crate::frontend::Name>>,
 }
 
 /// What uses have shown of a name that an integer literal initialises.
@@ -154,7 +154,6 @@ impl Global<'_> {
 }
 
 /// One copy of a function.
-#[derive(Default)]
 pub struct Instance<'a> {
     /// The name in the module: `Ray_at`.
     pub name: String,
@@ -170,7 +169,7 @@ pub struct Instance<'a> {
     /// Whether a call is another name of its receiver. Then nothing is returned.
     pub returns_this: bool,
     pub construction: Option<Construction<'a>>,
-    pub facts: FxHashMap<(Span, Context), Fact<'a>>,
+    pub facts: Facts<'a>,
     /// The variable declared at each position.
     pub declared: FxHashMap<(u32, Context), VarId>,
     /// The names that get storage of their own before the statement at each position.
@@ -187,7 +186,69 @@ pub struct Instance<'a> {
     pub height: u32,
     pub report: Report,
     /// An error that counts only if the module needs this instance.
-    pub if_emitted: Option<Diagnostic>,
+    pub if_emitted: Option<Box<Diagnostic>>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn new(syntax: Rc<FunctionSyntax<'a>>) -> Self {
+        Self {
+            name: String::new(),
+            is_authors_name: false,
+            syntax,
+            parameters: Vec::new(),
+            captures: IndexMap::default(),
+            result: None,
+            returns_this: false,
+            construction: None,
+            facts: Facts::default(),
+            declared: FxHashMap::default(),
+            detached: FxHashMap::default(),
+            unreachable: FxHashSet::default(),
+            open_clauses: FxHashSet::default(),
+            trace: Trace::default(),
+            traits: Traits::default(),
+            assigned_optionals: Vec::new(),
+            height: 0,
+            report: Report::default(),
+            if_emitted: None,
+        }
+    }
+}
+
+/// The fact of each expression. They are most of a program's memory, so they lie close together,
+/// and only their indices have the gaps of a hash table.
+#[derive(Default)]
+pub struct Facts<'a> {
+    indices: FxHashMap<(Span, Context), u32>,
+    list: Vec<Fact<'a>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn reserve(&mut self, count: usize) {
+        self.indices.reserve(count);
+        self.list.reserve(count);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.list.shrink_to_fit();
+    }
+
+    pub fn insert(&mut self, span: Span, context: Context, fact: Fact<'a>) {
+        self.indices.insert((span, context), self.list.len() as u32);
+        self.list.push(fact);
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = Ty<'a>> {
+        self.list.iter().map(|fact| fact.ty)
+    }
+
+    pub fn get(&self, span: Span, context: Context) -> Option<&Fact<'a>> {
+        Some(&self.list[*self.indices.get(&(span, context))? as usize])
+    }
+
+    pub fn get_mut(&mut self, span: Span, context: Context) -> Option<&mut Fact<'a>> {
+        Some(&mut self.list[*self.indices.get(&(span, context))? as usize])
+    }
 }
 
 /// A default argument is checked once for each call that omits it, each time in a new context.

@@ -5,12 +5,14 @@ use super::{Checked, Checker, Context, Inference, Instance, Traits};
 use crate::diagnostic::Code;
 use crate::frontend::effects::{Label, Place};
 use crate::frontend::ids::{FunctionId, Id, InstanceId, ScopeId, StructId, VarId};
+use crate::frontend::syntax::FunctionSyntax;
 use crate::frontend::types::{Absence, Signature, Ty};
 use crate::limits;
 use crate::passes::{self, Restricted, Use};
 use crate::source::Span;
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 use swc_atoms::Atom;
 
 pub struct Frame<'a> {
@@ -73,14 +75,14 @@ pub struct LocalLessons<'a> {
     pub result: Option<Ty<'a>>,
 }
 
-impl Frame<'_> {
-    pub fn new(id: InstanceId, scope: ScopeId) -> Box<Self> {
+impl<'a> Frame<'a> {
+    pub fn new(id: InstanceId, scope: ScopeId, syntax: Rc<FunctionSyntax<'a>>) -> Box<Self> {
         Box::new(Self {
             id,
             function: None,
             is_initializer: false,
             requested: Span::default(),
-            instance: Instance::default(),
+            instance: Instance::new(syntax),
             calls: Vec::new(),
             uses: Vec::new(),
             lessons: LocalLessons::default(),
@@ -119,10 +121,10 @@ impl InstanceId {
     }
 }
 
-impl Checked<'_> {
-    pub(super) fn add_instance(&mut self, name: String) -> InstanceId {
+impl<'a> Checked<'a> {
+    pub(super) fn add_instance(&mut self, name: String, syntax: Rc<FunctionSyntax<'a>>) -> InstanceId {
         self.calls.add_node(passes::Function { name, uses: Vec::new() });
-        self.instances.push(Instance::default())
+        self.instances.push(Instance::new(syntax))
     }
 }
 
@@ -161,7 +163,8 @@ impl<'a> Checker<'a, '_> {
             return None;
         }
         self.declaration_depth += 1;
-        self.enter(Frame::new(InstanceId::default(), scope));
+        let outside = InstanceId::default();
+        self.enter(Frame::new(outside, scope, self.out.instances[outside].syntax.clone()));
         let result = work(self);
         let mut frame = self.leave();
         self.declaration_depth -= 1;

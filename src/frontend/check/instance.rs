@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
         }
         let requested = if requested.is_built_in() { self.frame.requested } else { requested };
         let (name, display) = self.names_of(&key);
-        let id = self.out.add_instance(display);
+        let id = self.out.add_instance(display, syntax.clone());
         // Work on a type grows with its depth.
         self.bytes_checked +=
             key.type_arguments.iter().map(|ty| 128 * self.out.types.measure(*ty).depth).sum::<usize>();
@@ -61,13 +61,13 @@ impl<'a> Checker<'a, '_> {
             }
             self.instances.insert(key.clone(), id);
             let header = self.header(key.function, &key.type_arguments);
-            let mut frame = Frame::new(id, self.new_scope(header.scope));
+            let mut frame = Frame::new(id, self.new_scope(header.scope), syntax.clone());
             (frame.function, frame.requested, frame.lessons) = (Some(key.function), requested, lessons);
-            (frame.instance.name, frame.instance.syntax) = (name.clone(), syntax.clone());
+            frame.instance.name = name.clone();
             frame.instance.is_authors_name = name == *self.functions[key.function].name;
             // Code has about one expression for each few bytes.
             let body = syntax.body.span();
-            frame.instance.facts.reserve(((body.end - body.start) as usize / 6).min(1024));
+            frame.instance.facts.reserve(((body.end - body.start) as usize / 3).min(1024));
             self.enter(frame);
             self.check_function(&key, &header);
             let frame = self.leave();
@@ -86,6 +86,7 @@ impl<'a> Checker<'a, '_> {
         if syntax.result.is_none() {
             self.instances.entry(Key { result: frame.instance.result, ..key }).or_insert(id);
         }
+        frame.instance.facts.shrink_to_fit();
         self.out.instances[id] = frame.instance;
         Some(id)
     }
@@ -124,7 +125,7 @@ impl<'a> Checker<'a, '_> {
             This::None if function.span.is_built_in() => {
                 return (name.into(), name.split('_').nth(1).unwrap_or(name).into());
             }
-            This::None => return (format!("{}{name}{suffix}", function.prefix), name.into()),
+            This::None => return ([&function.prefix, name, &suffix].concat(), name.into()),
             This::Object(id) | This::New(id) => (self.out.types.structs[id].emitted.clone(), self.class_of(id)),
             This::Class(class) => (format!("{}{}", function.prefix, self.classes[class].name), Some(class)),
         };

@@ -156,7 +156,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn rank(&mut self, expr: &'a Expr) -> Rank {
-        crate::frontend::with_stack(|| self.rank_of(syntax::unparenthesized(expr)))
+        crate::stack::with_stack(|| self.rank_of(syntax::unparenthesized(expr)))
     }
 
     fn highest_rank(&mut self, exprs: impl DoubleEndedIterator<Item = &'a Expr>) -> Rank {

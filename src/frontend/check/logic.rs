@@ -257,7 +257,7 @@ impl<'a> Checker<'a, '_> {
     /// The object left of a dot or a bracket. After `?.` it is present, or the chain has ended.
     pub(super) fn object(&mut self, expr: &'a Expr, optional: bool) -> Typed<'a> {
         let mut object = match expr {
-            Expr::OptChain(_) => crate::frontend::with_stack(|| self.link(expr, Hint::None)),
+            Expr::OptChain(_) => crate::stack::with_stack(|| self.link(expr, Hint::None)),
             _ => self.operand(expr, Hint::None),
         };
         match object.ty {

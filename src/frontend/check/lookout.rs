@@ -3,11 +3,11 @@
 use super::classes::MemberKind;
 use super::scope::Symbol;
 use super::{Checker, GlobalKind, VarKind};
-use crate::editor::{Kind, Name};
 use crate::frontend::builtins::{Builtin, CONSTANTS};
 use crate::frontend::ids::{ClassId, ScopeId};
 use crate::frontend::resolve::{Declared, ItemKind, Space};
 use crate::frontend::types::{Texture, Ty};
+use crate::frontend::{Kind, Name};
 use crate::source::Span;
 use rustc_hash::FxHashMap;
 
@@ -288,7 +288,7 @@ impl<'a> Checker<'a, '_> {
 /// The names that every file has.
 fn built_in(space: Space) -> Vec<Name> {
     let (numeric, plain) =
-        (crate::editor::numeric_types(), |name: &str, kind| Name::built_in(name, kind, name.to_owned()));
+        (crate::frontend::types::numeric_types(), |name: &str, kind| Name::built_in(name, kind, name.to_owned()));
     if space == Space::Type {
         let others = super::scope::TYPE_NAMES.split(' ').chain(Texture::NAMES).chain([
             "uniform",

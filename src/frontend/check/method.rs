@@ -294,7 +294,7 @@ impl<'a> Checker<'a, '_> {
                 format!("`{name}` is abstract, and nothing here says which class implements it"),
             );
             error.help("a GPU has no dynamic dispatch; take a type parameter: `<T extends Base>(value: T)`");
-            self.frame.instance.if_emitted.get_or_insert(error);
+            self.frame.instance.if_emitted.get_or_insert(error.into());
         }
     }
 
@@ -371,7 +371,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn why_fixed(&self, receiver: &Typed<'a>, span: Span) -> Option<&'static str> {
         let (whole, is_dropped) = self.frame.whole;
         let is_temporary = receiver.place.as_ref().is_none_or(|place| matches!(place.root, Root::Temporary(_)));
-        let follows_call = matches!(self.frame.instance.facts.get(&(receiver.span, self.frame.context)).map(|fact| &fact.meaning), Some(super::Meaning::Call(call)) if self.out.instances[call.callee].returns_this);
+        let follows_call = matches!(self.frame.instance.facts.get(receiver.span, self.frame.context).map(|fact| &fact.meaning), Some(super::Meaning::Call(call)) if self.out.instances[call.callee].returns_this);
         match () {
             _ if is_temporary && is_dropped && whole == span && matches!(receiver.access, Access::Nothing) => {
                 Some("nothing keeps this object, so the change would be lost")

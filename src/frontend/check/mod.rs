@@ -57,7 +57,8 @@ pub use loops::Loop;
 pub use operators::result_type;
 
 use super::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId, Table};
-use super::resolve::{Item, Program, Space};
+use super::resolve::{Item, NameHasher, Program, Space};
+use super::syntax::FunctionSyntax;
 use super::types::{Ty, TypeArena, Types};
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::source::{Sources, Span};
@@ -65,6 +66,8 @@ use frame::Frame;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Symbol;
+use std::collections::HashMap;
+use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
 
@@ -106,7 +109,7 @@ struct Checker<'a, 'r> {
 
     /// The parents of the scopes numbered after the program's own.
     scopes: Vec<ScopeId>,
-    symbols: FxHashMap<(ScopeId, Space, Atom), (Symbol<'a>, Span)>,
+    symbols: HashMap<(ScopeId, Space, Atom), (Symbol<'a>, Span), NameHasher>,
     /// What each item means as a value; `None` while that is being worked out.
     item_values: FxHashMap<*const Item<'a>, Option<Symbol<'a>>>,
     named_types: FxHashMap<(named_types::Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
@@ -114,7 +117,7 @@ struct Checker<'a, 'r> {
     classes: Table<ClassId, classes::Class<'a>>,
     members: FxHashMap<method::MemberKey, Symbol<'a>>,
     functions: Table<FunctionId, function::Function<'a>>,
-    headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), std::rc::Rc<function::Header<'a>>>,
+    headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), Rc<function::Header<'a>>>,
     instances: FxHashMap<instance::Key<'a>, InstanceId>,
 
     decorators: decorators::Ledger,
@@ -143,13 +146,14 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         report: Report::default(),
         sighted: None,
     };
-    let outside = out.add_instance(String::new());
+    let no_syntax = Rc::<FunctionSyntax>::default();
+    let outside = out.add_instance(String::new(), no_syntax.clone());
     let mut checker = Checker {
         input,
         program: input.program,
         lessons,
         out,
-        frame: Frame::new(outside, input.program.root.scope),
+        frame: Frame::new(outside, input.program.root.scope, no_syntax),
         waiting: Vec::new(),
         scopes: Vec::new(),
         symbols: Default::default(),

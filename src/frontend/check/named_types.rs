@@ -83,7 +83,7 @@ impl<'a> Checker<'a, '_> {
             TsEntityName::TsQualifiedName(path) => path,
         };
         let (member, span) = (&path.right.sym, path.right.at());
-        match crate::frontend::with_stack(|| self.value_named(&path.left))? {
+        match crate::stack::with_stack(|| self.value_named(&path.left))? {
             Symbol::Namespace(scope) => {
                 self.program.member(scope, member, Space::Value).map(|_| self.namespace_value(scope, member, span))
             }
@@ -126,7 +126,8 @@ impl<'a> Checker<'a, '_> {
                 }
             },
             Symbol::Enum(_) => plain(self, I32),
-            _ => Ty::Error,
+            Symbol::Failed => Ty::Error,
+            _ => self.bad_type(span, "this is a module, not a type", "name one of its types after a dot"),
         }
     }
 

@@ -15,6 +15,10 @@ use crate::source::Span;
 use naga::{AddressSpace, ResourceBinding, StorageAccess};
 use swc_ecma_ast::{self as ast, Expr, TsType};
 
+fn is_unique_symbol(written: &TsType) -> bool {
+    bare(written).as_ts_type_operator().is_some_and(|operator| operator.op == ast::TsTypeOperatorOp::Unique)
+}
+
 impl<'a> Checker<'a, '_> {
     /// What a top-level variable declares, if it is meant as a resource or an override.
     pub(super) fn resource(
@@ -49,6 +53,7 @@ impl<'a> Checker<'a, '_> {
             }
             Some((space, arguments)) => self.buffer(space, arguments, written.map_or(span, At::at), is_let),
             None if !statement.declare => return None,
+            None if written.is_some_and(is_unique_symbol) => return Some(Symbol::Brand),
             None => (self.declared_handle(written, span)?, AddressSpace::Handle),
         };
         let extra = match (call, written, value) {
@@ -84,13 +89,6 @@ impl<'a> Checker<'a, '_> {
 
     /// The type after a `declare const` with no wrapper.
     fn declared_handle(&mut self, written: Option<&'a TsType>, span: Span) -> Option<Ty<'a>> {
-        // A `unique symbol` only brands a type.
-        if written
-            .and_then(|written| bare(written).as_ts_type_operator())
-            .is_some_and(|operator| operator.op == ast::TsTypeOperatorOp::Unique)
-        {
-            return Some(Ty::Error);
-        }
         if matches!(written.and_then(applied), Some(("workgroup", _))) {
             self.bad_variable(span, "the host does not supply workgroup memory", "write `let`, without `declare`");
             return Some(Ty::Error);

@@ -12,6 +12,7 @@ use crate::frontend::types::{Callable, Signature, Ty};
 use crate::source::Span;
 use indexmap::IndexMap;
 use petgraph::visit::{Dfs, EdgeFiltered};
+use rustc_hash::FxBuildHasher;
 use swc_atoms::Atom;
 
 impl<'a> Checker<'a, '_> {
@@ -21,9 +22,8 @@ impl<'a> Checker<'a, '_> {
         program.failed_stars().for_each(|failure| self.report_failure(failure));
         // Each item to check, with the name under which the module keeps it, if it does.
         let own = program.items.iter().filter(|(_, item)| root.span.contains(item.span.start));
-        let mut items: IndexMap<_, Option<Atom>> = own
-            .map(|(id, item)| (id, item.exported.then(|| format!("{}{}", self.prefix(item.scope), item.name).into())))
-            .collect();
+        let mut items: IndexMap<_, Option<Atom>, FxBuildHasher> =
+            own.map(|(id, item)| (id, item.exported.then(|| self.full_name(item)))).collect();
         for (scope, (space, name)) in
             [root.scope, root.exports].into_iter().flat_map(|scope| program.names(scope).map(move |name| (scope, name)))
         {
@@ -46,6 +46,13 @@ impl<'a> Checker<'a, '_> {
             self.refuse_hidden_spreads();
         }
         self.gather_reports();
+    }
+
+    fn full_name(&self, item: &Item<'a>) -> Atom {
+        match self.prefix(item.scope) {
+            "" => item.name.clone(),
+            prefix => [prefix, &item.name].concat().into(),
+        }
     }
 
     pub(super) fn is_exported(&self, item: &Item<'a>) -> bool {
@@ -165,7 +172,10 @@ impl<'a> Checker<'a, '_> {
                 .map(InstanceId::node),
         );
         while let Some(node) = walk.next(&running) {
-            self.out.report.0.extend(self.out.instances[InstanceId::new(node.index())].if_emitted.take());
+            self.out
+                .report
+                .0
+                .extend(self.out.instances[InstanceId::new(node.index())].if_emitted.take().map(|error| *error));
         }
     }
 }

@@ -33,6 +33,8 @@ pub enum Symbol<'a> {
     Type(Ty<'a>),
     /// A declaration that has not been worked out yet, or that is a type.
     Item(&'a Item<'a>),
+    /// A `unique symbol`, which only marks a type.
+    Brand,
     /// `this`, where there is none.
     Nothing,
     /// A declaration whose mistake has been reported.
@@ -163,7 +165,7 @@ impl<'a> Checker<'a, '_> {
             other => {
                 let (member, _) = syntax::member_access(other)?;
                 let name = member.prop.as_ident()?;
-                match crate::frontend::with_stack(|| self.path(&member.obj))? {
+                match crate::stack::with_stack(|| self.path(&member.obj))? {
                     Symbol::Namespace(scope) => Some(self.namespace_value(scope, &name.sym, name.at())),
                     Symbol::Failed => Some(Symbol::Failed),
                     _ => None,

@@ -57,7 +57,7 @@ impl<'a> Checker<'a, '_> {
         if !self.frame.flow.reachable {
             self.frame.instance.unreachable.insert(position);
         }
-        crate::frontend::with_stack(|| match statement {
+        crate::stack::with_stack(|| match statement {
             Stmt::Block(block) if labels.is_empty() => self.block(&block.stmts),
             Stmt::Decl(declaration) => self.declaration(declaration),
             Stmt::Labeled(labeled) => self.statement(&labeled.body, [labels, vec![labeled.label.sym.clone()]].concat()),
@@ -132,7 +132,7 @@ impl<'a> Checker<'a, '_> {
         self.frame.whole = (span, true);
         let typed = self.operand(expr, Hint::None);
         let is_fold = CallSyntax::of(expr).and_then(|(_, callee)| callee?.as_ident()).is_some();
-        let acts = match self.frame.instance.facts.get(&(span, self.frame.context)) {
+        let acts = match self.frame.instance.facts.get(span, self.frame.context) {
             _ if typed.ty.is_error() || matches!(expr, Expr::Assign(_) | Expr::Update(_)) => true,
             Some(Fact { meaning: Meaning::Builtin(Builtin { op, .. }), .. }) => *op != Op::Select,
             Some(Fact { meaning: Meaning::Call(call), .. }) => {

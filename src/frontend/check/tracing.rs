@@ -135,7 +135,7 @@ impl<'a> Checker<'a, '_> {
     /// Spells an expression whose value changes only when one of `vars` is assigned.
     fn spell_term(&mut self, expr: &'a Expr, spelling: &mut String, vars: &mut Vec<VarId>) -> Option<()> {
         let expr = syntax::unparenthesized(expr);
-        let fact = self.frame.instance.facts.get(&(expr.at(), self.frame.context)).filter(|_| spelling.len() < 200)?;
+        let fact = self.frame.instance.facts.get(expr.at(), self.frame.context).filter(|_| spelling.len() < 200)?;
         let operands: Vec<&Expr> = match (&fact.constant, &fact.meaning, expr) {
             (Some(value), ..) => return write!(spelling, "{}", value.number()?).ok(),
             (_, &Meaning::Var(id), _) => {

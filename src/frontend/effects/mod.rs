@@ -87,8 +87,14 @@ struct Planner<'c, 'a> {
     fuel: usize,
 }
 
-/// Plans every instance. The call graph must have no cycle.
-pub fn plan<'a>(checked: &Checked<'a>, lessons: &mut Lessons<'a>, report: &mut Report) -> Plans {
+/// Plans every instance, which uses up its trace. The call graph must have no cycle.
+pub fn plan<'a>(checked: &mut Checked<'a>, lessons: &mut Lessons<'a>, report: &mut Report) -> Plans {
+    let plans = plan_all(checked, lessons, report);
+    checked.instances.values_mut().for_each(|instance| instance.trace = Trace::default());
+    plans
+}
+
+fn plan_all<'a>(checked: &Checked<'a>, lessons: &mut Lessons<'a>, report: &mut Report) -> Plans {
     let mut planner = Planner { checked, lessons, plans: Plans::default(), report, fuel: crate::limits::OBJECT_STEPS };
     let mut walk = Dfs::new(&checked.calls, InstanceId::default().node());
     while let Some(node) = walk.next(&checked.calls) {
@@ -115,7 +121,7 @@ impl Planner<'_, '_> {
         if let Some(&known) = self.plans.known.get(&key) {
             return known;
         }
-        let mut plan = crate::frontend::with_stack(|| walk::analyse(self, instance, &key.1));
+        let mut plan = crate::stack::with_stack(|| walk::analyse(self, instance, &key.1));
         if key.1.is_empty() && !self.checked.instances[instance].syntax.span.is_built_in() {
             self.report.0.append(&mut plan.errors);
         }

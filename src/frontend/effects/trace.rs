@@ -80,9 +80,9 @@ impl From<Root> for Place {
 
 impl Place {
     pub fn join(&self, steps: &[Step]) -> Self {
-        let mut path = SmallVec::from_slice(&self.path);
-        path.extend_from_slice(steps);
-        Self { root: self.root, path }
+        let mut joined = self.clone();
+        steps.iter().for_each(|step| joined.path.push(*step));
+        joined
     }
 
     /// What this part of a global held on entry. The two share, though no state lists the pair.

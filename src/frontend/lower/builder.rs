@@ -12,10 +12,16 @@ pub type Expr = Handle<Expression>;
 /// Writers nest an expression's text, and Tint's parser nests only so deep.
 const DEEPEST: u8 = 40;
 
+/// The block around one that is open.
+pub struct Opened(usize);
+
 #[derive(Default)]
 pub struct Builder {
     pub function: naga::Function,
-    block: Block,
+    /// Those of the open blocks, outermost first. A block is made once its length is known.
+    statements: Vec<(Statement, Span)>,
+    /// Where the innermost block starts among them.
+    start: usize,
     /// The first expression that no `Emit` covers yet.
     pending: usize,
     /// For each expression: whether WGSL takes it for a constant, and how deep its text nests.
@@ -26,15 +32,10 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// With room for about this many expressions.
-    pub fn with_capacity(expressions: usize) -> Self {
-        Self { shapes: Vec::with_capacity(expressions), ..Self::default() }
-    }
-
     fn flush(&mut self) {
         let expressions = &self.function.expressions;
         if self.pending < expressions.len() {
-            self.block.push(Statement::Emit(expressions.range_from(self.pending)), self.span);
+            self.statements.push((Statement::Emit(expressions.range_from(self.pending)), self.span));
             self.pending = expressions.len();
         }
     }
@@ -94,7 +95,7 @@ impl Builder {
 
     pub fn push(&mut self, statement: Statement) {
         self.flush();
-        self.block.push(statement, self.span);
+        self.statements.push((statement, self.span));
     }
 
     pub fn store(&mut self, pointer: Expr, value: Expr) {
@@ -129,24 +130,33 @@ impl Builder {
     }
 
     /// Starts an inner block. [`Self::close`] takes what this returns.
-    pub fn open(&mut self) -> Block {
+    pub fn open(&mut self) -> Opened {
         self.flush();
-        std::mem::take(&mut self.block)
+        Opened(std::mem::replace(&mut self.start, self.statements.len()))
     }
 
-    pub fn close(&mut self, outer: Block) -> Block {
+    pub fn close(&mut self, Opened(outer): Opened) -> Block {
         self.flush();
-        std::mem::replace(&mut self.block, outer)
+        let inner = self.statements.drain(std::mem::replace(&mut self.start, outer)..);
+        let mut block = Block::with_capacity(inner.len());
+        inner.for_each(|(statement, span)| block.push(statement, span));
+        block
     }
 
     /// Whether control cannot go on from here.
     pub fn has_ended(&self) -> bool {
         self.pending == self.function.expressions.len()
-            && matches!(self.block.last(), Some(Statement::Return { .. } | Statement::Break | Statement::Continue))
+            && matches!(
+                self.statements[self.start..].last(),
+                Some((Statement::Return { .. } | Statement::Break | Statement::Continue, _))
+            )
     }
 
-    pub fn finish(mut self) -> naga::Function {
-        self.function.body = self.close(Block::new());
-        self.function
+    /// Gives the function, and is ready for another.
+    pub fn finish(&mut self) -> naga::Function {
+        self.function.body = self.close(Opened(0));
+        self.shapes.clear();
+        self.pending = 0;
+        std::mem::take(&mut self.function)
     }
 }

@@ -41,13 +41,15 @@ impl<'a> Body<'_, '_, 'a> {
             (Op::Derivative(axis, ctrl), [value]) => {
                 self.operation([value.clone()], ty, |[expr]| Expression::Derivative { axis, ctrl, expr })
             }
-            (Op::Bitcast, [value]) => {
-                let target = self.module.ty(ty);
-                self.operation([value.clone()], ty, |[expr]| Expression::Bitcast { expr, ty: target })
-            }
+            (Op::Bitcast, [value]) => self.bitcast(value.clone(), ty),
             _ => values.swap_remove(0),
         };
         Value { constant: None, ..value }.into()
+    }
+
+    pub fn bitcast(&mut self, value: Value<'a>, ty: Ty<'a>) -> Value<'a> {
+        let target = self.module.ty(ty);
+        self.operation([value], ty, |[expr]| Expression::Bitcast { expr, ty: target })
     }
 
     pub fn math(&mut self, fun: MathFunction, mut values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {
@@ -71,7 +73,8 @@ impl<'a> Body<'_, '_, 'a> {
             values[last] = self.opaque(values[last].clone());
         }
         self.module.ty(ty);
-        let exprs = self.at_run_time(&mut values);
+        self.leave_to_run_time(&mut values);
+        let exprs: crate::Few<_> = values.iter().map(|value| value.expr).collect();
         let [arg1, arg2, arg3] = [1, 2, 3].map(|index| exprs.get(index).copied());
         let result = self.code.emit(Expression::Math { fun, arg: exprs[0], arg1, arg2, arg3 }, &exprs);
         self.result(result, ty)

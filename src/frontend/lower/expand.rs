@@ -13,21 +13,21 @@ use swc_ecma_ast::BinaryOp::{self, Add, Div, EqEq, GtEq, Lt, Mul, Sub};
 const LARGEST_UNROLLED_POWER: f64 = 32.;
 
 impl<'a> Body<'_, '_, 'a> {
-    fn apply<const N: usize>(&mut self, function: M, values: [&Value<'a>; N]) -> Value<'a> {
+    pub fn apply<const N: usize>(&mut self, function: M, values: [&Value<'a>; N]) -> Value<'a> {
         self.math(function, values.map(Value::clone).into(), values[0].ty)
     }
 
     /// `number`, in the type of `like`.
-    fn like(&mut self, number: f64, like: &Value<'a>) -> Value<'a> {
+    pub fn like(&mut self, number: f64, like: &Value<'a>) -> Value<'a> {
         let scalar = self.number(like.ty.scalar().unwrap_or(Scalar::F32), number);
         self.splat(scalar, like.ty)
     }
 
-    fn with(&mut self, left: &Value<'a>, op: BinaryOp, right: &Value<'a>) -> Value<'a> {
+    pub fn with(&mut self, left: &Value<'a>, op: BinaryOp, right: &Value<'a>) -> Value<'a> {
         self.combine(op, left.clone(), right.clone())
     }
 
-    fn with_number(&mut self, left: &Value<'a>, op: BinaryOp, right: f64) -> Value<'a> {
+    pub fn with_number(&mut self, left: &Value<'a>, op: BinaryOp, right: f64) -> Value<'a> {
         let right = self.like(right, left);
         self.with(left, op, &right)
     }
@@ -63,8 +63,18 @@ impl<'a> Body<'_, '_, 'a> {
             Expansion::Tanh => {
                 let (low, high) = (self.like(-10., x), self.like(10., x));
                 let bounded = self.apply(M::Clamp, [x, &low, &high]);
-                self.apply(M::Tanh, [&bounded])
+                let far = self.apply(M::Tanh, [&bounded]);
+                self.near_zero(x, &[1., 0., -1. / 3., 0., 2. / 15., 0., -17. / 315.], far)
             }
+            Expansion::Sinh => {
+                let far = self.apply(M::Sinh, [x]);
+                self.near_zero(x, &[1., 0., 1. / 6., 0., 1. / 120.], far)
+            }
+            Expansion::Atanh => {
+                let far = self.apply(M::Atanh, [x]);
+                self.near_zero(x, &[1., 0., 1. / 3., 0., 1. / 5., 0., 1. / 7.], far)
+            }
+            Expansion::Asinh => self.asinh(x),
             Expansion::Hypot => self.hypot(&values),
             Expansion::Log10 => {
                 let logarithm = self.apply(M::Log2, [x]);
@@ -96,6 +106,8 @@ impl<'a> Body<'_, '_, 'a> {
         for &coefficient in coefficients.iter().rev() {
             sum = if sum.constant.is_some() {
                 self.like(coefficient, x)
+            } else if coefficient == 0. {
+                sum
             } else {
                 self.with_number(&sum, Add, coefficient)
             };
@@ -104,6 +116,17 @@ impl<'a> Body<'_, '_, 'a> {
         let size = self.apply(M::Abs, [x]);
         let is_small = self.with_number(&size, Lt, 0.125);
         self.select(is_small, sum, far)
+    }
+
+    /// A GPU's `log(x + sqrt(x * x + 1))` cancels for a negative `x`, and overflows for a large one.
+    fn asinh(&mut self, x: &Value<'a>) -> Value<'a> {
+        let (size, sign) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]));
+        let (plain, logarithm) = (self.apply(M::Asinh, [&size]), self.apply(M::Log, [&size]));
+        let large = self.with_number(&logarithm, Add, consts::LN_2);
+        let is_large = self.with_number(&size, GtEq, if x.ty.scalar() == Some(Scalar::F16) { 32. } else { 4096. });
+        let magnitude = self.select(is_large, large, plain);
+        let far = self.with(&magnitude, Mul, &sign);
+        self.near_zero(x, &[1., 0., -1. / 6., 0., 3. / 40., 0., -5. / 112.], far)
     }
 
     /// Scaled by the largest argument, so that the squares neither overflow nor vanish.

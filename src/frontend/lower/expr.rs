@@ -12,7 +12,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn operand(&mut self, expr: &'a Expr) -> Place<'a> {
         let expr = syntax::unparenthesized(expr);
         let fact = self.fact(expr.at());
-        let place = crate::frontend::with_stack(|| match fact.chain {
+        let place = crate::stack::with_stack(|| match fact.chain {
             Some(ty) => self.chain(expr, *ty),
             None => self.link(expr),
         });

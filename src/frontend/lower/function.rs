@@ -1,7 +1,7 @@
 //! One function or entry point: its parameters, its body, and how it returns.
 
 use super::Lowerer;
-use super::builder::{Builder, Expr};
+use super::builder::{Builder, Expr, Opened};
 use super::call::{Passing, Via};
 use super::jumps::Construct;
 use super::place::{Place, Root, Step, Value};
@@ -29,7 +29,7 @@ pub struct Body<'b, 'l, 'a> {
     pub bindings: FxHashMap<VarId, (Place<'a>, bool)>,
     pub constructs: Vec<Construct>,
     /// The blocks that the `?.` of the current chain have opened, each with its condition.
-    pub chain: Vec<(naga::Block, Expr)>,
+    pub chain: Vec<(Opened, Expr)>,
     globals: FxHashMap<GlobalId, Expr>,
     /// The struct that an entry returns, where that is not the type of its values.
     output: Option<Handle<naga::Type>>,
@@ -122,7 +122,7 @@ impl<'l, 'a> Lowerer<'l, 'a> {
         if let Some(ty) = instance.result.filter(|ty| *ty != Ty::Void) {
             body.code.function.result = Some(FunctionResult { ty: body.module.ty(ty), binding: None });
         }
-        let function = crate::frontend::with_stack(|| body.finish());
+        let function = crate::stack::with_stack(|| body.finish());
         let handle = self.module.functions.append(function, instance.syntax.span.into());
         let is_as_written = key.1.iter().all(|passing| *passing == Passing::Value);
         self.claims.push((if instance.is_authors_name { 2 - u8::from(is_as_written) } else { 3 }, handle));
@@ -147,21 +147,21 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
     fn new(module: &'b mut Lowerer<'l, 'a>, plan: PlanId) -> Self {
         let (checked, plan) = (module.checked, &module.plans.table[plan]);
         let (instance, (constructs, chain, globals)) = (&checked.instances[plan.instance], Default::default());
-        let code = Builder::with_capacity(2 * instance.facts.len());
+        let code = module.spare_builders.pop().unwrap_or_default();
         let bindings =
             FxHashMap::with_capacity_and_hasher(instance.declared.len() + routes(instance).count(), Default::default());
         Self { module, checked, instance, plan, code, context: 0, bindings, constructs, chain, globals, output: None }
     }
 
     pub fn fact(&self, span: Span) -> &'l Fact<'a> {
-        &self.instance.facts[&(span, self.context)]
+        self.instance.facts.get(span, self.context).expect("the checker saw every expression")
     }
 
     pub fn declared(&self, position: u32) -> Option<VarId> {
         self.instance.declared.get(&(position, self.context)).copied()
     }
 
-    fn argument(&mut self, name: &str, ty: Handle<naga::Type>, binding: Option<Binding>) -> Expr {
+    pub fn argument(&mut self, name: &str, ty: Handle<naga::Type>, binding: Option<Binding>) -> Expr {
         let arguments = &mut self.code.function.arguments;
         arguments.push(FunctionArgument { name: Some(name.to_owned()), ty, binding });
         let index = arguments.len() as u32 - 1;
@@ -294,6 +294,11 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
 
     fn finish(mut self) -> naga::Function {
         let syntax = &self.instance.syntax;
+        let types = routes(self.instance).map(|id| self.checked.vars[id].ty).chain(self.instance.result);
+        if types.chain(self.instance.facts.types()).any(Ty::is_error) {
+            let message = "a type in this function is a mistake that was not reported";
+            self.module.report.internal(syntax.span, message.into());
+        }
         if self.code.function.arguments.len() > limits::PARAMETERS {
             let message = format!("with its captures, this function takes more than {} values", limits::PARAMETERS);
             self.module.report.error(Code::Limit, syntax.span, message).help("gather some in a struct");
@@ -316,7 +321,9 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
         }
         self.module.size += self.code.function.expressions.len();
         self.module.is_too_large(syntax.span);
-        self.code.finish()
+        let function = self.code.finish();
+        self.module.spare_builders.push(self.code);
+        function
     }
 
     fn prologue(&mut self) {

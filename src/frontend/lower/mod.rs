@@ -16,6 +16,7 @@ mod jumps;
 mod operators;
 mod optional;
 mod place;
+mod remainder;
 mod stmt;
 mod texture;
 mod types;
@@ -24,6 +25,7 @@ use super::check::{Checked, Extent, GlobalKind};
 use super::effects::Plans;
 use super::ids::{GlobalId, PlanId};
 use super::syntax::At;
+use super::types::Ty;
 use crate::diagnostic::Report;
 use crate::source::Span;
 use call::Passing;
@@ -41,9 +43,13 @@ struct Lowerer<'l, 'a> {
     types: types::Cache<'a>,
     globals: FxHashMap<GlobalId, naga::Expression>,
     functions: FxHashMap<(PlanId, Vec<Passing<'a>>), Handle<naga::Function>>,
+    /// The function that computes `%` for each float type.
+    remainders: FxHashMap<Ty<'a>, Handle<naga::Function>>,
     /// How good a claim each function has to its name. Lower is better.
     claims: Vec<(u8, Handle<naga::Function>)>,
     origins: Origins,
+    /// Finished ones, for their buffers.
+    spare_builders: Vec<builder::Builder>,
     /// Expressions written so far, since copies of functions multiply them.
     size: usize,
     report: &'l mut Report,
@@ -67,8 +73,21 @@ pub struct Lowered {
 }
 
 pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut Report) -> Lowered {
-    let (module, types, globals, functions, claims, origins) = Default::default();
-    let mut lowerer = Lowerer { checked, plans, module, types, globals, functions, claims, origins, size: 0, report };
+    let (module, types, globals, functions, remainders, claims, origins, spare_builders) = Default::default();
+    let mut lowerer = Lowerer {
+        checked,
+        plans,
+        module,
+        types,
+        globals,
+        functions,
+        remainders,
+        claims,
+        origins,
+        spare_builders,
+        size: 0,
+        report,
+    };
     lowerer.claim_interfaces();
     // The host binds and sets these whether or not anything reads them.
     let mut supplied: Vec<_> = checked

@@ -2,8 +2,8 @@
 
 use super::function::Body;
 use super::place::Value;
+use super::remainder::divides_exactly;
 use super::types::vector_size;
-use crate::Few;
 use crate::frontend::check::{Fact, Meaning};
 use crate::frontend::constant::Const;
 use crate::frontend::syntax::{self, At};
@@ -19,16 +19,16 @@ impl<'a> Body<'_, '_, 'a> {
         ty: Ty<'a>,
         build: impl FnOnce([super::builder::Expr; N]) -> Expression,
     ) -> Value<'a> {
-        let exprs = self.at_run_time(&mut operands);
-        Value::new(self.code.emit(build(std::array::from_fn(|index| exprs[index])), &exprs), ty)
+        self.leave_to_run_time(&mut operands);
+        let exprs = std::array::from_fn(|index| operands[index].expr);
+        Value::new(self.code.emit(build(exprs), &exprs), ty)
     }
 
-    /// The expressions of `operands`, of which at least one is no constant.
-    pub fn at_run_time(&mut self, operands: &mut [Value<'a>]) -> Few<super::builder::Expr> {
+    /// Makes sure that WGSL takes at least one of `operands` for no constant.
+    pub fn leave_to_run_time(&mut self, operands: &mut [Value<'a>]) {
         if operands.iter().all(|operand| self.code.is_constant(operand.expr)) {
             operands[0] = self.opaque(operands[0].clone());
         }
-        operands.iter().map(|operand| operand.expr).collect()
     }
 
     /// `value` with the lanes of `like`, if it is a scalar.
@@ -145,6 +145,9 @@ impl<'a> Body<'_, '_, 'a> {
         if op != BinaryOp::Mul {
             left = self.splat(left, right.ty);
             right = self.splat(right, left.ty);
+        }
+        if op == BinaryOp::Mod && left.ty.scalar().is_some_and(Scalar::is_float) && !divides_exactly(&right) {
+            return self.remainder(left, right);
         }
         let ty = crate::frontend::check::result_type(op, left.ty, right.ty).unwrap_or(BOOL);
         self.operation([left, right], ty, |[left, right]| Expression::Binary { op: naga_op, left, right })

@@ -177,7 +177,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn object(&mut self, expr: &'a Expr, optional: bool) -> Place<'a> {
         let object = match expr {
             Expr::OptChain(_) => {
-                let place = crate::frontend::with_stack(|| self.link(expr));
+                let place = crate::stack::with_stack(|| self.link(expr));
                 self.held(place, self.fact(expr.at()))
             }
             _ => self.operand(expr),

@@ -37,7 +37,6 @@ pub enum Step {
 }
 
 /// What an expression gives before anything reads it. Its indices have been evaluated.
-#[derive(Clone)]
 pub struct Place<'a> {
     pub root: Root,
     pub root_ty: Ty<'a>,
@@ -46,6 +45,14 @@ pub struct Place<'a> {
     pub lanes: Few<u8>,
     pub ty: Ty<'a>,
     pub constant: Option<Const>,
+}
+
+// The derived one would clone the steps and the lanes one by one.
+impl Clone for Place<'_> {
+    fn clone(&self) -> Self {
+        let (steps, lanes) = (SmallVec::from_slice(&self.steps), Few::from_slice(&self.lanes));
+        Self { steps, lanes, constant: self.constant.clone(), ..*self }
+    }
 }
 
 impl<'a> Value<'a> {

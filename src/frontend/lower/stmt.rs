@@ -25,7 +25,7 @@ impl<'a> Body<'_, '_, 'a> {
         }
         self.code.span = span.into();
         self.detach(span.start);
-        crate::frontend::with_stack(|| match (statement, Loop::of(statement)) {
+        crate::stack::with_stack(|| match (statement, Loop::of(statement)) {
             (Stmt::Labeled(labeled), _) => {
                 self.statement(&labeled.body, [labels, vec![labeled.label.sym.clone()]].concat())
             }

@@ -39,6 +39,13 @@ pub struct Files {
     pub(super) imports: FxHashMap<u32, Imported>,
 }
 
+impl Files {
+    /// Frees the syntax trees.
+    pub fn into_sources(self) -> Sources {
+        self.sources
+    }
+}
+
 struct Loading<'l> {
     files: Files,
     loader: Option<&'l mut dyn Loader>,
@@ -79,12 +86,19 @@ fn specifier_of(item: &ast::ModuleItem) -> Option<&ast::Str> {
     }
 }
 
+/// `text`, with a line feed for each carriage return that ends a line alone. No position moves.
+fn with_newlines(text: &str) -> String {
+    let mut lines = text.split('\r');
+    let first = String::with_capacity(text.len()) + lines.next().unwrap_or_default();
+    lines.fold(first, |text, line| text + if line.starts_with('\n') { "\r" } else { "\n" } + line)
+}
+
 impl Loading<'_> {
     fn add(&mut self, path: PathBuf, text: &str, package: Option<Package>) {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         self.bytes += text.len();
         let fits = self.bytes <= limits::SOURCE_BYTES;
-        let file = self.files.sources.add(path, if fits { text.to_owned() } else { String::new() });
+        let file = self.files.sources.add(path, if fits { with_newlines(text) } else { String::new() });
         if !fits {
             let message = format!("the program is larger than {} MiB", limits::SOURCE_BYTES >> 20);
             self.report.error(Code::Limit, file.span(), message).help("move large tables into a buffer");
@@ -117,7 +131,11 @@ impl Loading<'_> {
         if index >= limits::FILES || self.bytes > limits::SOURCE_BYTES {
             return Err((Code::Limit, "the program has too many files, or too large ones".into()));
         }
-        let text = loader.read(&found.path).map_err(|error| refuse(format!("{}: {error}", found.path.display())))?;
+        let text = loader.read(&found.path).map_err(|error| {
+            let has_longer_name = loader.read(&found.path.with_extension("shade.ts")).is_ok();
+            let hint = if has_longer_name { "; did you mean to end it in `.shade`?" } else { "" };
+            refuse(format!("{}: {error}{hint}", found.path.display()))
+        })?;
         self.known.extend(identities.into_iter().map(|identity| (identity, index)));
         self.add(found.path, &text, package);
         Ok(Imported::File(index))

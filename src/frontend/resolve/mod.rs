@@ -6,17 +6,20 @@
 mod declare;
 mod files;
 
-pub use files::load;
+pub use files::{Files, load};
 
 use super::ids::{ItemId, ScopeId, Table};
 use super::syntax::{FunctionSyntax, ParsedFile};
 use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::source::Span;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
+
+/// The hash of a short atom is its bytes, and Fx would barely tell names apart by their last ones.
+pub type NameHasher = foldhash::fast::FixedState;
 
 /// TypeScript keeps the names of values and of types apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -80,7 +83,7 @@ pub struct Scope {
     private: Option<ScopeId>,
     /// `A_B_` inside `namespace A.B`.
     pub prefix: String,
-    names: IndexMap<(Space, Atom), (Binding, Span), FxBuildHasher>,
+    names: IndexMap<(Space, Atom), (Binding, Span), NameHasher>,
     /// The targets of `export *`.
     stars: Vec<Result<ScopeId, Failure>>,
 }
@@ -110,9 +113,9 @@ type Visited = FxHashMap<(ScopeId, Atom, Space), Option<Declared>>;
 impl<'a> Program<'a> {
     /// Finds `name` in `scope` or around it.
     pub fn lookup(&self, scope: ScopeId, name: &Atom, space: Space) -> Option<Declared> {
-        let scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
-        let mut searched = scopes.flat_map(|scope| [Some(scope), self.scopes[scope].shared]).flatten();
-        searched.find_map(|scope| self.member(scope, name, space))
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent).find_map(|scope| {
+            self.member(scope, name, space).or_else(|| self.member(self.scopes[scope].shared?, name, space))
+        })
     }
 
     /// Whether `scope` is the exports of a file, and not of a `namespace`.
@@ -151,13 +154,16 @@ impl<'a> Program<'a> {
             return known.clone();
         }
         visited.insert(key.clone(), None);
-        let found = super::with_stack(|| self.follow(scope, name, space, visited));
+        let found = crate::stack::with_stack(|| self.follow(scope, name, space, visited));
         visited.insert(key, found.clone());
         found
     }
 
     fn follow_stars(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
-        let stars = if name == "default" { &[][..] } else { &self.scopes[scope].stars };
+        let stars = &self.scopes[scope].stars;
+        if stars.is_empty() || name == "default" {
+            return None;
+        }
         let mut all = stars.iter().flatten().filter_map(|&from| self.follow_once(from, name, space, visited));
         let found = all.next();
         // As in JavaScript, a name that two files give is left out.

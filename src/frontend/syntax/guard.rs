@@ -21,27 +21,51 @@ const READS_PER_BYTE: usize = 8;
 
 pub struct Watch(RefCell<State>);
 
+/// Why the input was ended early.
+pub enum Halt {
+    Limit(String),
+    /// A token holds what stands for bytes that were no text.
+    Undecoded,
+}
+
+/// The tokens of a chain so far, and of the longest before it within the same brackets.
+#[derive(Clone, Copy, Default)]
+struct Chain {
+    current: u32,
+    longest: u32,
+}
+
 struct State {
-    /// For the top level and each open bracket: the current chain's tokens, and the longest's.
-    chains: Vec<(u32, u32)>,
+    chain: Chain,
+    /// The chain around each open bracket.
+    outer: Vec<Chain>,
     /// The furthest token so far. After backtracking, earlier ones come again.
-    last: Option<TokenAndSpan>,
+    last: TokenAndSpan,
+    /// Where a token must start to be new.
+    unread: u32,
     reads_left: usize,
+    /// The positions of the replacement characters still ahead, the nearest last.
+    undecoded: Vec<u32>,
     decorators: Vec<Span>,
     /// The bracket depth of the decorator being read.
     in_decorator: Option<usize>,
-    excess: Option<(Span, String)>,
+    halt: Option<(Span, Halt)>,
 }
 
 impl Watch {
-    pub fn new(bytes: usize) -> Self {
+    /// For `text`, whose first byte has the position `start`.
+    pub fn new(text: &str, start: u32) -> Self {
+        let damaged = if text.is_ascii() { "" } else { text };
         Self(RefCell::new(State {
-            chains: vec![(0, 0)],
-            last: None,
-            reads_left: 100_000 + bytes * READS_PER_BYTE,
+            chain: Chain::default(),
+            outer: Vec::new(),
+            last: TokenAndSpan { token: Token::Semi, had_line_break: false, span: Default::default() },
+            unread: 0,
+            reads_left: 100_000 + text.len() * READS_PER_BYTE,
+            undecoded: damaged.rmatch_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| start + at as u32).collect(),
             decorators: Vec::new(),
             in_decorator: None,
-            excess: None,
+            halt: None,
         }))
     }
 
@@ -49,14 +73,14 @@ impl Watch {
         Guard { lexer, watch: self }
     }
 
-    /// The limit that ended the input, if one did.
-    pub fn excess(&self) -> Option<(Span, String)> {
-        self.0.borrow_mut().excess.take()
+    /// What ended the input early, if anything did.
+    pub fn halt(&self) -> Option<(Span, Halt)> {
+        self.0.borrow_mut().halt.take()
     }
 
     /// The last token that was read.
     pub fn furthest(&self) -> Span {
-        self.0.borrow().last.map(|last| last.span.at()).unwrap_or_default()
+        self.0.borrow().last.span.at()
     }
 
     pub fn decorators(&self) -> Vec<Span> {
@@ -65,23 +89,45 @@ impl Watch {
 }
 
 impl State {
-    fn admit(&mut self, next: TokenAndSpan) -> Result<(), String> {
-        self.reads_left = self.reads_left.checked_sub(1).ok_or("this is too ambiguous to parse")?;
-        if self.reads_left.is_multiple_of(4) && stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
-            return Err("this is nested too deeply".into());
+    fn admit(&mut self, next: TokenAndSpan) {
+        self.reads_left = self.reads_left.saturating_sub(1);
+        if self.reads_left.is_multiple_of(8) {
+            self.check_effort(next);
         }
-        if self.last.is_some_and(|last| next.span.lo <= last.span.lo) {
-            return Ok(());
+        if next.span.lo.0 < self.unread {
+            return;
         }
-        let previous = self.last.replace(next).map_or(Token::Semi, |last| last.token);
-        self.follow_decorator(previous, next);
-        self.follow_chain(previous, next)
+        self.unread = next.span.lo.0 + 1;
+        let previous = std::mem::replace(&mut self.last, next).token;
+        // Those between two tokens lie in a comment.
+        while let Some(position) = self.undecoded.pop_if(|position| *position < next.span.hi.0) {
+            if position >= next.span.lo.0 {
+                self.halt = Some((next.span.at(), Halt::Undecoded));
+            }
+        }
+        if self.in_decorator.is_some() || next.token == Token::At {
+            self.follow_decorator(previous, next);
+        }
+        self.follow_chain(previous, next);
+    }
+
+    #[cold]
+    fn exceed(&mut self, token: TokenAndSpan, message: std::fmt::Arguments) {
+        self.halt = Some((token.span.at(), Halt::Limit(message.to_string())));
+    }
+
+    fn check_effort(&mut self, next: TokenAndSpan) {
+        if self.reads_left == 0 {
+            self.exceed(next, format_args!("this is too ambiguous to parse"));
+        } else if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
+            self.exceed(next, format_args!("this is nested too deeply"));
+        }
     }
 
     /// Extends the open decorator over `name`, `.name` and one list of arguments.
     fn follow_decorator(&mut self, previous: Token, next: TokenAndSpan) {
         if let (Some(depth), Some(span)) = (self.in_decorator, self.decorators.last_mut()) {
-            let continues = self.chains.len() > depth
+            let continues = self.outer.len() > depth
                 || matches!(previous, Token::At | Token::Dot)
                 || previous != Token::RParen && matches!(next.token, Token::Dot | Token::LParen);
             if continues {
@@ -89,33 +135,37 @@ impl State {
                 return;
             }
         }
-        self.in_decorator = (next.token == Token::At).then_some(self.chains.len());
+        self.in_decorator = (next.token == Token::At).then_some(self.outer.len());
         self.decorators.extend(self.in_decorator.map(|_| next.span.at()));
     }
 
     /// Bounds the depth of what the parser builds in a loop, such as `a + b + c + ...`.
-    fn follow_chain(&mut self, previous: Token, next: TokenAndSpan) -> Result<(), String> {
-        let closes = matches!(next.token, Token::RParen | Token::RBracket | Token::RBrace);
-        let inner = self.chains.len() > 1 && closes;
-        let inner = inner.then(|| self.chains.pop()).flatten().map_or(0, |(_, longest)| longest);
-        let Some((current, longest)) = self.chains.last_mut() else { return Ok(()) };
+    fn follow_chain(&mut self, previous: Token, next: TokenAndSpan) {
+        use Token::*;
         let is_operand = |token: Token| token.is_word() && !token.is_bin_op() && !is_joining_word(token);
-        let ended = matches!(previous, Token::RParen | Token::RBracket | Token::RBrace | Token::Num)
-            || matches!(previous, Token::PlusPlus | Token::MinusMinus)
-            || is_operand(previous);
-        let starts_afresh = matches!(previous, Token::Semi | Token::Comma) && next.token != Token::Else
-            || ended && is_operand(next.token) && (next.had_line_break || previous == Token::RBrace);
-        *current = if starts_afresh { inner } else { (*current).max(inner) } + 1;
-        *longest = (*longest).max(*current);
-        if *current > limits::CHAIN_TOKENS {
-            return Err(format!("this chain is longer than {} tokens", limits::CHAIN_TOKENS));
+        let starts_afresh = match previous {
+            Semi | Comma => next.token != Else,
+            RBrace => is_operand(next.token),
+            _ if !next.had_line_break => false,
+            RParen | RBracket | Num | PlusPlus | MinusMinus => is_operand(next.token),
+            _ => is_operand(previous) && is_operand(next.token),
+        };
+        let mut inner = 0;
+        if let RParen | RBracket | RBrace = next.token
+            && let Some(outer) = self.outer.pop()
+        {
+            inner = std::mem::replace(&mut self.chain, outer).longest;
         }
-        if matches!(next.token, Token::LParen | Token::LBracket | Token::LBrace | Token::TemplateHead) {
-            self.chains.push((0, 0));
+        let current = if starts_afresh { inner } else { self.chain.current.max(inner) } + 1;
+        self.chain = Chain { current, longest: self.chain.longest.max(current) };
+        if current > limits::CHAIN_TOKENS {
+            self.exceed(next, format_args!("this chain is longer than {} tokens", limits::CHAIN_TOKENS));
         }
-        match self.chains.len() > limits::BRACKETS + 1 {
-            true => Err(format!("more than {} brackets are open here", limits::BRACKETS)),
-            false => Ok(()),
+        if let LParen | LBracket | LBrace | TemplateHead = next.token {
+            self.outer.push(std::mem::take(&mut self.chain));
+            if self.outer.len() > limits::BRACKETS {
+                self.exceed(next, format_args!("more than {} brackets are open here", limits::BRACKETS));
+            }
         }
     }
 }
@@ -133,10 +183,10 @@ pub struct Guard<'a> {
 impl Guard<'_> {
     fn pass(&mut self, next: TokenAndSpan) -> TokenAndSpan {
         let state = &mut *self.watch.0.borrow_mut();
-        if state.excess.is_none() {
-            state.excess = state.admit(next).err().map(|excess| (next.span.at(), excess));
+        if state.halt.is_none() {
+            state.admit(next);
         }
-        match state.excess {
+        match state.halt {
             None => next,
             Some(_) => TokenAndSpan { token: Token::Eof, ..next },
         }

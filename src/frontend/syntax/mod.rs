@@ -11,6 +11,7 @@ pub use view::*;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
+use guard::Halt;
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast as ast;
 use swc_ecma_parser::error::SyntaxError;
@@ -51,7 +52,7 @@ fn lexer(text: &str, start: u32) -> Lexer<'_> {
 
 /// Parses `text`, whose first byte has the position `start`.
 pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> {
-    let watch = guard::Watch::new(text.len());
+    let watch = guard::Watch::new(text, start);
     let mut parser = Parser::new_from(watch.over(lexer(text, start)));
     // In a debug build, swc asserts on some malformed input.
     let Ok(parsed) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parser.parse_module())) else {
@@ -59,8 +60,13 @@ pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> 
         return None;
     };
     let mut errors = parser.take_errors();
-    if let Some((span, excess)) = watch.excess() {
-        report.error(Code::Limit, span, excess).help("split it up with named constants or functions");
+    if let Some((span, halt)) = watch.halt() {
+        match halt {
+            Halt::Limit(message) => {
+                _ = report.error(Code::Limit, span, message).help("split it up with named constants or functions")
+            }
+            Halt::Undecoded => refuse_encoding(span, report),
+        }
         return None;
     }
     errors.retain(|error| !is_left_to_the_checker(error.kind()));
@@ -105,16 +111,22 @@ fn is_left_to_the_checker(error: &SyntaxError) -> bool {
     )
 }
 
+fn refuse_encoding(span: Span, report: &mut Report) {
+    report
+        .error(Code::Syntax, span, "this file is neither UTF-8 nor UTF-16 with a byte order mark")
+        .help("save it as UTF-8");
+}
+
 fn describe(error: &swc_ecma_parser::error::Error, rest: &str, report: &mut Report) {
+    if rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) {
+        return refuse_encoding(error.at(), report);
+    }
     let mut message = error.kind().msg().trim_end_matches('.').to_owned();
     if let Some(first) = message.get_mut(..1) {
         first.make_ascii_lowercase();
     }
     let diagnostic = report.error(Code::Syntax, error.at(), message);
-    if rest.starts_with('\u{fffd}') || rest.starts_with('\0') {
-        diagnostic.message = "this file is neither UTF-8 nor UTF-16 with a byte order mark".into();
-        diagnostic.help("save it as UTF-8");
-    } else if matches!(error.kind(), SyntaxError::IdentAfterNum) {
+    if matches!(error.kind(), SyntaxError::IdentAfterNum) {
         diagnostic.help("a number takes no suffix: write `1` or `1.`, or convert with `u32(1)`");
     }
 }

@@ -78,3 +78,19 @@ impl<'a> Types<'a> {
         }
     }
 }
+
+/// Every spelling of a scalar, vector or matrix type.
+pub fn numeric_types() -> Vec<String> {
+    let shapes = (2..=4).flat_map(|size| {
+        [format!("vec{size}"), format!("mat{size}")]
+            .into_iter()
+            .chain((2..=4).map(move |rows| format!("mat{size}x{rows}")))
+    });
+    let suffixed = shapes.flat_map(|shape| ["", "f", "i", "u", "h", "b"].map(|suffix| format!("{shape}{suffix}")));
+    ["f32", "f16", "i32", "u32", "bool"]
+        .map(String::from)
+        .into_iter()
+        .chain(suffixed)
+        .filter(|name| Ty::numeric(name).is_some())
+        .collect()
+}

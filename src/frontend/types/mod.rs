@@ -4,6 +4,7 @@ mod display;
 mod structs;
 mod texture;
 
+pub use display::numeric_types;
 pub use structs::*;
 pub use texture::Texture;
 

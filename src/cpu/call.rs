@@ -1,0 +1,98 @@
+//! Calls an exported function directly, with JSON for its values.
+
+use super::compile::{self, Value};
+use super::machine::{HELPER, Reg};
+use super::{Cpu, values};
+use crate::Error;
+use naga::TypeInner;
+use serde::{Serialize, de::DeserializeOwned};
+
+/// All that a direct call did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// What it returned, or `null`.
+    pub result: serde_json::Value,
+    /// The arguments afterwards. They differ where the function writes a parameter.
+    pub arguments: Vec<serde_json::Value>,
+    /// Whether it ran `discard`.
+    pub discarded: bool,
+}
+
+impl Cpu<'_> {
+    /// Calls an exported function with a tuple of arguments. Values convert through serde: a vector
+    /// is an array, a matrix an array of columns, a struct a struct, and an optional an `Option`.
+    pub fn call<R: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> Result<R, Error> {
+        let arguments = match serde_json::to_value(arguments) {
+            Ok(serde_json::Value::Array(arguments)) => arguments,
+            Ok(serde_json::Value::Null) => Vec::new(),
+            _ => {
+                return Err(
+                    self.misuse(format!("the arguments of `{name}` are no tuple"), "write one argument as `(value,)`")
+                );
+            }
+        };
+        let result = self.call_json(name, &arguments)?.result;
+        R::deserialize(&result).map_err(|error| {
+            self.misuse(format!("`{name}` returned {result}: {error}"), "ask for a Rust type of the same shape")
+        })
+    }
+
+    /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
+    pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
+        let module = self.shader.module();
+        let exports = || {
+            self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
+        };
+        let (_, handle) = exports()
+            .find(|(each, _)| *each == name)
+            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name)))?;
+        let function = &module.functions[handle];
+        if function.arguments.len() != arguments.len() {
+            let names: Vec<_> = function.arguments.iter().flat_map(|argument| argument.name.as_deref()).collect();
+            return Err(self.misuse(
+                format!("`{name}({})` takes {} arguments, not {}", names.join(", "), names.len(), arguments.len()),
+                "give every one, also where it has a default",
+            ));
+        }
+        let program =
+            compile::compile(self, function, &self.shader.info()[handle]).map_err(|fault| self.error(*fault, ""))?;
+        let (mut machine, mut places) = (program.machine(1, self), Vec::new());
+        for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
+            let ty = &module.types[if let TypeInner::Pointer { base, .. } = module.types[parameter.ty].inner {
+                base
+            } else {
+                parameter.ty
+            }];
+            let mut words = Vec::new();
+            values::encode(module, ty, Some(value), &mut words).map_err(|why| {
+                self.misuse(
+                    format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
+                    "a vector is an array, and a struct an object",
+                )
+            })?;
+            let first = match place {
+                Value::Pointer(pointer) => pointer.offset,
+                Value::Words(regs) => regs[0].0,
+                Value::Handle(_) => 0,
+            };
+            (first..).zip(words).for_each(|(reg, word)| machine.fill(Reg(reg), word));
+            places.push((ty, first));
+        }
+        machine.start(1);
+        let shown: Vec<_> = arguments.iter().map(ToString::to_string).collect();
+        program
+            .run(&mut machine, self.step_limit)
+            .map_err(|fault| self.error(*fault, &format!(", in `{name}({})`", shown.join(", "))))?;
+        let read = |ty, first: u32| values::decode(module, ty, &mut (first..).map(|reg| machine.get(Reg(reg), 0)));
+        Ok(Call {
+            result: function
+                .result
+                .as_ref()
+                .map(|result| read(&module.types[result.ty], program.routine.result[0].0))
+                .unwrap_or_default(),
+            arguments: places.into_iter().map(|(ty, first)| read(ty, first)).collect(),
+            discarded: machine.get(HELPER, 0),
+        })
+    }
+}
