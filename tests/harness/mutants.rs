@@ -6,6 +6,9 @@ use naga_ts::emit::Options;
 use naga_ts::{Code, Frontend};
 use std::path::{Path, PathBuf};
 
+/// Mutants tried from one case. Each that compiles is the parent of the next, so changes pile up.
+const LINEAGE: u64 = 100;
+
 pub fn run() -> Result {
     let sources = cases("tests/cases").into_iter().map(|path| {
         let text = std::fs::read_to_string(&path)?;
@@ -17,16 +20,21 @@ pub fn run() -> Result {
     let tokens: Vec<_> = sources.iter().map(|(_, text)| split(text)).collect();
     let (first, count) = (setting("SEED", 1)?, setting("MUTANTS", 3000)?);
     let (mut failures, mut accepted) = (Vec::new(), 0);
-    for seed in first..first + count {
-        let mut random = Rng::with_seed(seed);
-        let (index, donor) = (random.usize(..sources.len()), random.usize(..sources.len()));
-        let mutant = mutate(&tokens[index], &tokens[donor], &mut random);
+    let (mut random, mut index, mut parent) = (Rng::with_seed(first), 0, Vec::new());
+    for number in 0..count {
+        if number % LINEAGE == 0 {
+            index = random.usize(..sources.len());
+            parent.clone_from(&tokens[index]);
+        }
+        let child = mutate(&parent, &tokens[random.usize(..sources.len())], &mut random);
+        let mutant = child.concat();
         match std::panic::catch_unwind(|| check(&sources[index].0, &mutant)).unwrap_or_else(|_| Err("a panic".into())) {
-            Ok(is_accepted) => accepted += u32::from(is_accepted),
+            Ok(true) => (accepted, parent) = (accepted + 1, child),
+            Ok(false) => {}
             Err(error) => {
-                let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{seed}.shade.ts"));
+                let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{first}-{number}.shade.ts"));
                 std::fs::write(&path, mutant)?;
-                failures.push(format!("{}: {error}", path.display()));
+                failures.push(format!("{}, from {}: {error}", path.display(), sources[index].0.display()));
             }
         }
     }
@@ -75,7 +83,22 @@ fn class(byte: u8) -> Class {
     }
 }
 
-fn mutate(original: &[&str], donor: &[&str], random: &mut Rng) -> String {
+/// The word at `at` with the members, calls and indices that follow it, or else just that token.
+fn operand(tokens: &[&str], at: usize) -> std::ops::Range<usize> {
+    let (mut end, mut depth) = (at + 1, 0);
+    while let Some(&token) = tokens.get(end) {
+        match token {
+            "(" | "[" => depth += 1,
+            ")" | "]" if depth > 0 => depth -= 1,
+            _ if depth > 0 || token == "." || tokens[end - 1] == "." => {}
+            _ => break,
+        }
+        end += 1;
+    }
+    at..end
+}
+
+fn mutate<'t>(original: &[&'t str], donor: &[&'t str], random: &mut Rng) -> Vec<&'t str> {
     const EDGES: [&str; 14] = [
         "0",
         "1",
@@ -92,6 +115,20 @@ fn mutate(original: &[&str], donor: &[&str], random: &mut Rng) -> String {
         "{}",
         "vec2(1)",
     ];
+    const WRAPPERS: [[&str; 2]; 12] = [
+        ["(", ")"],
+        ["[", "][0]"],
+        ["(true ? ", " : undefined)"],
+        ["(() => ", ")()"],
+        ["structuredClone(", ")"],
+        ["{ ...", " }"],
+        ["[...", "]"],
+        ["(", " ?? 0)"],
+        ["(", "++)"],
+        ["-(", ")"],
+        ["(", " % 3)"],
+        ["(", " as const)"],
+    ];
     let mut tokens = original.to_vec();
     for _ in 0..random.usize(1..3) {
         let solid: Vec<_> = (0..tokens.len()).filter(|index| !tokens[*index].trim().is_empty()).collect();
@@ -103,7 +140,9 @@ fn mutate(original: &[&str], donor: &[&str], random: &mut Rng) -> String {
         };
         let source = if random.u8(..4) == 0 && !donor.is_empty() { donor } else { original };
         let from = random.usize(..source.len());
-        match random.u8(..10) {
+        let word =
+            (from..source.len()).find(|index| class(source[*index].as_bytes()[0]) == Class::Word).unwrap_or(from);
+        match random.u8(..14) {
             0..5 => {
                 let alike: Vec<_> = source.iter().filter(|token| kind(token) == kind(tokens[at])).collect();
                 tokens[at] = random.choice(alike).map_or(tokens[at], |token| token);
@@ -111,11 +150,17 @@ fn mutate(original: &[&str], donor: &[&str], random: &mut Rng) -> String {
             5 => tokens[at] = EDGES[random.usize(..EDGES.len())],
             6 => _ = tokens.drain(line(&tokens, at)),
             7 => _ = tokens.drain(at..tokens.len().min(at + random.usize(1..5))),
+            8..11 => _ = tokens.splice(operand(&tokens, at), source[operand(source, word)].iter().copied()),
+            11 => {
+                let (range, [before, after]) = (operand(&tokens, at), WRAPPERS[random.usize(..WRAPPERS.len())]);
+                tokens.insert(range.end, after);
+                tokens.insert(range.start, before);
+            }
             _ => {
                 let start = line(&tokens, at).start;
                 tokens.splice(start..start, source[line(source, from)].iter().copied());
             }
         }
     }
-    tokens.concat()
+    tokens
 }
