@@ -79,3 +79,8 @@ mod pages {
 
 /// A list that is nearly always short, such as the arguments of a call, and then allocates nothing.
 type Few<T> = smallvec::SmallVec<[T; 4]>;
+
+/// A clone of a list that is mostly empty. `SmallVec`'s own goes through an iterator.
+fn copied<A: smallvec::Array<Item: Copy>>(list: &smallvec::SmallVec<A>) -> smallvec::SmallVec<A> {
+    if list.is_empty() { smallvec::SmallVec::new() } else { smallvec::SmallVec::from_slice(list) }
+}

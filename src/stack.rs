@@ -1,12 +1,21 @@
 //! Stack for the code that recurses over a program, so that any thread can run it.
 
+/// Only the part that is touched is ever allocated.
+const LARGE: usize = 64 << 20;
+
 /// Runs a step of a recursion, on more stack if little is left.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, step)
 }
 
-/// Runs `work` where recursion within our [limits](crate::limits) fits, though it never asks for
-/// more, as swc's and naga's does not. Only the part that it touches is ever allocated.
+/// Runs `work` where swc's parser and naga's writers, which never ask for more, can follow any
+/// program within our [limits](crate::limits).
 pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(64 << 20, work)
+    stacker::grow(LARGE, work)
+}
+
+/// Runs `work` where a syntax tree can be dropped and a module validated. A main thread has that
+/// room already, which saves a tenth of the time that a small program takes.
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, LARGE, work)
 }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Error, Report};
 use crate::passes::{demote, fragment, recursion, stages, uniformity, validate};
 use crate::shader::Shader;
 use crate::source::{Loader, Sources, Span};
-use crate::stack::on_large_stack;
+use crate::stack::with_room;
 use indexmap::IndexMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 type Defines = IndexMap<String, f64>;
 
 pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defines: &Defines) -> Result<Shader, Error> {
-    on_large_stack(|| {
+    with_room(|| {
         let mut report = Report::default();
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let lowered = analyse(&files, defines, None, &mut report, |program, checked, plans, report| {
@@ -40,7 +40,7 @@ pub fn sight(
     defines: &Defines,
     word: Span,
 ) -> Option<(Vec<Name>, Sources)> {
-    on_large_stack(|| {
+    with_room(|| {
         let mut report = Report::default();
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let names = analyse(&files, defines, Some(word), &mut report, |_, checked, _, _| checked.sighted.take())?;

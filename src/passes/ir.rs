@@ -127,16 +127,20 @@ pub fn functions(module: &Module) -> impl Iterator<Item = &Function> {
     module.functions.iter().map(|(_, function)| function).chain(module.entry_points.iter().map(|entry| &entry.function))
 }
 
+/// The callee of each call in `caller`, in order.
+pub fn callees(caller: &Function) -> impl Iterator<Item = Handle<Function>> {
+    statements(&caller.body).filter_map(|(statement, _)| match *statement {
+        Statement::Call { function, .. } => Some(function),
+        _ => None,
+    })
+}
+
 /// `function` and everything it calls, each once, in the order they are first called.
 pub fn reached<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Function> {
     let (mut found, mut seen) = (vec![function], rustc_hash::FxHashSet::default());
     let mut next = 0;
-    while let Some(caller) = found.get(next) {
-        let callees = statements(&caller.body).filter_map(|(statement, _)| {
-            if let Statement::Call { function, .. } = statement { Some(*function) } else { None }
-        });
-        let callees: Vec<_> = callees.filter(|callee| seen.insert(*callee)).collect();
-        found.extend(callees.into_iter().map(|callee| &module.functions[callee]));
+    while let Some(&caller) = found.get(next) {
+        found.extend(callees(caller).filter(|callee| seen.insert(*callee)).map(|callee| &module.functions[callee]));
         next += 1;
     }
     found

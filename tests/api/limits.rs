@@ -15,8 +15,11 @@ fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
     (1..=count).map(|index| line(index, index - 1) + "\n").collect()
 }
 
-/// Whether it compiles, on a thread with the 2 MiB that Rust gives one by default.
-fn survives(source: String) -> bool {
+/// The stack that Rust gives a thread, and the least on which the compiler takes none of its own.
+const STACKS: [usize; 2] = [2 << 20, (6 << 20) + (64 << 10)];
+
+/// Whether it compiles, on a thread with this much stack.
+fn survives(source: String, stack: usize) -> bool {
     let work = move || match Frontend::new()
         .with_loader(|_: &std::path::Path| Some("export * from './other.ts';".to_owned()))
         .compile(&source)
@@ -37,7 +40,7 @@ fn survives(source: String) -> bool {
             false
         }
     };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(stack).spawn(work).unwrap().join().unwrap()
 }
 
 macro_rules! shapes {
@@ -45,8 +48,10 @@ macro_rules! shapes {
         #[test]
         fn $name() {
             let source: fn(usize) -> String = $source;
-            assert!(survives(source($fits)), "{} is within the limits", $fits);
-            assert!(!survives(source($too_much)), "{} is past them", $too_much);
+            for stack in STACKS {
+                assert!(survives(source($fits), stack), "{} is within the limits", $fits);
+                assert!(!survives(source($too_much), stack), "{} is past them", $too_much);
+            }
         }
     )*};
 }
@@ -54,11 +59,11 @@ macro_rules! shapes {
 shapes! {
     parentheses, 100, 100_000, |n| function(&format!("return {};", nested("(", "x", ")", n)));
     calls, 100, 100_000, |n| function(&format!("return {};", nested("sin(", "x", ")", n)));
-    blocks, 50, 100_000, |n| function(&(nested("if (x > 0) {", "x++;", "}", n) + "return x;"));
+    blocks, 58, 100_000, |n| function(&(nested("if (x > 0) {", "x++;", "}", n) + "return x;"));
     branches_without_braces, 50, 100_000, |n| function(&("if (x > 0) ".repeat(n) + "x++; return x;"));
     type_arguments, 20, 100_000, |n| format!("export function f(x: {}) {{}}", nested("array<", "f32", ", 1>", n));
     sums, 4000, 100_000, |n| function(&format!("return x{};", " + x".repeat(n)));
-    negations, 4000, 100_000, |n| function(&format!("return f32({}(x > 0));", "!".repeat(n)));
+    negations, 9900, 100_000, |n| function(&format!("return f32({}(x > 0));", "!".repeat(n)));
     members, 4000, 100_000, |n| function(&format!("return vec2(x){}.x;", ".yx".repeat(n)));
     conditionals, 1000, 100_000, |n| function(&format!("return {}x;", "x > 1 ? 2 : ".repeat(n)));
     else_ifs, 500, 100_000, |n| function(&format!("{} x++; return x;", "if (x > 1) x--; else ".repeat(n)));

@@ -66,8 +66,7 @@ impl<'a> Checker<'a, '_> {
             frame.instance.name = name.clone();
             frame.instance.is_authors_name = name == *self.functions[key.function].name;
             // Code has about one expression for each few bytes.
-            let body = syntax.body.span();
-            frame.instance.facts.reserve(((body.end - body.start) as usize / 3).min(1024));
+            frame.instance.facts.reserve(((syntax.span.end - syntax.span.start) as usize / 3).min(1024));
             self.enter(frame);
             self.check_function(&key, &header);
             let frame = self.leave();
@@ -143,9 +142,9 @@ impl<'a> Checker<'a, '_> {
         let display = if marker.is_empty() && name == "new" {
             format!("new {owner}")
         } else {
-            format!("{owner}.{}", function.name)
+            [owner, ".", &function.name].concat()
         };
-        (format!("{receiver}_{route}{marker}{name}{suffix}"), display)
+        ([&receiver, "_", &route, marker, name, &suffix].concat(), display)
     }
 
     fn check_function(&mut self, key: &Key<'a>, header: &Header<'a>) {

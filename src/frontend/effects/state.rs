@@ -5,20 +5,21 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::check::Checked;
 use crate::frontend::ids::VarId;
 use crate::source::Span;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 /// With more shares than this, their indices are forgotten.
 const PRECISE_SHARES: usize = 256;
 /// An index is followed this far from its variable, so that loops settle.
 const LONGEST_OFFSET: i64 = 4;
 
+/// It is copied at every branch and is nearly always small, so its maps are sorted lists.
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    pub names: BTreeMap<VarId, Name>,
+    pub names: LiteMap<VarId, Name>,
     /// Pairs of places that may hold one object. Each pair is stored in one order.
-    pub shares: BTreeMap<(Place, Place), Cause>,
+    pub shares: LiteMap<(Place, Place), Cause>,
     /// Places that have missed a write to their object.
-    pub stale: BTreeMap<Place, Stale>,
+    pub stale: LiteMap<Place, Stale>,
 }
 
 /// A variable that stands for a place.
@@ -101,8 +102,9 @@ impl State {
         }
         let before = self.clone();
         // A name that only one path has is out of scope.
-        self.names.retain(|var, name| {
-            let Some(theirs) = other.names.get(var) else { return false };
+        self.names.retain(|var, _| other.names.contains_key(var));
+        for (var, name) in &mut self.names {
+            let theirs = &other.names[var];
             name.place
                 .path
                 .iter_mut()
@@ -111,8 +113,7 @@ impl State {
                 .for_each(|(ours, _)| *ours = Step::Any);
             name.replaced = name.replaced.or(theirs.replaced);
             name.crossed_barrier |= theirs.crossed_barrier;
-            true
-        });
+        }
         other.shares.iter().for_each(|((a, b), cause)| self.share(a.clone(), b.clone(), *cause));
         other.stale.iter().for_each(|(place, stale)| _ = self.stale.entry(place.clone()).or_insert(*stale));
         *self != before
@@ -209,16 +210,20 @@ impl State {
             })
         };
         self.names
-            .values_mut()
+            .iter_mut()
+            .map(|(_, name)| name)
             .filter(|name| names && affected(&name.place))
             .for_each(|name| name.place = rewrite(&name.place));
-        for cause in self.shares.values_mut() {
+        for (_, cause) in &mut self.shares {
             cause
                 .only_if
                 .take_if(|(a, b)| [a, b].iter().any(|step| matches!(step, Step::Index(term, _) if is_affected(*term))));
         }
-        let moved: Vec<_> = self.shares.extract_if(.., |(a, b), _| affected(a) || affected(b)).collect();
-        moved.into_iter().for_each(|((a, b), cause)| self.share(rewrite(&a), rewrite(&b), cause));
+        let moves = |(a, b): &(Place, Place)| affected(a) || affected(b);
+        let moving = self.shares.iter().filter(|(pair, _)| moves(pair));
+        let moved: Vec<_> = moving.map(|((a, b), cause)| (rewrite(a), rewrite(b), *cause)).collect();
+        self.shares.retain(|pair, _| !moves(pair));
+        moved.into_iter().for_each(|(a, b, cause)| self.share(a, b, cause));
     }
 
     /// The part of this state that a caller can see.

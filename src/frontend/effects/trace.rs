@@ -65,10 +65,9 @@ impl Step {
     }
 }
 
-// The derived one would clone the steps one by one.
 impl Clone for Place {
     fn clone(&self) -> Self {
-        Self { root: self.root, path: SmallVec::from_slice(&self.path) }
+        Self { root: self.root, path: crate::copied(&self.path) }
     }
 }
 

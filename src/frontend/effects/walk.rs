@@ -302,7 +302,12 @@ impl Walk<'_, '_, '_> {
         }
         if changes {
             self.state.spoil(place, span, true);
-            for name in self.state.names.values_mut().filter(|name| !name.is_variable && place.may_contain(&name.place))
+            for name in self
+                .state
+                .names
+                .iter_mut()
+                .map(|(_, name)| name)
+                .filter(|name| !name.is_variable && place.may_contain(&name.place))
             {
                 name.replaced.get_or_insert(span);
             }
@@ -311,7 +316,7 @@ impl Walk<'_, '_, '_> {
 
     pub fn barrier(&mut self, span: Span) {
         self.plan.summary.has_barrier = true;
-        self.state.names.values_mut().for_each(|name| name.crossed_barrier = true);
+        self.state.names.iter_mut().map(|(_, name)| name).for_each(|name| name.crossed_barrier = true);
         let globals = &self.planner.checked.globals;
         let seen =
             self.state.stale.keys().filter(|place| matches!(place.root, Root::Global(id) if globals[id].is_shared()));

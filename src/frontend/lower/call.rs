@@ -88,7 +88,7 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// Calls with the receiver and the written arguments in `given`. The result becomes a `ty`.
     pub fn call_with(&mut self, call: &Call<'a>, given: Vec<Place<'a>>, ty: Ty<'a>) -> Place<'a> {
-        let mut arguments: Vec<Place> = Vec::with_capacity(call.arguments.len());
+        let mut arguments: Vec<Place> = Vec::with_capacity(routes(&self.checked.instances[call.callee]).count());
         for (argument, &parameter) in call.arguments.iter().zip(&self.checked.instances[call.callee].parameters) {
             let place = match argument {
                 Argument::Written(index) => given[*index].clone(),
@@ -126,7 +126,8 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let (plan, captures) = (&self.module.plans.table[id], callee.captures.len());
         arguments.splice(..0, callee.captures.keys().map(|var| self.bindings[var].0.clone()));
-        let (mut passing, mut exprs, mut roots) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut passing, mut exprs, mut roots) =
+            (Vec::with_capacity(arguments.len()), Vec::with_capacity(arguments.len()), Vec::new());
         for (index, (id, place)) in routes(callee).zip(&mut arguments).enumerate() {
             let (var, measure) = (&self.checked.vars[id], self.checked.types.measure(place.ty));
             let is_shared = matches!(place.root, Root::Global(id) if self.checked.globals[id].is_shared());

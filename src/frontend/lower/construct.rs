@@ -14,7 +14,8 @@ impl<'a> Body<'_, '_, 'a> {
         written: impl IntoIterator<Item = &'a ast::ExprOrSpread>,
         mut each: impl FnMut(&mut Self, usize, Place<'a>) -> T,
     ) -> Vec<T> {
-        let mut results = Vec::new();
+        let written = written.into_iter();
+        let mut results = Vec::with_capacity(written.size_hint().0);
         for element in written {
             let place = self.operand(&element.expr);
             match element.spread.and(self.checked.types.list_length(place.ty)) {

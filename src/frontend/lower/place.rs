@@ -47,10 +47,9 @@ pub struct Place<'a> {
     pub constant: Option<Const>,
 }
 
-// The derived one would clone the steps and the lanes one by one.
 impl Clone for Place<'_> {
     fn clone(&self) -> Self {
-        let (steps, lanes) = (SmallVec::from_slice(&self.steps), Few::from_slice(&self.lanes));
+        let (steps, lanes) = (crate::copied(&self.steps), crate::copied(&self.lanes));
         Self { steps, lanes, constant: self.constant.clone(), ..*self }
     }
 }

@@ -24,6 +24,7 @@ pub struct Watch(RefCell<State>);
 /// Why the input was ended early.
 pub enum Halt {
     Limit(String),
+    OutOfStack,
     /// A token holds what stands for bytes that were no text.
     Undecoded,
 }
@@ -120,7 +121,7 @@ impl State {
         if self.reads_left == 0 {
             self.exceed(next, format_args!("this is too ambiguous to parse"));
         } else if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
-            self.exceed(next, format_args!("this is nested too deeply"));
+            self.halt = Some((next.span.at(), Halt::OutOfStack));
         }
     }
 

@@ -11,6 +11,7 @@ pub use view::*;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
+use crate::stack::on_large_stack;
 use guard::Halt;
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast as ast;
@@ -52,29 +53,40 @@ fn lexer(text: &str, start: u32) -> Lexer<'_> {
 
 /// Parses `text`, whose first byte has the position `start`.
 pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> {
+    // What is too deep must not depend on the caller's stack.
+    attempt(text, start, report).or_else(|_| on_large_stack(|| attempt(text, start, report))).unwrap_or_else(
+        |TooDeep(span)| {
+            refuse_size(span, "this is nested too deeply".into(), report);
+            None
+        },
+    )
+}
+
+struct TooDeep(Span);
+
+fn attempt(text: &str, start: u32, report: &mut Report) -> Result<Option<ParsedFile>, TooDeep> {
     let watch = guard::Watch::new(text, start);
     let mut parser = Parser::new_from(watch.over(lexer(text, start)));
     // In a debug build, swc asserts on some malformed input.
     let Ok(parsed) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parser.parse_module())) else {
         report.error(Code::Syntax, watch.furthest(), "this is not valid TypeScript");
-        return None;
+        return Ok(None);
     };
     let mut errors = parser.take_errors();
     if let Some((span, halt)) = watch.halt() {
         match halt {
-            Halt::Limit(message) => {
-                _ = report.error(Code::Limit, span, message).help("split it up with named constants or functions")
-            }
+            Halt::OutOfStack => return Err(TooDeep(span)),
+            Halt::Limit(message) => refuse_size(span, message, report),
             Halt::Undecoded => refuse_encoding(span, report),
         }
-        return None;
+        return Ok(None);
     }
     errors.retain(|error| !is_left_to_the_checker(error.kind()));
     errors.extend(parsed.as_ref().err().cloned());
     // Later errors come from swc's attempts to recover.
     if let Some(error) = errors.iter().min_by_key(|error| error.at().start) {
         describe(error, &text[(error.at().start.saturating_sub(start) as usize).min(text.len())..], report);
-        return None;
+        return Ok(None);
     }
     let decorator = |span: Span| {
         let inner = text.get((span.start + 1 - start) as usize..(span.end - start) as usize)?;
@@ -83,7 +95,7 @@ pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> 
         Some(ast::Decorator { span, expr })
     };
     let decorators = watch.decorators().into_iter().filter_map(decorator).collect();
-    Some(ParsedFile { items: parsed.ok()?.body, decorators })
+    Ok(parsed.ok().map(|module| ParsedFile { items: module.body, decorators }))
 }
 
 /// Mistakes that have a code of their own, and that leave the AST whole.
@@ -109,6 +121,10 @@ fn is_left_to_the_checker(error: &SyntaxError) -> bool {
             | TS1102
             | TS2703
     )
+}
+
+fn refuse_size(span: Span, message: String, report: &mut Report) {
+    report.error(Code::Limit, span, message).help("split it up with named constants or functions");
 }
 
 fn refuse_encoding(span: Span, report: &mut Report) {

@@ -109,32 +109,45 @@ impl Graph {
         found
     }
 
-    /// The function's summary, and the needs that no caller could meet.
-    pub fn finish(self) -> (Summary, Vec<Need>) {
+    pub fn finish(self) -> Verdict {
         let varying = self.ways_to(self.varies);
-        let broken = self.needs_of(&varying, crate::limits::DIAGNOSTICS);
+        Verdict { broken: self.needs_of(&varying, crate::limits::DIAGNOSTICS), varying, graph: self }
+    }
+}
+
+/// A finished graph.
+pub struct Verdict {
+    graph: Graph,
+    varying: Ways,
+    /// The needs that no caller could meet.
+    pub broken: Vec<Need>,
+}
+
+impl Verdict {
+    pub fn summary(&self) -> Summary {
+        let Self { graph, varying, broken } = self;
         let unbroken = |ways: &Ways| {
-            self.needs_of(ways, NEEDS)
+            graph
+                .needs_of(ways, NEEDS)
                 .into_iter()
                 .filter(|need| broken.iter().all(|known| known.span != need.span))
                 .collect()
         };
-        let inputs: Few<_> = self.inputs.iter().map(|input| self.ways_to(*input)).collect();
+        let inputs: Few<_> = graph.inputs.iter().map(|input| graph.ways_to(*input)).collect();
         let dependence = |node: Node| Dependence {
-            varies: self.trail(&varying, node, &[]),
+            varies: graph.trail(varying, node, &[]),
             inputs: (0..inputs.len()).filter(|&input| inputs[input].0[node.index()].is_some()).collect(),
         };
-        let summary = Summary {
-            call_site: if self.needs.is_empty() { Vec::new() } else { unbroken(&self.ways_to(self.start)) },
+        Summary {
+            call_site: if graph.needs.is_empty() { Vec::new() } else { unbroken(&graph.ways_to(graph.start)) },
             inputs: inputs.iter().map(unbroken).collect(),
-            result: dependence(self.result),
-            written: self.written.iter().map(|node| node.map(dependence)).collect(),
-            varying_loops: self
+            result: dependence(graph.result),
+            written: graph.written.iter().map(|node| node.map(dependence)).collect(),
+            varying_loops: graph
                 .loops
                 .iter()
                 .filter_map(|(top, span)| varying.0[top.index()].and(Some(*span)))
                 .collect(),
-        };
-        (summary, broken)
+        }
     }
 }

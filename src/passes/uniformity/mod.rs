@@ -12,7 +12,7 @@ use super::ir;
 use crate::diagnostic::{Code, Label, Report};
 use crate::source::{Sources, Span};
 use naga::diagnostic_filter::Severity;
-use naga::{Module, Statement};
+use naga::{Function, Module, Statement};
 
 /// A call that needs uniform control flow, with the way to it from the function in hand.
 #[derive(Clone)]
@@ -75,15 +75,22 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
         .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
     let derivatives = severity != Severity::Off;
     for scope in [Scope::Group { derivatives }, Scope::Subgroup] {
-        if is_plainly_uniform(module, scope) {
+        let has_need = find_needs(module, scope);
+        if is_plainly_uniform(module, scope, &has_need) {
             continue;
         }
-        let mut summaries = Vec::new();
+        let (mut summaries, is_relied_on) = (Vec::new(), relied_on(module, &has_need));
         let stages =
             module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
-        for (function, stage) in ir::functions(module).zip(stages) {
-            let (summary, broken) = walk::analyse(module, function, stage, &summaries, scope);
-            broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+        for (index, (function, stage)) in ir::functions(module).zip(stages).enumerate() {
+            let mut summary = Summary::default();
+            if has_need[index] || is_relied_on[index] {
+                let verdict = walk::analyse(module, function, stage, &summaries, scope);
+                if is_relied_on[index] {
+                    summary = verdict.summary();
+                }
+                verdict.broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+            }
             summaries.push(summary);
         }
     }
@@ -94,41 +101,63 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
 pub fn varying_loops(module: &Module) -> Vec<Vec<naga::Span>> {
     let mut summaries = Vec::new();
     for function in ir::functions(module) {
-        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup).0);
+        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup).summary());
     }
     summaries.into_iter().map(|summary| summary.varying_loops).collect()
 }
 
+/// Whether `statement` makes a call that `scope` checks, itself or in a callee.
+fn needs(function: &Function, statement: &Statement, scope: Scope, has_need: &[bool]) -> bool {
+    match statement {
+        Statement::Emit(range) => {
+            scope.checks(NeedKind::Derivative)
+                && range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle]))
+        }
+        Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. } => scope.checks(NeedKind::Barrier),
+        Statement::Call { function, .. } => has_need[function.index()],
+        other => ir::is_subgroup_operation(other) && scope.checks(NeedKind::Subgroup),
+    }
+}
+
+/// For each function and then each entry, whether it reaches a call that `scope` checks.
+fn find_needs(module: &Module, scope: Scope) -> Vec<bool> {
+    let mut has_need = Vec::new();
+    for function in ir::functions(module) {
+        has_need
+            .push(ir::statements(&function.body).any(|(statement, _)| needs(function, statement, scope, &has_need)));
+    }
+    has_need
+}
+
+/// For each function and then each entry, whether one that has a need calls it, however indirectly.
+fn relied_on(module: &Module, has_need: &[bool]) -> Vec<bool> {
+    let mut is_relied_on = vec![false; has_need.len()];
+    for (index, caller) in ir::functions(module).enumerate().collect::<Vec<_>>().into_iter().rev() {
+        if has_need[index] || is_relied_on[index] {
+            ir::callees(caller).for_each(|callee| is_relied_on[callee.index()] = true);
+        }
+    }
+    is_relied_on
+}
+
 /// Whether every call that `scope` checks is reached through no branch or loop, and after no early
 /// `return`. Most shaders are so, and need no graph.
-fn is_plainly_uniform(module: &Module, scope: Scope) -> bool {
-    let mut has_need = Vec::new();
-    ir::functions(module).all(|function| {
-        let needs = |statement: &Statement| match statement {
-            Statement::Emit(range) => {
-                scope.checks(NeedKind::Derivative)
-                    && range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle]))
-            }
-            Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. } => scope.checks(NeedKind::Barrier),
-            Statement::Call { function, .. } => has_need[function.index()],
-            other => ir::is_subgroup_operation(other) && scope.checks(NeedKind::Subgroup),
-        };
-        let (mut found, mut may_have_left) = (false, false);
+fn is_plainly_uniform(module: &Module, scope: Scope, has_need: &[bool]) -> bool {
+    ir::functions(module).zip(has_need).filter(|(_, has_need)| **has_need).all(|(function, _)| {
+        let mut may_have_left = false;
         for statement in &function.body {
             let also_needs_operand =
                 matches!(statement, Statement::WorkGroupUniformLoad { .. } | Statement::SubgroupGather { .. });
-            if needs(statement) && (may_have_left || also_needs_operand) {
+            if (may_have_left || also_needs_operand) && needs(function, statement, scope, has_need) {
                 return false;
             }
-            found |= needs(statement);
             for (inner, _) in ir::blocks(statement).into_iter().flat_map(ir::statements) {
                 may_have_left |= matches!(inner, Statement::Return { .. });
-                if needs(inner) {
+                if needs(function, inner, scope, has_need) {
                     return false;
                 }
             }
         }
-        has_need.push(found);
         true
     })
 }

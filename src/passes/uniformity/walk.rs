@@ -1,6 +1,6 @@
 //! Builds the graph of one function, statement by statement, as the WGSL specification does.
 
-use super::graph::{Graph, Node};
+use super::graph::{Graph, Node, Verdict};
 use super::{Dependence, Need, NeedKind, Scope, Summary};
 use crate::Few;
 use crate::diagnostic::Label;
@@ -56,7 +56,7 @@ pub(super) fn analyse(
     stage: Option<ShaderStage>,
     summaries: &[Summary],
     scope: Scope,
-) -> (Summary, Vec<Need>) {
+) -> Verdict {
     let graph = Graph::new(
         2 * function.expressions.len(),
         function.arguments.iter().map(|argument| matches!(module.types[argument.ty].inner, TypeInner::Pointer { .. })),
