@@ -1,6 +1,6 @@
 //! Every figure in `docs/speed.md`, each a ratio of two timings in this run.
 //!
-//! `cargo bench -- compile` runs one part: `compile`, `scale`, `memory`, `code` or `cpu`.
+//! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code` or `cpu`.
 
 #[path = "../examples/headless/mod.rs"]
 mod headless;
@@ -8,6 +8,7 @@ mod programs;
 
 use naga_ts::Frontend;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 const EXAMPLES: [(&str, &str); 4] = [
@@ -22,11 +23,11 @@ const MEASURED: &str = "NAGA_TS_MEASURED";
 
 fn main() -> headless::Result {
     if let Ok(program) = std::env::var(MEASURED) {
-        return print_peak(program.parse()?);
+        return print_cost(program.parse()?);
     }
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn() -> headless::Result); 5] =
-        [("compile", compile), ("scale", scale), ("memory", memory), ("code", code), ("cpu", cpu)];
+    let parts: [(_, fn() -> headless::Result); 6] =
+        [("compile", compile), ("floor", floor), ("scale", scale), ("fresh", fresh), ("code", code), ("cpu", cpu)];
     parts
         .into_iter()
         .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
@@ -53,10 +54,13 @@ fn race<A, B>(name: &str, mut ours: impl FnMut() -> A, mut theirs: impl FnMut() 
 
 fn naga(wgsl: &str) -> naga::Module {
     let module = naga::front::wgsl::parse_str(wgsl).unwrap();
-    naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all())
-        .validate(&module)
-        .unwrap();
+    validate(&module);
     module
+}
+
+fn validate(module: &naga::Module) {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap();
 }
 
 fn example(path: &str) -> naga_ts::Shader {
@@ -65,6 +69,31 @@ fn example(path: &str) -> naga_ts::Shader {
 
 fn twin(name: &str) -> std::io::Result<String> {
     std::fs::read_to_string(format!("benches/twins/{name}.wgsl"))
+}
+
+/// What no front end on swc can avoid: parsing the sources, and validating the module.
+fn floor() -> headless::Result {
+    use swc_common::BytePos;
+    use swc_ecma_parser::{Parser, StringInput, Syntax, TsSyntax};
+    println!("the floor: swc and the validator alone, then naga's WGSL front end and validator");
+    let examples = EXAMPLES.map(|(name, path)| twin(name).map(|wgsl| (name.to_owned(), example(path), wgsl)));
+    let generated = programs::TWINS.map(|(name, shape)| {
+        let [typescript, wgsl] = shape(100);
+        Ok((format!("{name}, 100 lines"), Frontend::new().compile(&typescript).unwrap(), wgsl))
+    });
+    for program in examples.into_iter().chain(generated) {
+        let (name, shader, wgsl) = program?;
+        let unavoidable = || {
+            for text in shader.sources().files().iter().map(naga_ts::SourceFile::text) {
+                let syntax = Syntax::Typescript(TsSyntax { decorators: true, ..TsSyntax::default() });
+                let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
+                Parser::new(syntax, input, None).parse_module().unwrap();
+            }
+            validate(shader.module());
+        };
+        race(&name, unavoidable, || naga(&wgsl));
+    }
+    Ok(())
 }
 
 fn compile() -> headless::Result {
@@ -86,11 +115,16 @@ fn compile() -> headless::Result {
     Ok(())
 }
 
-/// Each shape at its largest, and at a tenth of that.
-fn growing() -> impl Iterator<Item = (&'static str, [String; 2])> {
-    let twins =
-        programs::TWINS.into_iter().map(|(name, shape)| (name, [100_000, 10_000].map(|lines| shape(lines)[0].clone())));
-    twins.chain(programs::LONG.into_iter().map(|(name, shape, size)| (name, [size, size / 10].map(shape))))
+/// Makes a shape at its largest, or else at a tenth of that.
+type Grower = Box<dyn Fn(bool) -> String>;
+
+fn growing() -> impl Iterator<Item = (&'static str, Grower)> {
+    let size = |largest: usize, is_large| if is_large { largest } else { largest / 10 };
+    let twins = programs::TWINS
+        .map(|(name, shape)| (name, Box::new(move |is_large| shape(size(100_000, is_large))[0].clone()) as Grower));
+    let long = programs::LONG
+        .map(|(name, shape, largest)| (name, Box::new(move |is_large| shape(size(largest, is_large))) as Grower));
+    twins.into_iter().chain(long)
 }
 
 fn parse(source: &str) -> naga::Module {
@@ -98,35 +132,43 @@ fn parse(source: &str) -> naga::Module {
 }
 
 fn scale() -> headless::Result {
-    println!("time: ten times the source, then one time");
-    growing().for_each(|(name, [large, small])| race(name, || parse(&large), || parse(&small)));
-    Ok(())
-}
-
-/// A peak never falls, so each program is compiled in a process of its own.
-fn memory() -> headless::Result {
-    println!("peak memory of the process: ten times the source, then one time");
-    for (index, (name, _)) in growing().enumerate() {
-        let peak = |program: usize| -> headless::Result<f64> {
-            let child =
-                std::process::Command::new(std::env::current_exe()?).env(MEASURED, program.to_string()).output()?;
-            Ok(String::from_utf8(child.stdout)?.trim().parse::<f64>()? * 1024e-6)
-        };
-        let (large, small) = (peak(2 * index)?, peak(2 * index + 1)?);
-        println!("{name:32} {large:7.1} MB {small:7.1} MB {:6.2}", large / small);
+    println!("again and again: ten times the source, then one time");
+    for (name, grow) in growing() {
+        let [large, small] = [true, false].map(grow);
+        race(name, || parse(&large), || parse(&small));
     }
     Ok(())
 }
 
-/// Compiles one of the programs in [`growing`], and prints the KiB that took. Linux only.
-fn print_peak(program: usize) -> headless::Result {
-    let source = growing().flat_map(|(_, sizes)| sizes).nth(program).ok_or("no such program")?;
-    // Forgets the peak of making the sources.
+/// A peak never falls, so each program is compiled in processes of its own. There both sizes also
+/// pay for their pages, where in [`scale`] the smaller reuses those of the round before.
+fn fresh() -> headless::Result {
+    println!("in a new process: ten times the source, then one time");
+    for (index, (name, _)) in growing().enumerate() {
+        let mut best = [[f64::MAX; 2]; 2];
+        for size in [0, 1].repeat(5) {
+            let child =
+                Command::new(std::env::current_exe()?).env(MEASURED, (2 * index + size).to_string()).output()?;
+            let [time, peak]: [f64; 2] = serde_json::from_slice(&child.stdout)?;
+            best[size] = [best[size][0].min(time * 1e3), best[size][1].min(peak * 1024e-6)];
+        }
+        let [large, small] = best;
+        let [time, peak] = [0, 1].map(|cost| (large[cost], small[cost], large[cost] / small[cost]));
+        println!("{name:32} ms {time:7.1?}   MB {peak:6.1?}");
+    }
+    Ok(())
+}
+
+/// Compiles one of the programs in [`growing`], and prints the seconds and KiB that took. Linux only.
+fn print_cost(program: usize) -> headless::Result {
+    let source = growing().nth(program / 2).ok_or("no such program")?.1(program % 2 == 0);
+    // Forgets the peak of making the source.
     std::fs::write("/proc/self/clear_refs", "5")?;
+    let start = Instant::now();
     parse(&source);
-    let status = std::fs::read_to_string("/proc/self/status")?;
+    let (time, status) = (start.elapsed().as_secs_f64(), std::fs::read_to_string("/proc/self/status")?);
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).ok_or("no peak")?;
-    println!("{peak}");
+    println!("[{time}, {peak}]");
     Ok(())
 }
 
