@@ -161,7 +161,7 @@ fn fresh() -> headless::Result {
 
 /// Compiles one of the programs in [`growing`], and prints the seconds and KiB that took. Linux only.
 fn print_cost(program: usize) -> headless::Result {
-    let source = growing().nth(program / 2).ok_or("no such program")?.1(program % 2 == 0);
+    let source = growing().nth(program / 2).ok_or("no such program")?.1(program.is_multiple_of(2));
     // Forgets the peak of making the source.
     std::fs::write("/proc/self/clear_refs", "5")?;
     let start = Instant::now();

@@ -40,6 +40,7 @@
 
 #[cfg(feature = "bindings")]
 pub mod bindings;
+mod budget;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 mod diagnostic;

@@ -2,6 +2,10 @@
 
 /// Bytes of source, over all the files of a program.
 pub const SOURCE_BYTES: usize = 16 << 20;
+/// Tokens, over all the files of a program.
+pub const TOKENS: usize = 3_000_000;
+/// Bytes of one token, or of a namespace's whole name. Generated names repeat them.
+pub const NAME_BYTES: usize = 512;
 /// Files in a program.
 pub const FILES: usize = 10_000;
 /// Brackets open at once.
@@ -14,8 +18,10 @@ pub const CALL_DEPTH: u32 = 128;
 pub const NESTED_COPIES: usize = 16;
 /// Functions in a program, counting each copy made for a type, a callback or a place.
 pub const INSTANCES: usize = 100_000;
-/// Bytes of source checked, counting a function once for each copy of it.
-pub const INSTANCE_BYTES: usize = 4 * SOURCE_BYTES;
+/// Entry points. Each is analysed with all that it reaches.
+pub const ENTRIES: usize = 1024;
+/// Resources, overrides and module variables. naga's validator lists them all for each function.
+pub const GLOBALS: usize = 4096;
 /// Levels of namespaces, of inheritance, or of declarations that wait on each other.
 pub const DECLARATION_DEPTH: usize = 128;
 /// Levels of arrays and structs in a type. Padding in a uniform may double them; Tint takes 255.
@@ -24,7 +30,7 @@ pub const TYPE_DEPTH: usize = 32;
 pub const TYPE_BYTES: u64 = 1 << 30;
 /// Bytes of a value that is no buffer.
 pub const VALUE_BYTES: u64 = 255 << 10;
-/// Elements of a list, or fields of a struct.
+/// Elements of a list, clauses of a `switch`, or fields of a struct with its padding.
 pub const LIST_ELEMENTS: usize = 16_000;
 /// Parameters of a function once its captures and indices are added. WGSL's limit.
 pub const PARAMETERS: usize = 255;
@@ -36,9 +42,11 @@ pub const FIELD_PADDING: u32 = 1024;
 pub const GROUPS: u32 = 32;
 /// Diagnostics reported by one run.
 pub const DIAGNOSTICS: usize = 100;
+/// Names compared, over one run, to suggest what unknown ones were meant to be.
+pub const SUGGESTIONS: usize = 1_000_000;
 /// Characters shown of one source line.
 pub const SNIPPET_WIDTH: usize = 200;
-/// Steps that the analysis of shared objects may take, over a whole program.
-pub const OBJECT_STEPS: usize = 50_000_000;
+/// Steps in the [budget](crate::budget) of a compilation.
+pub const STEPS: usize = 150_000_000;
 /// Expressions in the module.
-pub const EXPRESSIONS: usize = 8_000_000;
+pub const EXPRESSIONS: usize = 3_000_000;

@@ -22,7 +22,9 @@ pub struct Item {
 /// The declarations in `source`, if it parses. Spans count its bytes.
 pub fn outline(source: &str) -> Option<Vec<Item>> {
     let source = Some(source).filter(|source| source.len() <= crate::limits::SOURCE_BYTES)?;
-    crate::stack::on_large_stack(|| Some(items(&syntax::parse(source, 0, &mut Default::default())?.items)))
+    crate::stack::on_large_stack(|| {
+        Some(items(&syntax::parse(source, 0, &mut { crate::limits::TOKENS }, &mut Default::default())?.items))
+    })
 }
 
 fn item(name: Span, whole: &impl At, kind: Kind, members: impl IntoIterator<Item = Item>) -> Item {

@@ -14,21 +14,24 @@ pub struct Costs {
 
 /// One for each entry point. It must run before `demote`, which moves the discards.
 pub fn costs(module: &Module) -> Vec<Costs> {
-    let of = |entry: &naga::EntryPoint| {
-        let reached =
-            if entry.stage == ShaderStage::Fragment { ir::reached(module, &entry.function) } else { Vec::new() };
-        let first = |wanted: &dyn Fn(&Function, &Statement) -> bool| {
-            reached
-                .iter()
-                .find_map(|function| ir::statements(&function.body).find(|(statement, _)| wanted(function, statement)))
-                .map(|(_, span)| span.into())
-        };
-        Costs {
-            discard: first(&|_, statement| matches!(statement, Statement::Kill)),
-            memory_write: first(&|function, statement| ir::writes_memory(module, function, statement)),
-        }
-    };
-    module.entry_points.iter().map(of).collect()
+    if module.entry_points.iter().all(|entry| entry.stage != ShaderStage::Fragment) {
+        return vec![Costs::default(); module.entry_points.len()];
+    }
+    let mut all: Vec<Costs> = Vec::new();
+    for function in ir::functions(module) {
+        let each = ir::statements(&function.body).map(|(statement, span)| match statement {
+            Statement::Call { function, .. } => all[function.index()],
+            _ => Costs {
+                discard: matches!(statement, Statement::Kill).then(|| span.into()),
+                memory_write: ir::writes_memory(module, function, statement).then(|| span.into()),
+            },
+        });
+        all.push(each.fold(Costs::default(), |first, next| Costs {
+            discard: first.discard.or(next.discard),
+            memory_write: first.memory_write.or(next.memory_write),
+        }));
+    }
+    all.split_off(module.functions.len())
 }
 
 /// Whether an input with this binding makes the entry run once for each sample.

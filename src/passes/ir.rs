@@ -135,17 +135,6 @@ pub fn callees(caller: &Function) -> impl Iterator<Item = Handle<Function>> {
     })
 }
 
-/// `function` and everything it calls, each once, in the order they are first called.
-pub fn reached<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Function> {
-    let (mut found, mut seen) = (vec![function], rustc_hash::FxHashSet::default());
-    let mut next = 0;
-    while let Some(&caller) = found.get(next) {
-        found.extend(callees(caller).filter(|callee| seen.insert(*callee)).map(|callee| &module.functions[callee]));
-        next += 1;
-    }
-    found
-}
-
 /// The bindings of an entry's parameters, and of their members.
 #[cfg(feature = "hlsl-out")]
 pub fn inputs<'m>(module: &'m Module, entry: &'m Function) -> impl Iterator<Item = &'m naga::Binding> {

@@ -1,6 +1,7 @@
 //! Refuses recursion: a GPU has no call stack.
 
 use super::call_graph::{CallGraph, calls_from};
+use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
 use petgraph::graph::NodeIndex;
@@ -9,7 +10,7 @@ use std::collections::BTreeSet;
 
 /// Walks from each root in turn, and reports the calls that lead back into the path walked.
 /// Says whether there were none.
-pub fn check(graph: &CallGraph, roots: &[NodeIndex], report: &mut Report) -> bool {
+pub fn check(graph: &CallGraph, roots: &[NodeIndex], budget: &Budget, report: &mut Report) -> bool {
     let errors = report.0.len();
     let (mut visited, mut reported) = (graph.visit_map(), BTreeSet::new());
     for &root in roots {
@@ -30,6 +31,9 @@ pub fn check(graph: &CallGraph, roots: &[NodeIndex], report: &mut Report) -> boo
                 let cycle: Vec<_> = path[first..].iter().map(|(function, entered, _)| (*function, *entered)).collect();
                 // Copies of the functions make the same cycle again, from any of its calls.
                 let calls: BTreeSet<_> = cycle[1..].iter().map(|(_, entered)| *entered).chain([span]).collect();
+                if !budget.spend_at(span, cycle.len(), Cost::Declaration) {
+                    return false;
+                }
                 if reported.insert(calls) {
                     report_cycle(graph, &cycle, span, report);
                 }

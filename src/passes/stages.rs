@@ -1,7 +1,9 @@
 //! Refuses what an entry point reaches and its stage lacks, and a `discard` outside fragments.
 
 use super::call_graph::{CallGraph, Restricted, Use, calls_from};
+use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
+use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;
 use naga::ShaderStage;
@@ -30,10 +32,11 @@ pub fn check(
     entries: &[(NodeIndex, ShaderStage)],
     exports: &[NodeIndex],
     roots: &[NodeIndex],
+    budget: &Budget,
     report: &mut Report,
 ) {
-    for &(entry, stage) in entries {
-        check_entry(graph, entry, stage, report);
+    for &(entry, stage) in entries.iter().take_while(|_| !budget.is_spent()) {
+        check_entry(graph, entry, stage, budget, report);
     }
     if graph.node_weights().flat_map(|function| &function.uses).all(|used| used.what != Restricted::Discard) {
         return;
@@ -52,8 +55,10 @@ pub fn check(
     }
 }
 
-fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, report: &mut Report) {
+fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, budget: &Budget, report: &mut Report) {
     let reached = reach(graph, [entry], false);
+    let size = |function: &NodeIndex| 1 + graph[*function].uses.len() + graph.edges(*function).count();
+    budget.spend(reached.keys().map(size).sum(), Cost::Item);
     let uses = reached.keys().flat_map(|&function| graph[function].uses.iter().map(move |used| (function, used)));
     let mut refused: Vec<_> = uses.filter(|(_, used)| !used.dropped && !allows(stage, used.what)).collect();
     // A write says more than the mention of what is written.
@@ -61,12 +66,13 @@ fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, report: 
         refused.retain(|(_, used)| used.what != Restricted::WritableResource);
     }
     let stage = format!("{stage:?}").to_lowercase();
-    for (mut function, used) in refused {
+    for (mut function, used) in refused.into_iter().take(limits::DIAGNOSTICS) {
         let (code, problem, help) = describe(used);
         let message = format!("{problem}, but the {stage} entry `{}` reaches it", graph[entry].name);
         let error = report.error(code, used.span, message).help(help);
         while let Some((caller, call)) = reached[&function] {
             error.label(call, format!("`{}` calls `{}`", graph[caller].name, graph[function].name));
+            budget.spend(1, Cost::Node);
             function = caller;
         }
     }

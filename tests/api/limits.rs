@@ -65,6 +65,9 @@ shapes! {
     sums, 4000, 100_000, |n| function(&format!("return x{};", " + x".repeat(n)));
     negations, 9900, 100_000, |n| function(&format!("return f32({}(x > 0));", "!".repeat(n)));
     members, 4000, 100_000, |n| function(&format!("return vec2(x){}.x;", ".yx".repeat(n)));
+    calls_with_trailing_commas, 0, 500_000, |n| function(&format!("return x{};", "(x,)".repeat(n)));
+    branches_on_lines, 50, 500_000, |n| function(&("if (x > 0)\n".repeat(n) + "x++; return x;"));
+    later_type_arguments, 0, 500_000, |n| format!("type T = {};", nested("A<1,", "1", ">", n));
     conditionals, 1000, 100_000, |n| function(&format!("return {}x;", "x > 1 ? 2 : ".repeat(n)));
     else_ifs, 500, 100_000, |n| function(&format!("{} x++; return x;", "if (x > 1) x--; else ".repeat(n)));
     arrows, 0, 100_000, |n| function(&format!("const g = {}x; return x;", "() => ".repeat(n)));
@@ -77,5 +80,43 @@ shapes! {
     doubling_defaults, 5, 60, |n| "function g0(x: f32 = 1): f32 { return x; }".to_owned() + &lines(n, |this, last| format!("function g{this}(x: f32 = g{last}() + g{last}()): f32 {{ return x; }}")) + &function(&format!("return g{n}();"));
     huge_arrays, 10_000, 2_000_000_000, |n| function(&format!("return fill<f32, {n}>(x)[u32(x)];"));
     many_mistakes, 0, 50_000, |n| function(&("nope;".repeat(n) + "return x;"));
+    decorated_functions, 1024, 1025, |n| lines(n, |this, _| format!("@compute([1]) export function e{this}() {{}}"));
+    globals, 4096, 4097, |n| lines(n, |this, _| format!("let g{this}: f32;"));
+    names, 512, 513, |n| format!("export function {}() {{}}", "n".repeat(n));
+    clauses, 16_000, 16_001, |n| function(&format!("switch (i32(x)) {{ {} }} return x;", lines(n, |this, _| format!("case {this}: break;"))));
+    padding, 60, 70, |n| format!("class A {{ {} }} declare const a: storage<A>;", lines(n, |this, _| format!("@size(1024) a{this}: f32;")));
     import_cycles, 0, 1, |n| "import { g } from './other.ts';".repeat(n) + &function("return x;");
+}
+
+/// Programs within every limit on size, whose work is the product of two sizes.
+macro_rules! products {
+    ($($name:ident, $count:expr, $source:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let source: fn(usize) -> String = $source;
+            assert!(survives(source(20), STACKS[0]));
+            let error = Frontend::new().parse(&source($count)).unwrap_err();
+            assert!(crate::only(&error).1.contains("too much work"), "{error}");
+        }
+    )*};
+}
+
+fn fields(count: usize) -> String {
+    format!("interface A {{ {} }}", lines(count, |this, _| format!("a{this}: f32;")))
+}
+
+products! {
+    fields_times_spreads, 3000, |n| fields(n) + &format!("export function f(a: A) {{ {} }}", "{ const b: A = { ...a }; }".repeat(n));
+    fields_times_heirs, 3000, |n| fields(n) + &lines(n, |this, _| format!("interface B{this} extends A {{}} export function f{this}_(b: B{this}) {{}}"));
+    elements_times_constants, 16_000, |n| lines(n, |this, _| format!("const U{this} = fill<f32, {n}>(1.);"));
+    captures_times_calls, 5000, |n| function(&format!("{} const c = () => {{ {} }}; {} return x;", lines(n, |this, _| format!("let a{this} = x;")), lines(n, |this, _| format!("a{this}++;")), "c();".repeat(n)));
+    optionals_times_branches, 5000, |n| function(&(lines(n, |this, _| format!("const a{this} = x > 0 ? x : null; if (a{this} === null) return 0;")) + "return x;"));
+    names_times_branches, 5000, |n| "class P { a = 0; }".to_owned() + &function(&format!("const ps = [new P(), new P()]; {} return x;", lines(n, |this, _| format!("const p{this} = ps[u32(x)]; if (x > 1) p{this}.a++;"))));
+    variables_times_breaks, 6000, |n| function(&format!("{} for (let i = 0; i < 2; i++) {{ x += dpdx(x); {} }} return x;", lines(n, |this, _| format!("let a{this} = x;")), lines(n, |this, _| format!("a{this}++; if (i > 3) break;"))));
+}
+
+#[test]
+fn too_many_tokens_are_refused() {
+    let error = Frontend::new().parse(&";".repeat(3_000_001)).unwrap_err();
+    assert!(crate::only(&error).1.contains("tokens"), "{}", crate::only(&error).1);
 }

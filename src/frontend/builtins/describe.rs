@@ -1,11 +1,12 @@
 //! A builtin in words, for editors and for the reference.
 
 use super::{Builtin, Op, Slot};
+use crate::budget::Budget;
 use crate::frontend::types::{Predeclared, TypeArena, Types};
 
 fn spell(slot: Slot) -> String {
     let spelling = match slot {
-        Slot::Exactly(ty) => return Types::new(&TypeArena::default()).show(ty),
+        Slot::Exactly(ty) => return Types::new(&TypeArena::default(), &Budget::new()).show(ty),
         Slot::T => "T",
         Slot::Splat => "T | Lane<T>",
         Slot::Lane => "Lane<T>",

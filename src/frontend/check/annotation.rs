@@ -2,6 +2,7 @@
 
 use super::scope::Symbol;
 use super::{Checker, GlobalKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At, NumberLiteral};
@@ -47,7 +48,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn annotation(&mut self, written: &'a TsType) -> Ty<'a> {
-        crate::stack::with_stack(|| self.resolve_type(bare(written)))
+        if !self.visit(written.at()) {
+            return Ty::Error;
+        }
+        let ty = crate::stack::with_stack(|| self.resolve_type(bare(written)));
+        self.spend(self.out.types.width(ty), Cost::Glance);
+        ty
     }
 
     fn resolve_type(&mut self, written: &'a TsType) -> Ty<'a> {

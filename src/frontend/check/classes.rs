@@ -5,6 +5,7 @@ use super::literal::Hint;
 use super::named_types::Origin;
 use super::scope::{HOME, Symbol};
 use super::{Checker, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, ScopeId, StructId};
 use crate::frontend::resolve::Space;
@@ -142,10 +143,18 @@ impl<'a> Checker<'a, '_> {
             self.classes[id].base = Some(Symbol::Failed);
         }
         for member in &syntax.body {
-            self.read_member(id, member);
+            if self.spend(1, Cost::Declaration) {
+                self.read_member(id, member);
+            }
         }
         self.check_members(id);
         id
+    }
+
+    /// A copy of the members that `class` declares itself, to go through while checking.
+    pub(super) fn own_members(&self, class: ClassId) -> IndexMap<(Atom, bool), Member<'a>> {
+        let members = &self.classes[class].members;
+        if self.spend(members.len(), Cost::Item) { members.clone() } else { IndexMap::new() }
     }
 
     fn read_member(&mut self, class: ClassId, member: &'a ClassMember) {
@@ -279,7 +288,7 @@ impl<'a> Checker<'a, '_> {
                 let base = checker.type_of_symbol(base, syntax.super_type_params.as_deref(), written.at());
                 checker.inherit_fields(id, base, written.at());
             }
-            for ((name, is_static), member) in checker.classes[class].members.clone() {
+            for ((name, is_static), member) in checker.own_members(class) {
                 if let (false, MemberKind::Field(field)) = (is_static, &member.kind) {
                     let field = checker.class_field(id, Field::new(name, member.span, Ty::Error), field);
                     checker.add_field(id, Field { visibility: member.visibility, owner: Some(class), ..field });

@@ -5,6 +5,7 @@ use super::expr::Typed;
 use super::literal::Hint;
 use super::{Checker, Meaning};
 use crate::Few;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
 use crate::frontend::syntax::CallSyntax;
@@ -139,8 +140,10 @@ impl<'a> Checker<'a, '_> {
         self.trace_read(&value);
         let constant = value.constant.and_then(|value| match self.out.types.list_length(ty)? {
             _ if value == Const::zero(self.out.types.part(ty, 0)) => Some(Const::Zero),
-            count => (count <= limits::LIST_ELEMENTS && (count <= 16 || self.frame.is_initializer))
-                .then(|| value.repeat(count)),
+            count => (count <= limits::LIST_ELEMENTS
+                && (count <= 16 || self.frame.is_initializer)
+                && self.spend(count, Cost::Item))
+            .then(|| value.repeat(count)),
         });
         let place = Some(self.new_temporary(span));
         Typed {

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::classes::MemberKind;
 use super::expr::Typed;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
 use crate::frontend::ids::StructId;
@@ -26,7 +27,11 @@ impl<'a> Checker<'a, '_> {
             (_, Ty::Optional(inner, absence)) => {
                 absence.covers(from.absence()) && self.converts(from.present(), *inner)
             }
-            (Ty::Key(few), Ty::Key(many)) => few.iter().all(|key| many.contains(key)),
+            (Ty::Key(few), Ty::Key(many)) => {
+                // Both are sorted.
+                let mut rest = many.iter();
+                few.iter().all(|key| rest.any(|known| known == key))
+            }
             (Ty::Struct(derived), Ty::Struct(base)) => self.out.types.extends(derived, base),
             _ => false,
         }
@@ -34,12 +39,17 @@ impl<'a> Checker<'a, '_> {
 
     /// Reports why `typed` cannot become a `ty`, if it cannot.
     pub(super) fn check_conversion(&mut self, typed: &Typed<'a>, ty: Ty<'a>) -> bool {
+        self.spend(self.out.types.width(ty), Cost::Glance);
         if !self.converts(typed.ty, ty) {
             self.mismatch(typed, ty);
             return false;
         }
         match (typed.ty.present(), ty.present()) {
             (Ty::Struct(derived), Ty::Struct(base)) if derived != base => {
+                self.spend(
+                    self.out.types.structs[base].fields.len() * (1 + self.out.types.width(typed.ty)),
+                    Cost::Item,
+                );
                 self.spreads.views.entry((derived, base)).or_insert(typed.span);
                 self.check_base_view(derived, base, typed.span)
             }
@@ -116,6 +126,7 @@ impl<'a> Checker<'a, '_> {
         let between = self.ancestry(derived_class).take_while(|&class| class != base_class);
         let mut members = between.flat_map(|class| &self.classes[class].members);
         let overriding = members.find(|((name, is_static), member)| {
+            self.spend(1, Cost::Item);
             !is_static
                 && !name.starts_with('#')
                 && !matches!(member.kind, MemberKind::Field(_))

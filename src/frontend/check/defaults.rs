@@ -6,6 +6,7 @@ use super::instance::This;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Argument, Checker, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::FunctionId;
 use crate::frontend::resolve::Space;
@@ -43,13 +44,7 @@ impl<'a> Checker<'a, '_> {
             );
             return (Argument::Undefined, failed);
         }
-        self.bytes_checked += (value.at().end - value.at().start) as usize + 512;
-        if self.bytes_checked > limits::INSTANCE_BYTES {
-            return (
-                Argument::Undefined,
-                self.fail(Code::Limit, span, "filling in these defaults makes too much code", "pass the arguments"),
-            );
-        }
+        self.spend(1, Cost::Declaration);
         let (scope, context) = (self.new_scope(header.scope), self.frame.next_number());
         match this {
             This::Class(class) => self.set(scope, Space::Value, &"this".into(), span, Symbol::Class(class)),

@@ -4,6 +4,7 @@ use super::accessors::Setter;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Fact, GlobalKind, Meaning, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::{Builtin, CONSTANTS, Op};
 use crate::frontend::constant::Const;
@@ -124,8 +125,10 @@ impl<'a> Checker<'a, '_> {
 
     /// The same, but an optional chain goes on after it.
     pub(super) fn link(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
-        let typed = self.dispatch(expr, hint);
-        self.record(Typed { span: expr.at(), ..typed }, Usage::Read)
+        let span = expr.at();
+        let typed = if self.visit(span) { self.dispatch(expr, hint) } else { Typed::error(span) };
+        self.spend(self.out.types.width(typed.ty), Cost::Glance);
+        self.record(Typed { span, ..typed }, Usage::Read)
     }
 
     pub(super) fn value(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {

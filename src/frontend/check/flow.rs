@@ -2,6 +2,7 @@
 
 use super::expr::Typed;
 use super::{Checker, Traits, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::effects::{Event, Label, Place, Root, Step};
 use crate::frontend::ids::VarId;
@@ -34,6 +35,10 @@ pub struct JumpTarget {
 impl Flow {
     pub fn start() -> Self {
         Self { reachable: true, ..Self::default() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.unassigned.len() + self.narrowed.len()
     }
 
     /// Merges in another path to the same point.
@@ -73,7 +78,14 @@ impl Flow {
 }
 
 impl<'a> Checker<'a, '_> {
+    /// Each branch copies the flow, and joins it to another.
+    fn pay_for_branch(&self) {
+        let flow = &self.frame.flow;
+        self.spend(flow.size() + flow.narrowed.len() * (8 + flow.narrowed.len() / 8), Cost::Glance);
+    }
+
     pub(super) fn new_label(&mut self) -> Label {
+        self.pay_for_branch();
         self.frame.instance.trace.labels += 1;
         Label(self.frame.instance.trace.labels - 1)
     }
@@ -89,6 +101,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Ends the current path with a jump to `label`, and gives the flow that arrives there.
     pub(super) fn jump(&mut self, label: Label) -> Flow {
+        self.pay_for_branch();
         self.emit(Event::Jump(label));
         let flow = self.frame.flow.clone();
         self.frame.flow.reachable = false;

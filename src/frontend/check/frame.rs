@@ -2,6 +2,7 @@
 
 use super::flow::{Flow, JumpTarget};
 use super::{Checked, Checker, Context, Inference, Instance, Traits};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::effects::{Label, Place};
 use crate::frontend::ids::{FunctionId, Id, InstanceId, ScopeId, StructId, VarId};
@@ -159,7 +160,7 @@ impl<'a> Checker<'a, '_> {
             self.lasting_error(Code::Limit, span, message).help("declare each before its first use, or nest fewer");
             self.exhausted = true;
         }
-        if self.exhausted {
+        if self.exhausted || !self.spend(1, Cost::Node) {
             return None;
         }
         self.declaration_depth += 1;

@@ -6,12 +6,14 @@ use super::instance::This;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::effects::{Place, Root};
 use crate::frontend::ids::{ClassId, FunctionId, ScopeId, StructId};
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::types::{Absence, Callable, Signature, Ty};
+use crate::limits;
 use crate::source::Span;
 use std::rc::Rc;
 use swc_atoms::Atom;
@@ -179,6 +181,7 @@ impl<'a> Checker<'a, '_> {
         }
         let prefix = format!("{}_", self.frame.instance.name.get(..64).unwrap_or(&self.frame.instance.name));
         let function = self.new_function(&name.into(), prefix, span, syntax.into(), self.frame.scope, Role::Free);
+        self.spend(1 + self.frame.flow.narrowed.len(), Cost::Node);
         for (place, excluded) in self.frame.flow.narrowed.clone() {
             let (Root::Var(id), true) = (place.root, place.path.is_empty()) else { continue };
             let (position, is_reference) = (self.out.vars[id].span.start, self.out.vars[id].is_reference());
@@ -194,6 +197,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn header(&mut self, function: FunctionId, type_arguments: &[Ty<'a>]) -> Rc<Header<'a>> {
+        self.spend(type_arguments.len(), Cost::Item);
         let key = (function, type_arguments.to_vec());
         if let Some(header) = self.headers.get(&key) {
             return header.clone();
@@ -201,6 +205,10 @@ impl<'a> Checker<'a, '_> {
         let Function { scope, role, this, span, ref syntax, .. } = self.functions[function];
         let syntax = syntax.clone();
         let scope = self.bind_type_arguments(scope, syntax.type_parameters, type_arguments);
+        if syntax.parameters.len() > limits::PARAMETERS {
+            self.lasting_error(Code::Limit, span, format!("a function takes at most {} values", limits::PARAMETERS))
+                .help("gather some in a struct");
+        }
         let parameters = self.apart(scope, span, |checker| checker.parameter_types(&syntax, role, this));
         let failed = || vec![ParameterType::plain(Ty::Error); syntax.parameters.len()];
         let header = Rc::new(Header { scope, parameters: parameters.unwrap_or_else(failed) });

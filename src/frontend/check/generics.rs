@@ -4,6 +4,7 @@ use super::Checker;
 use super::annotation::bare;
 use super::instance::{Key, This};
 use super::scope::Symbol;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::Builtin;
 use crate::frontend::ids::{InstanceId, ScopeId};
@@ -49,7 +50,7 @@ impl<'a> Checker<'a, '_> {
             seen.extend(self.inner_types(inner));
             next += 1;
         }
-        seen.iter().any(|ty| matches!(ty, Ty::Parameter(_)))
+        self.spend(seen.len(), Cost::Item) && seen.iter().any(|ty| matches!(ty, Ty::Parameter(_)))
     }
 
     /// Binds the type parameters in `pattern` to the matching parts of `actual`.
@@ -133,6 +134,7 @@ impl<'a> Checker<'a, '_> {
 
     fn satisfies(&mut self, ty: Ty<'a>, constraint: &'a TsType) -> bool {
         match bare(constraint) {
+            _ if !self.visit(constraint.at()) => true,
             TsType::TsKeywordType(keyword) if keyword.kind == Keyword::TsNumberKeyword => {
                 matches!(ty, Ty::Count(_)) || ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
             }

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::classes::{FieldSyntax, Member, MemberKind, is_mixin};
 use super::scope::Symbol;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, StructId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
@@ -116,7 +117,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn check_members(&mut self, class: ClassId) {
         let (is_abstract, base) = (self.classes[class].syntax.is_abstract, self.base_of(class));
-        for ((name, is_static), member) in self.classes[class].members.clone() {
+        for ((name, is_static), member) in self.own_members(class) {
             let inherited =
                 base.filter(|_| !name.starts_with('#')).and_then(|base| self.find_member(base, &name, is_static));
             let problem = match (&member.kind, inherited.as_ref().map(|(_, above)| (&above.kind, above.visibility))) {
@@ -192,6 +193,7 @@ impl<'a> Checker<'a, '_> {
 
     /// One of `members` that `ty` does not have.
     pub(super) fn lacks(&self, ty: Ty<'a>, members: &[ast::TsTypeElement]) -> Option<(Atom, Span)> {
+        self.spend(members.len(), Cost::Glance).then_some(())?;
         let has = |name: &Atom| match ty {
             Ty::Struct(id) => {
                 self.out.types.structs[id].fields.iter().any(|field| field.name == *name || field.ty.is_error())
@@ -207,6 +209,8 @@ impl<'a> Checker<'a, '_> {
             | ast::TsTypeElement::TsGetterSignature(ast::TsGetterSignature { key, .. }) => key.as_ident(),
             _ => None,
         });
+        let each = Cost::Item as usize + self.out.types.width(ty);
+        let required = required.take_while(|_| self.spend(each, Cost::Glance));
         required.map(|name| (name.sym.clone(), name.at())).find(|(name, _)| !has(name))
     }
 

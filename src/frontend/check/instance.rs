@@ -6,6 +6,7 @@ use super::function::{Header, Role};
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::effects::{Event, Root};
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId, StructId};
@@ -50,8 +51,7 @@ impl<'a> Checker<'a, '_> {
         let (name, display) = self.names_of(&key);
         let id = self.out.add_instance(display, syntax.clone());
         // Work on a type grows with its depth.
-        self.bytes_checked +=
-            key.type_arguments.iter().map(|ty| 128 * self.out.types.measure(*ty).depth).sum::<usize>();
+        self.spend(key.type_arguments.iter().map(|ty| self.out.types.measure(*ty).depth).sum(), Cost::Declaration);
         self.functions[key.function].is_instantiated = true;
         self.decorators.body(syntax.body.span(), true);
         let mut lessons = LocalLessons::default();
@@ -92,18 +92,18 @@ impl<'a> Checker<'a, '_> {
 
     fn is_past_a_limit(&mut self, function: FunctionId, requested: Span) -> bool {
         let span = self.functions[function].syntax.span;
-        self.bytes_checked += (span.end - span.start) as usize;
+        self.spend((span.end - span.start) as usize, Cost::Glance);
         let open = self.waiting.iter().chain([&self.frame]).filter_map(|frame| frame.function);
         let copies = open.filter(|&open| self.functions[open].syntax.span == span).count();
         let (code, message) = match () {
-            _ if self.exhausted => return true,
+            _ if self.exhausted || !self.spend(1, Cost::Declaration) => return true,
             _ if copies >= limits::NESTED_COPIES => {
                 (Code::Recursion, format!("`{}` keeps calling new copies of itself", self.functions[function].name))
             }
             _ if self.waiting.len() > 2 * limits::CALL_DEPTH as usize => {
                 (Code::Limit, format!("calls nest more than {} deep here", limits::CALL_DEPTH))
             }
-            _ if self.out.instances.len() > limits::INSTANCES || self.bytes_checked > limits::INSTANCE_BYTES => {
+            _ if self.out.instances.len() > limits::INSTANCES => {
                 (Code::Limit, "the program needs too many copies of its functions".into())
             }
             _ => return false,

@@ -2,6 +2,7 @@
 
 use super::io::{BUILTIN_VALUES, COMPUTE_IN, FRAGMENT_IN, FRAGMENT_OUT, Side, VERTEX_IN, VERTEX_OUT};
 use super::{Checker, Interface};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Io, Scalar, StructKind, Ty};
@@ -76,7 +77,7 @@ impl<'a> Checker<'a, '_> {
                     && !self.out.types.structs[id].fields.is_empty()
                     && matches!(self.out.types.structs[id].kind, StructKind::Plain | StructKind::Class(..)) =>
             {
-                let fields = self.out.types.structs[id].fields.iter();
+                let fields = self.out.types.structs[id].fields.iter().take_while(|_| self.spend(1, Cost::Declaration));
                 fields
                     .map(|field| Port {
                         name: field.name.clone(),
@@ -105,9 +106,10 @@ impl<'a> Checker<'a, '_> {
             .map(|(entry, _)| entry.output.clone().unwrap_or_default())
             .collect();
         let is_pair = sent.len() == 1 && stages.iter().filter(|stage| **stage == ShaderStage::Fragment).count() == 1;
+        let all_sent = sent.concat();
         for (index, (entry, stage)) in ports.iter_mut().zip(stages).enumerate() {
-            self.bind_side(entry.inputs.iter_mut().flatten().collect(), (stage, false), &sent.concat());
-            if is_pair && stage == ShaderStage::Fragment {
+            self.bind_side(entry.inputs.iter_mut().flatten().collect(), (stage, false), &all_sent);
+            if is_pair && stage == ShaderStage::Fragment && !self.program.budget.is_spent() {
                 entry.inputs.iter().flatten().for_each(|port| self.match_varying(port, &sent[0]));
             }
             let bind = |ports: &Vec<Port>, is_output| {
@@ -124,12 +126,18 @@ impl<'a> Checker<'a, '_> {
             port.io.refused |= port.ty.is_error();
             port.io.refused |= !port.io.refused && !self.check_port(port, side);
         }
+        if !self.spend(ports.len() * (ports.len() + sent.len()), Cost::Glance) {
+            return;
+        }
         let written: Vec<_> = ports.iter().filter_map(|port| port.io.location).collect();
         let mut free = (0..).filter(|location| !written.contains(location));
         for port in ports.iter_mut().filter(|port| port.lacks_number()) {
             match side {
                 FRAGMENT_IN => self.link_by_name(port, sent),
-                _ => port.io.location = free.next(),
+                _ => {
+                    port.io.location = free.next();
+                    port.io.refused = !self.check_port(port, side);
+                }
             }
         }
         let mut seen = rustc_hash::FxHashMap::default();

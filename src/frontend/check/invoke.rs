@@ -7,6 +7,7 @@ use super::generics::placeholders;
 use super::instance::{Key, This};
 use super::{Argument, Call, Checker, Meaning, Receiver, VarKind};
 use crate::Few;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::effects::{CallEvent, Event, Root};
 use crate::frontend::ids::{FunctionId, InstanceId};
@@ -77,11 +78,9 @@ impl<'a> Checker<'a, '_> {
                 .map(|((typed, mark), parameter)| (self.pass(typed, *parameter), mark));
             return Some((bound, arguments.collect()));
         }
-        if syntax
-            .parameters
-            .iter()
-            .any(|parameter| matches!(parameter.pattern, syntax::Pattern::Other(ast::Pat::Rest(_))))
-        {
+        let is_rest =
+            |parameter: &syntax::Parameter| matches!(parameter.pattern, syntax::Pattern::Other(ast::Pat::Rest(_)));
+        if syntax.parameters.len() > limits::PARAMETERS || syntax.parameters.iter().any(is_rest) {
             // The declaration's mistake is the only one.
             self.header(function, &placeholders(syntax.type_parameters));
             return None;
@@ -138,6 +137,9 @@ impl<'a> Checker<'a, '_> {
         for (index, parameter) in header.parameters.iter().enumerate() {
             let at = first + index;
             if passed.get(at).is_none_or(|(_, typed, _)| parameter.takes_default(typed.ty)) {
+                if !self.spend(at, Cost::Node) {
+                    return Typed::error(span);
+                }
                 let earlier: Vec<_> = passed[..at].iter().map(|(_, typed, _)| typed.clone()).collect();
                 let (argument, typed) = self.omitted(function, this, &header, index, &earlier, span);
                 match passed.get_mut(at) {
@@ -254,6 +256,7 @@ impl<'a> Checker<'a, '_> {
         let (captures, optionals, height) =
             (callee.captures.clone(), callee.assigned_optionals.clone(), callee.height + 1);
         self.involves(callee.traits.of_call());
+        self.spend(captures.len() + optionals.len(), Cost::Node);
         if height > limits::CALL_DEPTH && self.frame.instance.height <= limits::CALL_DEPTH && !self.exhausted {
             let span = self.frame.calls.last().map_or(self.frame.requested, |(_, call)| call.span);
             let span = if span.is_built_in() { self.frame.requested } else { span };

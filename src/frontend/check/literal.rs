@@ -6,6 +6,7 @@
 use super::expr::Typed;
 use super::scope::Symbol;
 use super::{Checker, GlobalKind, Inference, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::CONSTANTS;
 use crate::frontend::constant::Const;
@@ -156,6 +157,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn rank(&mut self, expr: &'a Expr) -> Rank {
+        if !self.spend(2, Cost::Glance) {
+            return Rank::Typed;
+        }
         crate::stack::with_stack(|| self.rank_of(syntax::unparenthesized(expr)))
     }
 

@@ -58,7 +58,8 @@ impl<'a> Checker<'a, '_> {
         if let Some(&(member, _)) = self.symbols.get(&(scope, Space::Value, name.clone())) {
             return self.symbol(member, name, at, Usage::Read, Hint::None);
         }
-        let near = self.nearest(name, self.names_in(&[scope], Space::Value));
+        let members = if self.can_suggest() { self.names_in(&[scope], Space::Value) } else { Vec::new() };
+        let near = self.nearest(name, members);
         self.error(Code::UnknownName, at, format!("this enum has no member `{name}`")).did_you_mean(near);
         Typed::error(at)
     }

@@ -60,6 +60,7 @@ use super::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId, Table};
 use super::resolve::{Item, NameHasher, Program, Space};
 use super::syntax::FunctionSyntax;
 use super::types::{Ty, TypeArena, Types};
+use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::source::{Sources, Span};
 use frame::Frame;
@@ -124,7 +125,6 @@ struct Checker<'a, 'r> {
     spreads: spreads::Spreads,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
-    bytes_checked: usize,
     /// Set at a limit, after which nothing more is instantiated.
     exhausted: bool,
     suggestions_left: usize,
@@ -133,7 +133,7 @@ struct Checker<'a, 'r> {
 /// One attempt. If it leaves `lessons.learnt` set, its result is to be dropped.
 pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
     let mut out = Checked {
-        types: Types::new(input.types),
+        types: Types::new(input.types, input.program.budget),
         vars: Table::default(),
         globals: Table::default(),
         instances: Table::default(),
@@ -168,9 +168,8 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         decorators: Default::default(),
         spreads: Default::default(),
         declaration_depth: 0,
-        bytes_checked: 0,
         exhausted: false,
-        suggestions_left: crate::limits::DIAGNOSTICS,
+        suggestions_left: crate::limits::SUGGESTIONS,
     };
     checker.check_program();
     checker.finish_looking();
@@ -180,13 +179,26 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
 impl<'a> Checker<'a, '_> {
     /// Reports a mistake in the current function. It is forgotten if that is checked again.
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.spend(1, Cost::Declaration);
         self.frame.instance.report.error(code, span, message)
     }
 
     /// Reports a mistake in something that is worked out only once, such as a type.
     fn lasting_error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.spend(1, Cost::Declaration);
         self.exhausted |= code == Code::Limit;
         self.out.report.error(code, span, message)
+    }
+
+    /// Pays for work, and says whether it may go on.
+    fn spend(&self, count: usize, each: Cost) -> bool {
+        self.program.budget.spend(count, each)
+    }
+
+    /// Pays for checking the piece of syntax at `span`, and says whether that may go on.
+    fn visit(&self, span: Span) -> bool {
+        self.spend(self.frame.flow.size() / 4, Cost::Glance);
+        self.program.budget.spend_at(span, 1, Cost::Node)
     }
 
     fn show(&self, ty: Ty<'a>) -> String {

@@ -4,6 +4,7 @@ use super::Checker;
 use super::annotation::{Arguments, arguments_of, bare};
 use super::lookout::Among;
 use super::scope::Symbol;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, ScopeId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
@@ -176,6 +177,7 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Option<Vec<Ty<'a>>> {
         let written: Arguments = written.map_or(&[], |list| &list.params);
+        self.spend(declared.len(), Cost::Glance);
         if written.len() > declared.len()
             || declared[written.len()..].iter().any(|parameter| parameter.default.is_none())
         {
@@ -211,7 +213,7 @@ impl<'a> Checker<'a, '_> {
         declared: &'a [ast::TsTypeParam],
         arguments: &[Ty<'a>],
     ) -> ScopeId {
-        if declared.is_empty() {
+        if declared.is_empty() || !self.spend(arguments.len(), Cost::Node) {
             return parent;
         }
         let scope = self.new_scope(parent);

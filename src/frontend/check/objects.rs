@@ -4,6 +4,7 @@ use super::expr::{Typed, Usage};
 use super::literal::{Hint, Rank};
 use super::scope::Symbol;
 use super::{Checker, Meaning};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
 use crate::frontend::effects::{Event, Step};
@@ -44,7 +45,7 @@ impl<'a> Checker<'a, '_> {
             }
             return vec![Typed::error(source.span)];
         };
-        self.bytes_checked += count;
+        self.spend(2 * count, Cost::Node);
         if !self.out.types.part(source.ty, 0).is_object() {
             self.trace_read(&source);
         }
@@ -193,7 +194,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The fields that a literal gives a value of `ty`.
     fn slots(&self, ty: Ty<'a>) -> Vec<Field<'a>> {
-        match ty {
+        let slots = match ty {
             Ty::Struct(id) => self.out.types.structs[id].fields.clone(),
             Ty::Record(key, value, count) => {
                 let name = |index: u32| {
@@ -202,7 +203,9 @@ impl<'a> Checker<'a, '_> {
                 (0..count).map(|index| Field::new(name(index), Span::default(), *value)).collect()
             }
             _ => Vec::new(),
-        }
+        };
+        self.spend(slots.len(), Cost::Item);
+        slots
     }
 
     pub(super) fn object_literal(&mut self, object: &'a ast::ObjectLit, hint: Hint<'a>) -> Typed<'a> {
@@ -251,6 +254,7 @@ impl<'a> Checker<'a, '_> {
                 Entry::Shorthand(name) => vec![(name.sym.clone(), name.at(), Ok(entry), None)],
             };
             for (name, at, value, part) in given {
+                self.spend(Cost::Node as usize + slots.len() / 3, Cost::Glance);
                 let Some(index) = slots.iter().position(|slot| slot.name == name) else {
                     let (near, shown) = (
                         self.nearest(&name, slots.iter().map(|slot| &slot.name)).filter(|_| part.is_none()),
@@ -385,6 +389,7 @@ impl<'a> Checker<'a, '_> {
         };
         let mut found = Vec::new();
         for name in self.visible_names(Space::Type) {
+            self.spend(1, Cost::Node);
             let Some(symbol @ Symbol::Item(item)) = self.find_quietly(&name, Space::Type) else { continue };
             let (own, extends, generic) = match item.kind {
                 ItemKind::Interface(interface) => {
@@ -412,6 +417,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 _ => continue,
             };
+            self.spend(own.as_ref().map_or(0, Vec::len), Cost::Glance);
             let may_match = own.is_some_and(|own| {
                 own.iter().all(|name| names.contains(name)) && (extends || own.len() == names.len())
             });

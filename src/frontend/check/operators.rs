@@ -3,6 +3,7 @@
 use super::expr::Typed;
 use super::literal::{Hint, is_arithmetic, is_bitwise, is_shift};
 use super::{Checker, VarKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::constant::{Folded, fold_binary};
 use crate::frontend::effects::Root;
@@ -169,6 +170,7 @@ impl<'a> Checker<'a, '_> {
             let right = self.value(&binary.right, hint);
             let middle = self.mark();
             let left = self.value(&binary.left, self.hint_beside(&right, hint));
+            self.spend(self.mark() - start, Cost::Glance);
             self.frame.instance.trace.events[start..].rotate_left(middle - start);
             (left, right)
         } else {

@@ -5,10 +5,12 @@ use super::instance::This;
 use super::interface::Ports;
 use super::scope::Symbol;
 use super::{Checker, GlobalKind};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
 use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
 use crate::frontend::types::{Callable, Signature, Ty};
+use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;
 use petgraph::visit::{Dfs, EdgeFiltered};
@@ -38,6 +40,7 @@ impl<'a> Checker<'a, '_> {
         }
         let ports: Vec<_> =
             items.into_iter().filter_map(|(item, export)| self.check_item(&program.items[item], export)).collect();
+        self.refuse_excess();
         self.bind_interfaces(ports);
         self.assign_slots();
         self.check_defines();
@@ -46,6 +49,19 @@ impl<'a> Checker<'a, '_> {
             self.refuse_hidden_spreads();
         }
         self.gather_reports();
+    }
+
+    /// Refuses more entries or globals than the later stages can take.
+    fn refuse_excess(&mut self) {
+        let globals = self.out.globals.iter().map(|(_, global)| global);
+        let global = globals.filter(|global| !matches!(global.kind, GlobalKind::Constant(_))).nth(limits::GLOBALS);
+        let (span, most, what) = match (self.out.entries.get(limits::ENTRIES), global) {
+            (Some(entry), _) => (entry.span, limits::ENTRIES, "entries"),
+            (_, Some(global)) => (global.span, limits::GLOBALS, "resources, overrides and module variables"),
+            _ => return,
+        };
+        self.lasting_error(Code::Limit, span, format!("a program has at most {most} {what}"))
+            .help("split it into several");
     }
 
     fn full_name(&self, item: &Item<'a>) -> Atom {
@@ -57,8 +73,8 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn is_exported(&self, item: &Item<'a>) -> bool {
         let exports = self.program.root.exports;
-        let mut exported =
-            self.program.names(exports).filter_map(|(space, name)| self.program.member(exports, name, space));
+        let names = self.program.names(exports).take_while(|_| self.spend(1, Cost::Item));
+        let mut exported = names.filter_map(|(space, name)| self.program.member(exports, name, space));
         exported.any(|found| matches!(found, Declared::Item(id) if std::ptr::eq(&self.program.items[id], item)))
     }
 
@@ -107,7 +123,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
-        for ((name, is_static), member) in self.classes[class].members.clone() {
+        for ((name, is_static), member) in self.own_members(class) {
             let Some(this) = (if is_static { Some(This::Class(class)) } else { object.map(This::Object) }) else {
                 continue;
             };

@@ -3,12 +3,14 @@
 use super::Checker;
 use super::classes::is_mixin;
 use super::lookout::Among;
+use crate::budget::Cost;
 use crate::diagnostic::{Code, suggest};
 use crate::frontend::builtins::{Builtin, CONSTANTS};
 use crate::frontend::ids::{ClassId, GlobalId, Id, ScopeId, VarId};
 use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At};
 use crate::frontend::types::{Callable, Signature, Texture, Ty};
+use crate::limits;
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
@@ -43,6 +45,9 @@ pub enum Symbol<'a> {
 
 /// Under this name a class's scope holds the class, for `super` and for visibility.
 pub const HOME: &str = "%class";
+
+/// What a search for a suggestion counts for, besides the names that it reads.
+const LEAST_SEARCH: usize = limits::SUGGESTIONS / limits::DIAGNOSTICS;
 
 pub const TYPE_NAMES: &str = "f32 f16 i32 u32 bool number boolean vec2 vec3 vec4 vec2i vec3i vec4i vec2u vec3u vec4u \
     mat2 mat3 mat4 array atomic sampler sampler_comparison builtin location Record";
@@ -164,7 +169,7 @@ impl<'a> Checker<'a, '_> {
             Expr::This(_) => self.find(&"this".into(), Space::Value),
             other => {
                 let (member, _) = syntax::member_access(other)?;
-                let name = member.prop.as_ident()?;
+                let name = member.prop.as_ident().filter(|_| self.spend(2, Cost::Glance))?;
                 match crate::stack::with_stack(|| self.path(&member.obj))? {
                     Symbol::Namespace(scope) => Some(self.namespace_value(scope, &name.sym, name.at())),
                     Symbol::Failed => Some(Symbol::Failed),
@@ -195,14 +200,20 @@ impl<'a> Checker<'a, '_> {
         Symbol::Failed
     }
 
+    pub(super) fn can_suggest(&self) -> bool {
+        self.suggestions_left >= LEAST_SEARCH
+    }
+
     pub(super) fn nearest<S: AsRef<str>>(&mut self, name: &str, names: impl IntoIterator<Item = S>) -> Option<String> {
         // Each search reads every name, and only so many errors are shown.
-        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
-        suggest::nearest(name, names)
+        self.suggestions_left = self.suggestions_left.checked_sub(LEAST_SEARCH)?;
+        let left = &mut self.suggestions_left;
+        suggest::nearest(name, names.into_iter().inspect(|_| *left = left.saturating_sub(1)))
     }
 
     /// The names declared directly in the local `scopes`, sorted.
     pub(super) fn names_in(&self, scopes: &[ScopeId], space: Space) -> Vec<Atom> {
+        self.spend(self.symbols.len() / 4, Cost::Glance);
         let keys = self.symbols.keys().filter(|(scope, of, _)| *of == space && scopes.contains(scope));
         let mut names: Vec<_> = keys.map(|(.., name)| name.clone()).collect();
         names.sort();
@@ -229,7 +240,7 @@ impl<'a> Checker<'a, '_> {
             Code::UnknownFunction => (Space::Value, Space::Type, "function"),
             _ => (Space::Value, Space::Type, "name"),
         };
-        let declared = if self.suggestions_left > 0 { self.visible_names(space) } else { Vec::new() };
+        let declared = if self.can_suggest() { self.visible_names(space) } else { Vec::new() };
         let mut built_in: Vec<_> = TYPE_NAMES.split(' ').collect();
         match space {
             Space::Type => {
@@ -246,6 +257,7 @@ impl<'a> Checker<'a, '_> {
             let has = |is_static| self.find_member(class, name, is_static).is_some();
             has(false).then(|| "this".into()).or(has(true).then(|| self.classes[class].name.clone()))
         });
+        self.spend(1, Cost::Declaration);
         let report = if space == Space::Type { &mut self.out.report } else { &mut self.frame.instance.report };
         let error = report.error(code, span, format!("unknown {what} `{name}`"));
         match (

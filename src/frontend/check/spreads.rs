@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::classes::MemberKind;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::Ty;
@@ -30,6 +31,7 @@ impl<'a> Checker<'a, '_> {
         let (Some(source), Some(target)) = (self.class_of(source), self.class_of(target)) else { return };
         let mut members = self.ancestry(source).flat_map(|class| &self.classes[class].members);
         let arrow = members.find(|((name, _), member)| {
+            self.spend(1, Cost::Glance);
             matches!(&member.kind, MemberKind::FunctionField(function, _) if function.is_arrow)
                 && self.find_member(target, name, false).is_some()
         });
@@ -50,10 +52,14 @@ impl<'a> Checker<'a, '_> {
         let Spreads { open, views } = std::mem::take(&mut self.spreads);
         for (source, names, span) in open {
             let types = &self.out.types;
+            if !self.spend(views.len(), Cost::Glance) {
+                return;
+            }
             let viewed = views.iter().filter(|((_, base), _)| *base == source || types.extends(*base, source));
             let mut holders =
                 [(source, None)].into_iter().chain(viewed.map(|((derived, _), at)| (*derived, Some(*at))));
             let hidden = holders.find_map(|(holder, view)| {
+                self.spend(names.len() * types.width(Ty::Struct(holder)), Cost::Glance).then_some(())?;
                 let name =
                     names.iter().find(|name| types.structs[holder].fields.iter().any(|field| field.name == **name))?;
                 Some((name, holder, view))

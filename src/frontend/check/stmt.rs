@@ -4,12 +4,14 @@ use super::flow::{Flow, JumpTarget};
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Fact, Meaning, Traits};
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::builtins::{Builtin, Op};
 use crate::frontend::effects::Event;
 use crate::frontend::resolve::Space;
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::types::Ty;
+use crate::limits;
 use crate::passes::Restricted;
 use crate::source::Span;
 use rustc_hash::FxHashMap;
@@ -41,10 +43,12 @@ impl<'a> Checker<'a, '_> {
         self.frame.depth += 1;
         check(self);
         let (depth, vars) = (self.frame.depth, &self.out.vars);
+        self.program.budget.spend(self.frame.rebound.len(), Cost::Glance);
         let due: Vec<_> = self.frame.rebound.extract_if(.., |var| vars[*var].depth == depth).collect();
         for var in due {
-            if !std::mem::replace(&mut self.out.vars[var].is_rebound, true) {
+            if !std::mem::replace(&mut self.out.vars[var].is_rebound, true) && !self.program.budget.is_spent() {
                 self.out.vars[var].memory = None;
+                self.spend(self.mark() - mark, Cost::Glance);
                 self.frame.instance.trace.events.insert(mark, Event::Detach(var, self.out.vars[var].span));
                 self.frame.instance.detached.entry(position).or_default().push(var);
             }
@@ -54,6 +58,9 @@ impl<'a> Checker<'a, '_> {
 
     fn statement(&mut self, statement: &'a Stmt, labels: Vec<Atom>) {
         let position = statement.at().start;
+        if !self.spend(labels.len(), Cost::Glance) || !self.visit(statement.at()) {
+            return;
+        }
         if !self.frame.flow.reachable {
             self.frame.instance.unreachable.insert(position);
         }
@@ -215,6 +222,10 @@ impl<'a> Checker<'a, '_> {
                 "write `if` and `else`"
             };
             selector = self.fail(Code::Mismatch, selector.span, message, help);
+        }
+        if let Some(surplus) = switch.cases.get(limits::LIST_ELEMENTS) {
+            let message = format!("a `switch` has at most {} clauses", limits::LIST_ELEMENTS);
+            self.lasting_error(Code::Limit, surplus.at(), message).help("look the value up in a buffer");
         }
         let mut seen = FxHashMap::default();
         for test in switch.cases.iter().filter_map(|case| case.test.as_deref()) {

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::named_types::Origin;
+use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::ids::StructId;
 use crate::frontend::resolve::Item;
@@ -17,7 +18,7 @@ impl<'a> Checker<'a, '_> {
         let prefix = self.prefix(self.frame.scope);
         let suffix: String =
             arguments.iter().map(|argument| format!("_{}", self.out.types.identifier(*argument))).collect();
-        self.bytes_checked += 64;
+        self.spend(1, Cost::Declaration);
         self.out.types.structs.push(Struct {
             name: name.to_owned(),
             emitted: format!("{prefix}{name}{suffix}"),
@@ -42,6 +43,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Adds a field. One that `id` has inherited keeps its slot, and must keep its type.
     pub(super) fn add_field(&mut self, id: StructId, field: Field<'a>) {
+        if !self.visit(field.span) || !self.spend(self.out.types.width(Ty::Struct(id)), Cost::Glance) {
+            return;
+        }
         let fields = &mut self.out.types.structs[id].fields;
         let same = |earlier: &&mut Field| {
             earlier.name == field.name && (!field.name.starts_with('#') || earlier.owner == field.owner)
@@ -71,6 +75,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn inherit_fields(&mut self, id: StructId, base: Ty<'a>, span: Span) {
         match self.require_part(base, span) {
+            _ if !self.visit(span) => {}
             Ty::Struct(base)
                 if matches!(self.out.types.structs[base].kind, StructKind::Plain | StructKind::Class(..)) =>
             {
@@ -168,6 +173,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn anonymous_struct(&mut self, name: &str, span: Span, kind: StructKind, fields: Vec<Field<'a>>) -> Ty<'a> {
+        self.spend(fields.len(), Cost::Node);
         let key = fields.iter().map(|field| (field.name.clone(), field.ty, field.readonly, field.omissible)).collect();
         let is_plain = fields.iter().all(|field| field.io == Default::default());
         if let Some(&id) = self.anonymous_structs.get(&key).filter(|_| is_plain) {

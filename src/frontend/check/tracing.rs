@@ -2,6 +2,7 @@
 
 use super::expr::Typed;
 use super::{Checker, Meaning, VarKind};
+use crate::budget::Cost;
 use crate::frontend::effects::{Event, Place, Root, Step, Term};
 use crate::frontend::ids::{GlobalId, Id, VarId};
 use crate::frontend::syntax::{self, At, CallSyntax};
@@ -77,6 +78,9 @@ impl<'a> Checker<'a, '_> {
     /// `length` steps of `place` lead to the object, which is the expression at `span`.
     pub(super) fn hold(&mut self, place: &mut Place, (span, length, mark): (Span, usize, usize)) {
         let since = &self.frame.instance.trace.events[mark..];
+        if !self.spend(since.len(), Cost::Glance) {
+            return;
+        }
         let may_replace = since.iter().any(|event| match event {
             Event::Write { .. } => true,
             Event::Call(call) => self.out.instances[call.callee].traits.has(super::Traits::REPLACEMENT),

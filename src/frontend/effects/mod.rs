@@ -83,8 +83,6 @@ struct Planner<'c, 'a> {
     lessons: &'c mut Lessons<'a>,
     plans: Plans,
     report: &'c mut Report,
-    /// How much more work the analysis may do.
-    fuel: usize,
 }
 
 /// Plans every instance, which uses up its trace. The call graph must have no cycle.
@@ -95,7 +93,7 @@ pub fn plan<'a>(checked: &mut Checked<'a>, lessons: &mut Lessons<'a>, report: &m
 }
 
 fn plan_all<'a>(checked: &Checked<'a>, lessons: &mut Lessons<'a>, report: &mut Report) -> Plans {
-    let mut planner = Planner { checked, lessons, plans: Plans::default(), report, fuel: crate::limits::OBJECT_STEPS };
+    let mut planner = Planner { checked, lessons, plans: Plans::default(), report };
     let mut walk = Dfs::new(&checked.calls, InstanceId::default().node());
     while let Some(node) = walk.next(&checked.calls) {
         planner.plan(InstanceId::new(node.index()), Vec::new());

@@ -3,7 +3,8 @@
 use super::state::{Cause, Name, State};
 use super::trace::{Event, Place, Root, Term};
 use super::{Overlap, Plan, Planner, routes};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::budget::Cost;
+use crate::diagnostic::Diagnostic;
 use crate::frontend::check::{Instance, VarKind};
 use crate::frontend::ids::{InstanceId, VarId};
 use crate::source::Span;
@@ -124,17 +125,8 @@ impl Walk<'_, '_, '_> {
     }
 
     /// Whether the analysis may go on.
-    pub fn spend(&mut self, steps: usize) -> bool {
-        let before = self.planner.fuel;
-        self.planner.fuel = before.saturating_sub(steps + 1);
-        if before > 0 && self.planner.fuel == 0 {
-            let span = Some(self.instance.syntax.span).filter(|span| !span.is_built_in()).unwrap_or_default();
-            self.planner
-                .report
-                .error(Code::Limit, span, "too many objects are named or shared here to follow them all")
-                .help("split this function");
-        }
-        self.planner.fuel > 0
+    pub fn spend(&self, items: usize) -> bool {
+        self.planner.checked.types.budget.spend_at(self.instance.syntax.span, items + 1, Cost::Item)
     }
 
     fn step(&mut self, event: &Event) {

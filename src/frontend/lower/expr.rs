@@ -12,6 +12,9 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn operand(&mut self, expr: &'a Expr) -> Place<'a> {
         let expr = syntax::unparenthesized(expr);
         let fact = self.fact(expr.at());
+        if self.module.size + self.code.function.expressions.len() > crate::limits::EXPRESSIONS {
+            return Place::nothing(*fact.chain.unwrap_or(&fact.ty));
+        }
         let place = crate::stack::with_stack(|| match fact.chain {
             Some(ty) => self.chain(expr, *ty),
             None => self.link(expr),

@@ -52,8 +52,9 @@ impl<'a> Body<'_, '_, 'a> {
                 self.compose(ty, parts)
             }
             (Ty::Key(few), Ty::Key(many)) => {
-                let (key, rank) =
-                    (self.read(&place), |key| many.iter().position(|known| known == key).unwrap_or(0) as f64);
+                // Both are sorted, so each search goes on from the last.
+                let (key, mut rest) = (self.read(&place), (0..).zip(many));
+                let mut rank = |key| rest.find(|(_, known)| *known == key).map_or(0., |(rank, _)| f64::from(rank));
                 if let Some(known) = key.constant.as_ref().and_then(|constant| constant.number()) {
                     return Value { ty, ..self.number(Scalar::U32, rank(&few[known as usize])) };
                 }

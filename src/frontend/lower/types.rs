@@ -7,6 +7,7 @@
 use super::Lowerer;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Absence, BOOL, Length, Predeclared, Scalar, StructKind, Ty, U32};
+use crate::{Code, limits};
 use naga::{ArraySize, Binding, Handle, PredeclaredType, StructMember, TypeInner, VectorSize};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
@@ -177,6 +178,12 @@ impl<'a> Lowerer<'_, 'a> {
             parts.push(Part { name: None, ..Part::new("", U32, None) });
         }
         let lowered = self.structure(Some(declared.emitted.clone()), parts, layout);
+        if matches!(&self.module.types[lowered.handle].inner, TypeInner::Struct { members, .. } if members.len() > limits::LIST_ELEMENTS)
+        {
+            let message = format!("with its padding, this struct has more than {} members", limits::LIST_ELEMENTS);
+            self.report.error(Code::Limit, declared.span, message).help("use an array, or less `@size` and `@align`");
+        }
+        self.is_too_large(declared.span);
         self.note_origin(lowered.handle, id);
         lowered
     }
@@ -242,7 +249,8 @@ impl<'a> Lowerer<'_, 'a> {
     /// Fills `gap`, unless what follows it, aligned to `next`, skips it anyway.
     fn pad(&mut self, members: &mut Vec<StructMember>, gap: std::ops::Range<u32>, next: u32, widest: u32) {
         let mut offset = gap.start;
-        while offset.next_multiple_of(next) < gap.end {
+        while offset.next_multiple_of(next) < gap.end && self.size <= limits::EXPRESSIONS {
+            self.size += 1;
             let is_word = widest != 2 && offset.next_multiple_of(4) + 4 <= gap.end;
             let (filler, width) = if is_word { (U32, 4) } else { (Ty::Scalar(Scalar::F16), 2) };
             members.push(StructMember {

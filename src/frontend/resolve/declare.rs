@@ -2,6 +2,7 @@
 
 use super::files::{Files, Imported, PRELUDE, RANDOM};
 use super::{Binding, Failure, File, Item, ItemKind, Program, Scope, Space};
+use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Report, suggest};
 use crate::frontend::ids::{ScopeId, Table};
 use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
@@ -36,7 +37,7 @@ struct Site {
 
 impl<'a> Program<'a> {
     /// `None` if the compiled file did not parse.
-    pub fn declare(files: &'a Files, report: &mut Report) -> Option<Self> {
+    pub fn declare(files: &'a Files, budget: &'a Budget, report: &mut Report) -> Option<Self> {
         files.parsed[0].as_ref()?;
         let spans = files.sources.files().iter().map(|file| file.span());
         let mut parsed: Vec<_> = spans.zip(files.parsed.iter().map(Option::as_ref)).collect();
@@ -52,6 +53,7 @@ impl<'a> Program<'a> {
             })
             .collect();
         let program = Program {
+            budget,
             items: Table::default(),
             scopes: table,
             root: scopes[forwarded(files)],
@@ -264,8 +266,10 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn namespace(&mut self, name: &ast::Ident, body: &'a ast::TsNamespaceBody, site: Site) {
-        if site.depth >= limits::DECLARATION_DEPTH {
-            self.report.error(Code::Limit, name.at(), "namespaces are nested too deeply");
+        if site.depth >= limits::DECLARATION_DEPTH
+            || self.program.scopes[site.scope].prefix.len() + name.sym.len() > limits::NAME_BYTES
+        {
+            self.report.error(Code::Limit, name.at(), "namespaces are nested too deeply, or their names are too long");
             return;
         }
         let home = if site.exported && site.depth > 0 { site.exports } else { site.scope };

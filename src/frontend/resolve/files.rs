@@ -13,7 +13,7 @@ use swc_ecma_ast as ast;
 /// A file of the compiler's own, parsed once for the whole process.
 fn built_in(text: &str, index: u32) -> (Span, ParsedFile) {
     let start = Span::BUILT_IN + (index << 20);
-    let parsed = syntax::parse(text, start, &mut Report::default());
+    let parsed = syntax::parse(text, start, &mut { limits::TOKENS }, &mut Report::default());
     (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse"))
 }
 
@@ -52,12 +52,13 @@ struct Loading<'l> {
     known: FxHashMap<PathBuf, usize>,
     packages: Vec<Option<Package>>,
     bytes: usize,
+    tokens_left: usize,
     report: &'l mut Report,
 }
 
 pub fn load<'l>(path: &Path, text: &str, loader: Option<&'l mut dyn Loader>, report: &'l mut Report) -> Files {
     let (files, known, packages) = Default::default();
-    let mut loading = Loading { files, loader, known, packages, bytes: 0, report };
+    let mut loading = Loading { files, loader, known, packages, bytes: 0, tokens_left: limits::TOKENS, report };
     if let Some(loader) = &mut loading.loader {
         loading.known.insert(loader.canonical(path), 0);
     }
@@ -103,7 +104,7 @@ impl Loading<'_> {
             let message = format!("the program is larger than {} MiB", limits::SOURCE_BYTES >> 20);
             self.report.error(Code::Limit, file.span(), message).help("move large tables into a buffer");
         }
-        let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, self.report));
+        let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, &mut self.tokens_left, self.report));
         self.files.parsed.push(parsed.flatten());
         self.packages.push(package);
     }
@@ -128,7 +129,7 @@ impl Loading<'_> {
             return Ok(Imported::File(known));
         }
         let index = self.files.parsed.len();
-        if index >= limits::FILES || self.bytes > limits::SOURCE_BYTES {
+        if index >= limits::FILES || self.bytes > limits::SOURCE_BYTES || self.tokens_left == 0 {
             return Err((Code::Limit, "the program has too many files, or too large ones".into()));
         }
         let text = loader.read(&found.path).map_err(|error| {

@@ -10,6 +10,7 @@ pub use files::{Files, load};
 
 use super::ids::{ItemId, ScopeId, Table};
 use super::syntax::{FunctionSyntax, ParsedFile};
+use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::source::Span;
 use indexmap::IndexMap;
@@ -89,6 +90,7 @@ pub struct Scope {
 }
 
 pub struct Program<'a> {
+    pub budget: &'a Budget,
     pub items: Table<ItemId, Item<'a>>,
     pub scopes: Table<ScopeId, Scope>,
     /// The compiled file, or the one that it only forwards.
@@ -149,6 +151,9 @@ impl<'a> Program<'a> {
     }
 
     fn follow_once(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
+        if !self.budget.spend(3, Cost::Item) {
+            return Some(Declared::Failed(None));
+        }
         let key = (scope, name.clone(), space);
         if let Some(known) = visited.get(&key) {
             return known.clone();
@@ -181,7 +186,10 @@ impl<'a> Program<'a> {
             error.message = format!("this file declares no `{name}` to export");
             return error;
         };
-        let declared = self.scopes[private].names.iter().find(|((_, declared), _)| declared == name);
+        let declared = [Space::Value, Space::Type]
+            .into_iter()
+            .find_map(|space| self.scopes[private].names.get(&(space, name.clone())));
+        let is_affordable = self.budget.spend(self.names(from).count(), Cost::Item);
         match declared {
             _ if name == "default" => {
                 error.message = "that file has no default export".into();
@@ -190,10 +198,11 @@ impl<'a> Program<'a> {
             _ if matches!(&**name, "fillUniform" | "fillWords") => {
                 error.help("it is a kernel function in TypeShade, and naga-ts has no kernel functions")
             }
+            None if !is_affordable => &mut error,
             None if self.names(from).any(|(_, given)| given == name) => {
                 error.help("two of its `export *` give that name; export one of them by name")
             }
-            Some((_, (_, at))) => error.label(*at, "declared here").help("write `export` before it"),
+            Some((_, at)) => error.label(*at, "declared here").help("write `export` before it"),
             None => error.did_you_mean(suggest::nearest(name, self.names(from).map(|(_, name)| name))),
         };
         error

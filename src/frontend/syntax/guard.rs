@@ -45,6 +45,7 @@ struct State {
     /// Where a token must start to be new.
     unread: u32,
     reads_left: usize,
+    tokens_left: usize,
     /// The positions of the replacement characters still ahead, the nearest last.
     undecoded: Vec<u32>,
     decorators: Vec<Span>,
@@ -55,13 +56,14 @@ struct State {
 
 impl Watch {
     /// For `text`, whose first byte has the position `start`.
-    pub fn new(text: &str, start: u32) -> Self {
+    pub fn new(text: &str, start: u32, tokens_left: usize) -> Self {
         let damaged = if text.is_ascii() { "" } else { text };
         Self(RefCell::new(State {
             chain: Chain::default(),
             outer: Vec::new(),
             last: TokenAndSpan { token: Token::Semi, had_line_break: false, span: Default::default() },
             unread: 0,
+            tokens_left,
             reads_left: 100_000 + text.len() * READS_PER_BYTE,
             undecoded: damaged.rmatch_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| start + at as u32).collect(),
             decorators: Vec::new(),
@@ -84,6 +86,10 @@ impl Watch {
         self.0.borrow().last.span.at()
     }
 
+    pub fn tokens_left(&self) -> usize {
+        self.0.borrow().tokens_left
+    }
+
     pub fn decorators(&self) -> Vec<Span> {
         std::mem::take(&mut self.0.borrow_mut().decorators)
     }
@@ -100,6 +106,14 @@ impl State {
         }
         self.unread = next.span.lo.0 + 1;
         let previous = std::mem::replace(&mut self.last, next).token;
+        self.tokens_left = self.tokens_left.saturating_sub(1);
+        if self.tokens_left == 0 {
+            self.exceed(next, format_args!("the program has more than {} tokens", limits::TOKENS));
+        }
+        if (next.span.hi.0 - next.span.lo.0) as usize > limits::NAME_BYTES && next.token != Token::Error {
+            let first = TokenAndSpan { span: next.span.with_hi(next.span.lo + BytePos(1)), ..next };
+            self.exceed(first, format_args!("this name or literal is longer than {} bytes", limits::NAME_BYTES));
+        }
         // Those between two tokens lie in a comment.
         while let Some(position) = self.undecoded.pop_if(|position| *position < next.span.hi.0) {
             if position >= next.span.lo.0 {
@@ -144,12 +158,14 @@ impl State {
     fn follow_chain(&mut self, previous: Token, next: TokenAndSpan) {
         use Token::*;
         let is_operand = |token: Token| token.is_word() && !token.is_bin_op() && !is_joining_word(token);
+        let starts = is_operand(next.token) || matches!(next.token, At | Hash);
         let starts_afresh = match previous {
+            _ if matches!(next.token, RParen | RBracket | RBrace) => false,
             Semi | Comma => next.token != Else,
-            RBrace => is_operand(next.token),
+            RBrace => starts || next.token == LBrace,
             _ if !next.had_line_break => false,
-            RParen | RBracket | Num | PlusPlus | MinusMinus => is_operand(next.token),
-            _ => is_operand(previous) && is_operand(next.token),
+            RParen | RBracket | Num | Str | PlusPlus | MinusMinus => starts,
+            _ => is_operand(previous) && starts,
         };
         let mut inner = 0;
         if let RParen | RBracket | RBrace = next.token

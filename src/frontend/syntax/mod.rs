@@ -35,6 +35,16 @@ pub struct ParsedFile {
     /// Every decorator in source order. swc silently drops many from the AST, so the compiler
     /// reads them here and refuses those that nothing applied.
     pub decorators: Vec<ast::Decorator>,
+    /// Whether parsing it took a large stack, as dropping it then may.
+    is_deep: bool,
+}
+
+impl Drop for ParsedFile {
+    fn drop(&mut self) {
+        if self.is_deep {
+            on_large_stack(|| (self.items.clear(), self.decorators.clear()));
+        }
+    }
 }
 
 impl ParsedFile {
@@ -52,20 +62,26 @@ fn lexer(text: &str, start: u32) -> Lexer<'_> {
 }
 
 /// Parses `text`, whose first byte has the position `start`.
-pub fn parse(text: &str, start: u32, report: &mut Report) -> Option<ParsedFile> {
+pub fn parse(text: &str, start: u32, tokens_left: &mut usize, report: &mut Report) -> Option<ParsedFile> {
     // What is too deep must not depend on the caller's stack.
-    attempt(text, start, report).or_else(|_| on_large_stack(|| attempt(text, start, report))).unwrap_or_else(
-        |TooDeep(span)| {
-            refuse_size(span, "this is nested too deeply".into(), report);
-            None
-        },
-    )
+    attempt(text, start, tokens_left, report).unwrap_or_else(|_| {
+        let second = on_large_stack(|| attempt(text, start, tokens_left, report));
+        let mut file =
+            second.map_err(|TooDeep(span)| refuse_size(span, "this is nested too deeply".into(), report)).ok()??;
+        file.is_deep = true;
+        Some(file)
+    })
 }
 
 struct TooDeep(Span);
 
-fn attempt(text: &str, start: u32, report: &mut Report) -> Result<Option<ParsedFile>, TooDeep> {
-    let watch = guard::Watch::new(text, start);
+fn attempt(
+    text: &str,
+    start: u32,
+    tokens_left: &mut usize,
+    report: &mut Report,
+) -> Result<Option<ParsedFile>, TooDeep> {
+    let watch = guard::Watch::new(text, start, *tokens_left);
     let mut parser = Parser::new_from(watch.over(lexer(text, start)));
     // In a debug build, swc asserts on some malformed input.
     let Ok(parsed) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parser.parse_module())) else {
@@ -73,7 +89,11 @@ fn attempt(text: &str, start: u32, report: &mut Report) -> Result<Option<ParsedF
         return Ok(None);
     };
     let mut errors = parser.take_errors();
-    if let Some((span, halt)) = watch.halt() {
+    let halt = watch.halt();
+    if !matches!(halt, Some((_, Halt::OutOfStack))) {
+        *tokens_left = watch.tokens_left();
+    }
+    if let Some((span, halt)) = halt {
         match halt {
             Halt::OutOfStack => return Err(TooDeep(span)),
             Halt::Limit(message) => refuse_size(span, message, report),
@@ -95,7 +115,7 @@ fn attempt(text: &str, start: u32, report: &mut Report) -> Result<Option<ParsedF
         Some(ast::Decorator { span, expr })
     };
     let decorators = watch.decorators().into_iter().filter_map(decorator).collect();
-    Ok(parsed.ok().map(|module| ParsedFile { items: module.body, decorators }))
+    Ok(parsed.ok().map(|module| ParsedFile { items: module.body, decorators, is_deep: false }))
 }
 
 /// Mistakes that have a code of their own, and that leave the AST whole.

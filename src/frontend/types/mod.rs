@@ -9,6 +9,7 @@ pub use structs::*;
 pub use texture::Texture;
 
 use super::ids::{FunctionId, GlobalId, StructId, Table};
+use crate::budget::{Budget, Cost};
 use swc_atoms::Atom;
 use typed_arena::Arena;
 
@@ -245,12 +246,13 @@ pub struct TypeArena<'a> {
 
 pub struct Types<'a> {
     arena: &'a TypeArena<'a>,
+    pub budget: &'a Budget,
     pub structs: Table<StructId, Struct<'a>>,
 }
 
 impl<'a> Types<'a> {
-    pub fn new(arena: &'a TypeArena<'a>) -> Self {
-        Self { arena, structs: Table::default() }
+    pub fn new(arena: &'a TypeArena<'a>, budget: &'a Budget) -> Self {
+        Self { arena, budget, structs: Table::default() }
     }
 
     pub fn keep(&self, ty: Ty<'a>) -> &'a Ty<'a> {
@@ -273,6 +275,9 @@ impl<'a> Types<'a> {
     }
 
     pub fn key(&self, mut members: Vec<Atom>) -> Ty<'a> {
+        if !self.budget.spend(members.len(), Cost::Node) {
+            return Ty::Error;
+        }
         members.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
         members.dedup();
         Ty::Key(self.arena.keys.alloc_extend(members))
@@ -289,6 +294,17 @@ impl<'a> Types<'a> {
             Ty::Optional(inner, _) if index == 0 => *inner,
             Ty::Optional(..) => BOOL,
             _ => ty.indexed().map_or(Ty::Error, |(element, _)| element),
+        }
+    }
+
+    /// How many keys or fields a use of `ty` may have to look through.
+    pub fn width(&self, ty: Ty<'a>) -> usize {
+        match ty {
+            Ty::Key(keys) => 4 * keys.len(),
+            Ty::Struct(id) => self.structs[id].fields.len() / 3,
+            Ty::Optional(inner, _) | Ty::Array(inner, _) => self.width(*inner),
+            Ty::Record(key, value, _) => self.width(*key) + self.width(*value),
+            _ => 0,
         }
     }
 

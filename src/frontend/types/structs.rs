@@ -1,6 +1,7 @@
 //! Structs, and what a type holds and measures.
 
 use super::{Length, Ty, Types};
+use crate::budget::Cost;
 use crate::frontend::ids::{ClassId, ScopeId, StructId};
 use crate::source::Span;
 use swc_atoms::Atom;
@@ -203,6 +204,7 @@ impl<'a> Types<'a> {
             seen.extend(&self.structs[id].bases);
             next += 1;
         }
+        self.budget.spend(seen.len(), Cost::Item);
         derived != base && seen.contains(&base)
     }
 }

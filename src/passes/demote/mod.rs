@@ -12,6 +12,7 @@ mod rewrite;
 mod waiting;
 
 use super::{ir, uniformity};
+use crate::budget::Budget;
 use naga::{Arena, Block, Function, Handle, Module, ShaderStage, Statement};
 use rustc_hash::FxHashMap;
 
@@ -49,7 +50,7 @@ struct Pass<'m> {
 }
 
 /// `exports` are kept as they are, and updated to their new handles.
-pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
+pub fn run(module: &mut Module, exports: &mut [Handle<Function>], budget: &Budget) {
     let has = |wanted: &dyn Fn(&Function, &Statement) -> bool| {
         ir::functions(module).any(|function| ir::statements(&function.body).any(|(each, _)| wanted(function, each)))
     };
@@ -57,7 +58,7 @@ pub fn run(module: &mut Module, exports: &mut [Handle<Function>]) {
         return;
     }
     let varying_loops = &if has(&|function, statement| ir::writes_memory(module, function, statement)) {
-        uniformity::varying_loops(module)
+        uniformity::varying_loops(module, budget)
     } else {
         vec![Vec::new(); ir::functions(module).count()]
     };

@@ -19,12 +19,14 @@ pub struct Graph {
     /// A node's weight is an index into `notes`.
     edges: DiGraph<Option<u32>, ()>,
     notes: Vec<Vec<Label>>,
+    /// The work added since it was last taken.
+    unpaid: usize,
     pub varies: Node,
     pub start: Node,
     pub inputs: Vec<Node>,
     pub result: Node,
     pub written: Vec<Option<Node>>,
-    pub needs: Vec<(Node, Need)>,
+    needs: Vec<(Node, Need)>,
     /// The control flow at the top of each loop.
     pub loops: Vec<(Node, naga::Span)>,
 }
@@ -39,10 +41,32 @@ impl Graph {
         let [varies, start, result] = std::array::from_fn(|_| edges.add_node(None));
         let (inputs, written) =
             pointers.map(|is_pointer| (edges.add_node(None), is_pointer.then(|| edges.add_node(None)))).unzip();
-        Self { edges, notes: Vec::new(), varies, start, inputs, result, written, needs: Vec::new(), loops: Vec::new() }
+        Self {
+            edges,
+            notes: Vec::new(),
+            unpaid: 0,
+            varies,
+            start,
+            inputs,
+            result,
+            written,
+            needs: Vec::new(),
+            loops: Vec::new(),
+        }
+    }
+
+    pub fn take_unpaid(&mut self) -> usize {
+        std::mem::take(&mut self.unpaid)
+    }
+
+    pub fn need(&mut self, node: Node, need: Need) {
+        self.unpaid += 4 * (1 + need.trail.len());
+        self.needs.push((node, need));
     }
 
     pub fn edge(&mut self, from: Node, to: Node) {
+        // Each input has a search of its own.
+        self.unpaid += 1 + self.inputs.len() / 8;
         self.edges.add_edge(from, to, ());
     }
 

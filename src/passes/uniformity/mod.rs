@@ -9,6 +9,7 @@ mod graph;
 mod walk;
 
 use super::ir;
+use crate::budget::Budget;
 use crate::diagnostic::{Code, Label, Report};
 use crate::source::{Sources, Span};
 use naga::diagnostic_filter::Severity;
@@ -69,7 +70,7 @@ struct Summary {
     varying_loops: Vec<naga::Span>,
 }
 
-pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
+pub fn check(module: &Module, sources: &Sources, budget: &Budget, report: &mut Report) {
     let severity = module
         .diagnostic_filter_leaf
         .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
@@ -85,7 +86,7 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
         for (index, (function, stage)) in ir::functions(module).zip(stages).enumerate() {
             let mut summary = Summary::default();
             if has_need[index] || is_relied_on[index] {
-                let verdict = walk::analyse(module, function, stage, &summaries, scope);
+                let verdict = walk::analyse(module, function, stage, &summaries, scope, budget);
                 if is_relied_on[index] {
                     summary = verdict.summary();
                 }
@@ -98,10 +99,10 @@ pub fn check(module: &Module, sources: &Sources, report: &mut Report) {
 
 /// For each function and then each entry, the loops that even one subgroup may not run in step,
 /// whatever the arguments are. A new exit from one of these leaves a uniform module uniform.
-pub fn varying_loops(module: &Module) -> Vec<Vec<naga::Span>> {
+pub fn varying_loops(module: &Module, budget: &Budget) -> Vec<Vec<naga::Span>> {
     let mut summaries = Vec::new();
     for function in ir::functions(module) {
-        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup).summary());
+        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup, budget).summary());
     }
     summaries.into_iter().map(|summary| summary.varying_loops).collect()
 }

@@ -3,6 +3,7 @@
 use super::graph::{Graph, Node, Verdict};
 use super::{Dependence, Need, NeedKind, Scope, Summary};
 use crate::Few;
+use crate::budget::{Budget, Cost};
 use crate::diagnostic::Label;
 use crate::passes::ir;
 use naga::{
@@ -40,6 +41,7 @@ struct Walk<'m> {
     function: &'m Function,
     summaries: &'m [Summary],
     scope: Scope,
+    budget: &'m Budget,
     graph: Graph,
     /// The node of the control flow here.
     flow: Node,
@@ -56,6 +58,7 @@ pub(super) fn analyse(
     stage: Option<ShaderStage>,
     summaries: &[Summary],
     scope: Scope,
+    budget: &Budget,
 ) -> Verdict {
     let graph = Graph::new(
         2 * function.expressions.len(),
@@ -69,6 +72,7 @@ pub(super) fn analyse(
         function,
         summaries,
         scope,
+        budget,
         graph,
         flow,
         values,
@@ -137,7 +141,7 @@ impl Walk<'_> {
 
     fn need(&mut self, node: Node, kind: NeedKind, span: Span) {
         if self.scope.checks(kind) {
-            self.graph.needs.push((node, Need { span: span.into(), kind, trail: Vec::new() }));
+            self.graph.need(node, Need { span: span.into(), kind, trail: Vec::new() });
         }
     }
 
@@ -191,10 +195,22 @@ impl Walk<'_> {
         }
     }
 
+    /// Pays for the graph so far, and for the copies of every variable's value that `statement` makes.
+    fn pay_for(&mut self, statement: &Statement, span: Span) -> bool {
+        let copies = match statement {
+            Statement::Switch { cases, .. } => 1 + cases.len(),
+            Statement::If { .. } | Statement::Loop { .. } => 3,
+            Statement::Break | Statement::Continue => 1,
+            _ => 0,
+        };
+        self.budget.spend(copies * self.values.len() / 4, Cost::Glance);
+        self.budget.spend_at(span.into(), self.graph.take_unpaid(), Cost::Item)
+    }
+
     fn block(&mut self, block: &Block) -> Ends {
         let mut ends = Ends::NEXT;
         for (statement, span) in block.span_iter() {
-            if !ends.next {
+            if !ends.next || !self.pay_for(statement, *span) {
                 break;
             }
             ends = Ends { next: false, ..ends }.or(self.statement(statement, *span));
@@ -303,6 +319,9 @@ impl Walk<'_> {
         let (inside, outer) = (self.condition(condition, span), if takes_breaks { self.at_break.take() } else { None });
         let (mut ends, mut after, mut flows) = (Ends::default(), None, Few::new());
         for arm in arms {
+            if !self.budget.spend(self.graph.take_unpaid(), Cost::Item) {
+                break;
+            }
             (self.flow, self.values) = (inside, entering.clone());
             let arm_ends = self.block(arm);
             if arm_ends.next {
@@ -380,7 +399,7 @@ impl Walk<'_> {
         let needs = [(self.flow, &summary.call_site)].into_iter().chain(inputs.iter().copied().zip(&summary.inputs));
         for (node, need) in needs.flat_map(|(node, needs)| needs.iter().map(move |need| (node, need))) {
             let call = Label { span: span.into(), message: format!("reached through this call of `{name}`") };
-            self.graph.needs.push((node, Need { trail: need.trail.iter().cloned().chain([call]).collect(), ..*need }));
+            self.graph.need(node, Need { trail: need.trail.iter().cloned().chain([call]).collect(), ..*need });
         }
         let outcome = |walk: &mut Self, dependence: &Dependence| {
             let varies = dependence.varies.clone().map(|trail| walk.graph.noted(walk.graph.varies, trail));
