@@ -4,7 +4,7 @@
 pub const SOURCE_BYTES: usize = 16 << 20;
 /// Tokens, over all the files of a program.
 pub const TOKENS: usize = 3_000_000;
-/// Bytes of one token, or of a namespace's whole name. Generated names repeat them.
+/// Bytes of a name, a number, a key, or a namespace's whole name. Generated names repeat them.
 pub const NAME_BYTES: usize = 512;
 /// Files in a program.
 pub const FILES: usize = 10_000;

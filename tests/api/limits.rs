@@ -66,6 +66,10 @@ shapes! {
     negations, 9900, 100_000, |n| function(&format!("return f32({}(x > 0));", "!".repeat(n)));
     members, 4000, 100_000, |n| function(&format!("return vec2(x){}.x;", ".yx".repeat(n)));
     calls_with_trailing_commas, 0, 500_000, |n| function(&format!("return x{};", "(x,)".repeat(n)));
+    calls_with_type_arguments, 0, 300_000, |n| function(&format!("return x{};", "<A,B>()".repeat(n)));
+    tagged_templates, 0, 300_000, |n| function(&format!("return x{};", "`${x}a${x}`".repeat(n)));
+    prefixes_on_lines, 0, 200_000, |n| function(&format!("return x{};", "+void\nx+ ++\nx".repeat(n)));
+    classes_in_a_sum, 0, 100_000, |n| function(&format!("return x{};", "+@d\nclass implements A,B {}+function():{}{}".repeat(n)));
     branches_on_lines, 50, 500_000, |n| function(&("if (x > 0)\n".repeat(n) + "x++; return x;"));
     later_type_arguments, 0, 500_000, |n| format!("type T = {};", nested("A<1,", "1", ">", n));
     conditionals, 1000, 100_000, |n| function(&format!("return {}x;", "x > 1 ? 2 : ".repeat(n)));
@@ -110,9 +114,28 @@ products! {
     fields_times_heirs, 3000, |n| fields(n) + &lines(n, |this, _| format!("interface B{this} extends A {{}} export function f{this}_(b: B{this}) {{}}"));
     elements_times_constants, 16_000, |n| lines(n, |this, _| format!("const U{this} = fill<f32, {n}>(1.);"));
     captures_times_calls, 5000, |n| function(&format!("{} const c = () => {{ {} }}; {} return x;", lines(n, |this, _| format!("let a{this} = x;")), lines(n, |this, _| format!("a{this}++;")), "c();".repeat(n)));
-    optionals_times_branches, 5000, |n| function(&(lines(n, |this, _| format!("const a{this} = x > 0 ? x : null; if (a{this} === null) return 0;")) + "return x;"));
+    optionals_times_branches, 8000, |n| function(&(lines(n, |this, _| format!("const a{this} = x > 0 ? x : null; if (a{this} === null) return 0;")) + "return x;"));
     names_times_branches, 5000, |n| "class P { a = 0; }".to_owned() + &function(&format!("const ps = [new P(), new P()]; {} return x;", lines(n, |this, _| format!("const p{this} = ps[u32(x)]; if (x > 1) p{this}.a++;"))));
     variables_times_breaks, 6000, |n| function(&format!("{} for (let i = 0; i < 2; i++) {{ x += dpdx(x); {} }} return x;", lines(n, |this, _| format!("let a{this} = x;")), lines(n, |this, _| format!("a{this}++; if (i > 3) break;"))));
+}
+
+#[test]
+fn large_ordinary_programs_are_within_the_limits() {
+    let no_semicolons = lines(3000, |this, _| format!("declare const u{this}: uniform<f32>"))
+        + &function(&("{ x++ }\n".repeat(6000) + &"++x\n".repeat(6000) + &"x = x!\n".repeat(4000) + "return x"));
+    let literals = lines(1500, |this, _| format!("interface S{this} {{ a{this}: f32 }}"))
+        + &function(&(lines(4500, |this, last| format!("const v{this} = {{ a{}: x }};", last / 3 + 1)) + "return x;"));
+    let barrel = format!("import {{ {} }} from './all';", lines(300, |this, _| format!("g{this},")))
+        + &function(&(lines(30_000, |this, _| format!("g{}();", this % 300 + 1)) + "return x;"));
+    let library = |path: &std::path::Path| {
+        Some(match path.file_stem()?.to_str()? {
+            "all" => lines(300, |this, _| format!("export * from './g{this}';")),
+            name => format!("export function {name}() {{}} export const help = '{}';", "a".repeat(600)),
+        })
+    };
+    for source in [no_semicolons, literals, barrel] {
+        Frontend::new().with_loader(library).parse(&source).unwrap();
+    }
 }
 
 #[test]

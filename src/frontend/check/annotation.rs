@@ -85,7 +85,7 @@ impl<'a> Checker<'a, '_> {
                 ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => I32,
                 ast::TsLit::Number(_) => F32,
                 ast::TsLit::Bool(_) => BOOL,
-                ast::TsLit::Str(string) => self.out.types.key(vec![syntax::text(string)]),
+                ast::TsLit::Str(string) => self.key_type(syntax::text(string), span),
                 _ => self.bad_type(
                     span,
                     "this literal type has no GPU value",
@@ -144,7 +144,7 @@ impl<'a> Checker<'a, '_> {
         let ty = match (present.first(), keys) {
             _ if members.contains(&Ty::Error) => Ty::Error,
             (None, _) => Ty::Absent(absence),
-            (_, Some(keys)) => self.out.types.key(keys.concat()),
+            (_, Some(keys)) => self.out.types.keys(&keys),
             (Some(&first), _) if present.iter().all(|member| *member == first) => first,
             _ => self.bad_type(
                 union.at(),

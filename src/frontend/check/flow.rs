@@ -16,7 +16,7 @@ pub struct Flow {
     /// Whether every path here has passed a `discard`.
     pub discarded: bool,
     pub unassigned: Vec<VarId>,
-    /// Optional places, each with the ways in which it is not absent.
+    /// Optional places, sorted, each with the ways in which it is not absent.
     pub narrowed: Vec<(Place, Absence)>,
 }
 
@@ -62,17 +62,21 @@ impl Flow {
         }
     }
 
+    fn position(&self, place: &Place) -> Result<usize, usize> {
+        self.narrowed.binary_search_by(|(known, _)| known.cmp(place))
+    }
+
     pub fn excluded(&self, place: &Place) -> Absence {
-        self.narrowed.iter().find(|(known, _)| known == place).map(|(_, excluded)| *excluded).unwrap_or_default()
+        self.position(place).map(|index| self.narrowed[index].1).unwrap_or_default()
     }
 
     pub fn exclude(&mut self, place: &Place, absence: Absence) {
-        match self.narrowed.iter_mut().find(|(known, _)| known == place) {
-            Some((_, excluded)) => *excluded = excluded.or(absence),
-            None if !place.path.contains(&Step::Any) && matches!(place.root, Root::Var(_)) => {
-                self.narrowed.push((place.clone(), absence))
+        match self.position(place) {
+            Ok(index) => self.narrowed[index].1 = self.narrowed[index].1.or(absence),
+            Err(index) if !place.path.contains(&Step::Any) && matches!(place.root, Root::Var(_)) => {
+                self.narrowed.insert(index, (place.clone(), absence))
             }
-            None => {}
+            Err(_) => {}
         }
     }
 }
@@ -81,7 +85,7 @@ impl<'a> Checker<'a, '_> {
     /// Each branch copies the flow, and joins it to another.
     fn pay_for_branch(&self) {
         let flow = &self.frame.flow;
-        self.spend(flow.size() + flow.narrowed.len() * (8 + flow.narrowed.len() / 8), Cost::Glance);
+        self.spend(flow.unassigned.len() + 6 * flow.narrowed.len(), Cost::Glance);
     }
 
     pub(super) fn new_label(&mut self) -> Label {

@@ -209,7 +209,7 @@ impl<'a> Checker<'a, '_> {
             | ast::TsTypeElement::TsGetterSignature(ast::TsGetterSignature { key, .. }) => key.as_ident(),
             _ => None,
         });
-        let each = Cost::Item as usize + self.out.types.width(ty);
+        let each = Cost::Item as usize + 5 * self.out.types.width(ty);
         let required = required.take_while(|_| self.spend(each, Cost::Glance));
         required.map(|name| (name.sym.clone(), name.at())).find(|(name, _)| !has(name))
     }

@@ -344,7 +344,7 @@ impl<'a> Checker<'a, '_> {
             && let (Ty::Key(known), Ty::Key(more)) = (ty.present(), typed.ty.present())
             && !self.converts(typed.ty.present(), ty)
         {
-            result = Some(self.out.types.optional(self.out.types.key([known, more].concat()), ty.absence()));
+            result = Some(self.out.types.optional(self.out.types.keys(&[known, more]), ty.absence()));
             (self.frame.instance.result, self.frame.lessons.result, self.frame.learnt) = (result, result, true);
         }
         let wanted = match (result, typed.ty, &mut self.frame.absent_result) {

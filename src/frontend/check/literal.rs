@@ -13,6 +13,7 @@ use crate::frontend::constant::Const;
 use crate::frontend::ids::{GlobalId, VarId};
 use crate::frontend::syntax::{self, At, CallSyntax, NumberLiteral};
 use crate::frontend::types::{I32, Scalar, Ty};
+use crate::limits;
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{BinaryOp, Expr, UnaryOp};
@@ -144,9 +145,18 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The type whose only value is `text`.
+    pub(super) fn key_type(&mut self, text: Atom, span: Span) -> Ty<'a> {
+        if text.len() > limits::NAME_BYTES {
+            self.lasting_error(Code::Limit, span, format!("a key is at most {} bytes long", limits::NAME_BYTES));
+            return Ty::Error;
+        }
+        self.out.types.keys(&[&[text]])
+    }
+
     pub(super) fn key(&mut self, text: Atom, span: Span, hint: Hint<'a>) -> Typed<'a> {
         let Some(ty @ Ty::Key(members)) = hint.ty() else {
-            return Typed::constant(self.out.types.key(vec![text]), span, Const::Number(0.));
+            return Typed::constant(self.key_type(text, span), span, Const::Number(0.));
         };
         if let Some(rank) = members.iter().position(|member| *member == text) {
             return Typed::constant(ty, span, Const::Number(rank as f64));

@@ -103,7 +103,7 @@ impl<'a> Checker<'a, '_> {
         let (a, b) = (first.ty, second.ty);
         let merged = match (a.present(), b.present()) {
             (Ty::Error, _) | (_, Ty::Error) => return Ty::Error,
-            (Ty::Key(left), Ty::Key(right)) if left != right => self.out.types.key([left, right].concat()),
+            (Ty::Key(left), Ty::Key(right)) if left != right => self.out.types.keys(&[left, right]),
             (Ty::Absent(_), other) => other,
             (one, other) => {
                 if self.converts(one, other) && !super::convert::fits(one, other) {

@@ -45,6 +45,7 @@ mod operators;
 mod resources;
 mod roots;
 mod scope;
+mod shapes;
 mod spreads;
 mod stmt;
 mod structs;
@@ -115,6 +116,7 @@ struct Checker<'a, 'r> {
     item_values: FxHashMap<*const Item<'a>, Option<Symbol<'a>>>,
     named_types: FxHashMap<(named_types::Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
     anonymous_structs: FxHashMap<Vec<(Atom, Ty<'a>, bool, bool)>, StructId>,
+    shapes: FxHashMap<ScopeId, shapes::ShapeIndex>,
     classes: Table<ClassId, classes::Class<'a>>,
     members: FxHashMap<method::MemberKey, Symbol<'a>>,
     functions: Table<FunctionId, function::Function<'a>>,
@@ -160,6 +162,7 @@ pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
         item_values: Default::default(),
         named_types: Default::default(),
         anonymous_structs: Default::default(),
+        shapes: Default::default(),
         classes: Table::default(),
         members: Default::default(),
         functions: Table::default(),

@@ -2,23 +2,20 @@
 
 use super::expr::{Typed, Usage};
 use super::literal::{Hint, Rank};
-use super::scope::Symbol;
 use super::{Checker, Meaning};
 use crate::budget::Cost;
 use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
 use crate::frontend::effects::{Event, Step};
-use crate::frontend::ids::StructId;
-use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At};
-use crate::frontend::types::{Field, Length, StructKind, Ty};
+use crate::frontend::types::{Field, Length, Ty};
 use crate::limits;
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
 
 /// One entry of an object literal.
-enum Entry<'a> {
+pub enum Entry<'a> {
     Value(Atom, Span, &'a Expr),
     Shorthand(&'a ast::Ident),
     Spread(&'a Expr),
@@ -140,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(keys) =
             types.iter().map(|ty| if let Ty::Key(keys) = ty { Some(*keys) } else { None }).collect::<Option<Vec<_>>>()
         {
-            types.fill(self.out.types.key(keys.concat()));
+            types.fill(self.out.types.keys(&keys));
         }
         if let Some(odd) =
             types.iter().position(|ty| *ty != types[0]).filter(|_| !may_mix || matches!(wanted, Some(Ty::Array(..))))
@@ -193,7 +190,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The fields that a literal gives a value of `ty`.
-    fn slots(&self, ty: Ty<'a>) -> Vec<Field<'a>> {
+    pub(super) fn slots(&self, ty: Ty<'a>) -> Vec<Field<'a>> {
         let slots = match ty {
             Ty::Struct(id) => self.out.types.structs[id].fields.clone(),
             Ty::Record(key, value, count) => {
@@ -320,7 +317,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The public fields of a spread object, with their indices.
-    fn spread_fields(&mut self, source: &Typed<'a>) -> Option<Vec<(usize, Atom)>> {
+    pub(super) fn spread_fields(&mut self, source: &Typed<'a>) -> Option<Vec<(usize, Atom)>> {
         if !matches!(source.ty, Ty::Struct(_) | Ty::Record(..)) {
             if !source.ty.is_error() {
                 let message = format!("`{}` has no fields to spread", self.show(source.ty));
@@ -330,105 +327,6 @@ impl<'a> Checker<'a, '_> {
         }
         let public = self.slots(source.ty).into_iter().enumerate().filter(|(_, field)| field.is_public());
         Some(public.map(|(index, field)| (index, field.name)).collect())
-    }
-
-    /// The one struct in scope whose fields are those of `entries`.
-    fn struct_with_fields(&mut self, entries: &[Entry<'a>], spreads: &mut Vec<Typed<'a>>, span: Span) -> Ty<'a> {
-        let mut names = std::collections::BTreeSet::new();
-        for entry in entries {
-            match entry {
-                Entry::Value(name, ..) | Entry::Shorthand(ast::Ident { sym: name, .. }) => {
-                    _ = names.insert(name.clone())
-                }
-                Entry::Spread(expr) => {
-                    let source = self.value(expr, Hint::None);
-                    let Some(fields) = self.spread_fields(&source) else { return Ty::Error };
-                    names.extend(fields.into_iter().map(|(_, name)| name));
-                    spreads.push(source);
-                }
-            }
-        }
-        let has_those = |checker: &Self, ty| {
-            checker.slots(ty).into_iter().map(|field| field.name).collect::<std::collections::BTreeSet<_>>() == names
-        };
-        if let Some(source) = spreads.iter().find(|source| has_those(self, source.ty)) {
-            return source.ty;
-        }
-        let candidates = self.structs_declaring(&names);
-        let found: indexmap::IndexSet<_> =
-            candidates.into_iter().filter(|id| has_those(self, Ty::Struct(*id))).collect();
-        let shown: Vec<_> = found.iter().take(4).map(|id| format!("`{}`", self.show(Ty::Struct(*id)))).collect();
-        match found.first() {
-            Some(only) if found.len() == 1 => Ty::Struct(*only),
-            Some(_) => {
-                self.fail(
-                    Code::BadLiteral,
-                    span,
-                    format!("this could be any of {}", shown.join(", ")),
-                    "annotate the variable, or add `satisfies T`",
-                )
-                .ty
-            }
-            None => {
-                self.fail(
-                    Code::BadLiteral,
-                    span,
-                    "no struct has exactly these fields",
-                    "declare an `interface` with them, or annotate the variable",
-                )
-                .ty
-            }
-        }
-    }
-
-    /// The structs in scope that may have exactly `names`. Others are not resolved, since a type
-    /// that nothing uses need not be a GPU type.
-    fn structs_declaring(&mut self, names: &std::collections::BTreeSet<Atom>) -> Vec<StructId> {
-        let keys = |members: &[ast::TsTypeElement]| -> Option<Vec<Atom>> {
-            members.iter().map(|member| Some(member.as_ts_property_signature()?.key.as_ident()?.sym.clone())).collect()
-        };
-        let mut found = Vec::new();
-        for name in self.visible_names(Space::Type) {
-            self.spend(1, Cost::Node);
-            let Some(symbol @ Symbol::Item(item)) = self.find_quietly(&name, Space::Type) else { continue };
-            let (own, extends, generic) = match item.kind {
-                ItemKind::Interface(interface) => {
-                    (keys(&interface.body.body), !interface.extends.is_empty(), &interface.type_params)
-                }
-                ItemKind::Alias(alias) => (
-                    alias.type_ann.as_ts_type_lit().and_then(|literal| keys(&literal.members)),
-                    false,
-                    &alias.type_params,
-                ),
-                ItemKind::Class(class) if !class.is_abstract => {
-                    let fields = class.body.iter().filter_map(|member| {
-                        member.as_class_prop().filter(|field| {
-                            !field.is_static
-                                && field.value.as_deref().and_then(syntax::FunctionSyntax::expression).is_none()
-                        })
-                    });
-                    let has_more =
-                        class.super_class.is_some() || class.body.iter().any(|member| member.is_constructor());
-                    (
-                        fields.map(|field| Some(field.key.as_ident()?.sym.clone())).collect(),
-                        has_more,
-                        &class.type_params,
-                    )
-                }
-                _ => continue,
-            };
-            self.spend(own.as_ref().map_or(0, Vec::len), Cost::Glance);
-            let may_match = own.is_some_and(|own| {
-                own.iter().all(|name| names.contains(name)) && (extends || own.len() == names.len())
-            });
-            if let (true, None) = (may_match, generic)
-                && let Ty::Struct(id) = self.type_of_symbol(symbol, None, item.span)
-                && self.out.types.structs[id].kind != StructKind::Tuple
-            {
-                found.push(id);
-            }
-        }
-        found
     }
 
     /// A new array or object with the parts of `source`. Inner objects stay shared unless `deep`.

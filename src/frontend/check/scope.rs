@@ -220,14 +220,28 @@ impl<'a> Checker<'a, '_> {
         names
     }
 
+    /// The names that functions declare around the current code.
+    pub(super) fn local_names(&self, space: Space) -> Vec<Atom> {
+        let has_locals = space == Space::Value || self.input.local_items.len() > 0;
+        if has_locals {
+            self.names_in(&self.enclosing(self.frame.scope).collect::<Vec<_>>(), space)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The names in `scope`, which is a file or a namespace, and around it.
+    pub(super) fn declared_names(&self, scope: ScopeId, space: Space) -> impl Iterator<Item = &'a Atom> + use<'a> {
+        let program = self.program;
+        let outer = std::iter::successors(Some(scope), |&scope| program.scopes[scope].parent);
+        let names = outer.flat_map(|scope| program.names(scope)).take_while(|_| program.budget.spend(1, Cost::Glance));
+        names.filter(move |(of, _)| *of == space).map(|(_, name)| name)
+    }
+
     /// Every name that the program declares around the current code.
     pub(super) fn visible_names(&self, space: Space) -> Vec<Atom> {
-        let scopes: Vec<_> = self.enclosing(self.frame.scope).collect();
-        let outer = std::iter::successors(scopes.last().copied(), |&scope| self.program.scopes[scope].parent);
-        let declared = outer.flat_map(|scope| self.program.names(scope)).filter(|(of, _)| *of == space);
-        let has_locals = space == Space::Value || self.input.local_items.len() > 0;
-        let locals = if has_locals { self.names_in(&scopes, space) } else { Vec::new() };
-        locals.into_iter().chain(declared.map(|(_, name)| name.clone())).collect()
+        let outer = self.enclosing(self.frame.scope).last().unwrap_or(self.frame.scope);
+        self.local_names(space).into_iter().chain(self.declared_names(outer, space).cloned()).collect()
     }
 
     /// Reports an unknown value, function or type, by `code`.

@@ -59,7 +59,7 @@ impl<'a> Checker<'a, '_> {
             let mut holders =
                 [(source, None)].into_iter().chain(viewed.map(|((derived, _), at)| (*derived, Some(*at))));
             let hidden = holders.find_map(|(holder, view)| {
-                self.spend(names.len() * types.width(Ty::Struct(holder)), Cost::Glance).then_some(())?;
+                self.spend(5 * names.len() * types.width(Ty::Struct(holder)), Cost::Glance).then_some(())?;
                 let name =
                     names.iter().find(|name| types.structs[holder].fields.iter().any(|field| field.name == **name))?;
                 Some((name, holder, view))

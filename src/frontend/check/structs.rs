@@ -43,7 +43,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Adds a field. One that `id` has inherited keeps its slot, and must keep its type.
     pub(super) fn add_field(&mut self, id: StructId, field: Field<'a>) {
-        if !self.visit(field.span) || !self.spend(self.out.types.width(Ty::Struct(id)), Cost::Glance) {
+        if !self.visit(field.span) || !self.spend(self.out.types.structs[id].fields.len() / 3, Cost::Glance) {
             return;
         }
         let fields = &mut self.out.types.structs[id].fields;

@@ -9,7 +9,7 @@ use super::jumps::Kind;
 use super::place::Value;
 use crate::frontend::types::{BOOL, Scalar, Ty};
 use naga::{Expression, Function, FunctionResult, Handle, MathFunction as M, RelationalFunction, Statement};
-use swc_ecma_ast::BinaryOp::{BitAnd, BitOr, EqEq, LShift, Lt, Mod, Mul, RShift, Sub};
+use swc_ecma_ast::BinaryOp::{BitAnd, BitOr, EqEq, GtEq, LShift, Lt, Mod, Mul, RShift, Sub};
 
 const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 /// How far a mantissa can move left and still fit a `u32`.
@@ -50,8 +50,8 @@ impl<'a> Body<'_, '_, 'a> {
     fn long_division(&mut self, x: &Value<'a>, y: &Value<'a>) -> Value<'a> {
         let (size, limit) = (self.apply(M::Abs, [x]), self.apply(M::Abs, [y]));
         let ((dividend, high), (divisor, low)) = (self.take_apart(&size), self.take_apart(&limit));
-        let high = self.apply(M::Max, [&high, &low]);
-        let gap = self.with(&high, Sub, &low);
+        let higher = self.apply(M::Max, [&high, &low]);
+        let gap = self.with(&higher, Sub, &low);
         let (rest, gap) = (self.variable("rest", dividend), self.variable("gap", gap));
         self.construct_with(Kind::Loop, Vec::new(), |this| {
             let body = this.block(|body| {
@@ -77,7 +77,14 @@ impl<'a> Body<'_, '_, 'a> {
         let fraction = self.with_number(&rest, Mul, f32::EPSILON.into());
         let (magnitude, sign) = (self.with(&fraction, Mul, &scale), self.apply(M::Sign, [x]));
         let (signed, is_whole_rest) = (self.with(&magnitude, Mul, &sign), self.with(&size, Lt, &limit));
-        self.select(is_whole_rest, x.clone(), signed)
+        let exact = self.select(is_whole_rest, x.clone(), signed);
+        // Zero, infinity and NaN have no mantissa, so those get the device's own answer.
+        let (can_divide, is_finite) =
+            (self.with_number(&limit, GtEq, f32::MIN_POSITIVE.into()), self.with_number(&high, Lt, 255.));
+        let modulo = |[left, right]: [_; 2]| Expression::Binary { op: naga::BinaryOperator::Modulo, left, right };
+        let own = self.operation([x.clone(), y.clone()], x.ty, modulo);
+        let result = self.select(can_divide, exact, own.clone());
+        self.select(is_finite, result, own)
     }
 
     /// The mantissa, with its leading 1, and the biased exponent of a float that is not negative.

@@ -54,6 +54,7 @@ impl<'a> Program<'a> {
             .collect();
         let program = Program {
             budget,
+            followed: Default::default(),
             items: Table::default(),
             scopes: table,
             root: scopes[forwarded(files)],
@@ -155,7 +156,10 @@ impl<'a> Declarer<'a, '_> {
         }
         for name in signatures {
             let scopes = [site.scope, site.exports];
-            if scopes.iter().all(|&scope| self.program.member(scope, &name.sym, Space::Value).is_none()) {
+            if scopes
+                .iter()
+                .all(|&scope| self.program.follow(scope, &name.sym, Space::Value, &mut Default::default()).is_none())
+            {
                 self.report
                     .error(Code::BadFunction, name.at(), format!("`{}` has no body", name.sym))
                     .help("write its implementation; a shader links to no other code");

@@ -14,7 +14,8 @@ use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::source::Span;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
@@ -100,6 +101,8 @@ pub struct Program<'a> {
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<Atom>,
     parsed: Vec<(Span, &'a ParsedFile)>,
+    /// What each import has been found to mean, once everything is declared.
+    followed: RefCell<Visited>,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +113,7 @@ pub struct File {
 }
 
 /// The answers of one search so far. One that is still being sought is `None`, which ends a cycle.
-type Visited = FxHashMap<(ScopeId, Atom, Space), Option<Declared>>;
+type Visited = HashMap<(ScopeId, Atom, Space), Option<Declared>, NameHasher>;
 
 impl<'a> Program<'a> {
     /// Finds `name` in `scope` or around it.
@@ -127,7 +130,16 @@ impl<'a> Program<'a> {
 
     /// Finds `name` in `scope` itself.
     pub fn member(&self, scope: ScopeId, name: &Atom, space: Space) -> Option<Declared> {
-        self.follow(scope, name, space, &mut Visited::default())
+        let Scope { names, stars, .. } = &self.scopes[scope];
+        match names.get(&(space, name.clone())) {
+            Some((Binding::Item(item), _)) => Some(Declared::Item(*item)),
+            None if stars.is_empty() => None,
+            _ => {
+                let mut followed = self.followed.borrow_mut();
+                let follow = || self.follow(scope, name, space, &mut Visited::default());
+                followed.entry((scope, name.clone(), space)).or_insert_with(follow).clone()
+            }
+        }
     }
 
     fn follow(&self, scope: ScopeId, name: &Atom, space: Space, visited: &mut Visited) -> Option<Declared> {
@@ -169,7 +181,12 @@ impl<'a> Program<'a> {
         if stars.is_empty() || name == "default" {
             return None;
         }
-        let mut all = stars.iter().flatten().filter_map(|&from| self.follow_once(from, name, space, visited));
+        let key = (space, name.clone());
+        self.budget.spend(2 * stars.len(), Cost::Glance);
+        let may_give =
+            |from: &&ScopeId| !self.scopes[**from].stars.is_empty() || self.scopes[**from].names.contains_key(&key);
+        let mut all =
+            stars.iter().flatten().filter(may_give).filter_map(|&from| self.follow_once(from, name, space, visited));
         let found = all.next();
         // As in JavaScript, a name that two files give is left out.
         if all

@@ -4,6 +4,7 @@
 //! program goes past ours. On the way it notes where each decorator stands.
 
 use super::At;
+use super::chains::Chains;
 use crate::limits;
 use crate::source::Span;
 use std::cell::RefCell;
@@ -29,17 +30,8 @@ pub enum Halt {
     Undecoded,
 }
 
-/// The tokens of a chain so far, and of the longest before it within the same brackets.
-#[derive(Clone, Copy, Default)]
-struct Chain {
-    current: u32,
-    longest: u32,
-}
-
 struct State {
-    chain: Chain,
-    /// The chain around each open bracket.
-    outer: Vec<Chain>,
+    chains: Chains,
     /// The furthest token so far. After backtracking, earlier ones come again.
     last: TokenAndSpan,
     /// Where a token must start to be new.
@@ -59,8 +51,7 @@ impl Watch {
     pub fn new(text: &str, start: u32, tokens_left: usize) -> Self {
         let damaged = if text.is_ascii() { "" } else { text };
         Self(RefCell::new(State {
-            chain: Chain::default(),
-            outer: Vec::new(),
+            chains: Chains::default(),
             last: TokenAndSpan { token: Token::Semi, had_line_break: false, span: Default::default() },
             unread: 0,
             tokens_left,
@@ -110,9 +101,11 @@ impl State {
         if self.tokens_left == 0 {
             self.exceed(next, format_args!("the program has more than {} tokens", limits::TOKENS));
         }
-        if (next.span.hi.0 - next.span.lo.0) as usize > limits::NAME_BYTES && next.token != Token::Error {
+        if (next.span.hi.0 - next.span.lo.0) as usize > limits::NAME_BYTES
+            && (next.token.is_word() || next.token == Token::Num)
+        {
             let first = TokenAndSpan { span: next.span.with_hi(next.span.lo + BytePos(1)), ..next };
-            self.exceed(first, format_args!("this name or literal is longer than {} bytes", limits::NAME_BYTES));
+            self.exceed(first, format_args!("this name or number is longer than {} bytes", limits::NAME_BYTES));
         }
         // Those between two tokens lie in a comment.
         while let Some(position) = self.undecoded.pop_if(|position| *position < next.span.hi.0) {
@@ -123,7 +116,9 @@ impl State {
         if self.in_decorator.is_some() || next.token == Token::At {
             self.follow_decorator(previous, next);
         }
-        self.follow_chain(previous, next);
+        if let Err(excess) = self.chains.follow(previous, next, self.in_decorator.is_some()) {
+            self.halt = Some((next.span.at(), Halt::Limit(excess)));
+        }
     }
 
     #[cold]
@@ -142,7 +137,7 @@ impl State {
     /// Extends the open decorator over `name`, `.name` and one list of arguments.
     fn follow_decorator(&mut self, previous: Token, next: TokenAndSpan) {
         if let (Some(depth), Some(span)) = (self.in_decorator, self.decorators.last_mut()) {
-            let continues = self.outer.len() > depth
+            let continues = self.chains.open_brackets() > depth
                 || matches!(previous, Token::At | Token::Dot)
                 || previous != Token::RParen && matches!(next.token, Token::Dot | Token::LParen);
             if continues {
@@ -150,45 +145,9 @@ impl State {
                 return;
             }
         }
-        self.in_decorator = (next.token == Token::At).then_some(self.outer.len());
+        self.in_decorator = (next.token == Token::At).then_some(self.chains.open_brackets());
         self.decorators.extend(self.in_decorator.map(|_| next.span.at()));
     }
-
-    /// Bounds the depth of what the parser builds in a loop, such as `a + b + c + ...`.
-    fn follow_chain(&mut self, previous: Token, next: TokenAndSpan) {
-        use Token::*;
-        let is_operand = |token: Token| token.is_word() && !token.is_bin_op() && !is_joining_word(token);
-        let starts = is_operand(next.token) || matches!(next.token, At | Hash);
-        let starts_afresh = match previous {
-            _ if matches!(next.token, RParen | RBracket | RBrace) => false,
-            Semi | Comma => next.token != Else,
-            RBrace => starts || next.token == LBrace,
-            _ if !next.had_line_break => false,
-            RParen | RBracket | Num | Str | PlusPlus | MinusMinus => starts,
-            _ => is_operand(previous) && starts,
-        };
-        let mut inner = 0;
-        if let RParen | RBracket | RBrace = next.token
-            && let Some(outer) = self.outer.pop()
-        {
-            inner = std::mem::replace(&mut self.chain, outer).longest;
-        }
-        let current = if starts_afresh { inner } else { self.chain.current.max(inner) } + 1;
-        self.chain = Chain { current, longest: self.chain.longest.max(current) };
-        if current > limits::CHAIN_TOKENS {
-            self.exceed(next, format_args!("this chain is longer than {} tokens", limits::CHAIN_TOKENS));
-        }
-        if let LParen | LBracket | LBrace | TemplateHead = next.token {
-            self.outer.push(std::mem::take(&mut self.chain));
-            if self.outer.len() > limits::BRACKETS {
-                self.exceed(next, format_args!("more than {} brackets are open here", limits::BRACKETS));
-            }
-        }
-    }
-}
-
-fn is_joining_word(token: Token) -> bool {
-    matches!(token, Token::Else | Token::As | Token::Satisfies | Token::In | Token::InstanceOf)
 }
 
 #[derive(Clone)]
@@ -232,6 +191,18 @@ impl<'a> Tokens for Guard<'a> {
         self.pass(token)
     }
 
+    /// The `}` that was read last turns out to start the next piece of a template.
+    fn rescan_template_token(&mut self, start: BytePos, back_tick: bool) -> TokenAndSpan {
+        let (piece, state) = (self.lexer.rescan_template_token(start, back_tick), &mut *self.watch.0.borrow_mut());
+        if state.last.token == Token::RBrace && state.last.span.lo >= start && state.last.span.hi <= piece.span.hi {
+            state.last = piece;
+            if piece.token == Token::TemplateMiddle {
+                state.chains.open();
+            }
+        }
+        piece
+    }
+
     forward! {
         fn ctx(&self) -> Context;
         fn syntax(&self) -> SyntaxFlags;
@@ -270,6 +241,5 @@ impl<'a> Tokens for Guard<'a> {
         fn rescan_type_gt(&mut self, span: swc_common::Span) -> TokenAndSpan;
         fn scan_jsx_identifier(&mut self, start: BytePos) -> TokenAndSpan;
         fn scan_jsx_attribute_value(&mut self) -> TokenAndSpan;
-        fn rescan_template_token(&mut self, start: BytePos, back_tick: bool) -> TokenAndSpan;
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: an AST that leaves this module is shallow enough to walk and to drop.
 
+mod chains;
 mod function;
 mod guard;
 mod view;
@@ -150,7 +151,7 @@ fn refuse_size(span: Span, message: String, report: &mut Report) {
 fn refuse_encoding(span: Span, report: &mut Report) {
     report
         .error(Code::Syntax, span, "this file is neither UTF-8 nor UTF-16 with a byte order mark")
-        .help("save it as UTF-8");
+        .help("save it as UTF-8; to mean U+FFFD itself, write `\\uFFFD`");
 }
 
 fn describe(error: &swc_ecma_parser::error::Error, rest: &str, report: &mut Report) {

@@ -274,10 +274,12 @@ impl<'a> Types<'a> {
         }
     }
 
-    pub fn key(&self, mut members: Vec<Atom>) -> Ty<'a> {
-        if !self.budget.spend(members.len(), Cost::Node) {
+    /// The union of the keys in all of `parts`.
+    pub fn keys(&self, parts: &[&[Atom]]) -> Ty<'a> {
+        if !self.budget.spend(parts.iter().map(|part| part.len()).sum(), Cost::Node) {
             return Ty::Error;
         }
+        let mut members = parts.concat();
         members.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
         members.dedup();
         Ty::Key(self.arena.keys.alloc_extend(members))
@@ -297,11 +299,11 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// How many keys or fields a use of `ty` may have to look through.
+    /// The steps that a use of `ty` may take to look through its keys or fields.
     pub fn width(&self, ty: Ty<'a>) -> usize {
         match ty {
-            Ty::Key(keys) => 4 * keys.len(),
-            Ty::Struct(id) => self.structs[id].fields.len() / 3,
+            Ty::Key(keys) => keys.len() / 8,
+            Ty::Struct(id) => self.structs[id].fields.len() / 16,
             Ty::Optional(inner, _) | Ty::Array(inner, _) => self.width(*inner),
             Ty::Record(key, value, _) => self.width(*key) + self.width(*value),
             _ => 0,
