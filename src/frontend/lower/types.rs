@@ -46,7 +46,6 @@ pub struct Lowered {
 #[derive(Default)]
 pub struct Cache<'a> {
     known: FxHashMap<(Ty<'a>, Layout), Lowered>,
-    layouter: naga::proc::Layouter,
     /// The bindings that the members of a struct carry, from the first entry that uses it.
     pub bindings: FxHashMap<StructId, Vec<Binding>>,
 }
@@ -118,17 +117,23 @@ impl<'a> Lowerer<'_, 'a> {
             }
             _ => TypeInner::Scalar(naga::Scalar::U32),
         };
-        self.insert(None, inner)
+        let align = match inner {
+            TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => scalar.width,
+            TypeInner::Vector { size, scalar } | TypeInner::Matrix { rows: size, scalar, .. } => {
+                (size as u8).next_power_of_two() * scalar.width
+            }
+            _ => 1,
+        };
+        self.insert(None, inner, align.into())
     }
 
-    fn insert(&mut self, name: Option<String>, inner: TypeInner) -> Lowered {
+    /// naga's `Layouter` could find `align`, but it passes over all earlier types for each new one.
+    fn insert(&mut self, name: Option<String>, inner: TypeInner, align: u32) -> Lowered {
+        let size = inner.size(self.module.to_ctx());
         let handle = self.module.types.insert(naga::Type { name, inner }, naga::Span::UNDEFINED);
-        self.types.layouter.update(self.module.to_ctx()).expect("the checker bounds the size of every type");
-        let layout = self.types.layouter[handle];
-        let align = layout.alignment.round_up(1);
         Lowered {
             handle,
-            size: layout.size,
+            size,
             natural_align: align,
             align,
             members: [0, 1].into(),
@@ -161,7 +166,7 @@ impl<'a> Lowerer<'_, 'a> {
             align,
             is_wrapped,
             is_uniform_only,
-            ..self.insert(None, TypeInner::Array { base: base.handle, size, stride })
+            ..self.insert(None, TypeInner::Array { base: base.handle, size, stride }, base.natural_align)
         }
     }
 
@@ -242,7 +247,7 @@ impl<'a> Lowerer<'_, 'a> {
             align,
             members: indices.into(),
             is_uniform_only,
-            ..self.insert(name, TypeInner::Struct { members, span })
+            ..self.insert(name, TypeInner::Struct { members, span }, natural_align)
         }
     }
 
