@@ -43,6 +43,7 @@ mod named_types;
 mod objects;
 mod operators;
 mod resources;
+mod returns;
 mod roots;
 mod scope;
 mod shapes;
