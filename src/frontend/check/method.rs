@@ -91,7 +91,7 @@ impl<'a> Checker<'a, '_> {
             return self.check_visible(member.visibility, owner, class, name, at).then_some((owner, member));
         }
         let fields = &self.out.types.structs[id].fields;
-        if fields.iter().any(|field| field.name.is_empty()) {
+        if fields.iter().any(|field| field.marks_a_mistake()) {
             return None;
         }
         let mut names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();

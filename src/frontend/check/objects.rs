@@ -226,7 +226,7 @@ impl<'a> Checker<'a, '_> {
         }
         let (mut sources, mut constants) = (vec![None; slots.len()], vec![None; slots.len()]);
         let (mut early, mut is_sound, mut is_constant) =
-            (early.into_iter(), !slots.iter().any(|slot| slot.name.is_empty()), true);
+            (early.into_iter(), !slots.iter().any(Field::marks_a_mistake), true);
         // The spreads that may lack a field which an earlier entry gives.
         let mut doubtful = vec![None; slots.len()];
         let mut spreads = Vec::new();
@@ -257,8 +257,7 @@ impl<'a> Checker<'a, '_> {
                         self.nearest(&name, slots.iter().map(|slot| &slot.name)).filter(|_| part.is_none()),
                         self.show(ty),
                     );
-                    if std::mem::take(&mut is_sound) || part.is_none() && !slots.iter().any(|slot| slot.name.is_empty())
-                    {
+                    if std::mem::take(&mut is_sound) || part.is_none() && !slots.iter().any(Field::marks_a_mistake) {
                         self.error(Code::UnknownName, at, format!("`{shown}` has no field `{name}`"))
                             .did_you_mean(near);
                     }

@@ -304,7 +304,7 @@ impl<'b, 'l, 'a> Body<'b, 'l, 'a> {
             self.module.report.error(Code::Limit, syntax.span, message).help("gather some in a struct");
         }
         self.code.span = syntax.span.into();
-        if !self.module.is_too_large(syntax.span) {
+        if !self.module.is_too_large(syntax.span) && !self.module.report.has_errors() {
             self.prologue();
             match syntax.body {
                 syntax::Body::Block(block) => self.statements(&block.stmts),

@@ -63,6 +63,11 @@ impl<'a> Field<'a> {
         Self { name, span, ty, readonly: false, omissible: false, visibility, owner: None, align: None, size: None, io }
     }
 
+    /// Whether it stands for the unknown fields of a base whose mistake has been reported.
+    pub fn marks_a_mistake(&self) -> bool {
+        self.name.is_empty() && self.ty.is_error()
+    }
+
     pub fn is_public(&self) -> bool {
         self.visibility == Accessibility::Public
     }
