@@ -253,6 +253,14 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn array_type(&mut self, element: &'a TsType, length: Length, span: Span) -> Ty<'a> {
         let element = self.part_type(element);
+        // naga sizes the array by the override's default.
+        if let Length::Override(id) = length
+            && let GlobalKind::Override(default) = &self.out.globals[id].kind
+            && let by_default = self.out.types.array(element, Length::Fixed(default.number().unwrap_or(0.) as u32))
+            && self.require_size(by_default, limits::VALUE_BYTES, span).is_error()
+        {
+            return Ty::Error;
+        }
         self.require_size(self.out.types.array(element, length), limits::TYPE_BYTES, span)
     }
 
