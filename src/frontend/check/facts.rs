@@ -313,6 +313,13 @@ pub struct Fact<'a> {
     pub chain: Option<&'a Ty<'a>>,
 }
 
+impl<'a> Fact<'a> {
+    /// The type of the expression, which for a `?.` chain includes its absence.
+    pub fn whole_ty(&self) -> Ty<'a> {
+        *self.chain.unwrap_or(&self.ty)
+    }
+}
+
 #[derive(Clone, Default)]
 pub enum Meaning<'a> {
     /// The syntax says it all.

@@ -64,9 +64,14 @@ impl<'a> Checker<'a, '_> {
         std::iter::successors(Some(scope), parent)
     }
 
+    /// The file or namespace that `scope` is, or lies in.
+    pub(super) fn outermost(&self, scope: ScopeId) -> ScopeId {
+        self.enclosing(scope).last().unwrap_or(scope)
+    }
+
     /// The `A_B_` before the names declared in `scope`.
     pub(super) fn prefix(&self, scope: ScopeId) -> &'a str {
-        &self.program.scopes[self.enclosing(scope).last().unwrap_or(scope)].prefix
+        &self.program.scopes[self.outermost(scope)].prefix
     }
 
     pub(super) fn set(&mut self, scope: ScopeId, space: Space, name: &Atom, span: Span, symbol: Symbol<'a>) {
@@ -240,7 +245,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Every name that the program declares around the current code.
     pub(super) fn visible_names(&self, space: Space) -> Vec<Atom> {
-        let outer = self.enclosing(self.frame.scope).last().unwrap_or(self.frame.scope);
+        let outer = self.outermost(self.frame.scope);
         self.local_names(space).into_iter().chain(self.declared_names(outer, space).cloned()).collect()
     }
 

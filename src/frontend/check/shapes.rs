@@ -101,7 +101,7 @@ impl<'a> Checker<'a, '_> {
     /// The structs in scope that may have exactly `names`. Others are not resolved, since a type
     /// that nothing uses need not be a GPU type.
     fn structs_declaring(&mut self, names: &BTreeSet<Atom>) -> Vec<StructId> {
-        let outer = self.enclosing(self.frame.scope).last().unwrap_or(self.frame.scope);
+        let outer = self.outermost(self.frame.scope);
         if !self.shapes.contains_key(&outer) {
             self.shapes.insert(outer, self.index_shapes(outer));
         }

@@ -13,7 +13,7 @@ impl<'a> Body<'_, '_, 'a> {
         let expr = syntax::unparenthesized(expr);
         let fact = self.fact(expr.at());
         if self.module.size + self.code.function.expressions.len() > crate::limits::EXPRESSIONS {
-            return Place::nothing(*fact.chain.unwrap_or(&fact.ty));
+            return Place::nothing(fact.whole_ty());
         }
         let place = crate::stack::with_stack(|| match fact.chain {
             Some(ty) => self.chain(expr, *ty),

@@ -80,12 +80,8 @@ impl<'a> Body<'_, '_, 'a> {
         self.operation([value], ty, |[expr]| Expression::Unary { op, expr })
     }
 
-    /// The types of both sides. That of a `?.` chain includes its absence.
     pub fn operand_types(&self, binary: &ast::BinExpr) -> [Ty<'a>; 2] {
-        [&binary.left, &binary.right].map(|side| {
-            let fact = self.fact(syntax::unparenthesized(side).at());
-            *fact.chain.unwrap_or(&fact.ty)
-        })
+        [&binary.left, &binary.right].map(|side| self.fact(syntax::unparenthesized(side).at()).whole_ty())
     }
 
     pub fn binary(&mut self, binary: &'a ast::BinExpr, fact: &Fact<'a>) -> Value<'a> {
