@@ -97,11 +97,43 @@ impl Diagnostic {
     }
 }
 
+/// The same by value, for the functions that name each mistake.
+impl Diagnostic {
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.as_warning();
+        self
+    }
+
+    pub(crate) fn with_label(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.label(span, message);
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help(help);
+        self
+    }
+
+    pub(crate) fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix(span, replacement);
+        self
+    }
+
+    pub(crate) fn with_suggestion(mut self, name: Option<impl AsRef<str>>) -> Self {
+        self.did_you_mean(name);
+        self
+    }
+}
+
 /// The diagnostics gathered so far.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report(pub Vec<Diagnostic>);
 
 impl Report {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
         self.0.push_mut(Diagnostic::error(code, span, message))
     }

@@ -5,6 +5,7 @@ mod check;
 mod constant;
 mod driver;
 mod effects;
+mod errors;
 mod ids;
 mod lower;
 mod name;

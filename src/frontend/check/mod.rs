@@ -194,6 +194,36 @@ impl<'a> Checker<'a, '_> {
         self.out.report.error(code, span, message)
     }
 
+    /// Reports a mistake in the current function. It is forgotten if that is checked again.
+    #[cold]
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.spend(1, Cost::Declaration);
+        self.frame.instance.report.push(diagnostic);
+    }
+
+    /// Reports a mistake in something that is worked out only once, such as a type.
+    #[cold]
+    fn report_lasting(&mut self, diagnostic: Diagnostic) {
+        self.spend(1, Cost::Declaration);
+        self.exhausted |= diagnostic.code == Code::Limit;
+        self.out.report.push(diagnostic);
+    }
+
+    /// Reports a mistaken expression, and gives what stands for it.
+    #[cold]
+    fn refuse(&mut self, diagnostic: Diagnostic) -> expr::Typed<'a> {
+        let span = diagnostic.span;
+        self.report(diagnostic);
+        expr::Typed::error(span)
+    }
+
+    /// Reports a mistaken type, and gives what stands for it.
+    #[cold]
+    fn refuse_type(&mut self, diagnostic: Diagnostic) -> Ty<'a> {
+        self.report_lasting(diagnostic);
+        Ty::Error
+    }
+
     /// Pays for work, and says whether it may go on.
     fn spend(&self, count: usize, each: Cost) -> bool {
         self.program.budget.spend(count, each)

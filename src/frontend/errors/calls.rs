@@ -1,0 +1,1 @@
+//! Mistakes in calls, their arguments and their type arguments.

@@ -1,0 +1,1 @@
+//! Mistakes in classes, their members and their inheritance.

@@ -1,0 +1,1 @@
+//! Mistakes in what a file declares: imports, constants, variables, enums and functions.

@@ -1,0 +1,1 @@
+//! Mistakes in what the host sees: entries, resources and decorators.

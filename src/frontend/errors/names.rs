@@ -1,0 +1,1 @@
+//! Names that mean nothing, or not what their use needs.

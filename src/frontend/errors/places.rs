@@ -1,0 +1,1 @@
+//! Mistakes in members, indices and assignments.

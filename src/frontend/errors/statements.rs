@@ -1,0 +1,1 @@
+//! Mistakes in local declarations and control flow.
