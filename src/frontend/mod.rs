@@ -16,7 +16,7 @@ pub(crate) mod types;
 pub(crate) use lower::Origins;
 pub use name::{Kind, Name};
 
-use crate::diagnostic::{Code, Error, Report};
+use crate::diagnostic::{Error, Report};
 use crate::shader::Shader;
 use crate::source::{FileLoader, Loader, Sources, Span};
 use driver::compile;
@@ -95,7 +95,7 @@ impl Frontend {
             Err(error) => {
                 let (mut report, mut sources) = (Report::default(), Sources::default());
                 sources.add(path.to_owned(), String::new());
-                report.error(Code::Unreadable, Span::default(), format!("cannot read {}: {error}", path.display()));
+                report.push(errors::unreadable_file(path, &error));
                 Err(Error::new(report, sources.into()))
             }
         }

@@ -4,6 +4,7 @@ use super::scope::Symbol;
 use super::{Checker, GlobalKind};
 use crate::budget::Cost;
 use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::types::{Absence, BOOL, F32, I32, Length, Scalar, Signature, Texture, Ty};
@@ -65,14 +66,8 @@ impl<'a> Checker<'a, '_> {
                 Keyword::TsVoidKeyword => Ty::Void,
                 Keyword::TsNullKeyword => Ty::Absent(Absence::NULL),
                 Keyword::TsUndefinedKeyword => Ty::Absent(Absence::UNDEFINED),
-                Keyword::TsStringKeyword => {
-                    self.bad_type(span, "a GPU has no strings", "list the strings it may be: `\"low\" | \"high\"`")
-                }
-                _ => self.bad_type(
-                    span,
-                    "this type has no GPU value",
-                    "write a scalar, vector, matrix, array or struct type",
-                ),
+                Keyword::TsStringKeyword => self.refuse_type(errors::string_type(span)),
+                _ => self.refuse_type(errors::keyword_type_without_value(span)),
             },
             TsType::TsTypeRef(reference) => self.reference(reference),
             TsType::TsArrayType(array) => self.array_type(&array.elem_type, Length::Runtime, span),
@@ -86,22 +81,14 @@ impl<'a> Checker<'a, '_> {
                 ast::TsLit::Number(_) => F32,
                 ast::TsLit::Bool(_) => BOOL,
                 ast::TsLit::Str(string) => self.key_type(syntax::text(string), span),
-                _ => self.bad_type(
-                    span,
-                    "this literal type has no GPU value",
-                    "write a number, a boolean or a plain string",
-                ),
+                _ => self.refuse_type(errors::literal_type_without_value(span)),
             },
             TsType::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => self.union(union),
             TsType::TsUnionOrIntersectionType(Combined::TsIntersectionType(both)) => {
                 let data: Vec<_> = both.types.iter().filter(|member| !self.is_brand(member)).collect();
                 match data[..] {
                     [only] => self.annotation(only),
-                    _ => self.bad_type(
-                        span,
-                        "a value has one layout, so types cannot be intersected",
-                        "join structs with `interface C extends A, B`",
-                    ),
+                    _ => self.refuse_type(errors::intersection_type(span)),
                 }
             }
             TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
@@ -109,15 +96,13 @@ impl<'a> Checker<'a, '_> {
             }
             TsType::TsThisType(_) => match self.find(&"this".into(), Space::Type) {
                 Some(Symbol::Type(ty)) => ty,
-                _ => self.bad_type(span, "`this` is a type only as a method's result or in its body", "name the class"),
+                _ => self.refuse_type(errors::misplaced_this_type(span)),
             },
             TsType::TsRestType(_) | TsType::TsOptionalType(_) => {
-                self.bad_type(span, "a tuple has a fixed length", "write out each element")
+                self.refuse_type(errors::tuple_of_varying_length(span))
             }
-            _ if thawed(written).1 => {
-                self.bad_type(span, "`readonly` applies only to the type of a parameter or a local", "remove it")
-            }
-            _ => self.bad_type(span, "types are not computed from other types or from values", "write the type out"),
+            _ if thawed(written).1 => self.refuse_type(errors::misplaced_readonly_type(span)),
+            _ => self.refuse_type(errors::computed_type(span)),
         }
     }
 
@@ -146,11 +131,7 @@ impl<'a> Checker<'a, '_> {
             (None, _) => Ty::Absent(absence),
             (_, Some(keys)) => self.out.types.keys(&keys),
             (Some(&first), _) if present.iter().all(|member| *member == first) => first,
-            _ => self.bad_type(
-                union.at(),
-                "a value has one layout, so different types cannot be joined",
-                "use one type, a generic, or a struct with a field that says which",
-            ),
+            _ => self.refuse_type(errors::union_of_different_types(union.at())),
         };
         match absence.is_possible() && !matches!(ty, Ty::Absent(_)) {
             true => {
@@ -166,11 +147,7 @@ impl<'a> Checker<'a, '_> {
         for parameter in &function.params {
             let name = parameter.as_ident().filter(|_| function.type_params.is_none());
             let Some((name, ty)) = name.and_then(|name| Some((name, name.type_ann.as_ref()?))) else {
-                return self.bad_type(
-                    function.at(),
-                    "this function type is not accepted",
-                    "give each parameter a name and a type: `(x: f32) => f32`",
-                );
+                return self.refuse_type(errors::malformed_function_type(function.at()));
             };
             let ty = self.annotation(&ty.type_ann);
             parameters.push(if name.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty });
@@ -189,41 +166,29 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn require_part(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
         match ty {
             Ty::Struct(id) if self.out.types.structs[id].measure.is_none() => {
-                let message = format!("`{}` contains itself, so it has no size", self.show(ty));
-                self.lasting_error(Code::BadStruct, span, message)
-                    .help("keep the objects in an array, and store an index");
+                self.report_lasting(errors::struct_contains_itself(span, &self.show(ty)));
                 Ty::Error
             }
             Ty::Signature(_) | Ty::Function(_) => {
-                self.lasting_error(Code::BadFunction, span, "a function cannot be stored")
-                    .help("pass it as an argument, or name it with a `const`");
+                self.report_lasting(errors::function_type_stored(span));
                 Ty::Error
             }
             Ty::Void | Ty::Absent(_) | Ty::Count(_) | Ty::Array(_, Length::Override(_)) => {
-                self.bad_type(span, format!("`{}` cannot be stored here", self.show(ty)), "write the type of the value")
+                self.refuse_type(errors::type_cannot_be_stored(span, &self.show(ty)))
             }
-            _ if ty.is_handle() => self.bad_type(
-                span,
-                "a texture or sampler cannot be stored",
-                "pass it as an argument, or name it with a `const`",
-            ),
+            _ if ty.is_handle() => self.refuse_type(errors::handle_type_stored(span)),
             _ => self.require_size(ty, limits::TYPE_BYTES, span),
         }
     }
 
     pub(super) fn require_size(&mut self, ty: Ty<'a>, bytes: u64, span: Span) -> Ty<'a> {
         let measure = self.out.types.measure(ty);
-        let (problem, help) = match () {
-            _ if measure.size > bytes => {
-                (format!("is larger than {} KiB", bytes >> 10), "keep large data in a storage buffer, as an `array<T>`")
-            }
-            _ if measure.depth > limits::TYPE_DEPTH => {
-                (format!("is nested more than {} deep", limits::TYPE_DEPTH), "flatten it")
-            }
+        let error = match () {
+            _ if measure.size > bytes => errors::type_too_large(span, &self.show(ty), bytes),
+            _ if measure.depth > limits::TYPE_DEPTH => errors::type_too_deep(span, &self.show(ty)),
             _ => return ty,
         };
-        self.lasting_error(Code::Limit, span, format!("`{}` {problem}", self.show(ty))).help(help);
-        Ty::Error
+        self.refuse_type(error)
     }
 
     /// Checks that a local, a result or a module variable can hold `ty`.
@@ -233,21 +198,13 @@ impl<'a> Checker<'a, '_> {
         }
         let ty = self.require_part(ty, span);
         let holds = self.out.types.measure(ty).holds;
-        let (code, problem, help) = match () {
+        let error = match () {
             _ if holds.error => return ty,
-            _ if holds.atomic => (
-                Code::Mismatch,
-                "holds an atomic, which lives only in a buffer or in workgroup memory",
-                "read it with `atomicLoad`, or name the object with a `const`",
-            ),
-            _ if holds.unsized_array => (
-                Code::UnknownLength,
-                "has no length here",
-                "give it one, as in `array<T, 4>`, or name the buffer with a `const`",
-            ),
+            _ if holds.atomic => errors::value_holds_atomic(span, &self.show(ty)),
+            _ if holds.unsized_array => errors::value_holds_unsized_array(span, &self.show(ty)),
             _ => return self.require_size(ty, limits::VALUE_BYTES, span),
         };
-        self.error(code, span, format!("`{}` {problem}", self.show(ty))).help(help);
+        self.report(error);
         Ty::Error
     }
 
@@ -268,7 +225,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn list_type(&mut self, elements: &[Ty<'a>], span: Span) -> Ty<'a> {
         let ty = match elements.first() {
             _ if elements.contains(&Ty::Error) => Ty::Error,
-            None => self.bad_type(span, "an array has at least one element", "give it one"),
+            None => self.refuse_type(errors::empty_tuple_type(span)),
             Some(first) if elements.iter().all(|element| element == first) => {
                 self.out.types.array(*first, Length::Fixed(elements.len() as u32))
             }
@@ -316,11 +273,7 @@ impl<'a> Checker<'a, '_> {
             Some(Ok(count)) if count >= 1. && Scalar::I32.holds(count) => Some(Length::Fixed(count as u32)),
             Some(Err(length)) => Some(length),
             _ => {
-                self.bad_type(
-                    written.at(),
-                    "a length is a whole number of at least 1",
-                    "write a number, or the name of a constant",
-                );
+                self.refuse_type(errors::bad_length_in_type(written.at()));
                 None
             }
         }
@@ -330,7 +283,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn word<T>(
         &mut self,
         written: &'a TsType,
-        what: &str,
+        vocabulary: errors::Vocabulary,
         words: impl IntoIterator<Item = (impl AsRef<str>, T)>,
     ) -> Option<T> {
         let given = match self.annotation(written) {
@@ -343,11 +296,8 @@ impl<'a> Checker<'a, '_> {
         if let Some(index) = names.iter().position(|name| name == given) {
             return Some(values.swap_remove(index));
         }
-        let near = self.nearest(given, &names).map(|near| format!("{near:?}"));
-        let listed: Vec<_> = names.iter().map(|name| format!("{name:?}")).collect();
-        self.lasting_error(Code::BadType, written.at(), format!("this is no {what}"))
-            .help(format!("write one of {}", listed.join(", ")))
-            .did_you_mean(near);
+        let near = self.nearest(given, &names);
+        self.report_lasting(errors::unknown_word_in_type(written.at(), vocabulary, &names, near));
         None
     }
 
@@ -365,7 +315,7 @@ impl<'a> Checker<'a, '_> {
             ("atomic", [element]) => match self.annotation(element) {
                 Ty::Scalar(scalar) if scalar.is_integer() => return Some(Ty::Atomic(scalar)),
                 Ty::Error => return Some(Ty::Error),
-                _ => "atomic<u32>` or `atomic<i32>",
+                _ => return Some(self.refuse_type(errors::atomic_of_non_integer(span))),
             },
             ("atomic", _) => "atomic<u32>",
             ("sampler" | "sampler_comparison", []) => return Some(Ty::Sampler { comparison: name != "sampler" }),
@@ -380,7 +330,7 @@ impl<'a> Checker<'a, '_> {
             ("binding_array", _) => "binding_array<T, N>",
             _ => return Texture::named(name).map(|texture| self.texture_type(name, texture, arguments, span)),
         };
-        Some(self.bad_type(span, format!("malformed `{name}` type"), format!("write `{form}`")))
+        Some(self.refuse_type(errors::malformed_type(span, name, form)))
     }
 
     /// `ty`, or what `vec3<T>` or `mat4<T>` makes of it.
@@ -398,17 +348,13 @@ impl<'a> Checker<'a, '_> {
             (_, Ty::Scalar(scalar)) if ty.scalar() == Some(scalar) => ty,
             (Ty::Vector(..), Ty::Scalar(scalar)) if is_open => ty.with_scalar(scalar),
             (Ty::Matrix(..), Ty::Scalar(scalar)) if is_open && scalar.is_float() => ty.with_scalar(scalar),
-            _ => self.bad_type(
-                span,
-                format!("`{name}` does not take this type argument"),
-                format!("write plain `{name}`"),
-            ),
+            _ => self.refuse_type(errors::bad_numeric_type_argument(span, name)),
         }
     }
 
     fn texture_type(&mut self, name: &str, texture: Texture, arguments: Arguments<'a>, span: Span) -> Ty<'a> {
         let malformed = |checker: &mut Self, form: &str| {
-            checker.bad_type(span, format!("malformed `{name}` type"), format!("write `{name}{form}`"))
+            checker.refuse_type(errors::malformed_type(span, name, &[name, form].concat()))
         };
         let class = match (texture.class, arguments) {
             (ImageClass::Depth { .. }, []) => texture.class,
@@ -422,8 +368,8 @@ impl<'a> Checker<'a, '_> {
             },
             (ImageClass::Storage { .. }, [format, access]) => {
                 match (
-                    self.word(format, "texel format", Texture::formats()),
-                    self.word(access, "access mode", Texture::ACCESS),
+                    self.word(format, errors::Vocabulary::TexelFormat, Texture::formats()),
+                    self.word(access, errors::Vocabulary::TextureAccess, Texture::ACCESS),
                 ) {
                     (Some(StorageFormat::Bgra8Unorm), Some(access)) if access != StorageAccess::STORE => {
                         return malformed(self, "<\"bgra8unorm\", \"write\">");

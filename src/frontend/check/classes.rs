@@ -7,6 +7,7 @@ use super::scope::{HOME, Symbol};
 use super::{Checker, VarKind};
 use crate::budget::Cost;
 use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, ScopeId, StructId};
 use crate::frontend::resolve::Space;
 use crate::frontend::syntax::{self, At, Body, FunctionSyntax};
@@ -139,7 +140,7 @@ impl<'a> Checker<'a, '_> {
         });
         self.set(scope, Space::Value, &HOME.into(), span, Symbol::Class(id));
         if self.ancestry(id).nth(limits::DECLARATION_DEPTH).is_some() {
-            self.lasting_error(Code::Limit, span, format!("a class has at most {} bases", limits::DECLARATION_DEPTH));
+            self.report_lasting(errors::too_many_bases(span));
             self.classes[id].base = Some(Symbol::Failed);
         }
         for member in &syntax.body {
@@ -167,13 +168,12 @@ impl<'a> Checker<'a, '_> {
             ClassMember::ClassProp(field) => (public_name(&field.key), field!(field, field.is_abstract)),
             ClassMember::PrivateProp(field) => (Some(private_name(&field.key)), field!(field, false)),
             other => {
-                self.bad_member(other.at(), "a class holds fields, methods, accessors and one constructor")
-                    .help("give a static field its value where it is declared");
+                self.report_lasting(errors::unsupported_class_member(other.at()));
                 return;
             }
         };
         let Some((name, span)) = name else {
-            self.lasting_error(Code::BadStruct, member.at(), "a member has a plain name, neither quoted nor computed");
+            self.report_lasting(errors::member_name_not_plain(member.at()));
             return;
         };
         match &kind {
@@ -182,7 +182,7 @@ impl<'a> Checker<'a, '_> {
             }
             MemberKind::Field(_) => {}
             MemberKind::FunctionField(..) if is_static => {
-                self.bad_member(span, "a static field cannot hold a function").help("write a static method");
+                self.report_lasting(errors::static_function_field(span));
             }
             MemberKind::Method(function) | MemberKind::FunctionField(function, _) => self.read_method(function, span),
             MemberKind::Accessor(halves) => halves.iter().flatten().for_each(|half| self.read_method(half, span)),
@@ -200,11 +200,10 @@ impl<'a> Checker<'a, '_> {
         self.note_function(function);
         for decorator in function.decorators {
             self.decorators.excuse(decorator.at());
-            self.bad_member(decorator.at(), "a method takes no decorator")
-                .help("an entry point is a top-level function");
+            self.report_lasting(errors::decorated_method(decorator.at()));
         }
         if function.suspends {
-            self.bad_member(span, "a method can be neither `async` nor a generator");
+            self.report_lasting(errors::method_suspends(span));
         }
     }
 
@@ -215,8 +214,7 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         if self.classes[class].constructor.is_some() {
-            self.bad_member(constructor.key.at(), "a class has one constructor")
-                .help("use default arguments, or static methods");
+            self.report_lasting(errors::second_constructor(constructor.key.at()));
             return;
         }
         for parameter in &syntax.parameters {
@@ -267,8 +265,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => {
                 let first = earlier.span;
-                self.bad_member(member.span, format!("`{}` is declared twice in this class", key.0))
-                    .label(first, "first here");
+                self.report_lasting(errors::member_declared_twice(member.span, &key.0, first));
             }
         }
     }
@@ -308,8 +305,7 @@ impl<'a> Checker<'a, '_> {
             (_, Some(value)) if is_open => self.type_of_initializer(id, value, written),
             (Some(ty), _) => ty,
             (None, _) => {
-                self.lasting_error(Code::BadStruct, field.span, format!("the field `{}` has no type", field.name))
-                    .help(format!("write one, as in `{}: f32`", field.name));
+                self.report_lasting(errors::field_without_type(field.span, &field.name));
                 Ty::Error
             }
         };
@@ -319,28 +315,21 @@ impl<'a> Checker<'a, '_> {
         let natural = self.out.types.measure(field.ty);
         for applied in self.claim(syntax.decorators, LAYOUT) {
             let Some(bytes) = self.whole_argument(applied) else { continue };
-            let (slot, fits, rule) = match applied.name {
-                "align" => (
-                    &mut field.align,
-                    bytes.is_power_of_two() && bytes >= natural.align && bytes <= limits::FIELD_PADDING,
-                    format!("a power of two from {}", natural.align),
-                ),
-                _ => {
-                    let padding = u64::from(bytes).checked_sub(natural.size).filter(|_| !natural.holds.unsized_array);
-                    let fits = padding.is_some_and(|padding| {
-                        padding <= limits::FIELD_PADDING.into() && padding.is_multiple_of(natural.align.min(4).into())
-                    });
-                    (&mut field.size, fits, format!("whole scalars, from its own {} bytes", natural.size))
+            if applied.name == "align" {
+                let fits = bytes.is_power_of_two() && bytes >= natural.align && bytes <= limits::FIELD_PADDING;
+                field.align = fits.then_some(bytes);
+                if !fits {
+                    self.report_lasting(errors::bad_field_alignment(applied.span, bytes, natural.align));
                 }
-            };
-            *slot = fits.then_some(bytes);
-            if !fits {
-                self.lasting_error(
-                    Code::BadStruct,
-                    applied.span,
-                    format!("this field cannot have `@{}({bytes})`", applied.name),
-                )
-                .help(format!("it takes {rule}, with at most {} bytes of padding", limits::FIELD_PADDING));
+            } else {
+                let padding = u64::from(bytes).checked_sub(natural.size).filter(|_| !natural.holds.unsized_array);
+                let fits = padding.is_some_and(|padding| {
+                    padding <= limits::FIELD_PADDING.into() && padding.is_multiple_of(natural.align.min(4).into())
+                });
+                field.size = fits.then_some(bytes);
+                if !fits {
+                    self.report_lasting(errors::bad_field_size(applied.span, bytes, natural.size));
+                }
             }
         }
         Field { readonly: syntax.readonly, omissible: syntax.optional, ..field }

@@ -4,7 +4,8 @@
 //! whether or not swc kept it in the AST.
 
 use super::Checker;
-use crate::diagnostic::{Code, suggest};
+use crate::diagnostic::suggest;
+use crate::frontend::errors;
 use crate::frontend::syntax::{At, decorator_parts};
 use crate::source::Span;
 use rustc_hash::FxHashSet;
@@ -17,13 +18,13 @@ pub const SLOT: &[&str] = &["group", "binding"];
 pub const QUALIFIERS: &[&str] = &["inout", "out"];
 pub const DIAGNOSTIC: &[&str] = &["diagnostic"];
 
-const PLACES: [(&[&str], &str); 6] = [
-    (STAGES, "a top-level `export function`"),
-    (IO, "a class field or an entry's parameter"),
-    (LAYOUT, "a class field"),
-    (SLOT, "a buffer, texture or sampler declared with `declare const`"),
-    (QUALIFIERS, "a parameter"),
-    (DIAGNOSTIC, "a top-level function"),
+const PLACES: [(&[&str], errors::DecoratorTarget); 6] = [
+    (STAGES, errors::DecoratorTarget::Entry),
+    (IO, errors::DecoratorTarget::Port),
+    (LAYOUT, errors::DecoratorTarget::Field),
+    (SLOT, errors::DecoratorTarget::Resource),
+    (QUALIFIERS, errors::DecoratorTarget::Parameter),
+    (DIAGNOSTIC, errors::DecoratorTarget::Function),
 ];
 
 #[derive(Default)]
@@ -69,8 +70,7 @@ impl<'a> Checker<'a, '_> {
             self.decorators.claimed.insert(span.start);
             match claimed.iter().find(|earlier| earlier.name == name) {
                 Some(earlier) => {
-                    self.lasting_error(Code::BadDecorator, span, format!("`@{name}` is written twice"))
-                        .label(earlier.span, "first here");
+                    self.report_lasting(errors::decorator_written_twice(span, name, earlier.span));
                 }
                 None => claimed.push(Applied { name, arguments, span }),
             }
@@ -83,8 +83,7 @@ impl<'a> Checker<'a, '_> {
         let fits = counts.contains(&applied.arguments.len())
             && applied.arguments.iter().all(|argument| argument.spread.is_none());
         if !fits {
-            self.lasting_error(Code::BadDecorator, applied.span, format!("malformed `@{}`", applied.name))
-                .help(format!("write `{form}`"));
+            self.report_lasting(errors::malformed_decorator(applied.span, applied.name, form));
         }
         fits
     }
@@ -101,29 +100,16 @@ impl<'a> Checker<'a, '_> {
                 continue;
             }
             let Some((name, _)) = decorator_parts(decorator) else {
-                self.lasting_error(
-                    Code::BadDecorator,
-                    span,
-                    "a decorator is a plain name with no type arguments, such as `@fragment`",
-                );
+                self.report_lasting(errors::decorator_is_no_plain_name(span));
                 continue;
             };
-            if let Some((_, place)) = PLACES.iter().find(|(names, _)| names.contains(&name)) {
-                let code = if QUALIFIERS.contains(&name) { Code::BadReference } else { Code::BadDecorator };
-                self.lasting_error(code, span, format!("`@{name}` cannot stand here"))
-                    .help(format!("it goes on {place}"));
-                continue;
-            }
-            let error = self.lasting_error(Code::BadDecorator, span, format!("unknown decorator `@{name}`"));
-            match (name, suggest::nearest(name, PLACES.iter().flat_map(|(names, _)| *names))) {
-                ("workgroup_size", _) => error.help("give the size to the stage: `@compute([64, 1, 1])`"),
-                ("id", _) => error.help("remove it: the host sets an override by its name"),
-                (_, Some(near)) => {
-                    let word = Span::new(span.start + 1, span.start + 1 + name.len() as u32);
-                    error.help(format!("did you mean `@{near}`?")).fix(word, near)
+            self.report_lasting(match PLACES.iter().find(|(names, _)| names.contains(&name)) {
+                Some(&(_, target)) => errors::misplaced_decorator(span, name, target),
+                None => {
+                    let near = suggest::nearest(name, PLACES.iter().flat_map(|(names, _)| *names));
+                    errors::unknown_decorator(span, name, near)
                 }
-                _ => error.help("a shader has no decorators of its own; remove it"),
-            };
+            });
         }
     }
 }

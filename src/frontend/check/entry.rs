@@ -7,7 +7,7 @@ use super::interface::{Port, Ports};
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Entry, Extent, GlobalKind};
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{Io, Scalar, Ty};
@@ -41,8 +41,7 @@ impl<'a> Checker<'a, '_> {
                 let stages = self.claim(function.decorators, STAGES);
                 let Applied { name, arguments, span } = *stages.first()?;
                 if let Some(second) = stages.get(1) {
-                    self.lasting_error(Code::BadDecorator, second.span, "an entry has one stage")
-                        .help("write one function for each");
+                    self.report_lasting(errors::entry_has_two_stages(second.span));
                 }
                 let is_bare =
                     function.decorators.iter().any(|decorator| decorator.at() == span && decorator.expr.is_ident());
@@ -73,13 +72,7 @@ impl<'a> Checker<'a, '_> {
                 Some(Written { stage, span: call.span, extents: Some(extents), function: function.into() })
             }
             _ => {
-                let form = if stage == "compute" {
-                    "compute([64], () => { ... })".into()
-                } else {
-                    format!("{stage}(() => ...)")
-                };
-                self.lasting_error(Code::BadEntry, call.span, format!("malformed `{stage}(...)`"))
-                    .help(format!("write `{form}`, with the function in the call"));
+                self.report_lasting(errors::malformed_entry_call(call.span, stage));
                 None
             }
         }
@@ -98,19 +91,13 @@ impl<'a> Checker<'a, '_> {
             ["warning", "derivative_uniformity"] => Severity::Warning,
             ["error", "derivative_uniformity"] => Severity::Error,
             _ => {
-                self.lasting_error(Code::BadDecorator, span, "malformed diagnostic setting")
-                    .help("write \"off\", \"info\", \"warning\" or \"error\", then \"derivative_uniformity\"");
+                self.report_lasting(errors::malformed_diagnostic_setting(span));
                 return;
             }
         };
         match *self.out.derivative_uniformity.get_or_insert((severity, span)) {
             (earlier, first) if earlier != severity => {
-                self.lasting_error(
-                    Code::BadDecorator,
-                    span,
-                    "this setting holds for the whole module, which already has another",
-                )
-                .label(first, "set here");
+                self.report_lasting(errors::conflicting_diagnostic_settings(span, first));
             }
             _ => {}
         }
@@ -127,12 +114,7 @@ impl<'a> Checker<'a, '_> {
         let syntax = written.function.clone();
         let is_top_level = self.prefix(item.scope).is_empty();
         if !syntax.type_parameters.is_empty() || !is_top_level || !item.exported && !self.is_exported(item) {
-            self.lasting_error(
-                Code::BadEntry,
-                item.span,
-                "an entry is exported, stands at the top level, and has no type parameters",
-            )
-            .help("write `export function`");
+            self.report_lasting(errors::entry_is_no_plain_export(item.span));
         }
         let workgroup = if stage == ShaderStage::Compute { self.workgroup(&written) } else { [Extent::Fixed(0); 3] };
         let function = self.new_function(&item.name, String::new(), item.span, syntax.clone(), item.scope, Role::Entry);
@@ -145,12 +127,7 @@ impl<'a> Checker<'a, '_> {
             let name = parameter.name().map(|name| name.sym.clone()).unwrap_or_default();
             inputs.push(self.ports(Port { name, span: parameter.span, ty, io, within: None }));
             if matches!(ty, Ty::Signature(_) | Ty::Array(_, crate::frontend::types::Length::Runtime)) {
-                self.lasting_error(
-                    Code::BadFunction,
-                    parameter.span,
-                    "an entry takes neither a function nor an unsized array",
-                )
-                .help("read data from a `storage` buffer");
+                self.report_lasting(errors::entry_takes_function_or_unsized_array(parameter.span));
             }
         }
         let instance = self.check_alone(function, This::None, None)?;
@@ -168,16 +145,14 @@ impl<'a> Checker<'a, '_> {
         });
         match stage {
             ShaderStage::Vertex if !has_position => {
-                self.lasting_error(Code::BadEntry, span, "a vertex entry must give a position")
-                    .help("return a `vec4`, or a struct with a field of type `builtin<\"position\">`");
+                self.report_lasting(errors::vertex_entry_without_position(span));
                 output.iter_mut().flatten().for_each(|port| port.io.refused = true);
                 output.get_or_insert_with(|| {
                     vec![Port { name: "".into(), span, ty, io: Io { refused: true, ..io }, within: None }]
                 });
             }
             ShaderStage::Compute if output.take().is_some() && !ty.is_error() => {
-                self.lasting_error(Code::BadEntry, span, "a compute entry returns nothing")
-                    .help("write its results to a storage buffer");
+                self.report_lasting(errors::compute_entry_returns_value(span));
             }
             _ => {}
         }
@@ -203,24 +178,13 @@ impl<'a> Checker<'a, '_> {
         let extents = list
             .and_then(|list| list.elems.iter().map(|extent| self.extent(extent.as_ref()?)).collect::<Option<Vec<_>>>());
         let Some(extents) = extents else {
-            self.lasting_error(
-                Code::BadWorkgroupSize,
-                written.span,
-                "a workgroup size is a list of one to three extents, each from 1 to 16384",
-            )
-            .help("write `[8, 8]`; each is a whole number, a constant, or an `override<u32>`");
+            self.report_lasting(errors::bad_workgroup_size(written.span));
             return size;
         };
         size[..extents.len()].copy_from_slice(&extents);
         let [x, y, z] = size.map(|extent| if let Extent::Fixed(count) = extent { u64::from(count) } else { 1 });
         if z > 64 || x * y * z > 256 {
-            self.lasting_error(
-                Code::LargeWorkgroup,
-                written.span,
-                format!("a workgroup of {x} by {y} by {z} is above WebGPU's default limits"),
-            )
-            .help("they are 256 invocations in all, and 64 in z; the host must ask for more")
-            .as_warning();
+            self.report_lasting(errors::large_workgroup(written.span, x, y, z));
         }
         size
     }

@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::builtins::Builtin;
 use crate::frontend::constant::Const;
 use crate::frontend::effects::Trace;
+use crate::frontend::errors;
 use crate::frontend::ids::{GlobalId, InstanceId, Table, VarId};
 use crate::frontend::syntax::FunctionSyntax;
 use crate::frontend::types::{Scalar, Ty, Types};
@@ -136,20 +137,14 @@ impl Global<'_> {
 
     /// The error for a write to this global, which is not writable.
     pub fn refuse_write(&self, span: Span) -> Diagnostic {
-        let copy = "to change a copy, bind it with `let`";
-        let (what, help) = match self.kind {
-            GlobalKind::Constant(_) => ("a constant", "declare it with `let`, or bind a copy with `let`"),
-            GlobalKind::Override(_) => ("an override", "only the host sets it; bind a copy with `let`"),
-            GlobalKind::Resource(naga::AddressSpace::Storage { .. }, _) => {
-                ("a read-only buffer", "declare it `storage<T, \"read_write\">`, or bind a copy with `let`")
-            }
-            GlobalKind::Resource(naga::AddressSpace::Uniform, _) => ("a uniform", copy),
-            _ => ("a resource", copy),
+        let kind = match self.kind {
+            GlobalKind::Constant(_) => errors::ReadOnlyGlobal::Constant,
+            GlobalKind::Override(_) => errors::ReadOnlyGlobal::Override,
+            GlobalKind::Resource(naga::AddressSpace::Storage { .. }, _) => errors::ReadOnlyGlobal::Storage,
+            GlobalKind::Resource(naga::AddressSpace::Uniform, _) => errors::ReadOnlyGlobal::Uniform,
+            _ => errors::ReadOnlyGlobal::OtherResource,
         };
-        let message = format!("this writes to `{}`, which is {what}", self.name);
-        let mut error = Diagnostic::error(crate::Code::ReadOnly, span, message);
-        error.label(self.span, "declared here").help(help);
-        error
+        errors::write_to_read_only_global(span, &self.name, kind, self.span)
     }
 }
 

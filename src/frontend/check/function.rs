@@ -7,8 +7,8 @@ use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, VarKind};
 use crate::budget::Cost;
-use crate::diagnostic::Code;
 use crate::frontend::effects::{Place, Root};
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, ScopeId, StructId};
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter, Pattern};
@@ -113,23 +113,12 @@ impl<'a> Checker<'a, '_> {
         self.note_function(syntax);
         let prefix = self.prefix(item.scope);
         if syntax.suspends {
-            self.lasting_error(
-                Code::JavaScriptOnly,
-                item.span,
-                "a shader function can be neither `async` nor a generator",
-            )
-            .help("remove `async` or `*`");
+            self.report_lasting(errors::function_suspends(item.span));
             return Symbol::Failed;
         }
         if prefix.is_empty() {
             if item.name == "array" || Ty::numeric(&item.name).is_some() && item.name != "bool" {
-                self.lasting_error(
-                    Code::Duplicate,
-                    item.span,
-                    format!("calls of `{}` reach the constructor, not this function", item.name),
-                )
-                .help("rename it")
-                .as_warning();
+                self.report_lasting(errors::function_hidden_by_constructor(item.span, &item.name));
             }
             for applied in self.claim(syntax.decorators, DIAGNOSTIC) {
                 self.diagnostic_decorator(applied);
@@ -158,9 +147,7 @@ impl<'a> Checker<'a, '_> {
                 .then_some(signature),
             Ty::Error => None,
             other => {
-                let message = format!("this holds a function, not `{}`", self.show(other));
-                self.lasting_error(Code::Mismatch, written.at(), message)
-                    .help("write a function type, or remove the annotation");
+                self.report_lasting(errors::function_annotated_as_value(written.at(), &self.show(other)));
                 None
             }
         }
@@ -176,8 +163,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Callable {
         self.note_function(&syntax);
         if syntax.suspends {
-            self.error(Code::BadFunction, span, "a shader function can be neither `async` nor a generator")
-                .help("remove `async` or `*`");
+            self.report(errors::closure_suspends(span));
         }
         let prefix = format!("{}_", self.frame.instance.name.get(..64).unwrap_or(&self.frame.instance.name));
         let function = self.new_function(&name.into(), prefix, span, syntax.into(), self.frame.scope, Role::Free);
@@ -206,8 +192,7 @@ impl<'a> Checker<'a, '_> {
         let syntax = syntax.clone();
         let scope = self.bind_type_arguments(scope, syntax.type_parameters, type_arguments);
         if syntax.parameters.len() > limits::PARAMETERS {
-            self.lasting_error(Code::Limit, span, format!("a function takes at most {} values", limits::PARAMETERS))
-                .help("gather some in a struct");
+            self.report_lasting(errors::too_many_parameters(span));
         }
         let parameters = self.apart(scope, span, |checker| checker.parameter_types(&syntax, role, this));
         let failed = || vec![ParameterType::plain(Ty::Error); syntax.parameters.len()];
@@ -225,31 +210,30 @@ impl<'a> Checker<'a, '_> {
                 (None, Some(default)) => Some(self.type_of_default(default, this, &syntax.parameters[..index], &types)),
                 (None, None) => None,
             };
-            let problem = match () {
+            let span = parameter.span;
+            let error = match () {
                 _ if matches!(parameter.pattern, Pattern::Other(ast::Pat::Rest(_))) => {
-                    Some(("a function takes a fixed number of arguments", "take an array"))
+                    Some(errors::rest_parameter(span))
                 }
                 _ if parameter.optional && parameter.default.is_some() => {
-                    Some(("a parameter has `?` or a default, not both", "remove the `?`"))
+                    Some(errors::optional_parameter_has_default(span))
                 }
                 _ if parameter.optional && index < syntax.required() => {
-                    Some(("an optional parameter cannot come before a required one", "move it to the end"))
+                    Some(errors::optional_parameter_before_required(span))
                 }
                 _ if role == Role::Entry && (parameter.optional || parameter.default.is_some()) => {
-                    Some(("an entry's inputs are always given", "remove the default or the `?`"))
+                    Some(errors::optional_entry_input(span))
                 }
                 _ if parameter.default.is_some() && ty.is_some_and(|ty| ty.absence().undefined) => {
-                    Some(("a parameter with a default is never `undefined`", "remove `| undefined` from its type"))
+                    Some(errors::defaulted_parameter_may_be_undefined(span))
+                }
+                _ if parameter.optional && matches!(ty, Some(Ty::Signature(_))) => {
+                    Some(errors::optional_function_parameter(span))
                 }
                 _ => None,
             };
-            if let Some((message, help)) = problem {
-                self.lasting_error(Code::BadFunction, parameter.span, message).help(help);
-                ty = Some(Ty::Error);
-            } else if parameter.optional && matches!(ty, Some(Ty::Signature(_))) {
-                self.lasting_error(Code::BadFunction, parameter.span, "a function is never absent")
-                    .help("give it a default instead of `?`, such as `= (x) => x`");
-                ty = Some(Ty::Error);
+            if let Some(error) = error {
+                ty = Some(self.refuse_type(error));
             } else if let (true, Some(inner)) = (parameter.optional, ty) {
                 let inner = self.require_value(inner, parameter.span);
                 ty = Some(self.out.types.optional(inner, Absence::UNDEFINED));
@@ -302,22 +286,20 @@ impl<'a> Checker<'a, '_> {
     fn qualifier(&mut self, parameter: &Parameter<'a>, role: Role, ty: Option<Ty<'a>>) -> VarKind {
         let written = self.claim(self.program.decorators_in(parameter.lead), QUALIFIERS);
         let Some(&applied) = written.first() else { return VarKind::Parameter };
-        let (problem, help) = match role {
-            _ if written.len() > 1 => {
-                ("a parameter is `@inout` or `@out`, not both", "keep `@inout` if the function reads it")
-            }
+        let error = match role {
+            _ if written.len() > 1 => errors::parameter_has_two_qualifiers(applied.span),
             _ if parameter.default.is_some() || parameter.optional => {
-                ("a parameter that is the caller's variable must be given", "remove the default or the `?`")
+                errors::optional_reference_parameter(applied.span)
             }
-            Role::Entry => ("an entry has no caller to write to", "return the value instead"),
-            Role::Member(_, "get_" | "set_") => ("an accessor takes a value", "write a method"),
+            Role::Entry => errors::entry_takes_reference(applied.span),
+            Role::Member(_, "get_" | "set_") => errors::accessor_takes_reference(applied.span),
             _ if parameter.name().is_none() || ty.is_none_or(|ty| ty.is_handle() || matches!(ty, Ty::Signature(_))) => {
-                ("only a named parameter with a value's type can be the caller's variable", "remove the qualifier")
+                errors::parameter_cannot_be_reference(applied.span)
             }
             _ if !self.takes(applied, 0..=0, &format!("@{}", applied.name)) => return VarKind::Parameter,
             _ => return if applied.name == "out" { VarKind::Out } else { VarKind::Inout },
         };
-        self.lasting_error(Code::BadReference, applied.span, problem).help(help);
+        self.report_lasting(error);
         VarKind::Parameter
     }
 }

@@ -5,8 +5,8 @@ use super::annotation::bare;
 use super::instance::{Key, This};
 use super::scope::Symbol;
 use crate::budget::Cost;
-use crate::diagnostic::Code;
 use crate::frontend::builtins::Builtin;
+use crate::frontend::errors;
 use crate::frontend::ids::{InstanceId, ScopeId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::At;
@@ -96,13 +96,7 @@ impl<'a> Checker<'a, '_> {
                     bound[index] = self.apart(scope, span, |checker| checker.annotation(default)).unwrap_or(Ty::Error);
                 }
                 (Ty::Parameter(_), None) => {
-                    self.error(
-                        Code::TypeArguments,
-                        span,
-                        format!("the arguments do not show what `{}` is", parameter.name.sym),
-                    )
-                    .label(parameter.at(), "declared here")
-                    .help("write the type arguments: `f<f32>(...)`");
+                    self.report(errors::type_parameter_not_inferred(span, &parameter.name.sym, parameter.at()));
                     return false;
                 }
                 _ => {}
@@ -124,8 +118,12 @@ impl<'a> Checker<'a, '_> {
             };
             let scope = self.bind_type_arguments(scope, declared, arguments);
             if self.apart(scope, span, |checker| checker.satisfies(argument, constraint)) == Some(false) {
-                let message = format!("`{}` cannot be `{}`", parameter.name.sym, self.show(argument));
-                self.error(Code::Mismatch, span, message).label(constraint.at(), "it must extend this");
+                self.report(errors::constraint_not_met(
+                    span,
+                    &parameter.name.sym,
+                    &self.show(argument),
+                    constraint.at(),
+                ));
                 return false;
             }
         }
@@ -169,34 +167,31 @@ impl<'a> Checker<'a, '_> {
     /// Whether `callable` can be called as a `signature`, going by its parameters.
     pub(super) fn check_fit(&mut self, callable: Callable, signature: &'a Signature<'a>, span: Span) -> bool {
         let offered = signature.parameters.len();
-        let problem = match callable {
-            Callable::Builtin(name) => {
-                let needed = Builtin::named(name).map_or(0, |forms| forms[0].parameters.len());
-                (needed > offered).then(|| format!("it needs {}", super::call::counted(needed, "argument")))
-            }
+        let wanted = |checker: &Self| checker.show(Ty::Signature(signature));
+        let too_few = |checker: &Self, needed| {
+            (needed > offered).then(|| errors::callback_needs_more_arguments(span, &wanted(checker), needed))
+        };
+        let misfit = match callable {
+            Callable::Builtin(name) => too_few(self, Builtin::named(name).map_or(0, |forms| forms[0].parameters.len())),
             Callable::Declared(function) => {
                 let syntax = self.functions[function].syntax.clone();
                 let header = self.header(function, &placeholders(syntax.type_parameters));
                 let mut pairs = header.parameters.iter().zip(&signature.parameters).enumerate();
                 let misfit = pairs.find_map(|(index, (declared, &given))| match declared.ty? {
                     _ if declared.kind != super::VarKind::Parameter => {
-                        Some("a function type has no `@inout` or `@out`".into())
+                        Some(errors::callback_takes_reference(span, &wanted(self)))
                     }
                     ty if self.is_open(ty) || self.is_open(given) || self.converts(given, ty) => None,
                     ty => {
-                        Some(format!("its parameter {} is `{}`, not `{}`", index + 1, self.show(ty), self.show(given)))
+                        let (ty, given) = (self.show(ty), self.show(given));
+                        Some(errors::callback_parameter_mismatch(span, &wanted(self), index, &ty, &given))
                     }
                 });
-                misfit.or_else(|| {
-                    (syntax.required() > offered)
-                        .then(|| format!("it needs {}", super::call::counted(syntax.required(), "argument")))
-                })
+                misfit.or_else(|| too_few(self, syntax.required()))
             }
         };
-        let Some(problem) = problem else { return true };
-        let wanted = self.show(Ty::Signature(signature));
-        self.error(Code::Mismatch, span, format!("this function is no `{wanted}`: {problem}"))
-            .help("wrap it in an arrow that passes what it needs");
+        let Some(error) = misfit else { return true };
+        self.report(error);
         false
     }
 
@@ -236,9 +231,11 @@ impl<'a> Checker<'a, '_> {
             && !self.converts(found, promised)
             && !written.at().is_built_in()
         {
-            let message =
-                format!("this is `{}`, but the function's type says `{}`", self.show(found), self.show(promised));
-            self.lasting_error(Code::Mismatch, written.at(), message).help("make the two agree");
+            self.report_lasting(errors::result_differs_from_function_type(
+                written.at(),
+                &self.show(found),
+                &self.show(promised),
+            ));
         }
     }
 

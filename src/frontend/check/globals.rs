@@ -6,8 +6,9 @@ use super::expr::Typed;
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, Global, GlobalKind, Inference};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::constant::Const;
+use crate::frontend::errors;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::types::{BOOL, I32, Length, Ty};
@@ -43,8 +44,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(value) = value.filter(|_| is_const) {
             if self.entry_call(value).is_some() {
                 if statement.decls.len() > 1 {
-                    self.error(Code::TopLevel, item.span, "an entry has a `const` statement to itself")
-                        .help("split the statement");
+                    self.report(errors::entry_shares_statement(item.span));
                 }
                 return Symbol::Entry(item);
             }
@@ -61,11 +61,7 @@ impl<'a> Checker<'a, '_> {
             (Some(("workgroup", [inner])), _) => {
                 self.workgroup_variable(name, item.span, inner, !is_const && value.is_none())
             }
-            (Some(("perInvocation", _)), _) => self.bad_variable(
-                item.span,
-                "there is no `perInvocation<T>`",
-                "a plain `let` already belongs to one invocation",
-            ),
+            (Some(("perInvocation", _)), _) => self.refuse_variable(errors::per_invocation_type(item.span)),
             (_, Some(value)) if is_const => {
                 self.module_constant(name, item.span, written.map(|written| thawed(written).0), value)
             }
@@ -73,8 +69,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn bad_variable(&mut self, span: Span, message: impl Into<String>, help: &str) -> Symbol<'a> {
-        self.error(Code::AddressSpace, span, message).help(help);
+    pub(super) fn refuse_variable(&mut self, error: Diagnostic) -> Symbol<'a> {
+        self.report(error);
         Symbol::Failed
     }
 
@@ -90,16 +86,10 @@ impl<'a> Checker<'a, '_> {
         let checked = if let Ty::Array(element, Length::Override(_)) = ty { *element } else { ty };
         let holds = self.out.types.measure(checked).holds;
         match () {
-            _ if !is_bare_let => self.bad_variable(
-                span,
-                "workgroup memory starts as zero, and is written while the shader runs",
-                "declare it with `let` and no initializer",
-            ),
-            _ if holds.unsized_array || holds.optional || ty.is_handle() => self.bad_variable(
-                span,
-                format!("workgroup memory cannot hold `{}`", self.show(ty)),
-                "it holds scalars, vectors, matrices, atomics, sized arrays and structs",
-            ),
+            _ if !is_bare_let => self.refuse_variable(errors::workgroup_variable_is_no_bare_let(span)),
+            _ if holds.unsized_array || holds.optional || ty.is_handle() => {
+                self.refuse_variable(errors::bad_workgroup_variable_type(span, &self.show(ty)))
+            }
             _ if self.require_part(checked, span).is_error()
                 || self.require_size(checked, crate::limits::VALUE_BYTES, span).is_error() =>
             {
@@ -124,8 +114,7 @@ impl<'a> Checker<'a, '_> {
             (None, _) => self.value(value, hint),
         };
         if declared.unwrap_or(typed.ty).absence().is_possible() || self.out.types.measure(typed.ty).holds.optional {
-            self.error(code, value.at(), "a value outside any function cannot be optional")
-                .help("keep a `bool` beside it");
+            self.report(errors::optional_module_value(value.at(), code));
             return None;
         }
         if let Some(ty) = declared {
@@ -142,8 +131,7 @@ impl<'a> Checker<'a, '_> {
             self.frame.instance.report.0[errors..].iter_mut().for_each(|error| error.code = code);
         }
         if typed.constant.is_none() && !typed.ty.is_error() {
-            let help = "it may use literals, constants, constructors, operators and math builtins; compute anything else in a function";
-            self.error(code, value.at(), "this is not known when compiling").help(help);
+            self.report(errors::module_value_not_constant(value.at(), code));
         }
         typed.constant.filter(|_| !typed.ty.is_error()).map(|value| (typed.ty, value))
     }
@@ -167,11 +155,7 @@ impl<'a> Checker<'a, '_> {
             (self.input.defines.get(&name), ty, self.program.root.span.contains(span.start))
         {
             if !scalar.holds(defined) {
-                self.error(
-                    Code::BadSetting,
-                    span,
-                    format!("`{name}` is `{}`, so it cannot be defined as {defined}", scalar.name()),
-                );
+                self.report(errors::define_out_of_range(span, &name, scalar.name(), defined));
                 return Symbol::Failed;
             }
             constant = Const::Number(defined);
@@ -197,12 +181,7 @@ impl<'a> Checker<'a, '_> {
             (Some(ty), _)
                 if holds.atomic || holds.optional || ty.is_handle() || holds.unsized_array && value.is_none() =>
             {
-                let help = if ty.is_handle() {
-                    "write `declare const`"
-                } else {
-                    "atomics and unsized arrays live in buffers; keep a `bool` beside a value that may be absent"
-                };
-                return self.bad_variable(span, format!("a module variable cannot be `{}`", self.show(ty)), help);
+                return self.refuse_variable(errors::bad_module_variable_type(span, ty, &self.show(ty)));
             }
             (_, Some(value)) => match self.constant_value(value, declared, Hint::None, Code::AddressSpace) {
                 Some(found) => found,
@@ -210,11 +189,7 @@ impl<'a> Checker<'a, '_> {
             },
             (Some(ty), None) => (ty, Const::zero(ty)),
             (None, None) => {
-                return self.bad_variable(
-                    span,
-                    format!("`{name}` has neither a type nor a value"),
-                    "give it one, as in `let x: f32`",
-                );
+                return self.refuse_variable(errors::module_variable_without_type(span, &name));
             }
         };
         match self.require_value(ty, span) {
@@ -225,9 +200,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn static_global(&mut self, name: String, span: Span, field: FieldSyntax<'a>) -> Symbol<'a> {
         let symbol = match field.value {
-            _ if field.optional => {
-                self.bad_variable(span, "a static field cannot be optional", "keep a `bool` beside it")
-            }
+            _ if field.optional => self.refuse_variable(errors::optional_static_field(span)),
             Some(value) if !self.lessons.written_statics.contains(&span.start) => {
                 self.module_constant(name, span, field.ty, value)
             }
@@ -246,7 +219,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn declare_enum(&mut self, item: &'a Item<'a>, declared: &'a ast::TsEnumDecl) -> Symbol<'a> {
         if declared.declare {
-            self.error(Code::BadEnum, item.span, "this enum has no values").help("remove `declare`");
+            self.report(errors::ambient_enum(item.span));
             return Symbol::Failed;
         }
         // An initializer may name the members before it, bare or through the enum.
@@ -266,8 +239,7 @@ impl<'a> Checker<'a, '_> {
             });
             let fitting = value.filter(|value| crate::frontend::types::Scalar::I32.holds(*value));
             if value.is_some() && fitting.is_none() {
-                self.error(Code::BadEnum, member.at(), "an enum member is a constant `i32`")
-                    .help("for strings, use a union type: `\"left\" | \"right\"`");
+                self.report(errors::bad_enum_member(member.at()));
             }
             next = fitting.map(|value| value + 1.);
             let name = match &member.id {

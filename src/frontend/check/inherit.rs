@@ -4,7 +4,7 @@ use super::Checker;
 use super::classes::{FieldSyntax, Member, MemberKind, is_mixin};
 use super::scope::Symbol;
 use crate::budget::Cost;
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, StructId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
@@ -14,12 +14,12 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Accessibility, Expr};
 
 impl MemberKind<'_> {
-    pub fn noun(&self) -> &'static str {
+    pub fn noun(&self) -> errors::MemberNoun {
         match self {
-            Self::Field(_) => "a field",
-            Self::Method(_) => "a method",
-            Self::FunctionField(..) => "a function field",
-            Self::Accessor(_) => "an accessor",
+            Self::Field(_) => errors::MemberNoun::Field,
+            Self::Method(_) => errors::MemberNoun::Method,
+            Self::FunctionField(..) => errors::MemberNoun::FunctionField,
+            Self::Accessor(_) => errors::MemberNoun::Accessor,
         }
     }
 
@@ -72,13 +72,10 @@ impl<'a> Checker<'a, '_> {
             other => match self.type_expression(base).filter(|_| other.is_none()) {
                 Some(symbol) => symbol,
                 None => {
-                    let code = if base.is_call() { Code::BadMixin } else { Code::BadStruct };
-                    self.lasting_error(
-                        code,
-                        base.at(),
-                        "only a class, an interface or a mixin's result can be extended",
-                    )
-                    .help("a mixin is a function whose whole body is `return class extends Base { ... }`");
+                    self.report_lasting(match base.is_call() {
+                        true => errors::base_call_is_no_mixin(base.at()),
+                        false => errors::base_is_no_class(base.at()),
+                    });
                     Symbol::Failed
                 }
             },
@@ -106,8 +103,7 @@ impl<'a> Checker<'a, '_> {
                 self.set(scope, Space::Value, &name.sym, name.at(), base);
             }
             _ => {
-                self.lasting_error(Code::BadMixin, call.span, format!("`{}` cannot be applied like this", item.name))
-                    .help("a mixin takes the one class that its result extends, or nothing");
+                self.report_lasting(errors::bad_mixin_application(call.span, &item.name));
                 return Some(Symbol::Failed);
             }
         }
@@ -120,40 +116,35 @@ impl<'a> Checker<'a, '_> {
         for ((name, is_static), member) in self.own_members(class) {
             let inherited =
                 base.filter(|_| !name.starts_with('#')).and_then(|base| self.find_member(base, &name, is_static));
-            let problem = match (&member.kind, inherited.as_ref().map(|(_, above)| (&above.kind, above.visibility))) {
-                _ if member.is_abstract && !is_abstract => "is abstract, but its class is not".into(),
+            let (span, at) = (member.span, inherited.as_ref().map(|(_, above)| above.span));
+            let error = match (&member.kind, inherited.as_ref().map(|(_, above)| (&above.kind, above.visibility))) {
+                _ if member.is_abstract && !is_abstract => errors::abstract_member_in_concrete_class(span, &name, at),
                 (kind, _) if member.is_abstract && kind.is_defined() => {
-                    "is abstract, so it has no body or value".into()
+                    errors::abstract_member_is_defined(span, &name, at)
                 }
                 (MemberKind::Method(_) | MemberKind::Accessor(_), _)
                     if !member.is_abstract && !member.kind.is_defined() =>
                 {
-                    "has no body".into()
+                    errors::method_without_body(span, &name, at)
                 }
                 (_, None) if member.overrides && self.classes[class].base.is_none_or(|_| base.is_some()) => {
-                    "is marked `override`, but no base has it".into()
+                    errors::member_overrides_nothing(span, &name)
                 }
-                (_, Some((_, Accessibility::Private))) => {
-                    "is private in a base class, so it cannot be declared again".into()
-                }
+                (_, Some((_, Accessibility::Private))) => errors::private_member_redeclared(span, &name, at),
                 // Whether that clears what the base assigned depends on a compiler option.
                 (
                     MemberKind::Field(FieldSyntax { optional: true, value: None, is_parameter: false, .. }),
                     Some((MemberKind::Field(_), _)),
                 ) if !member.is_abstract && inherited.as_ref().is_some_and(|(_, above)| !above.is_abstract) => {
-                    "is inherited, and declaring it again may or may not clear it; remove this, or give it a value"
-                        .into()
+                    errors::optional_field_redeclared(span, &name, at)
                 }
                 (MemberKind::FunctionField(..), Some((MemberKind::Method(_), _))) | (_, None) => continue,
                 (kind, Some((above, _))) if kind.noun() != above.noun() => {
-                    format!("is {} here, but {} in a base class", kind.noun(), above.noun())
+                    errors::member_changes_kind(span, &name, kind.noun(), above.noun(), at)
                 }
                 _ => continue,
             };
-            let error = self.bad_member(member.span, format!("`{name}` {problem}"));
-            if let Some((_, above)) = inherited {
-                error.label(above.span, "inherited from here");
-            }
+            self.report_lasting(error);
         }
         if is_abstract || self.classes[class].is_mixin {
             return;
@@ -167,10 +158,12 @@ impl<'a> Checker<'a, '_> {
         });
         drop(nearest);
         if let Some((name, (_, member))) = missing {
-            let message = format!("`{}` does not implement `{name}`", self.classes[class].name);
-            self.bad_member(self.classes[class].span, message)
-                .label(member.span, "declared abstract here")
-                .help("implement it, or make the class `abstract`");
+            self.report_lasting(errors::abstract_member_not_implemented(
+                self.classes[class].span,
+                &self.classes[class].name,
+                &name,
+                member.span,
+            ));
         }
     }
 
@@ -222,9 +215,13 @@ impl<'a> Checker<'a, '_> {
                 continue;
             };
             if let Some((name, declared)) = self.missing_member(ty, contract) {
-                let message =
-                    format!("`{}` has no `{name}`, which `{}` asks for", self.classes[class].name, contract.name);
-                self.bad_member(written.at(), message).label(declared, "declared here");
+                self.report_lasting(errors::contract_member_missing(
+                    written.at(),
+                    &self.classes[class].name,
+                    &name,
+                    &contract.name,
+                    declared,
+                ));
             }
         }
     }
@@ -241,14 +238,11 @@ impl<'a> Checker<'a, '_> {
         if self.is_visible(visibility, owner, on) {
             return true;
         }
-        let class = self.classes[owner].name.clone();
-        let (message, help) = match visibility {
-            Accessibility::Protected => {
-                (format!("`{name}` is protected in `{class}`"), "a subclass may use it, on objects of its own class")
-            }
-            _ => (format!("`{name}` is private to `{class}`"), "use it inside that class, or offer a method or getter"),
-        };
-        self.error(Code::BadMember, span, message).help(help);
+        let class = &self.classes[owner].name;
+        self.report(match visibility {
+            Accessibility::Protected => errors::member_is_protected(span, name, class),
+            _ => errors::member_is_private(span, name, class),
+        });
         false
     }
 

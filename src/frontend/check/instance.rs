@@ -7,7 +7,7 @@ use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, VarKind};
 use crate::budget::Cost;
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId, StructId};
 use crate::frontend::resolve::Space;
 use crate::frontend::syntax::{self, At, Body, Pattern};
@@ -93,21 +93,16 @@ impl<'a> Checker<'a, '_> {
         self.spend((span.end - span.start) as usize, Cost::Glance);
         let open = self.waiting.iter().chain([&self.frame]).filter_map(|frame| frame.function);
         let copies = open.filter(|&open| self.functions[open].syntax.span == span).count();
-        let (code, message) = match () {
+        let error = match () {
             _ if self.exhausted || !self.spend(1, Cost::Declaration) => return true,
             _ if copies >= limits::NESTED_COPIES => {
-                (Code::Recursion, format!("`{}` keeps calling new copies of itself", self.functions[function].name))
+                errors::endless_instantiation(requested, &self.functions[function].name)
             }
-            _ if self.waiting.len() > 2 * limits::CALL_DEPTH as usize => {
-                (Code::Limit, format!("calls nest more than {} deep here", limits::CALL_DEPTH))
-            }
-            _ if self.out.instances.len() > limits::INSTANCES => {
-                (Code::Limit, "the program needs too many copies of its functions".into())
-            }
+            _ if self.waiting.len() > 2 * limits::CALL_DEPTH as usize => errors::instantiation_too_deep(requested),
+            _ if self.out.instances.len() > limits::INSTANCES => errors::too_many_instances(requested),
             _ => return false,
         };
-        self.lasting_error(code, requested, message)
-            .help("a function is copied for each type and callback it is given; use a loop");
+        self.report_lasting(error);
         self.exhausted = true;
         true
     }
@@ -211,8 +206,7 @@ impl<'a> Checker<'a, '_> {
             _ => matches!(self.annotation(written), Ty::Void | Ty::Error),
         };
         if !fits {
-            self.error(Code::BadFunction, written.at(), "`this` never has this type here")
-                .help("remove it, or take a plain parameter");
+            self.report(errors::wrong_this_parameter(written.at()));
         }
     }
 
@@ -262,9 +256,7 @@ impl<'a> Checker<'a, '_> {
                 self.hoist_pattern(pattern);
                 self.destructure(pattern, source, VarKind::Let);
             }
-            (Pattern::Other(pattern), _) => {
-                _ = self.error(Code::BadPattern, pattern.at(), "a function has no parts to name")
-            }
+            (Pattern::Other(pattern), _) => self.report(errors::function_parameter_destructured(pattern.at())),
         }
         symbol
     }
@@ -314,8 +306,7 @@ impl<'a> Checker<'a, '_> {
             (Some(ty), _) | (None, Some(&ty)) => ty,
             (None, None) => {
                 let name = written.name().map_or("x", |name| &name.sym);
-                self.lasting_error(Code::BadFunction, written.span, "this parameter has no type")
-                    .help(format!("write one, as in `{name}: f32`"));
+                self.report_lasting(errors::parameter_without_type(written.span, name));
                 Ty::Error
             }
         })
@@ -331,12 +322,7 @@ impl<'a> Checker<'a, '_> {
         let is_kernel = function.role == Role::Exported && header.parameters.iter().any(is_unsized);
         if is_kernel {
             let span = if self.program.root.span.contains(function.span.start) { function.span } else { used };
-            let message = format!(
-                "`{}` is exported and takes an unsized array, which makes it a kernel function; naga-ts has none",
-                function.name
-            );
-            self.lasting_error(Code::NotBuilt, span, message)
-                .help("remove `export`, take `array<T, N>` with a type parameter `N`, or write a `@compute` entry");
+            self.report_lasting(errors::kernel_function(span, &function.name));
         }
         is_kernel
     }

@@ -3,7 +3,7 @@
 use super::io::{BUILTIN_VALUES, COMPUTE_IN, FRAGMENT_IN, FRAGMENT_OUT, Side, VERTEX_IN, VERTEX_OUT};
 use super::{Checker, Interface};
 use crate::budget::Cost;
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Io, Scalar, StructKind, Ty};
 use crate::source::Span;
@@ -62,10 +62,6 @@ impl Port<'_> {
     fn lacks_number(&self) -> bool {
         self.io.builtin.is_none() && self.io.location.is_none() && !self.io.refused
     }
-}
-
-fn describe((stage, is_output): Side) -> String {
-    format!("a {} {}", format!("{stage:?}").to_lowercase(), if is_output { "output" } else { "input" })
 }
 
 impl<'a> Checker<'a, '_> {
@@ -143,10 +139,7 @@ impl<'a> Checker<'a, '_> {
         let mut seen = rustc_hash::FxHashMap::default();
         for port in ports.iter().filter(|port| !port.io.refused) {
             if let Some(first) = seen.insert((port.io.builtin, port.io.location, port.io.blend_source), port.span) {
-                let what =
-                    port.io.location.map_or("this built-in value".into(), |location| format!("location {location}"));
-                self.lasting_error(Code::BadStruct, port.span, format!("{what} is used twice"))
-                    .label(first, "first here");
+                self.report_lasting(errors::port_used_twice(port.span, port.io.location, first));
             }
         }
         let located: Vec<_> = ports.iter().filter(|port| port.io.builtin.is_none()).collect();
@@ -161,12 +154,7 @@ impl<'a> Checker<'a, '_> {
                 })
             };
             if side != FRAGMENT_OUT || located.len() != 2 || !has(0) || !has(1) {
-                self.lasting_error(
-                    Code::BadEntry,
-                    blended.span,
-                    "dual-source blending takes exactly two fragment outputs of one type",
-                )
-                .help("give both `@location(0)`, and one each `@blend_src(0)` and `@blend_src(1)`");
+                self.report_lasting(errors::bad_dual_source_blending(blended.span));
             }
         }
     }
@@ -174,45 +162,26 @@ impl<'a> Checker<'a, '_> {
     fn check_port(&mut self, port: &Port<'a>, side: Side) -> bool {
         let known = BUILTIN_VALUES.iter().find(|known| Some(known.value) == port.io.builtin);
         let limit = if side == FRAGMENT_OUT { 8 } else { 32 };
-        let (code, message, help) = match known {
+        let error = match known {
             Some(known) if known.sides.contains(&side) => return true,
-            Some(known) => {
-                let sides: Vec<_> = known.sides.iter().copied().map(describe).collect();
-                (
-                    Code::MisplacedBuiltinValue,
-                    format!("`{}` cannot be {}", known.name, describe(side)),
-                    format!("it is {}", sides.join(" or ")),
-                )
+            Some(known) => errors::misplaced_builtin_value(port.span, known.name, side, known.sides),
+            None if side == COMPUTE_IN => errors::compute_input_is_no_builtin(port.span, &port.name),
+            None if port.ty.lanes().is_none_or(|(_, scalar)| scalar == Scalar::Bool) => {
+                errors::bad_port_type(port.span, side, &self.show(port.ty))
             }
-            None if side == COMPUTE_IN => (
-                Code::ComputeInput,
-                format!("`{}` is no built-in value, and a compute entry has no other inputs", port.name),
-                "take `builtin<\"global_invocation_id\">`, and read data from a buffer".into(),
-            ),
-            None if port.ty.lanes().is_none_or(|(_, scalar)| scalar == Scalar::Bool) => (
-                Code::Mismatch,
-                format!("{} cannot be `{}`", describe(side), self.show(port.ty)),
-                "it is a number or a vector of numbers; send a `bool` as a `u32`, and a matrix as columns".into(),
-            ),
-            None if port.io.location.is_some_and(|location| location >= limit) => (
-                Code::BadEntry,
-                format!("{} has a location below {limit}", describe(side)),
-                "number them from 0".into(),
-            ),
+            None if port.io.location.is_some_and(|location| location >= limit) => {
+                errors::location_too_high(port.span, side, limit)
+            }
             // A struct of varyings may be used on another side, but a bare value has no such excuse.
             None if port.io.interpolation.is_some()
                 && port.within.is_none()
                 && matches!(side, VERTEX_IN | FRAGMENT_OUT) =>
             {
-                (
-                    Code::BadDecorator,
-                    format!("{} is not interpolated", describe(side)),
-                    "remove the interpolation".into(),
-                )
+                errors::port_is_not_interpolated(port.span, side)
             }
             None => return true,
         };
-        self.lasting_error(code, port.span, message).help(help);
+        self.report_lasting(error);
         false
     }
 
@@ -233,19 +202,14 @@ impl<'a> Checker<'a, '_> {
                 }
             }
             _ => {
-                let near =
-                    self.nearest(&port.name, sent.iter().map(|output| &output.name)).filter(|_| source.is_none());
-                let count = if source.is_some() {
-                    "vertex entries send it at different locations"
-                } else {
-                    "no vertex entry here sends a value of that name"
-                };
-                let error =
-                    self.lasting_error(Code::BadStruct, port.span, format!("`{}` has no location: {count}", port.name));
-                source.into_iter().chain(rival).for_each(|output| {
-                    _ = error.label(output.span, format!("location {}", output.io.location.unwrap_or(0)))
+                let near = self.nearest(&port.name, sent.iter().map(|output| &output.name));
+                self.report_lasting(match source.zip(rival) {
+                    Some((source, rival)) => {
+                        let outputs = [source, rival].map(|output| (output.span, output.io.location.unwrap_or(0)));
+                        errors::varying_name_is_ambiguous(port.span, &port.name, outputs)
+                    }
+                    None => errors::varying_name_not_sent(port.span, &port.name, near),
                 });
-                error.help(format!("write its number: `{}: location<0, T>`", port.name)).did_you_mean(near);
                 port.io.refused = true;
             }
         }
@@ -258,28 +222,19 @@ impl<'a> Checker<'a, '_> {
             return;
         };
         let output = sent.iter().find(|output| output.io.location == Some(location));
-        let problem = match output {
-            None => "the vertex entry sends nothing there".into(),
+        let error = match output {
+            None => errors::varying_location_not_sent(input.span, &input.name, location),
             Some(output) if output.ty != input.ty => {
-                format!("the vertex entry sends `{}`, not `{}`", self.show(output.ty), self.show(input.ty))
+                let (sent, read) = (self.show(output.ty), self.show(input.ty));
+                errors::varying_type_differs(input.span, &input.name, location, &sent, &read, output.span)
             }
             Some(output) if output.interpolation() != input.interpolation() => {
-                "the vertex entry interpolates it differently".into()
+                errors::varying_interpolation_differs(input.span, &input.name, location, output.span)
             }
             Some(_) => return,
         };
-        let error = self.lasting_error(
-            Code::VaryingMismatch,
-            input.span,
-            format!("`{}` reads location {location}, but {problem}", input.name),
-        );
-        error.help("let both stages share one struct");
-        if let Some(output) = output {
-            error.label(output.span, "sent here");
-        }
         // A vertex entry with no varyings, such as a shadow pass, may be for another pipeline.
-        if sent.iter().all(|output| output.io.location.is_none()) {
-            error.as_warning();
-        }
+        let sends_nothing = sent.iter().all(|output| output.io.location.is_none());
+        self.report_lasting(if sends_nothing { error.into_warning() } else { error });
     }
 }

@@ -3,7 +3,8 @@
 use super::Checker;
 use super::annotation::{Arguments, applied, bare};
 use super::decorators::IO;
-use crate::diagnostic::Code;
+use crate::diagnostic::Diagnostic;
+use crate::frontend::errors;
 use crate::frontend::resolve::Space;
 use crate::frontend::syntax::{self, At};
 use crate::frontend::types::{BOOL, F32, Io, Length, Scalar, Ty, U32};
@@ -65,8 +66,8 @@ fn words_of_type(written: &TsType) -> Option<Vec<Atom>> {
 }
 
 impl<'a> Checker<'a, '_> {
-    fn bad_io(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Io {
-        self.lasting_error(code, span, message).help(help);
+    fn refuse_io(&mut self, error: Diagnostic) -> Io {
+        self.report_lasting(error);
         Io { refused: true, ..Io::default() }
     }
 
@@ -74,12 +75,9 @@ impl<'a> Checker<'a, '_> {
         let name = name.map_or("", |name| name);
         let found = BUILTIN_VALUES.iter().find(|known| known.name == name);
         if found.is_none() {
-            let near =
-                self.nearest(name, BUILTIN_VALUES.iter().map(|known| known.name)).map(|near| format!("{near:?}"));
-            let all: Vec<_> = BUILTIN_VALUES.iter().map(|known| known.name).collect();
-            self.lasting_error(Code::UnknownBuiltinValue, span, "this is no built-in value")
-                .help(format!("they are: {}", all.join(", ")))
-                .did_you_mean(near);
+            let all = BUILTIN_VALUES.map(|known| known.name);
+            let near = self.nearest(name, all);
+            self.report_lasting(errors::unknown_builtin_value(span, &all, near));
         }
         found
     }
@@ -102,7 +100,7 @@ impl<'a> Checker<'a, '_> {
             _ => None,
         };
         match kind.zip(sampling) {
-            None => self.bad_io(Code::BadDecorator, span, "malformed interpolation", "write \"flat\", or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\""),
+            None => self.refuse_io(errors::malformed_interpolation(span)),
             interpolation => Io { interpolation, ..io },
         }
     }
@@ -128,21 +126,11 @@ impl<'a> Checker<'a, '_> {
                     (self.annotation(written), Io { location: Some(location as u32), ..Io::default() })
                 }
                 _ => {
-                    return (
-                        self.bad_type(number.at(), "a location is a whole number", "write `location<0, T>`"),
-                        refused.1,
-                    );
+                    return (self.refuse_type(errors::location_is_no_whole_number(number.at())), refused.1);
                 }
             },
             _ => {
-                return (
-                    self.bad_type(
-                        span,
-                        format!("malformed `{name}` type"),
-                        "write `builtin<\"position\">` or `location<0, vec4>`",
-                    ),
-                    refused.1,
-                );
+                return (self.refuse_type(errors::malformed_attribute_type(span, name)), refused.1);
             }
         };
         for member in options.iter().flat_map(|options| &options.members) {
@@ -156,12 +144,7 @@ impl<'a> Checker<'a, '_> {
                 (Some(("blend_src", _)), Some(ast::TsLit::Number(source))) if source.value.fract() == 0. => {
                     Io { blend_source: Some(source.value as u32), ..io }
                 }
-                _ => self.bad_io(
-                    Code::BadDecorator,
-                    member.at(),
-                    "unknown option",
-                    "they are `interpolate: \"flat\"`, `invariant: true` and `blend_src: 1`",
-                ),
+                _ => self.refuse_io(errors::unknown_attribute_option(member.at())),
             };
         }
         let io = self.check_io(io, ty, span);
@@ -190,12 +173,9 @@ impl<'a> Checker<'a, '_> {
                 .map(|argument| syntax::string_literal(&argument.expr))
                 .collect::<Option<Vec<_>>>();
             let changed = match applied.name {
-                "builtin" | "location" if io.builtin.is_some() || io.location.is_some() => Some(self.bad_io(
-                    Code::BadDecorator,
-                    applied.span,
-                    "a value has one location, or is one built-in value",
-                    "remove one of them",
-                )),
+                "builtin" | "location" if io.builtin.is_some() || io.location.is_some() => {
+                    Some(self.refuse_io(errors::value_has_two_bindings(applied.span)))
+                }
                 "location" => self.whole_argument(applied).map(|location| Io { location: Some(location), ..io }),
                 "blend_src" => self.whole_argument(applied).map(|source| Io { blend_source: Some(source), ..io }),
                 "interpolate" => Some(self.interpolation(io, words, applied.span)),
@@ -217,39 +197,25 @@ impl<'a> Checker<'a, '_> {
             BuiltIn::ClipDistances => matches!(ty, Ty::Array(&F32, Length::Fixed(1..=8))),
             _ => ty == known.ty,
         };
-        let (code, message, help) = match known {
+        let error = match known {
             _ if io.refused || ty.is_error() => return Io { refused: true, ..io },
-            Some(known) if !has_its_type(known) => {
-                let wanted = if known.value == BuiltIn::ClipDistances {
-                    "array<f32, N>`, with `N` up to `8".into()
-                } else {
-                    self.show(known.ty)
-                };
-                (
-                    Code::Mismatch,
-                    format!("`{}` is not `{}`", known.name, self.show(ty)),
-                    format!("its type is `{wanted}`"),
-                )
-            }
+            Some(known) if !has_its_type(known) => match known.value {
+                BuiltIn::ClipDistances => errors::wrong_clip_distances_type(span, &self.show(ty)),
+                _ => errors::wrong_builtin_value_type(span, known.name, &self.show(ty), &self.show(known.ty)),
+            },
             _ if io.invariant && !matches!(io.builtin, Some(BuiltIn::Position { .. })) => {
-                (Code::BadDecorator, "only `position` can be invariant".into(), "remove it".into())
+                errors::invariant_without_position(span)
             }
-            _ if io.location.is_none() && (io.interpolation.is_some() || io.blend_source.is_some()) => (
-                Code::BadDecorator,
-                "interpolation and `blend_src` go with a written location".into(),
-                "add `@location(N)`, or remove them".into(),
-            ),
+            _ if io.location.is_none() && (io.interpolation.is_some() || io.blend_source.is_some()) => {
+                errors::attribute_needs_location(span)
+            }
             _ if ty.scalar().is_some_and(Scalar::is_integer)
                 && io.interpolation.is_some_and(|(kind, _)| kind != Interpolation::Flat) =>
             {
-                (
-                    Code::BadDecorator,
-                    "an integer cannot be interpolated".into(),
-                    "remove it: an integer is always flat".into(),
-                )
+                errors::interpolated_integer(span)
             }
             _ => return io,
         };
-        self.bad_io(code, span, message, help)
+        self.refuse_io(error)
     }
 }

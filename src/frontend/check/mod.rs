@@ -58,6 +58,7 @@ pub use facts::*;
 pub use loops::Loop;
 pub use operators::result_type;
 
+use super::errors;
 use super::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId, Table};
 use super::resolve::{Item, NameHasher, Program, Space};
 use super::syntax::FunctionSyntax;
@@ -245,14 +246,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn not_built(&mut self, span: Span, name: &str) -> bool {
-        let (feature, help) = match name {
-            "f64" | "vec2f64" | "vec3f64" | "vec4f64" => ("emulated `f64`", "use `f32`"),
-            "console" => ("GPU `console`", "write the values to a storage buffer"),
-            "grad" => ("`grad`", "take the difference of two evaluations"),
-            "workgroup_size" => ("kernel functions", "write a `@compute([x, y, z])` entry"),
+        self.report_lasting(match name {
+            "f64" | "vec2f64" | "vec3f64" | "vec4f64" => errors::f64_not_built(span),
+            "console" => errors::console_not_built(span),
+            "grad" => errors::grad_not_built(span),
+            "workgroup_size" => errors::kernels_not_built(span),
             _ => return false,
-        };
-        self.lasting_error(Code::NotBuilt, span, format!("naga-ts does not have {feature}")).help(help);
+        });
         true
     }
 }

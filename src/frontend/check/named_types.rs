@@ -6,6 +6,7 @@ use super::lookout::Among;
 use super::scope::Symbol;
 use crate::budget::Cost;
 use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, ScopeId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At};
@@ -42,7 +43,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 Some(Symbol::Enum(_)) if self.value_named(&reference.type_name).is_some() => return I32,
                 Some(Symbol::Failed) => Symbol::Failed,
-                _ => return self.bad_type(path.at(), "unknown type", "the name before the dot must be a namespace"),
+                _ => return self.refuse_type(errors::type_qualifier_is_no_namespace(path.at())),
             },
         };
         self.type_of_symbol(symbol, reference.type_params.as_deref(), span)
@@ -55,11 +56,9 @@ impl<'a> Checker<'a, '_> {
             ("builtin" | "location", _) => self.attribute_type(&name.sym, arguments, span).0,
             ("Record", [keys, value]) => self.record_type(keys, value),
             ("Array", [element]) => self.array_type(element, Length::Runtime, span),
-            ("uniform" | "storage" | "immediate" | "override" | "workgroup", _) => self.bad_type(
-                span,
-                format!("`{}<T>` is only the type of a top-level declaration", name.sym),
-                "write `T` itself",
-            ),
+            ("uniform" | "storage" | "immediate" | "override" | "workgroup", _) => {
+                self.refuse_type(errors::misplaced_address_space_type(span, &name.sym))
+            }
             _ => {
                 let mut in_namespaces = self.program.items.iter().map(|(_, item)| item).filter(|item| {
                     item.exported
@@ -128,7 +127,7 @@ impl<'a> Checker<'a, '_> {
             },
             Symbol::Enum(_) => plain(self, I32),
             Symbol::Failed => Ty::Error,
-            _ => self.bad_type(span, "this is a module, not a type", "name one of its types after a dot"),
+            _ => self.refuse_type(errors::module_used_as_type(span)),
         }
     }
 
@@ -143,11 +142,7 @@ impl<'a> Checker<'a, '_> {
         match self.named_types.get(&key) {
             Some(Some(ty)) => return *ty,
             Some(None) => {
-                return self.bad_type(
-                    used,
-                    format!("`{}` is defined in terms of itself", item.name),
-                    "break the cycle",
-                );
+                return self.refuse_type(errors::type_defined_by_itself(used, &item.name));
             }
             None => self.named_types.insert(key.clone(), None),
         };
@@ -181,9 +176,7 @@ impl<'a> Checker<'a, '_> {
         if written.len() > declared.len()
             || declared[written.len()..].iter().any(|parameter| parameter.default.is_none())
         {
-            let message =
-                format!("expected {}, found {}", super::call::counted(declared.len(), "type argument"), written.len());
-            self.lasting_error(Code::TypeArguments, span, message);
+            self.report_lasting(errors::type_argument_count_mismatch(span, declared.len(), written.len()));
             return None;
         }
         let mut arguments: Vec<_> = written.iter().map(|argument| self.type_argument(argument)).collect();
@@ -239,11 +232,7 @@ impl<'a> Checker<'a, '_> {
         match count.filter(|count| *count > 0) {
             Some(_) if value.is_error() => value,
             Some(count) => Ty::Record(self.out.types.keep(key), self.out.types.keep(value), count as u32),
-            None => self.bad_type(
-                keys.at(),
-                "these cannot be the keys of a `Record`",
-                "use a union of strings, or an enum numbered from 0 with no gaps",
-            ),
+            None => self.refuse_type(errors::bad_record_keys(keys.at())),
         }
     }
 

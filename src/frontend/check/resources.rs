@@ -5,8 +5,8 @@ use super::decorators::{Applied, SLOT};
 use super::literal::Hint;
 use super::scope::Symbol;
 use super::{Checker, GlobalKind};
-use crate::diagnostic::Code;
 use crate::frontend::constant::Const;
+use crate::frontend::errors;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::types::{Scalar, Texture, Ty};
@@ -45,11 +45,7 @@ impl<'a> Checker<'a, '_> {
         let (ty, space) = match wrapper {
             Some(("override", [ty])) if !is_let => return Some(self.override_constant(name, span, ty, value)),
             Some((space, _)) if !statement.declare && (call.is_none() || is_let) => {
-                return Some(self.bad_variable(
-                    span,
-                    format!("`{space}<T>` is something that the host supplies"),
-                    "write `declare const`",
-                ));
+                return Some(self.refuse_variable(errors::resource_without_declare(span, space)));
             }
             Some((space, arguments)) => self.buffer(space, arguments, written.map_or(span, At::at), is_let),
             None if !statement.declare => return None,
@@ -57,18 +53,15 @@ impl<'a> Checker<'a, '_> {
             None => (self.declared_handle(written, span)?, AddressSpace::Handle),
         };
         let extra = match (call, written, value) {
-            (Some(_), Some(written), _) => {
-                Some((written.at(), "the call says what this resource is", "remove the annotation"))
-            }
-            (None, _, Some(value)) => Some((value.at(), "the host supplies this value", "remove the initializer")),
+            (Some(_), Some(written), _) => Some(errors::resource_call_is_annotated(written.at())),
+            (None, _, Some(value)) => Some(errors::resource_has_initializer(value.at())),
             _ => None,
         };
-        if let Some((at, message, help)) = extra.filter(|_| !ty.is_error()) {
-            self.error(Code::BadResource, at, message).help(help);
+        if let Some(error) = extra.filter(|_| !ty.is_error()) {
+            self.report(error);
         }
         if is_let && !ty.is_error() {
-            self.error(Code::BadResource, span, "a resource is declared `const`")
-                .help("write `declare const`; \"read_write\" makes a buffer writable");
+            self.report(errors::resource_is_not_const(span));
         }
         let slot = match call {
             Some((call, _)) if !call.arguments.is_empty() => self.slot_arguments(call),
@@ -90,23 +83,15 @@ impl<'a> Checker<'a, '_> {
     /// The type after a `declare const` with no wrapper.
     fn declared_handle(&mut self, written: Option<&'a TsType>, span: Span) -> Option<Ty<'a>> {
         if matches!(written.and_then(applied), Some(("workgroup", _))) {
-            self.bad_variable(span, "the host does not supply workgroup memory", "write `let`, without `declare`");
+            self.refuse_variable(errors::workgroup_memory_from_host(span));
             return Some(Ty::Error);
         }
         let ty = written.map_or(Ty::Void, |written| self.annotation(written));
         if ty.is_handle() || ty.is_error() {
             return Some(ty);
         }
-        let inner = if ty == Ty::Void { "T".into() } else { self.show(ty) };
-        Some(
-            self.fail(
-                Code::BadResource,
-                span,
-                "this does not say how the host supplies the value",
-                format!("write `uniform<{inner}>` or `storage<{inner}>`"),
-            )
-            .ty,
-        )
+        let inner = (ty != Ty::Void).then(|| self.show(ty));
+        Some(self.refuse(errors::resource_without_address_space(span, inner.as_deref())).ty)
     }
 
     fn buffer(&mut self, wrapper: &str, arguments: Arguments<'a>, span: Span, is_let: bool) -> (Ty<'a>, AddressSpace) {
@@ -116,40 +101,31 @@ impl<'a> Checker<'a, '_> {
         let space = match (wrapper, arguments) {
             ("storage", [_]) => AddressSpace::Storage { access: if is_let { writable } else { StorageAccess::LOAD } },
             ("storage", [_, access]) => AddressSpace::Storage {
-                access: self.word(access, "access mode of a buffer", modes).unwrap_or(writable),
+                access: self.word(access, errors::Vocabulary::BufferAccess, modes).unwrap_or(writable),
             },
             ("uniform", [_]) => AddressSpace::Uniform,
             ("immediate", [_]) => AddressSpace::Immediate,
-            _ => {
-                let help = if wrapper == "storage" {
-                    "write `storage<T>` or `storage<T, \"read_write\">`".into()
-                } else {
-                    format!("write `{wrapper}<T>`, in a `const`")
-                };
-                return (self.bad_type(span, format!("malformed `{wrapper}` type"), help), AddressSpace::Uniform);
-            }
+            _ => return (self.refuse_type(errors::malformed_resource_type(span, wrapper)), AddressSpace::Uniform),
         };
         let (at, ty) = (arguments[0].at(), self.part_type(&arguments[0]));
         let (holds, is_storage) = (self.out.types.measure(ty).holds, wrapper == "storage");
-        let (problem, help) = match () {
-            _ if holds.bool => ("a `bool`, which has no layout", "store a `u32`, and compare it with 0"),
-            _ if holds.optional => ("an optional value", "store a `u32` flag beside the value"),
-            _ if holds.atomic && !is_storage => ("an atomic", "use `storage<T, \"read_write\">`"),
-            _ if holds.array && wrapper == "immediate" => ("an array", "use a `uniform`, or separate fields"),
-            _ if holds.unsized_array && !is_storage => ("an array with no length", "give it one, or use `storage<T>`"),
-            _ if holds.misplaced_array => {
-                ("an array with no length that is not its last field", "move it to the end of the outermost struct")
+        let error = match () {
+            _ if holds.bool => errors::buffer_holds_bool(at, wrapper, &self.show(ty)),
+            _ if holds.optional => errors::buffer_holds_optional(at, wrapper, &self.show(ty)),
+            _ if holds.atomic && !is_storage => errors::atomic_outside_storage(at, wrapper, &self.show(ty)),
+            _ if holds.array && wrapper == "immediate" => errors::immediate_holds_array(at, wrapper, &self.show(ty)),
+            _ if holds.unsized_array && !is_storage => {
+                errors::unsized_array_outside_storage(at, wrapper, &self.show(ty))
             }
+            _ if holds.misplaced_array => errors::unsized_array_is_not_last(at, wrapper, &self.show(ty)),
             _ if holds.atomic && space == (AddressSpace::Storage { access: StorageAccess::LOAD }) => {
-                self.error(Code::ReadOnly, at, "a buffer of atomics must be writable")
-                    .help("write `storage<T, \"read_write\">`");
+                self.report(errors::read_only_buffer_of_atomics(at));
                 return (ty, space);
             }
             _ if is_storage => return (ty, space),
             _ => return (self.require_size(ty, limits::VALUE_BYTES, at), space),
         };
-        let message = format!("`{wrapper}` cannot hold `{}`: it has {problem}", self.show(ty));
-        (self.fail(Code::Layout, at, message, help).ty, space)
+        (self.refuse(error).ty, space)
     }
 
     fn override_constant(
@@ -163,8 +139,7 @@ impl<'a> Checker<'a, '_> {
             ty @ Ty::Scalar(scalar) if scalar != Scalar::F16 => ty,
             Ty::Error => return Symbol::Failed,
             _ => {
-                self.error(Code::BadType, written.at(), "an override is `f32`, `i32`, `u32` or `bool`")
-                    .help("use a `uniform` for anything larger");
+                self.report(errors::bad_override_type(written.at()));
                 return Symbol::Failed;
             }
         };
@@ -172,8 +147,7 @@ impl<'a> Checker<'a, '_> {
             let typed = self.leniently(value, Hint::Type(ty));
             let typed = self.coerce(typed, ty);
             if typed.constant.is_none() && !typed.ty.is_error() {
-                self.error(Code::BadResource, value.at(), "the default of an override is a constant")
-                    .help("compute the rest in a function");
+                self.report(errors::override_default_not_constant(value.at()));
             }
             typed.constant
         });
@@ -187,11 +161,7 @@ impl<'a> Checker<'a, '_> {
             .number()
             .filter(|value| *value >= 0. && Scalar::I32.holds(*value) && typed.ty != crate::frontend::types::BOOL);
         if value.is_none() && !typed.ty.is_error() {
-            self.lasting_error(
-                Code::BadDecorator,
-                expr.at(),
-                "this must be a whole number from 0 to 2147483647, or a constant that is one",
-            );
+            self.report_lasting(errors::attribute_is_no_whole_number(expr.at()));
         }
         value.map(|value| value as u32)
     }
@@ -205,8 +175,7 @@ impl<'a> Checker<'a, '_> {
         let written = self.claim(self.program.decorators_in(before), SLOT);
         let [group, binding] = ["group", "binding"].map(|name| written.iter().find(|applied| applied.name == name));
         if let (Some(group), None) = (group, binding) {
-            self.error(Code::BadDecorator, group.span, "`@group` needs a `@binding` beside it")
-                .help("write `@group(1) @binding(0)`");
+            self.report(errors::group_without_binding(group.span));
         }
         let binding = self.whole_argument(*binding?)?;
         Some(ResourceBinding { group: group.map_or(Some(0), |group| self.whole_argument(*group))?, binding })
@@ -222,7 +191,7 @@ impl<'a> Checker<'a, '_> {
             (None, [binding]) => (None, &*binding.expr),
             (None, [group, binding]) => (Some(&*group.expr), &*binding.expr),
             _ => {
-                self.error(Code::BadResource, call.span, "these arguments name no slot").help("write `(binding)`, `(group, binding)` or `({ group, binding })`; the access mode is a type argument");
+                self.report(errors::malformed_slot_arguments(call.span));
                 return None;
             }
         };
@@ -249,11 +218,7 @@ impl<'a> Checker<'a, '_> {
         for (name, span) in entries.chain(order.iter().map(|(_, span, id)| (self.out.globals[*id].name.clone(), *span)))
         {
             if let Some(first) = names.insert(name.clone(), span) {
-                self.out
-                    .report
-                    .error(Code::Duplicate, span, format!("the host would find two things called `{name}`"))
-                    .label(first, "the other one")
-                    .help("rename one of them");
+                self.out.report.push(errors::host_name_used_twice(span, &name, first));
             }
         }
         for &(_, span, id) in &order {
@@ -261,12 +226,9 @@ impl<'a> Checker<'a, '_> {
                 continue;
             };
             if group >= crate::limits::GROUPS {
-                self.lasting_error(Code::Limit, span, format!("no device has the group {group}"))
-                    .help("number groups from 0; every device has 4");
+                self.report_lasting(errors::group_too_high(span, group));
             } else if let Some(first) = taken.insert((group, binding), span) {
-                self.lasting_error(Code::BadResource, span, format!("group {group}, binding {binding} is taken"))
-                    .label(first, "by this")
-                    .help("choose another, or name none");
+                self.report_lasting(errors::slot_taken(span, group, binding, first));
             }
         }
         let mut free = (0..).filter(|binding| !taken.contains_key(&(0, *binding)));

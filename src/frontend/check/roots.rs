@@ -6,7 +6,7 @@ use super::interface::Ports;
 use super::scope::Symbol;
 use super::{Checker, GlobalKind};
 use crate::budget::Cost;
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
 use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
 use crate::frontend::types::{Callable, Signature, Ty};
@@ -55,13 +55,12 @@ impl<'a> Checker<'a, '_> {
     fn refuse_excess(&mut self) {
         let globals = self.out.globals.iter().map(|(_, global)| global);
         let global = globals.filter(|global| !matches!(global.kind, GlobalKind::Constant(_))).nth(limits::GLOBALS);
-        let (span, most, what) = match (self.out.entries.get(limits::ENTRIES), global) {
-            (Some(entry), _) => (entry.span, limits::ENTRIES, "entries"),
-            (_, Some(global)) => (global.span, limits::GLOBALS, "resources, overrides and module variables"),
+        let error = match (self.out.entries.get(limits::ENTRIES), global) {
+            (Some(entry), _) => errors::too_many_entries(entry.span),
+            (_, Some(global)) => errors::too_many_globals(global.span),
             _ => return,
         };
-        self.lasting_error(Code::Limit, span, format!("a program has at most {most} {what}"))
-            .help("split it into several");
+        self.report_lasting(error);
     }
 
     fn full_name(&self, item: &Item<'a>) -> Atom {
@@ -160,9 +159,8 @@ impl<'a> Checker<'a, '_> {
                 Some(Symbol::Item(item)) => item.span,
                 _ => Span::new(root.span.start, root.span.start),
             };
-            let near = self.nearest(name, &names).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            self.lasting_error(Code::BadSetting, span, format!("`{name}` cannot be defined"))
-                .help(format!("only a scalar `const` of the compiled file can{near}"));
+            let near = self.nearest(name, &names);
+            self.report_lasting(errors::define_names_no_constant(span, name, near));
         }
     }
 

@@ -6,6 +6,7 @@ use super::lookout::Among;
 use crate::budget::Cost;
 use crate::diagnostic::{Code, suggest};
 use crate::frontend::builtins::{Builtin, CONSTANTS};
+use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, GlobalId, Id, ScopeId, VarId};
 use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At};
@@ -82,12 +83,10 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn introduce(&mut self, space: Space, name: &ast::Ident, symbol: Symbol<'a>) {
         let span = syntax::name_span(name);
         if matches!(&*name.sym, "eval" | "arguments") {
-            self.error(Code::ReservedName, span, format!("`{}` cannot be declared", name.sym)).help("rename it");
+            self.report(errors::reserved_name(span, &name.sym));
         }
         if let Some((_, first)) = self.symbols.insert((self.frame.scope, space, name.sym.clone()), (symbol, span)) {
-            self.error(Code::Duplicate, span, format!("`{}` is declared twice in this scope", name.sym))
-                .label(first, "first declared here")
-                .help("rename one of them, or assign the first instead of declaring it again");
+            self.report(errors::local_declared_twice(span, &name.sym, first));
         }
     }
 
@@ -145,9 +144,10 @@ impl<'a> Checker<'a, '_> {
         match self.item_values.get(&(item as *const _)) {
             Some(Some(symbol)) => return *symbol,
             Some(None) => {
-                let code = if matches!(item.kind, ItemKind::Class(_)) { Code::BadStruct } else { Code::TooEarly };
-                self.lasting_error(code, used, format!("`{}` is defined in terms of itself", item.name))
-                    .label(item.span, "declared here");
+                self.report_lasting(match item.kind {
+                    ItemKind::Class(_) => errors::class_defined_by_itself(used, &item.name, item.span),
+                    _ => errors::value_defined_by_itself(used, &item.name, item.span),
+                });
                 return Symbol::Failed;
             }
             None => self.item_values.insert(item, None),
@@ -198,10 +198,10 @@ impl<'a> Checker<'a, '_> {
         }
         let names = self.program.names(scope).filter(|(of, _)| *of == space).map(|(_, name)| name);
         let near = self.nearest(name, names);
-        let (code, what) = if space == Space::Type { (Code::BadType, "type") } else { (Code::UnknownName, "value") };
-        self.lasting_error(code, span, format!("this namespace exports no {what} `{name}`"))
-            .help("only what has `export` before it is seen from outside")
-            .did_you_mean(near);
+        self.report_lasting(match space {
+            Space::Type => errors::namespace_lacks_type(span, name, near),
+            Space::Value => errors::namespace_lacks_value(span, name, near),
+        });
         Symbol::Failed
     }
 
@@ -254,10 +254,10 @@ impl<'a> Checker<'a, '_> {
         if self.not_built(span, name) {
             return;
         }
-        let (space, other, what) = match code {
-            Code::BadType => (Space::Type, Space::Value, "type"),
-            Code::UnknownFunction => (Space::Value, Space::Type, "function"),
-            _ => (Space::Value, Space::Type, "name"),
+        let (space, other, sought) = match code {
+            Code::BadType => (Space::Type, Space::Value, errors::Sought::Type),
+            Code::UnknownFunction => (Space::Value, Space::Type, errors::Sought::Function),
+            _ => (Space::Value, Space::Type, errors::Sought::Value),
         };
         let declared = if self.can_suggest() { self.visible_names(space) } else { Vec::new() };
         let mut built_in: Vec<_> = TYPE_NAMES.split(' ').collect();
@@ -278,20 +278,7 @@ impl<'a> Checker<'a, '_> {
         });
         self.spend(1, Cost::Declaration);
         let report = if space == Space::Type { &mut self.out.report } else { &mut self.frame.instance.report };
-        let error = report.error(code, span, format!("unknown {what} `{name}`"));
-        match (
-            suggest::our_spelling(name).filter(|_| space == Space::Type || name != "Array"),
-            suggest::rewrite_advice(name),
-        ) {
-            _ if let Some(holder) = holder => {
-                error.help(format!("it is a member; write `{holder}.{name}`")).fix(span, format!("{holder}.{name}"))
-            }
-            _ if is_other_kind && space == Space::Type => error.help(format!("`{name}` is a value, not a type")),
-            _ if is_other_kind => error.help(format!("`{name}` is a type, not a value")),
-            (Some(ours), _) => error.help(format!("here `{name}` is `{ours}`")).fix(span, ours),
-            (_, Some(advice)) => error.help(advice),
-            _ => error.did_you_mean(near),
-        };
+        report.push(errors::unknown_name(span, name, sought, holder.as_deref(), is_other_kind, near));
     }
 
     /// The class in whose body the current code is written.

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::named_types::Origin;
 use crate::budget::Cost;
-use crate::diagnostic::Code;
+use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::At;
@@ -35,7 +35,7 @@ impl<'a> Checker<'a, '_> {
         self.out.types.complete(id);
         let Struct { span, ref fields, .. } = self.out.types.structs[id];
         if fields.len() > limits::LIST_ELEMENTS || self.out.types.structs.len() > limits::INSTANCES {
-            self.lasting_error(Code::Limit, span, "the program has too many structs, or this one has too many fields");
+            self.report_lasting(errors::too_many_structs_or_fields(span));
             self.exhausted = true;
         }
         self.require_size(Ty::Struct(id), limits::TYPE_BYTES, span)
@@ -65,12 +65,7 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         let (before, now) = (self.show(ty), self.show(field.ty));
-        self.lasting_error(
-            Code::BadStruct,
-            field.span,
-            format!("`{}` is inherited as `{before}`, so it cannot be `{now}`", field.name),
-        )
-        .label(span, "first declared here");
+        self.report_lasting(errors::inherited_field_changes_type(field.span, &field.name, &before, &now, span));
     }
 
     pub(super) fn inherit_fields(&mut self, id: StructId, base: Ty<'a>, span: Span) {
@@ -87,7 +82,7 @@ impl<'a> Checker<'a, '_> {
             // A field of no type marks the struct, so that missing members cause no more errors.
             other => {
                 if !other.is_error() {
-                    self.lasting_error(Code::BadStruct, span, "only a class or an interface can be extended");
+                    self.report_lasting(errors::base_is_no_struct(span));
                 }
                 self.add_field(id, Field::new("".into(), span, Ty::Error));
             }
@@ -124,8 +119,7 @@ impl<'a> Checker<'a, '_> {
         may_be_empty: bool,
     ) -> Option<Vec<Field<'a>>> {
         if members.is_empty() && !may_be_empty {
-            self.lasting_error(Code::BadStruct, span, "a struct needs a field")
-                .help("give it one, or declare an empty `class`");
+            self.report_lasting(errors::struct_without_fields(span));
             return None;
         }
         let mut fields = indexmap::IndexMap::new();
@@ -135,11 +129,10 @@ impl<'a> Checker<'a, '_> {
                 Some((property, property.key.as_ident().filter(|_| !property.computed)?, property.type_ann.as_ref()?))
             });
             let Some((property, name, written)) = named else {
-                let error = self.lasting_error(Code::BadStruct, member.at(), "a field is a plain name and a type");
-                if member.is_ts_method_signature() || member.is_ts_getter_signature() {
-                    error.message = "an interface with a method is a contract, and no value has it as its type".into();
-                    error.help("take a type parameter instead: `<T extends Shape>(shape: T)`");
-                }
+                self.report_lasting(match member.is_ts_method_signature() || member.is_ts_getter_signature() {
+                    true => errors::contract_used_as_type(member.at()),
+                    false => errors::malformed_field(member.at()),
+                });
                 return None;
             };
             let ty = self.part_type(&written.type_ann);
@@ -152,8 +145,7 @@ impl<'a> Checker<'a, '_> {
                 ..Field::new(name.sym.clone(), name.at(), ty)
             };
             if let Some(first) = fields.insert(name.sym.clone(), field) {
-                self.lasting_error(Code::BadStruct, name.at(), format!("the field `{}` is declared twice", name.sym))
-                    .label(first.span, "first here");
+                self.report_lasting(errors::field_declared_twice(name.at(), &name.sym, first.span));
             }
         }
         Some(fields.into_values().collect())

@@ -1,1 +1,196 @@
-//! Mistakes in what the host sees: entries, resources and decorators.
+//! Mistakes in entries, their inputs and their outputs.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::source::Span;
+use naga::ShaderStage;
+
+pub fn entry_has_two_stages(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "an entry has one stage").with_help("write one function for each")
+}
+
+pub fn malformed_entry_call(span: Span, stage: &str) -> Diagnostic {
+    let form = if stage == "compute" { "compute([64], () => { ... })".into() } else { format!("{stage}(() => ...)") };
+    Diagnostic::error(Code::BadEntry, span, format!("malformed `{stage}(...)`"))
+        .with_help(format!("write `{form}`, with the function in the call"))
+}
+
+pub fn entry_is_no_plain_export(span: Span) -> Diagnostic {
+    let message = "an entry is exported, stands at the top level, and has no type parameters";
+    Diagnostic::error(Code::BadEntry, span, message).with_help("write `export function`")
+}
+
+pub fn entry_takes_function_or_unsized_array(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadFunction, span, "an entry takes neither a function nor an unsized array")
+        .with_help("read data from a `storage` buffer")
+}
+
+pub fn vertex_entry_without_position(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadEntry, span, "a vertex entry must give a position")
+        .with_help("return a `vec4`, or a struct with a field of type `builtin<\"position\">`")
+}
+
+pub fn compute_entry_returns_value(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadEntry, span, "a compute entry returns nothing")
+        .with_help("write its results to a storage buffer")
+}
+
+pub fn bad_workgroup_size(span: Span) -> Diagnostic {
+    let message = "a workgroup size is a list of one to three extents, each from 1 to 16384";
+    Diagnostic::error(Code::BadWorkgroupSize, span, message)
+        .with_help("write `[8, 8]`; each is a whole number, a constant, or an `override<u32>`")
+}
+
+pub fn large_workgroup(span: Span, x: u64, y: u64, z: u64) -> Diagnostic {
+    let message = format!("a workgroup of {x} by {y} by {z} is above WebGPU's default limits");
+    Diagnostic::error(Code::LargeWorkgroup, span, message)
+        .with_help("they are 256 invocations in all, and 64 in z; the host must ask for more")
+        .into_warning()
+}
+
+pub fn unknown_builtin_value(span: Span, known: &[&str], near: Option<String>) -> Diagnostic {
+    Diagnostic::error(Code::UnknownBuiltinValue, span, "this is no built-in value")
+        .with_help(format!("they are: {}", known.join(", ")))
+        .with_suggestion(near.map(|near| format!("{near:?}")))
+}
+
+pub fn malformed_interpolation(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "malformed interpolation").with_help(
+        "write \"flat\", or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\"",
+    )
+}
+
+pub fn location_is_no_whole_number(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, "a location is a whole number").with_help("write `location<0, T>`")
+}
+
+pub fn malformed_attribute_type(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, format!("malformed `{name}` type"))
+        .with_help("write `builtin<\"position\">` or `location<0, vec4>`")
+}
+
+pub fn unknown_attribute_option(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "unknown option")
+        .with_help("they are `interpolate: \"flat\"`, `invariant: true` and `blend_src: 1`")
+}
+
+pub fn value_has_two_bindings(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "a value has one location, or is one built-in value")
+        .with_help("remove one of them")
+}
+
+pub fn wrong_builtin_value_type(span: Span, name: &str, found: &str, wanted: &str) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, format!("`{name}` is not `{found}`"))
+        .with_help(format!("its type is `{wanted}`"))
+}
+
+pub fn wrong_clip_distances_type(span: Span, found: &str) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, format!("`clip_distances` is not `{found}`"))
+        .with_help("its type is `array<f32, N>`, with `N` up to `8`")
+}
+
+pub fn invariant_without_position(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "only `position` can be invariant").with_help("remove it")
+}
+
+pub fn attribute_needs_location(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "interpolation and `blend_src` go with a written location")
+        .with_help("add `@location(N)`, or remove them")
+}
+
+pub fn interpolated_integer(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, "an integer cannot be interpolated")
+        .with_help("remove it: an integer is always flat")
+}
+
+/// A port with no `location` is a built-in value.
+pub fn port_used_twice(span: Span, location: Option<u32>, first: Span) -> Diagnostic {
+    let what = location.map_or("this built-in value".into(), |location| format!("location {location}"));
+    Diagnostic::error(Code::BadStruct, span, format!("{what} is used twice")).with_label(first, "first here")
+}
+
+pub fn bad_dual_source_blending(span: Span) -> Diagnostic {
+    let message = "dual-source blending takes exactly two fragment outputs of one type";
+    Diagnostic::error(Code::BadEntry, span, message)
+        .with_help("give both `@location(0)`, and one each `@blend_src(0)` and `@blend_src(1)`")
+}
+
+pub fn compute_input_is_no_builtin(span: Span, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is no built-in value, and a compute entry has no other inputs");
+    Diagnostic::error(Code::ComputeInput, span, message)
+        .with_help("take `builtin<\"global_invocation_id\">`, and read data from a buffer")
+}
+
+/// A stage, and whether the value is one of its outputs.
+type Side = (ShaderStage, bool);
+
+fn describe((stage, is_output): Side) -> String {
+    format!("a {} {}", format!("{stage:?}").to_lowercase(), if is_output { "output" } else { "input" })
+}
+
+pub fn misplaced_builtin_value(span: Span, name: &str, side: Side, allowed: &[Side]) -> Diagnostic {
+    let allowed: Vec<_> = allowed.iter().copied().map(describe).collect();
+    Diagnostic::error(Code::MisplacedBuiltinValue, span, format!("`{name}` cannot be {}", describe(side)))
+        .with_help(format!("it is {}", allowed.join(" or ")))
+}
+
+pub fn bad_port_type(span: Span, side: Side, ty: &str) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, format!("{} cannot be `{ty}`", describe(side)))
+        .with_help("it is a number or a vector of numbers; send a `bool` as a `u32`, and a matrix as columns")
+}
+
+pub fn location_too_high(span: Span, side: Side, limit: u32) -> Diagnostic {
+    Diagnostic::error(Code::BadEntry, span, format!("{} has a location below {limit}", describe(side)))
+        .with_help("number them from 0")
+}
+
+pub fn port_is_not_interpolated(span: Span, side: Side) -> Diagnostic {
+    Diagnostic::error(Code::BadDecorator, span, format!("{} is not interpolated", describe(side)))
+        .with_help("remove the interpolation")
+}
+
+fn varying_without_location(span: Span, name: &str, reason: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadStruct, span, format!("`{name}` has no location: {reason}"))
+        .with_help(format!("write its number: `{name}: location<0, T>`"))
+}
+
+pub fn varying_name_not_sent(span: Span, name: &str, near: Option<String>) -> Diagnostic {
+    varying_without_location(span, name, "no vertex entry here sends a value of that name").with_suggestion(near)
+}
+
+/// `outputs` are two of that name, each with its location.
+pub fn varying_name_is_ambiguous(span: Span, name: &str, outputs: [(Span, u32); 2]) -> Diagnostic {
+    let error = varying_without_location(span, name, "vertex entries send it at different locations");
+    outputs
+        .into_iter()
+        .fold(error, |error, (output, location)| error.with_label(output, format!("location {location}")))
+}
+
+fn varying_mismatch(span: Span, name: &str, location: u32, problem: &str) -> Diagnostic {
+    Diagnostic::error(Code::VaryingMismatch, span, format!("`{name}` reads location {location}, but {problem}"))
+        .with_help("let both stages share one struct")
+}
+
+pub fn varying_location_not_sent(span: Span, name: &str, location: u32) -> Diagnostic {
+    varying_mismatch(span, name, location, "the vertex entry sends nothing there")
+}
+
+pub fn varying_type_differs(span: Span, name: &str, location: u32, sent: &str, read: &str, output: Span) -> Diagnostic {
+    varying_mismatch(span, name, location, &format!("the vertex entry sends `{sent}`, not `{read}`"))
+        .with_label(output, "sent here")
+}
+
+pub fn varying_interpolation_differs(span: Span, name: &str, location: u32, output: Span) -> Diagnostic {
+    varying_mismatch(span, name, location, "the vertex entry interpolates it differently")
+        .with_label(output, "sent here")
+}
+
+pub fn too_many_entries(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Limit, span, format!("a program has at most {} entries", limits::ENTRIES))
+        .with_help("split it into several")
+}
+
+pub fn entry_shares_statement(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::TopLevel, span, "an entry has a `const` statement to itself")
+        .with_help("split the statement")
+}

@@ -13,21 +13,33 @@
 mod calls;
 mod classes;
 mod declarations;
+mod decorators;
 mod expressions;
+mod functions;
+mod imports;
 mod interface;
 mod names;
 mod places;
+mod resources;
 mod statements;
+mod structs;
+mod syntax;
 mod types;
 
 pub use calls::*;
 pub use classes::*;
 pub use declarations::*;
+pub use decorators::*;
 pub use expressions::*;
+pub use functions::*;
+pub use imports::*;
 pub use interface::*;
 pub use names::*;
 pub use places::*;
+pub use resources::*;
 pub use statements::*;
+pub use structs::*;
+pub use syntax::*;
 pub use types::*;
 
 /// `1 argument`, `2 arguments`.

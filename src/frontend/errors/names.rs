@@ -1,1 +1,98 @@
 //! Names that mean nothing, or not what their use needs.
+
+use crate::diagnostic::{Code, Diagnostic, suggest};
+use crate::source::Span;
+
+pub fn reserved_name(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::ReservedName, span, format!("`{name}` cannot be declared")).with_help("rename it")
+}
+
+pub fn local_declared_twice(span: Span, name: &str, first: Span) -> Diagnostic {
+    Diagnostic::error(Code::Duplicate, span, format!("`{name}` is declared twice in this scope"))
+        .with_label(first, "first declared here")
+        .with_help("rename one of them, or assign the first instead of declaring it again")
+}
+
+pub fn class_defined_by_itself(span: Span, name: &str, declared: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadStruct, span, format!("`{name}` is defined in terms of itself"))
+        .with_label(declared, "declared here")
+}
+
+pub fn value_defined_by_itself(span: Span, name: &str, declared: Span) -> Diagnostic {
+    Diagnostic::error(Code::TooEarly, span, format!("`{name}` is defined in terms of itself"))
+        .with_label(declared, "declared here")
+}
+
+pub fn namespace_lacks_type(span: Span, name: &str, near: Option<String>) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, format!("this namespace exports no type `{name}`"))
+        .with_help("only what has `export` before it is seen from outside")
+        .with_suggestion(near)
+}
+
+pub fn namespace_lacks_value(span: Span, name: &str, near: Option<String>) -> Diagnostic {
+    Diagnostic::error(Code::UnknownName, span, format!("this namespace exports no value `{name}`"))
+        .with_help("only what has `export` before it is seen from outside")
+        .with_suggestion(near)
+}
+
+/// What the use of a name needs it to be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sought {
+    Type,
+    Function,
+    Value,
+}
+
+/// `holder` is `this` or the class, if either has a member of that name. `is_other_kind` says
+/// that the name is a value where a type is sought, or the reverse.
+pub fn unknown_name(
+    span: Span,
+    name: &str,
+    sought: Sought,
+    holder: Option<&str>,
+    is_other_kind: bool,
+    near: Option<String>,
+) -> Diagnostic {
+    let (code, what) = match sought {
+        Sought::Type => (Code::BadType, "type"),
+        Sought::Function => (Code::UnknownFunction, "function"),
+        Sought::Value => (Code::UnknownName, "name"),
+    };
+    let error = Diagnostic::error(code, span, format!("unknown {what} `{name}`"));
+    let ours = suggest::our_spelling(name).filter(|_| sought == Sought::Type || name != "Array");
+    match (ours, suggest::rewrite_advice(name)) {
+        _ if let Some(holder) = holder => error
+            .with_help(format!("it is a member; write `{holder}.{name}`"))
+            .with_fix(span, format!("{holder}.{name}")),
+        _ if is_other_kind && sought == Sought::Type => error.with_help(format!("`{name}` is a value, not a type")),
+        _ if is_other_kind => error.with_help(format!("`{name}` is a type, not a value")),
+        (Some(ours), _) => error.with_help(format!("here `{name}` is `{ours}`")).with_fix(span, ours),
+        (_, Some(advice)) => error.with_help(advice),
+        _ => error.with_suggestion(near),
+    }
+}
+
+pub fn f64_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have emulated `f64`").with_help("use `f32`")
+}
+
+pub fn console_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have GPU `console`")
+        .with_help("write the values to a storage buffer")
+}
+
+pub fn grad_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have `grad`")
+        .with_help("take the difference of two evaluations")
+}
+
+pub fn kernels_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have kernel functions")
+        .with_help("write a `@compute([x, y, z])` entry")
+}
+
+pub fn top_level_name_declared_twice(span: Span, name: &str, first: Span) -> Diagnostic {
+    Diagnostic::error(Code::Duplicate, span, format!("`{name}` is declared twice"))
+        .with_label(first, "first declared here")
+        .with_help("rename one of them")
+}

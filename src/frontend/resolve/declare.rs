@@ -3,7 +3,8 @@
 use super::files::{Files, Imported, PRELUDE, RANDOM};
 use super::{Binding, Failure, File, Item, ItemKind, Program, Scope, Space};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Report, suggest};
+use crate::diagnostic::{Diagnostic, Report, suggest};
+use crate::frontend::errors;
 use crate::frontend::ids::{ScopeId, Table};
 use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
 use crate::limits;
@@ -108,22 +109,16 @@ impl<'a> Declarer<'a, '_> {
     fn directive(&mut self, text: &str, span: Span, index: usize, prologue: usize) {
         match text.strip_prefix("enable ") {
             Some(name) if !EXTENSIONS.contains(&name) => {
-                let advice = suggest::nearest(name, EXTENSIONS).unwrap_or_else(|| EXTENSIONS.join("`, `"));
-                self.report
-                    .error(Code::UnknownExtension, span, format!("`{name}` is no extension"))
-                    .help(format!("enable `{advice}`, or remove the line: using a feature enables it"));
+                let near = suggest::nearest(name, EXTENSIONS);
+                self.report.push(errors::unknown_extension(span, name, &EXTENSIONS, near));
             }
             Some(name) if index < prologue => self.program.extensions.push(name.into()),
             None if text == "use typeshade" && index > 0 => {
-                self.report
-                    .error(Code::LateDirective, span, "`\"use typeshade\"` must be the first statement")
-                    .help("move it to the top, or remove it");
+                self.report.push(errors::late_directive(span));
             }
             None if index < prologue && matches!(text, "use typeshade" | "use strict") => {}
             _ => {
-                self.report
-                    .error(Code::TopLevel, span, "this string is no directive here")
-                    .help("`\"use typeshade\"` and `\"enable NAME\"` stand at the top of the file");
+                self.report.push(errors::string_is_no_directive(span));
             }
         }
     }
@@ -148,9 +143,7 @@ impl<'a> Declarer<'a, '_> {
                 (_, ModuleItem::Stmt(Stmt::Empty(_))) => {}
                 _ if site.depth == 0 && directive(item).is_some() => {}
                 _ => {
-                    self.report
-                        .error(Code::TopLevel, item.at(), "only declarations can stand at the top level")
-                        .help("move this statement into a function");
+                    self.report.push(errors::statement_at_top_level(item.at()));
                 }
             }
         }
@@ -160,9 +153,7 @@ impl<'a> Declarer<'a, '_> {
                 .iter()
                 .all(|&scope| self.program.follow(scope, &name.sym, Space::Value, &mut Default::default()).is_none())
             {
-                self.report
-                    .error(Code::BadFunction, name.at(), format!("`{}` has no body", name.sym))
-                    .help("write its implementation; a shader links to no other code");
+                self.report.push(errors::function_without_body(name.at(), &name.sym));
                 self.bind(site.scope, VALUE, &name.sym, name.at(), Binding::Failed(None));
             }
         }
@@ -176,10 +167,7 @@ impl<'a> Declarer<'a, '_> {
                 Some((Binding::Import(..), _))
                     if space == Space::Type && spaces == TYPE && !matches!(binding, Binding::Import(..)) => {}
                 Some((_, first)) => {
-                    self.report
-                        .error(Code::Duplicate, span, format!("`{name}` is declared twice"))
-                        .label(*first, "first declared here")
-                        .help("rename one of them");
+                    self.report.push(errors::top_level_name_declared_twice(span, name, *first));
                     continue;
                 }
                 None => {}
@@ -190,7 +178,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn define(&mut self, site: Site, spaces: &[Space], name: &Atom, span: Span, binding: Binding) {
         if matches!(&**name, "eval" | "arguments") {
-            self.report.error(Code::ReservedName, span, format!("`{name}` cannot be declared")).help("rename it");
+            self.report.push(errors::reserved_name(span, name));
         }
         if site.exported {
             self.bind(site.exports, spaces, name, span, binding.clone());
@@ -225,13 +213,11 @@ impl<'a> Declarer<'a, '_> {
                 return match (&module.id, &module.body) {
                     (ast::TsModuleName::Ident(name), Some(body)) if !module.declare => self.namespace(name, body, site),
                     (ast::TsModuleName::Ident(name), _) => self.ambient(name, site),
-                    _ => _ = self.report.error(Code::TopLevel, module.at(), "a shader declares no ambient module"),
+                    _ => self.report.push(errors::ambient_module(module.at())),
                 };
             }
             Decl::Using(using) => {
-                self.report
-                    .error(Code::JavaScriptOnly, using.at(), "a GPU has nothing to dispose of")
-                    .help("write `const`");
+                self.report.push(errors::using_at_top_level(using.at()));
                 return;
             }
         };
@@ -239,22 +225,18 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn ambient(&mut self, name: &ast::Ident, site: Site) {
-        self.report
-            .error(Code::TopLevel, name.at(), format!("`{}` is declared with no definition", name.sym))
-            .help("remove `declare` and define it; a shader links to no other code");
+        self.report.push(errors::ambient_declaration(name.at(), &name.sym));
         self.define(site, BOTH, &name.sym, name.at(), Binding::Failed(None));
     }
 
     fn variables(&mut self, variables: &'a ast::VarDecl, site: Site) {
         if variables.kind == ast::VarDeclKind::Var {
             let keyword = variables.decls.first().map_or(variables.at(), At::at);
-            self.report.error(Code::TopLevel, keyword, "`var` is not accepted").help("write `let` or `const`");
+            self.report.push(errors::var_at_top_level(keyword));
         }
         for declarator in &variables.decls {
             let ast::Pat::Ident(name) = &declarator.name else {
-                self.report
-                    .error(Code::BadPattern, declarator.name.at(), "a pattern cannot stand at the top level")
-                    .help("declare each name with its own `const`");
+                self.report.push(errors::pattern_at_top_level(declarator.name.at()));
                 for name in syntax::declared_names(&declarator.name) {
                     self.define(site, VALUE, &name.sym, name.at(), Binding::Failed(None));
                 }
@@ -273,7 +255,7 @@ impl<'a> Declarer<'a, '_> {
         if site.depth >= limits::DECLARATION_DEPTH
             || self.program.scopes[site.scope].prefix.len() + name.sym.len() > limits::NAME_BYTES
         {
-            self.report.error(Code::Limit, name.at(), "namespaces are nested too deeply, or their names are too long");
+            self.report.push(errors::namespace_too_deep(name.at()));
             return;
         }
         let home = if site.exported && site.depth > 0 { site.exports } else { site.scope };
@@ -299,14 +281,14 @@ impl<'a> Declarer<'a, '_> {
 
     /// The exports of the file that `specifier` names.
     fn imported(&mut self, specifier: &ast::Str, attributes: bool) -> Result<ScopeId, Failure> {
-        let refuse = |message| Err(Some(Diagnostic::error(Code::BadImport, specifier.at(), message).into()));
+        let refuse = |error: Diagnostic| Err(Some(error.into()));
         match self.files.imports.get(&specifier.at().start) {
-            _ if attributes => refuse("a shader imports only TypeScript source, with no attributes"),
+            _ if attributes => refuse(errors::import_has_attributes(specifier.at())),
             Some(Imported::File(index)) if self.files.parsed[*index].is_none() => Err(None),
             Some(Imported::File(index)) => Ok(self.scopes[*index].exports),
             Some(Imported::Random) => Ok(self.scopes[self.scopes.len() - 1].exports),
             Some(Imported::Failed(error)) => Err(Some(error.clone().into())),
-            None => refuse("an import stands at the top level of its file"),
+            None => refuse(errors::nested_import(specifier.at())),
         }
     }
 
@@ -365,18 +347,14 @@ impl<'a> Declarer<'a, '_> {
                         self.item(site, VALUE, "default".into(), export.at(), ItemKind::Function(function.into(), None))
                     }
                     _ => {
-                        self.report
-                            .error(Code::TopLevel, export.at(), "a default export is a function, a class or a name")
-                            .help("declare it with `const`, and export that name");
+                        self.report.push(errors::bad_default_export(export.at()));
                         Binding::Failed(None)
                     }
                 };
                 self.bind(site.exports, BOTH, &"default".into(), export.at(), binding);
             }
             other => {
-                self.report
-                    .error(Code::BadImport, other.at(), "this form of import or export is not accepted")
-                    .help("write `import { name } from \"./file\"`, or `export` before a declaration");
+                self.report.push(errors::unsupported_import_or_export(other.at()));
                 if let ModuleDecl::TsImportEquals(import) = other {
                     self.bind(site.scope, BOTH, &import.id.sym, import.id.at(), Binding::Failed(None));
                 }

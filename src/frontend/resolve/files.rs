@@ -1,6 +1,7 @@
 //! Reads and parses the compiled file and everything it imports.
 
-use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, ParsedFile};
 use crate::limits;
 use crate::source::specifier::{self, Package};
@@ -68,9 +69,7 @@ pub fn load<'l>(path: &Path, text: &str, loader: Option<&'l mut dyn Loader>, rep
         let items = file.iter().flat_map(|file| &file.items);
         let wanted: Vec<_> = items.filter_map(specifier_of).map(|from| (syntax::text(from), from.at())).collect();
         for (specifier, span) in wanted {
-            let imported = loading.import(&specifier, next).unwrap_or_else(|(code, reason)| {
-                Imported::Failed(Diagnostic::error(code, span, format!("cannot import {specifier:?}: {reason}")))
-            });
+            let imported = loading.import(&specifier, span, next);
             loading.files.imports.insert(span.start, imported);
         }
         next += 1;
@@ -101,44 +100,51 @@ impl Loading<'_> {
         let fits = self.bytes <= limits::SOURCE_BYTES;
         let file = self.files.sources.add(path, if fits { with_newlines(text) } else { String::new() });
         if !fits {
-            let message = format!("the program is larger than {} MiB", limits::SOURCE_BYTES >> 20);
-            self.report.error(Code::Limit, file.span(), message).help("move large tables into a buffer");
+            self.report.push(errors::program_too_large(file.span()));
         }
         let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, &mut self.tokens_left, self.report));
         self.files.parsed.push(parsed.flatten());
         self.packages.push(package);
     }
 
-    fn import(&mut self, specifier: &str, importer: usize) -> Result<Imported, (Code, String)> {
-        let refuse = |reason: String| (Code::BadImport, reason);
+    fn import(&mut self, specifier: &str, span: Span, importer: usize) -> Imported {
         match specifier {
-            "typeshade/random" => return Ok(Imported::Random),
-            "typeshade/algorithms" => return Err((Code::NotBuilt, "naga-ts has no kernel functions".into())),
-            "typeshade" => return Err(refuse("the builtins need no import".into())),
-            "typeshade/runtime" | "typeshade/fuse" => return Err(refuse("it is host code".into())),
+            "typeshade/random" => return Imported::Random,
+            "typeshade/algorithms" => return Imported::Failed(errors::import_of_kernel_library(span, specifier)),
+            "typeshade" => return Imported::Failed(errors::import_of_builtins(span, specifier)),
+            "typeshade/runtime" | "typeshade/fuse" => {
+                return Imported::Failed(errors::import_of_host_code(span, specifier));
+            }
             _ => {}
         }
-        let no_loader = "text alone has no files around it; use `parse_file`, or `with_loader`";
-        let loader = self.loader.as_deref_mut().ok_or_else(|| refuse(no_loader.into()))?;
+        let Some(loader) = self.loader.as_deref_mut() else {
+            return Imported::Failed(errors::import_without_loader(span, specifier));
+        };
         let from = self.files.sources.files()[importer].path();
-        let found = specifier::resolve(specifier, from, loader).map_err(refuse)?;
+        let found = match specifier::resolve(specifier, from, loader) {
+            Ok(found) => found,
+            Err(reason) => return Imported::Failed(errors::unresolved_import(span, specifier, &reason)),
+        };
         let package = found.package.or_else(|| self.packages[importer].clone());
         let in_package = package.as_ref().and_then(|package| package.identity(&found.path));
         let identities: Vec<_> = in_package.into_iter().chain([loader.canonical(&found.path)]).collect();
         if let Some(&known) = identities.iter().find_map(|identity| self.known.get(identity)) {
-            return Ok(Imported::File(known));
+            return Imported::File(known);
         }
         let index = self.files.parsed.len();
         if index >= limits::FILES || self.bytes > limits::SOURCE_BYTES || self.tokens_left == 0 {
-            return Err((Code::Limit, "the program has too many files, or too large ones".into()));
+            return Imported::Failed(errors::too_many_imports(span, specifier));
         }
-        let text = loader.read(&found.path).map_err(|error| {
-            let has_longer_name = loader.read(&found.path.with_extension("shade.ts")).is_ok();
-            let hint = if has_longer_name { "; did you mean to end it in `.shade`?" } else { "" };
-            refuse(format!("{}: {error}{hint}", found.path.display()))
-        })?;
+        let text = match loader.read(&found.path) {
+            Ok(text) => text,
+            Err(error) => {
+                let has_longer_name = loader.read(&found.path.with_extension("shade.ts")).is_ok();
+                let error = errors::unreadable_import(span, specifier, &found.path, &error, has_longer_name);
+                return Imported::Failed(error);
+            }
+        };
         self.known.extend(identities.into_iter().map(|identity| (identity, index)));
         self.add(found.path, &text, package);
-        Ok(Imported::File(index))
+        Imported::File(index)
     }
 }

@@ -11,7 +11,8 @@ pub use files::{Files, load};
 use super::ids::{ItemId, ScopeId, Table};
 use super::syntax::{FunctionSyntax, ParsedFile};
 use crate::budget::{Budget, Cost};
-use crate::diagnostic::{Code, Diagnostic, suggest};
+use crate::diagnostic::{Diagnostic, suggest};
+use crate::frontend::errors;
 use crate::source::Span;
 use indexmap::IndexMap;
 use std::cell::RefCell;
@@ -198,31 +199,22 @@ impl<'a> Program<'a> {
     }
 
     fn missing(&self, from: ScopeId, name: &Atom, span: Span) -> Diagnostic {
-        let mut error = Diagnostic::error(Code::BadImport, span, format!("that file does not export `{name}`"));
-        let Some(private) = self.scopes[from].private else {
-            error.message = format!("this file declares no `{name}` to export");
-            return error;
-        };
+        let Some(private) = self.scopes[from].private else { return errors::export_of_undeclared_name(span, name) };
         let declared = [Space::Value, Space::Type]
             .into_iter()
             .find_map(|space| self.scopes[private].names.get(&(space, name.clone())));
         let is_affordable = self.budget.spend(self.names(from).count(), Cost::Item);
         match declared {
-            _ if name == "default" => {
-                error.message = "that file has no default export".into();
-                error.help("import by name: `import { name } from ...`")
+            _ if name == "default" => errors::no_default_export(span),
+            _ if matches!(&**name, "fillUniform" | "fillWords") => errors::import_of_kernel_function(span, name),
+            None if !is_affordable => errors::name_not_exported(span, name, None),
+            None if self.names(from).any(|(_, given)| given == name) => errors::ambiguous_star_export(span, name),
+            Some((_, at)) => errors::import_of_private_name(span, name, *at),
+            None => {
+                let near = suggest::nearest(name, self.names(from).map(|(_, name)| name));
+                errors::name_not_exported(span, name, near)
             }
-            _ if matches!(&**name, "fillUniform" | "fillWords") => {
-                error.help("it is a kernel function in TypeShade, and naga-ts has no kernel functions")
-            }
-            None if !is_affordable => &mut error,
-            None if self.names(from).any(|(_, given)| given == name) => {
-                error.help("two of its `export *` give that name; export one of them by name")
-            }
-            Some((_, at)) => error.label(*at, "declared here").help("write `export` before it"),
-            None => error.did_you_mean(suggest::nearest(name, self.names(from).map(|(_, name)| name))),
-        };
-        error
+        }
     }
 
     /// The names in `scope` itself, and those that `export *` brings into it.

@@ -3,10 +3,15 @@
 //! It counts the tokens since an expression last surely ended. Where that is in doubt it counts on,
 //! since a chain that escaped would overflow the stack when its tree is dropped.
 
+use crate::diagnostic::Diagnostic;
+use crate::frontend::errors;
 use crate::limits;
-use std::string::String;
+use crate::source::Span;
 use swc_ecma_parser::unstable::Token::{self, *};
 use swc_ecma_parser::unstable::TokenAndSpan;
+
+/// The error for a limit that the input is past.
+pub type Excess = fn(Span) -> Diagnostic;
 
 /// What is counted within one pair of brackets.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +43,7 @@ impl Chains {
     }
 
     /// Counts `next`, or says which limit it is past. `is_decorator` says whether it is part of one.
-    pub fn follow(&mut self, previous: Token, next: TokenAndSpan, is_decorator: bool) -> Result<(), String> {
+    pub fn follow(&mut self, previous: Token, next: TokenAndSpan, is_decorator: bool) -> Result<(), Excess> {
         let mut inner = 0;
         if let RParen | RBracket | RBrace = next.token {
             inner = self.outer.pop().map_or(0, |outer| std::mem::replace(&mut self.level, outer).longest);
@@ -50,7 +55,7 @@ impl Chains {
         level.current = level.current.max(inner) + 1;
         level.longest = level.longest.max(level.current);
         if level.current > limits::CHAIN_TOKENS {
-            return Err(format!("this chain is longer than {} tokens", limits::CHAIN_TOKENS));
+            return Err(errors::chain_too_long);
         }
         self.could_end = !is_decorator
             && match next.token {
@@ -69,7 +74,7 @@ impl Chains {
             _ => {}
         }
         match self.outer.len() > limits::BRACKETS {
-            true => Err(format!("more than {} brackets are open here", limits::BRACKETS)),
+            true => Err(errors::too_many_open_brackets),
             false => Ok(()),
         }
     }

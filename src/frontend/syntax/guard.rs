@@ -4,7 +4,8 @@
 //! program goes past ours. On the way it notes where each decorator stands.
 
 use super::At;
-use super::chains::Chains;
+use super::chains::{Chains, Excess};
+use crate::frontend::errors;
 use crate::limits;
 use crate::source::Span;
 use std::cell::RefCell;
@@ -24,7 +25,7 @@ pub struct Watch(RefCell<State>);
 
 /// Why the input was ended early.
 pub enum Halt {
-    Limit(String),
+    Limit(Excess),
     OutOfStack,
     /// A token holds what stands for bytes that were no text.
     Undecoded,
@@ -99,13 +100,13 @@ impl State {
         let previous = std::mem::replace(&mut self.last, next).token;
         self.tokens_left = self.tokens_left.saturating_sub(1);
         if self.tokens_left == 0 {
-            self.exceed(next, format_args!("the program has more than {} tokens", limits::TOKENS));
+            self.exceed(next, errors::too_many_tokens);
         }
         if (next.span.hi.0 - next.span.lo.0) as usize > limits::NAME_BYTES
             && (next.token.is_word() || next.token == Token::Num)
         {
             let first = TokenAndSpan { span: next.span.with_hi(next.span.lo + BytePos(1)), ..next };
-            self.exceed(first, format_args!("this name or number is longer than {} bytes", limits::NAME_BYTES));
+            self.exceed(first, errors::token_too_long);
         }
         // Those between two tokens lie in a comment.
         while let Some(position) = self.undecoded.pop_if(|position| *position < next.span.hi.0) {
@@ -122,13 +123,13 @@ impl State {
     }
 
     #[cold]
-    fn exceed(&mut self, token: TokenAndSpan, message: std::fmt::Arguments) {
-        self.halt = Some((token.span.at(), Halt::Limit(message.to_string())));
+    fn exceed(&mut self, token: TokenAndSpan, excess: Excess) {
+        self.halt = Some((token.span.at(), Halt::Limit(excess)));
     }
 
     fn check_effort(&mut self, next: TokenAndSpan) {
         if self.reads_left == 0 {
-            self.exceed(next, format_args!("this is too ambiguous to parse"));
+            self.exceed(next, errors::syntax_too_ambiguous);
         } else if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
             self.halt = Some((next.span.at(), Halt::OutOfStack));
         }

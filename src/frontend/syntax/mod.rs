@@ -10,7 +10,8 @@ mod view;
 pub use function::{Body, FunctionSyntax, Parameter, Pattern};
 pub use view::*;
 
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::frontend::errors;
 use crate::source::Span;
 use crate::stack::on_large_stack;
 use guard::Halt;
@@ -67,8 +68,7 @@ pub fn parse(text: &str, start: u32, tokens_left: &mut usize, report: &mut Repor
     // What is too deep must not depend on the caller's stack.
     attempt(text, start, tokens_left, report).unwrap_or_else(|_| {
         let second = on_large_stack(|| attempt(text, start, tokens_left, report));
-        let mut file =
-            second.map_err(|TooDeep(span)| refuse_size(span, "this is nested too deeply".into(), report)).ok()??;
+        let mut file = second.map_err(|TooDeep(span)| report.push(errors::syntax_too_deep(span))).ok()??;
         file.is_deep = true;
         Some(file)
     })
@@ -86,7 +86,7 @@ fn attempt(
     let mut parser = Parser::new_from(watch.over(lexer(text, start)));
     // In a debug build, swc asserts on some malformed input.
     let Ok(parsed) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parser.parse_module())) else {
-        report.error(Code::Syntax, watch.furthest(), "this is not valid TypeScript");
+        report.push(errors::parser_gave_up(watch.furthest()));
         return Ok(None);
     };
     let mut errors = parser.take_errors();
@@ -97,8 +97,8 @@ fn attempt(
     if let Some((span, halt)) = halt {
         match halt {
             Halt::OutOfStack => return Err(TooDeep(span)),
-            Halt::Limit(message) => refuse_size(span, message, report),
-            Halt::Undecoded => refuse_encoding(span, report),
+            Halt::Limit(error) => report.push(error(span)),
+            Halt::Undecoded => report.push(errors::bad_encoding(span)),
         }
         return Ok(None);
     }
@@ -106,7 +106,7 @@ fn attempt(
     errors.extend(parsed.as_ref().err().cloned());
     // Later errors come from swc's attempts to recover.
     if let Some(error) = errors.iter().min_by_key(|error| error.at().start) {
-        describe(error, &text[(error.at().start.saturating_sub(start) as usize).min(text.len())..], report);
+        report.push(describe(error, &text[(error.at().start.saturating_sub(start) as usize).min(text.len())..]));
         return Ok(None);
     }
     let decorator = |span: Span| {
@@ -144,26 +144,10 @@ fn is_left_to_the_checker(error: &SyntaxError) -> bool {
     )
 }
 
-fn refuse_size(span: Span, message: String, report: &mut Report) {
-    report.error(Code::Limit, span, message).help("split it up with named constants or functions");
-}
-
-fn refuse_encoding(span: Span, report: &mut Report) {
-    report
-        .error(Code::Syntax, span, "this file is neither UTF-8 nor UTF-16 with a byte order mark")
-        .help("save it as UTF-8; to mean U+FFFD itself, write `\\uFFFD`");
-}
-
-fn describe(error: &swc_ecma_parser::error::Error, rest: &str, report: &mut Report) {
-    if rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) {
-        return refuse_encoding(error.at(), report);
-    }
-    let mut message = error.kind().msg().trim_end_matches('.').to_owned();
-    if let Some(first) = message.get_mut(..1) {
-        first.make_ascii_lowercase();
-    }
-    let diagnostic = report.error(Code::Syntax, error.at(), message);
-    if matches!(error.kind(), SyntaxError::IdentAfterNum) {
-        diagnostic.help("a number takes no suffix: write `1` or `1.`, or convert with `u32(1)`");
+fn describe(error: &swc_ecma_parser::error::Error, rest: &str) -> Diagnostic {
+    match error.kind() {
+        _ if rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) => errors::bad_encoding(error.at()),
+        kind @ SyntaxError::IdentAfterNum => errors::number_has_suffix(error.at(), &kind.msg()),
+        kind => errors::syntax_error(error.at(), &kind.msg()),
     }
 }
