@@ -53,7 +53,7 @@ impl Frontend {
         if let (Some(span), Ok(shader)) = (name.definition, self.compile_as(path, source)) {
             let layouts = shader.module.types.iter().filter_map(|(handle, ty)| {
                 let naga::TypeInner::Struct { members, .. } = &ty.inner else { return None };
-                let index = shader.origins.structs.get(&handle)?.1.iter().position(|field| *field == span)?;
+                let index = shader.origins.structs.get(&handle)?.fields.iter().position(|field| *field == span)?;
                 let member = members.iter().filter(|member| member.name.is_some()).nth(index)?;
                 let size = shader.module.types[member.ty].inner.size(shader.module.to_ctx());
                 Some(format!("In `{}`: offset {}, size {size}.", ty.name.as_deref()?, member.offset))

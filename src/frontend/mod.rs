@@ -14,6 +14,8 @@ pub(crate) mod syntax;
 pub(crate) mod types;
 
 pub(crate) use lower::Origins;
+#[cfg(feature = "cpu")]
+pub(crate) use lower::StructForm;
 pub use name::{Kind, Name};
 
 use crate::diagnostic::{Error, Report};

@@ -111,15 +111,10 @@ impl Describer<'_> {
         handle: Handle<naga::Type>,
         members: &'m [naga::StructMember],
     ) -> (Span, Vec<(&'m naga::StructMember, Span)>) {
-        let (name, fields) = self.shader.origins.structs.get(&handle).cloned().unwrap_or_default();
-        (
-            name,
-            members
-                .iter()
-                .filter(|member| member.name.is_some())
-                .zip(fields.into_iter().chain(std::iter::repeat(name)))
-                .collect(),
-        )
+        let origin = self.shader.origins.structs.get(&handle);
+        let (name, fields) = origin.map(|origin| (origin.name, &origin.fields[..])).unwrap_or_default();
+        let spans = fields.iter().copied().chain(std::iter::repeat(name));
+        (name, members.iter().filter(|member| member.name.is_some()).zip(spans).collect())
     }
 
     fn structure(

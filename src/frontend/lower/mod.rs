@@ -58,10 +58,27 @@ struct Lowerer<'l, 'a> {
 /// The places in the source that naga's IR has no room for.
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
-    /// The name of each struct, and of each of its fields.
-    pub structs: FxHashMap<Handle<naga::Type>, (Span, Vec<Span>)>,
+    pub structs: FxHashMap<Handle<naga::Type>, StructOrigin>,
     /// The name of each entry point, and its result type.
     pub entries: Vec<(Span, Span)>,
+}
+
+/// Where a struct and each of its fields are named, and what it stands for.
+#[derive(Clone, Debug)]
+pub struct StructOrigin {
+    pub name: Span,
+    pub fields: Vec<Span>,
+    #[cfg_attr(not(feature = "cpu"), expect(dead_code, reason = "only the CPU executor asks"))]
+    pub form: StructForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StructForm {
+    /// A class, an interface or an object type.
+    Declared,
+    Tuple,
+    /// The value, whether it is present, and whether it is `null`. It has no place in the source.
+    Optional,
 }
 
 pub struct Lowered {

@@ -4,7 +4,7 @@
 //! A padding member has no name. An array element that needs padding is wrapped in a struct with
 //! no name.
 
-use super::Lowerer;
+use super::{Lowerer, StructForm, StructOrigin};
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Absence, BOOL, Length, Predeclared, Scalar, StructKind, Ty, U32};
 use crate::{Code, limits};
@@ -113,7 +113,10 @@ impl<'a> Lowerer<'_, 'a> {
                 let parts = [("value", *inner), ("present", BOOL), ("is_null", BOOL)]
                     .map(|(name, ty)| Part::new(name, ty, None));
                 let name = format!("Optional_{}", self.checked.types.identifier(*inner));
-                return self.structure(Some(name), parts.into(), layout);
+                let lowered = self.structure(Some(name), parts.into(), layout);
+                let origin = StructOrigin { name: Default::default(), fields: Vec::new(), form: StructForm::Optional };
+                self.origins.structs.entry(lowered.handle).or_insert(origin);
+                return lowered;
             }
             _ => TypeInner::Scalar(naga::Scalar::U32),
         };
@@ -195,8 +198,9 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub fn note_origin(&mut self, handle: Handle<naga::Type>, id: StructId) {
         let declared = &self.checked.types.structs[id];
-        let spans = || (declared.span, declared.fields.iter().map(|field| field.span).collect());
-        self.origins.structs.entry(handle).or_insert_with(spans);
+        let form = if declared.kind == StructKind::Tuple { StructForm::Tuple } else { StructForm::Declared };
+        let fields = declared.fields.iter().map(|field| field.span).collect();
+        self.origins.structs.entry(handle).or_insert(StructOrigin { name: declared.span, fields, form });
     }
 
     /// naga's own type for the result `ty` of a builtin. WGSL cannot write its name, so no
