@@ -1,10 +1,11 @@
 //! Calls an exported function directly, with JSON for its values.
 
-use super::compile::{self, Value};
 use super::machine::{HELPER, Reg};
-use super::{Cpu, values};
+use super::value::Value;
+use super::{Cpu, json};
 use crate::Error;
-use naga::TypeInner;
+use naga::proc::TypeResolution;
+use naga::{Handle, Type, TypeInner};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// All that a direct call did.
@@ -55,17 +56,15 @@ impl Cpu<'_> {
                 "give every one, also where it has a default",
             ));
         }
-        let program =
-            compile::compile(self, function, &self.shader.info()[handle]).map_err(|fault| self.error(*fault, ""))?;
-        let (mut machine, mut places) = (program.machine(1, self), Vec::new());
+        let program = self.compile(function, &self.shader.info()[handle])?;
+        let (mut machine, mut places) = (program.machine(1, &self.resources), Vec::new());
         for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
-            let ty = &module.types[if let TypeInner::Pointer { base, .. } = module.types[parameter.ty].inner {
-                base
-            } else {
-                parameter.ty
-            }];
+            let ty = match module.types[parameter.ty].inner {
+                TypeInner::Pointer { base, .. } => base,
+                _ => parameter.ty,
+            };
             let mut words = Vec::new();
-            values::encode(module, ty, Some(value), &mut words).map_err(|why| {
+            json::encode(self.shader, &TypeResolution::Handle(ty), Some(value), &mut words).map_err(|why| {
                 self.misuse(
                     format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
                     "a vector is an array, and a struct an object",
@@ -84,12 +83,14 @@ impl Cpu<'_> {
         program
             .run(&mut machine, self.step_limit)
             .map_err(|fault| self.error(*fault, &format!(", in `{name}({})`", shown.join(", "))))?;
-        let read = |ty, first: u32| values::decode(module, ty, &mut (first..).map(|reg| machine.get(Reg(reg), 0)));
+        let read = |ty: Handle<Type>, first: u32| {
+            json::decode(self.shader, &TypeResolution::Handle(ty), &mut (first..).map(|reg| machine.get(Reg(reg), 0)))
+        };
         Ok(Call {
             result: function
                 .result
                 .as_ref()
-                .map(|result| read(&module.types[result.ty], program.routine.result[0].0))
+                .map(|result| read(result.ty, program.routine.result[0].0))
                 .unwrap_or_default(),
             arguments: places.into_iter().map(|(ty, first)| read(ty, first)).collect(),
             discarded: machine.get(HELPER, 0),

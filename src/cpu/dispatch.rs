@@ -1,7 +1,8 @@
 //! Runs a compute entry, one workgroup at a time on each core.
 
 use super::Cpu;
-use super::machine::{self, Word};
+use super::machine::Machine;
+use super::word::Word;
 use crate::reflect::Extent;
 use crate::{Code, Error};
 use naga::{Binding, BuiltIn, ShaderStage};
@@ -18,7 +19,7 @@ impl Cpu<'_> {
                 .overrides
                 .iter()
                 .position(|each| each.name == *name)
-                .map_or(1, |index| self.overrides[index]),
+                .map_or(1, |index| self.resources.overrides[index]),
         };
         let size = self
             .reflection
@@ -39,7 +40,7 @@ impl Cpu<'_> {
             [index % u64::from(x), index / u64::from(x) % u64::from(y), index / u64::from(x) / u64::from(y)]
                 .map(|part| part as u32)
         };
-        let run = |machine: &mut machine::Machine, group| {
+        let run = |machine: &mut Machine, group| {
             let group = unflatten(group, workgroups);
             let global = |lane: usize| {
                 std::array::from_fn(|axis| {
@@ -63,7 +64,7 @@ impl Cpu<'_> {
         };
         match (0..volume(workgroups))
             .into_par_iter()
-            .map_init(|| stage.program.machine(lanes, self), run)
+            .map_init(|| stage.program.machine(lanes, &self.resources), run)
             .find_map_first(|failure| failure)
         {
             Some((id, fault)) => Err(self.error(*fault, &format!(", in invocation {id:?}"))),

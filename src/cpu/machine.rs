@@ -5,8 +5,10 @@
 //! the chunks in which no lane is active. A value that all lanes share, such as a loop's counter,
 //! is computed once.
 
-use super::Resources;
-use super::memory::SharedWord;
+use super::fault::Outcome;
+use super::resources::Resources;
+use super::word::Word;
+use super::workgroup::WorkgroupMemory;
 use std::array::from_fn;
 
 /// Lanes that are worked on together: four quads.
@@ -14,7 +16,6 @@ pub const CHUNK: usize = 16;
 
 pub type Row = [u32; CHUNK];
 pub type Op = Box<dyn Fn(&mut Machine) -> Outcome + Send + Sync>;
-pub type Outcome = Result<(), Box<Fault>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
@@ -24,42 +25,6 @@ pub const ACTIVE: Reg = Reg(0);
 /// The lanes whose writes are dropped: fragments that are uncovered or discarded.
 pub const HELPER: Reg = Reg(1);
 pub const FIRST_FREE: u32 = 2;
-
-pub struct Fault {
-    pub span: naga::Span,
-    pub lane: usize,
-    pub message: String,
-    pub help: &'static str,
-}
-
-pub fn fault<T>(span: naga::Span, lane: usize, message: String, help: &'static str) -> Result<T, Box<Fault>> {
-    Err(Box::new(Fault { span, lane, message, help }))
-}
-
-/// A scalar in a register. `true` has every bit set, so that it serves as a mask, and an `f16` is
-/// held as the `f32` of the same value.
-pub trait Word: Copy + 'static {
-    fn from_word(word: u32) -> Self;
-    fn word(self) -> u32;
-}
-
-macro_rules! words {
-    ($($ty:ty, $from:expr, $to:expr;)*) => {$(
-        impl Word for $ty {
-            #[inline(always)]
-            fn from_word(word: u32) -> Self { $from(word) }
-            #[inline(always)]
-            fn word(self) -> u32 { $to(self) }
-        }
-    )*};
-}
-
-words! {
-    u32, std::convert::identity, std::convert::identity;
-    i32, u32::cast_signed, i32::cast_unsigned;
-    f32, f32::from_bits, f32::to_bits;
-    bool, |word| word != 0, |truth| u32::from(truth).wrapping_neg();
-}
 
 /// Where the rows of a register are.
 #[derive(Clone, Copy)]
@@ -79,9 +44,7 @@ pub struct Machine<'r> {
     /// The chunks that have an active lane.
     live: Vec<u32>,
     pub resources: &'r Resources,
-    pub shared: Vec<SharedWord>,
-    /// How many barriers have passed, from 1.
-    pub phase: u32,
+    pub workgroup: WorkgroupMemory,
     /// The loop iterations left.
     pub fuel: u64,
     /// Whether each four lanes are a quad of fragments.
@@ -105,8 +68,7 @@ impl<'r> Machine<'r> {
             chunks: chunks as u32,
             live: Vec::new(),
             resources,
-            shared: Vec::new(),
-            phase: 1,
+            workgroup: WorkgroupMemory::default(),
             fuel: 0,
             in_quads: false,
         }

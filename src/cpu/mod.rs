@@ -9,20 +9,34 @@
 //!
 //! It reads only the finished module. Where a GPU would go on silently, it stops with the line of
 //! TypeScript: at an index out of range, a race on workgroup memory, or an endless loop.
+//!
+//! The technique is a GPU's own, SIMT: many invocations run in lockstep, one to a lane, and a mask
+//! says which of them take the current branch. That spreads the cost of interpreting over all lanes.
+
+// Each layer imports only those below it:
+//
+//   call, dispatch, draw               the three ways to run
+//   stage, json                        a program's inputs and outputs
+//   compile                            naga's IR to a program
+//   program, value, machine            closures, and the registers that they work on
+//   resources, workgroup               memory
+//   texture, format, word, fault
 
 mod call;
 mod compile;
 mod dispatch;
 mod draw;
-mod expr;
-mod image;
+mod fault;
+mod format;
+mod json;
 mod machine;
-mod math;
-mod memory;
-mod raster;
+mod program;
+mod resources;
+mod stage;
 mod texture;
-mod values;
-mod variables;
+mod value;
+mod word;
+mod workgroup;
 
 pub use call::Call;
 pub use draw::{Attribute, Draw, Frame};
@@ -30,9 +44,9 @@ pub use texture::{Address, Compare, Filter, Sampler, Texture};
 
 use crate::reflect::{Reflection, ResourceKind};
 use crate::{Code, Error, Shader, Span};
-use compile::{Program, Value};
-use machine::{Fault, Reg};
-use naga::{Binding, ShaderStage, TypeInner};
+use fault::Fault;
+use program::Program;
+use resources::Resources;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A shader, and what is bound to it.
@@ -41,33 +55,27 @@ pub struct Cpu<'s> {
     shader: &'s Shader,
     reflection: Reflection,
     resources: Resources,
-    /// The word of each override.
-    overrides: Vec<u32>,
     /// How many loop iterations a call, a workgroup or a batch of fragments may take.
     pub step_limit: u64,
 }
 
-/// Each by the index of its global.
-#[derive(Debug)]
-struct Resources {
-    buffers: Vec<Vec<AtomicU32>>,
-    textures: Vec<Option<Texture>>,
-    samplers: Vec<Sampler>,
+/// The sorts of global that a host binds.
+#[derive(Clone, Copy, PartialEq)]
+enum GlobalKind {
+    /// An immediate is one too.
+    Buffer,
+    Texture,
+    Sampler,
 }
 
-/// An input or an output of an entry, and its registers.
-struct Port {
-    binding: Binding,
-    scalar: naga::Scalar,
-    regs: Vec<Reg>,
-}
-
-/// An entry, ready to run.
-struct Stage {
-    program: Program,
-    inputs: Vec<Port>,
-    outputs: Vec<Port>,
-    span: Span,
+impl GlobalKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Buffer => "buffer",
+            Self::Texture => "texture",
+            Self::Sampler => "sampler",
+        }
+    }
 }
 
 impl<'s> Cpu<'s> {
@@ -78,9 +86,10 @@ impl<'s> Cpu<'s> {
             buffers: globals().map(|_| Vec::new()).collect(),
             textures: globals().map(|_| None).collect(),
             samplers: globals().map(|_| Sampler::default()).collect(),
+            overrides: Vec::new(),
         };
-        let mut cpu = Self { shader, reflection, resources, overrides: Vec::new(), step_limit: 10_000_000 };
-        cpu.overrides = (0..shader.module().overrides.len())
+        let mut cpu = Self { shader, reflection, resources, step_limit: 10_000_000 };
+        cpu.resources.overrides = (0..shader.module().overrides.len())
             .map(|index| cpu.override_word(index, cpu.reflection.overrides[index].default))
             .collect();
         cpu
@@ -89,7 +98,7 @@ impl<'s> Cpu<'s> {
     fn override_word(&self, index: usize, value: f64) -> u32 {
         let module = self.shader.module();
         let scalar = module.overrides.iter().nth(index).and_then(|(_, each)| module.types[each.ty].inner.scalar());
-        expr::word(scalar.unwrap_or(naga::Scalar::F32), value)
+        word::word(scalar.unwrap_or(naga::Scalar::F32), value)
     }
 
     /// Gives an override another value. `true` is 1.
@@ -104,7 +113,7 @@ impl<'s> Cpu<'s> {
                 self.misuse(format!("the override `{name}` cannot be {value}"), "give a value that its type holds")
             );
         }
-        self.overrides[index] = self.override_word(index, value);
+        self.resources.overrides[index] = self.override_word(index, value);
         Ok(())
     }
 
@@ -113,11 +122,11 @@ impl<'s> Cpu<'s> {
     }
 
     /// The global called `name`, if it is of this kind.
-    fn global(&self, kind: &str, name: &str) -> Result<(usize, &'s naga::GlobalVariable), Error> {
+    fn global(&self, kind: GlobalKind, name: &str) -> Result<(usize, &'s naga::GlobalVariable), Error> {
         let kind_of = |name: &str| match self.reflection.resource(name).map(|resource| &resource.kind) {
-            Some(ResourceKind::Sampler { .. }) => "sampler",
-            None | Some(ResourceKind::Buffer { .. }) => "buffer",
-            Some(_) => "texture",
+            Some(ResourceKind::Sampler { .. }) => GlobalKind::Sampler,
+            None | Some(ResourceKind::Buffer { .. }) => GlobalKind::Buffer,
+            Some(_) => GlobalKind::Texture,
         };
         let supplied = self
             .shader
@@ -131,12 +140,12 @@ impl<'s> Cpu<'s> {
             })
             .collect();
         let found = known.iter().find(|(each, ..)| *each == name).map(|&(_, index, global)| (index, global));
-        found.ok_or_else(|| self.shader.no_such(kind, name, known.iter().map(|(name, ..)| *name)))
+        found.ok_or_else(|| self.shader.no_such(kind.noun(), name, known.iter().map(|(name, ..)| *name)))
     }
 
     /// Fills a buffer or an immediate, in the layout that a GPU would have.
     pub fn set_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let ((index, global), module) = (self.global("buffer", name)?, self.shader.module());
+        let ((index, global), module) = (self.global(GlobalKind::Buffer, name)?, self.shader.module());
         let least = module.types[global.ty].inner.size(module.to_ctx()) as usize;
         if !(least..1 << 31).contains(&bytes.len()) {
             return Err(self.misuse(
@@ -153,7 +162,7 @@ impl<'s> Cpu<'s> {
 
     /// What a buffer holds now.
     pub fn buffer(&self, name: &str) -> Result<Vec<u8>, Error> {
-        Ok(self.resources.buffers[self.global("buffer", name)?.0]
+        Ok(self.resources.buffers[self.global(GlobalKind::Buffer, name)?.0]
             .iter()
             .flat_map(|word| word.load(Relaxed).to_le_bytes())
             .collect())
@@ -161,19 +170,19 @@ impl<'s> Cpu<'s> {
 
     /// Binds a texture.
     pub fn set_texture(&mut self, name: &str, texture: Texture) -> Result<(), Error> {
-        let (index, _) = self.global("texture", name)?;
+        let (index, _) = self.global(GlobalKind::Texture, name)?;
         self.resources.textures[index] = Some(texture);
         Ok(())
     }
 
     /// The texture bound as `name`, with whatever has been stored into it.
     pub fn texture(&self, name: &str) -> Option<&Texture> {
-        self.resources.textures[self.global("texture", name).ok()?.0].as_ref()
+        self.resources.textures[self.global(GlobalKind::Texture, name).ok()?.0].as_ref()
     }
 
     /// Binds a sampler.
     pub fn set_sampler(&mut self, name: &str, sampler: Sampler) -> Result<(), Error> {
-        let (index, _) = self.global("sampler", name)?;
+        let (index, _) = self.global(GlobalKind::Sampler, name)?;
         self.resources.samplers[index] = sampler;
         Ok(())
     }
@@ -182,52 +191,7 @@ impl<'s> Cpu<'s> {
         self.shader.refuse(Code::Execution, fault.span.into(), fault.message + invocation, fault.help)
     }
 
-    fn stage(&self, stage: ShaderStage, name: &str) -> Result<Stage, Error> {
-        let module = self.shader.module();
-        let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
-        let kind = format!("{stage:?} entry").to_lowercase();
-        let (index, entry) = entries()
-            .find(|(_, entry)| entry.name == name)
-            .ok_or_else(|| self.shader.no_such(&kind, name, entries().map(|(_, entry)| entry.name.as_str())))?;
-        let program = compile::compile(self, &entry.function, self.shader.info().get_entry_point(index))
-            .map_err(|fault| self.error(*fault, ""))?;
-        let ports = |ty: naga::Handle<naga::Type>, binding: &Option<Binding>, regs: &[Reg]| {
-            let parts = match &module.types[ty].inner {
-                TypeInner::Struct { members, .. } => {
-                    members.iter().map(|member| (member.ty, &member.binding)).collect()
-                }
-                _ => vec![(ty, binding)],
-            };
-            let mut regs = regs.iter().copied();
-            let port = |(ty, binding): (naga::Handle<naga::Type>, &Option<Binding>)| {
-                let inner = &module.types[ty].inner;
-                let scalar = inner.scalar().unwrap_or(naga::Scalar::F32);
-                Some(Port {
-                    binding: binding.clone()?,
-                    scalar,
-                    regs: regs
-                        .by_ref()
-                        .take((inner.size(module.to_ctx()) / u32::from(scalar.width)) as usize)
-                        .collect(),
-                })
-            };
-            parts.into_iter().filter_map(port).collect::<Vec<_>>()
-        };
-        let inputs = entry
-            .function
-            .arguments
-            .iter()
-            .zip(&program.routine.arguments)
-            .flat_map(|(argument, value)| {
-                if let Value::Words(regs) = value { ports(argument.ty, &argument.binding, regs) } else { Vec::new() }
-            })
-            .collect();
-        let outputs = entry
-            .function
-            .result
-            .iter()
-            .flat_map(|result| ports(result.ty, &result.binding, &program.routine.result))
-            .collect();
-        Ok(Stage { program, inputs, outputs, span: self.reflection.entries[index].origin.span })
+    fn compile(&self, function: &naga::Function, info: &naga::valid::FunctionInfo) -> Result<Program, Error> {
+        compile::compile(self.shader, &self.resources, function, info).map_err(|fault| self.error(*fault, ""))
     }
 }

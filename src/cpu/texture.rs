@@ -199,27 +199,36 @@ impl Address {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Compare {
     /// None passes.
-    Never = 0,
+    Never,
     /// `<`
-    Less = 1,
+    Less,
     /// `===`
-    Equal = 2,
+    Equal,
     /// `<=`
     #[default]
-    LessEqual = 3,
+    LessEqual,
     /// `>`
-    Greater = 4,
+    Greater,
     /// `!==`
-    NotEqual = 5,
+    NotEqual,
     /// `>=`
-    GreaterEqual = 6,
+    GreaterEqual,
     /// All pass.
-    Always = 7,
+    Always,
 }
 
 impl Compare {
-    /// The three bits of a test's number admit less, equal and greater.
     pub(super) fn passes(self, new: f32, stored: f32) -> bool {
-        new.partial_cmp(&stored).map_or(self == Self::Always, |order| self as u8 >> (order as i8 + 1) & 1 == 1)
+        let Some(order) = new.partial_cmp(&stored) else { return self == Self::Always };
+        match self {
+            Self::Never => false,
+            Self::Less => order.is_lt(),
+            Self::Equal => order.is_eq(),
+            Self::LessEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::NotEqual => order.is_ne(),
+            Self::GreaterEqual => order.is_ge(),
+            Self::Always => true,
+        }
     }
 }

@@ -8,8 +8,10 @@ use serde_json::json;
 fn calls_convert_values_and_report_writes_and_discards() {
     let shader = compile(
         "interface Hit { t: f32; inside: bool }
-         export function trace(m: mat2, v: vec2, limit?: f32): Hit | undefined { const t = (m * v).y; return t < (limit ?? 9) ? { t, inside: true } : undefined; }
-         export function bump(hit: Hit): [f32, u32] { hit.t += 1; if (hit.inside) discard; return [hit.t, 4294967295]; }",
+         export function trace(m: mat2, v: vec2, limit?: f32): Hit | undefined {
+           const t = (m * v).y; return t < (limit ?? 9) ? { t, inside: true } : undefined; }
+         export function bump(hit: Hit): [f32, u32] {
+           hit.t += 1; if (hit.inside) discard; return [hit.t, 4294967295]; }",
     );
     let cpu = Cpu::new(&shader);
     let trace = |limit: Option<f32>| cpu.call::<serde_json::Value>("trace", ([[1, 2], [3, 4]], [1, 1], limit)).unwrap();
@@ -20,9 +22,33 @@ fn calls_convert_values_and_report_writes_and_discards() {
 }
 
 #[test]
+fn a_struct_is_no_optional_or_tuple_whatever_its_fields_are_called() {
+    let shader = compile(
+        "interface Maybe { value: f32; present: bool; is_null: bool }
+         interface Pair { item0: u32; item1: u32 }
+         export const maybe = (x: Maybe): Maybe => x;
+         export const pair = (x: Pair): Pair => x;",
+    );
+    let cpu = Cpu::new(&shader);
+    let maybe = json!({ "value": 1.5, "present": false, "is_null": false });
+    for (name, value) in [("maybe", maybe), ("pair", json!({ "item0": 1, "item1": 2 }))] {
+        assert_eq!(cpu.call::<serde_json::Value>(name, (&value,)).unwrap(), value);
+    }
+}
+
+#[test]
+fn an_optional_may_have_padding() {
+    let shader = compile("class Wide { @align(32) x: u32 } export const same = (wide?: Wide) => wide;");
+    for value in [json!({ "x": 7 }), json!(null)] {
+        assert_eq!(Cpu::new(&shader).call::<serde_json::Value>("same", (&value,)).unwrap(), value);
+    }
+}
+
+#[test]
 fn an_index_out_of_range_is_shown_with_its_invocation() {
     let shader = compile(
-        "declare const xs: storage<f32[], \"read_write\">;\n@compute([4]) export function main(@builtin(\"global_invocation_id\") id: vec3u) {\n xs[id.x] = 1; }",
+        "declare const xs: storage<f32[], \"read_write\">;\n\
+         @compute([4]) export function main(@builtin(\"global_invocation_id\") id: vec3u) {\n xs[id.x] = 1; }",
     );
     let mut cpu = Cpu::new(&shader);
     assert_eq!(only(&cpu.dispatch("main", [1; 3]).unwrap_err()), (1, "the buffer `xs` is used, and has not been set"));
@@ -37,12 +63,15 @@ fn an_index_out_of_range_is_shown_with_its_invocation() {
 fn a_race_is_reported_unless_a_barrier_parts_it() {
     let run = |between: &str| {
         let source = format!(
-            "let tile: workgroup<array<u32, 4>>; let sink: u32 = 0;\n@compute([4]) export function main(@builtin(\"local_invocation_index\") i: u32) {{ tile[i] = i; {between}\n sink = tile[3 - i]; }}"
+            "let tile: workgroup<array<u32, 4>>; let sink: u32 = 0;\n\
+             @compute([4]) export function main(@builtin(\"local_invocation_index\") i: u32) {{ tile[i] = i; \
+             {between}\n sink = tile[3 - i]; }}"
         );
         Cpu::new(&compile(&source)).dispatch("main", [1; 3])
     };
     run("workgroupBarrier();").unwrap();
-    let message = "a race: this reads workgroup memory that local invocation 3 wrote since the last barrier, in invocation [0, 0, 0]";
+    let message = "a race: this reads workgroup memory that local invocation 3 wrote since the last barrier, \
+        in invocation [0, 0, 0]";
     assert_eq!(only(&run("").unwrap_err()), (3, message));
 }
 
@@ -62,7 +91,8 @@ fn the_step_limit_ends_a_loop_and_can_be_raised() {
 #[test]
 fn multisampling_is_refused_by_name() {
     let shader = compile(
-        "declare const image: texture_multisampled_2d<f32>;\n@fragment export function fs(): vec4 { return textureLoad(image, vec2i(0), 0); }",
+        "declare const image: texture_multisampled_2d<f32>;\n\
+         @fragment export function fs(): vec4 { return textureLoad(image, vec2i(0), 0); }",
     );
     assert_eq!(
         only(&Cpu::new(&shader).draw(&Draw::new("fs"), &mut Frame::new([2; 2], 1, [0.; 4])).unwrap_err()),
@@ -73,7 +103,8 @@ fn multisampling_is_refused_by_name() {
 #[test]
 fn derivatives_choose_the_mip_level() {
     let shader = compile(
-        "declare const image: texture_2d<f32>; declare const near: sampler; const zoom: override<f32> = 1;\n@fragment export function fs(@location(0) uv: vec2): vec4 { return textureSample(image, near, uv * zoom); }",
+        "declare const image: texture_2d<f32>; declare const near: sampler; const zoom: override<f32> = 1;\n\
+         @fragment export function fs(@location(0) uv: vec2): vec4 { return textureSample(image, near, uv * zoom); }",
     );
     let mut cpu = Cpu::new(&shader);
     cpu.set_texture("image", Texture::new([4, 4, 1], |[x, ..]| [x as f32; 4]).with_mipmaps()).unwrap();
@@ -91,7 +122,8 @@ fn triangles_match_the_gpu() {
     let shader = compile(
         "declare const image: texture_2d<f32>; declare const smooth: sampler;
          class V { @builtin(\"position\") p: vec4; @location(0) uv: vec2; @location(1) id: u32 }
-         @vertex export function vs(@location(0) p: vec4, @builtin(\"vertex_index\") id: u32): V { return { p, uv: p.xy * 1.5, id }; }
+         @vertex export function vs(@location(0) p: vec4, @builtin(\"vertex_index\") id: u32): V {
+           return { p, uv: p.xy * 1.5, id }; }
          @fragment export function fs(v: V, @builtin(\"front_facing\") front: bool): vec4 {
            return vec4(textureSample(image, smooth, v.uv).xy, f32(v.id) / 9, front ? 1 : 0.5); }",
     );

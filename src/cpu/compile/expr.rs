@@ -1,30 +1,14 @@
-//! Expressions, split into scalars. Swizzles, fields and constructors cost nothing.
+//! Expressions, split into scalars.
 
-use super::compile::{Compiled, Compiler, Value, unsupported};
-use super::machine::{Reg, Word};
-use super::memory::{Pointer, Space};
+use super::Compiler;
+use super::access::Index;
+use crate::cpu::fault::{Outcome, unsupported};
+use crate::cpu::machine::Reg;
+use crate::cpu::value::{Pointer, Space, Value};
+use crate::cpu::word::Word;
 use naga::{
     BinaryOperator as B, DerivativeAxis, Expression, Handle, Literal, Scalar, ScalarKind, TypeInner, UnaryOperator,
 };
-
-/// The register's word for `number` as a `scalar`.
-pub fn word(scalar: Scalar, number: f64) -> u32 {
-    match scalar {
-        Scalar::BOOL => (number != 0.).word(),
-        Scalar::I32 => (number as i32).word(),
-        Scalar::U32 => number as u32,
-        Scalar::F16 => half::f16::from_f64(number).to_f32().word(),
-        _ => (number as f32).word(),
-    }
-}
-
-/// Applies a closure to registers that hold the types before it.
-macro_rules! lanes {
-    ($compiler:expr, [$($reg:ident),*]: $ty:ty => $body:expr) => {
-        $compiler.map::<_, $ty, _>([$($reg),*], |[$($reg),*]| $body)
-    };
-}
-pub(super) use lanes;
 
 impl<'c> Compiler<'c> {
     pub fn inner(&self, handle: Handle<Expression>) -> &'c TypeInner {
@@ -36,12 +20,12 @@ impl<'c> Compiler<'c> {
     }
 
     /// The registers of a value that an effect reads.
-    pub fn operand(&mut self, handle: Handle<Expression>) -> Compiled<Vec<Reg>> {
-        self.words_of(handle).inspect(|regs| self.tracking.need(regs))
+    pub fn operand(&mut self, handle: Handle<Expression>) -> Outcome<Vec<Reg>> {
+        self.words_of(handle).inspect(|regs| self.liveness.need(regs))
     }
 
     /// The registers of a value. They are filled only if something that is needed derives from them.
-    pub fn words_of(&mut self, handle: Handle<Expression>) -> Compiled<Vec<Reg>> {
+    pub fn words_of(&mut self, handle: Handle<Expression>) -> Outcome<Vec<Reg>> {
         match self.value(handle)? {
             Value::Words(regs) => Ok(regs),
             _ => unsupported(self.frame.span, "pointers as values"),
@@ -59,14 +43,14 @@ impl<'c> Compiler<'c> {
             Expression::Literal(Literal::Bool(value)) => vec![value.word()],
             Expression::ZeroValue(ty) => vec![0; self.words(ty)],
             Expression::Constant(constant) => of(self.module.constants[constant].init),
-            Expression::Override(handle) => vec![self.cpu.overrides[handle.index()]],
+            Expression::Override(handle) => vec![self.resources.overrides[handle.index()]],
             Expression::Compose { ref components, .. } => components.iter().flat_map(|part| of(*part)).collect(),
             Expression::Splat { size, value } => of(value).repeat(size as usize),
             _ => Vec::new(),
         }
     }
 
-    pub fn value(&mut self, handle: Handle<Expression>) -> Compiled<Value> {
+    pub fn value(&mut self, handle: Handle<Expression>) -> Outcome<Value> {
         if let Some(known) = self.frame.values.get(&handle) {
             return Ok(known.clone());
         }
@@ -78,8 +62,8 @@ impl<'c> Compiler<'c> {
                 Value::Pointer(Pointer::to(Space::Registers, self.frame.locals[local.index()].0))
             }
             Expression::GlobalVariable(global) => self.global(global)?,
-            Expression::AccessIndex { base, index } => self.part(base, Ok(index))?,
-            Expression::Access { base, index } => self.part(base, Err(index))?,
+            Expression::AccessIndex { base, index } => self.part(base, Index::Constant(index))?,
+            Expression::Access { base, index } => self.part(base, Index::Computed(index))?,
             Expression::Constant(constant) if !self.tables.contains_key(&constant) => {
                 // In consecutive registers, so that it can be indexed where it is.
                 let words = self.evaluate(&expressions[handle]);
@@ -94,10 +78,10 @@ impl<'c> Compiler<'c> {
         Ok(self.frame.values.entry(handle).or_insert(value).clone())
     }
 
-    fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Compiled<Vec<Reg>> {
+    fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Outcome<Vec<Reg>> {
         let mut each = |operand, work: &dyn Fn(&mut Self, Reg, Scalar) -> Reg| {
             let (regs, scalar) = (self.words_of(operand)?, self.scalar(operand));
-            Compiled::Ok(regs.into_iter().map(|reg| work(self, reg, scalar)).collect::<Vec<_>>())
+            Outcome::Ok(regs.into_iter().map(|reg| work(self, reg, scalar)).collect::<Vec<_>>())
         };
         let is_arithmetic =
             matches!(expression, Expression::Binary { .. } | Expression::Math { .. } | Expression::As { .. });
@@ -116,7 +100,7 @@ impl<'c> Compiler<'c> {
                 self.evaluate(expression).into_iter().map(|word| self.constant(word)).collect()
             }
             Expression::Compose { ref components, .. } => {
-                components.iter().map(|part| self.words_of(*part)).collect::<Compiled<Vec<_>>>()?.concat()
+                components.iter().map(|part| self.words_of(*part)).collect::<Outcome<Vec<_>>>()?.concat()
             }
             Expression::Splat { size, value } => self.words_of(value)?.repeat(size as usize),
             Expression::Swizzle { size, vector, pattern } => {
@@ -149,7 +133,7 @@ impl<'c> Compiler<'c> {
                     .into_iter()
                     .flatten()
                     .map(|argument| self.words_of(argument))
-                    .collect::<Compiled<Vec<_>>>()?;
+                    .collect::<Outcome<Vec<_>>>()?;
                 self.math(fun, &arguments, self.inner(arg))?
             }
             _ => self.read_texture(handle, expression)?,
@@ -178,19 +162,19 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    fn bitcast(&mut self, operand: Handle<Expression>, to: Scalar) -> Compiled<Vec<Reg>> {
+    fn bitcast(&mut self, operand: Handle<Expression>, to: Scalar) -> Outcome<Vec<Reg>> {
         let regs = self.words_of(operand)?;
         let pair = &TypeInner::Scalar(Scalar::F32);
         Ok(match (self.scalar(operand) == Scalar::F16, to == Scalar::F16) {
             (true, false) => regs
                 .chunks(2)
                 .map(|halves| self.math(naga::MathFunction::Pack2x16float, &[halves.into()], pair))
-                .collect::<Compiled<Vec<_>>>()?
+                .collect::<Outcome<Vec<_>>>()?
                 .concat(),
             (false, true) => regs
                 .iter()
                 .map(|&word| self.math(naga::MathFunction::Unpack2x16float, &[vec![word]], pair))
-                .collect::<Compiled<Vec<_>>>()?
+                .collect::<Outcome<Vec<_>>>()?
                 .concat(),
             _ => regs,
         })
@@ -207,7 +191,7 @@ impl<'c> Compiler<'c> {
             }
         };
         let (to, origin) = (self.register(), if is_fine { !step } else { !3 });
-        self.tracking.need(&[x]);
+        self.liveness.need(&[x]);
         self.act(move |machine| match machine.in_quads {
             true => machine.map_rows(to, [x], |[row]| {
                 std::array::from_fn(|lane| {
@@ -219,7 +203,7 @@ impl<'c> Compiler<'c> {
         to
     }
 
-    fn binary(&mut self, op: B, left: Handle<Expression>, right: Handle<Expression>) -> Compiled<Vec<Reg>> {
+    fn binary(&mut self, op: B, left: Handle<Expression>, right: Handle<Expression>) -> Outcome<Vec<Reg>> {
         let (a, b, kind) = (self.words_of(left)?, self.words_of(right)?, self.scalar(left).kind);
         let shape = |inner: &TypeInner| match *inner {
             TypeInner::Matrix { rows, .. } => Some(rows as usize),

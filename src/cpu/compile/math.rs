@@ -1,8 +1,9 @@
 //! WGSL's builtin functions on scalars, vectors and matrices.
 
-use super::compile::{Compiled, Compiler, unsupported};
-use super::expr::lanes;
-use super::machine::{Reg, Word};
+use super::Compiler;
+use crate::cpu::fault::{Outcome, unsupported};
+use crate::cpu::machine::Reg;
+use crate::cpu::word::Word;
 use half::f16;
 use naga::{BinaryOperator as B, MathFunction as M, ScalarKind, TypeInner};
 
@@ -78,7 +79,7 @@ impl Compiler<'_> {
     }
 
     /// `first` is the type of the first argument.
-    pub fn math(&mut self, function: M, arguments: &[Vec<Reg>], first: &TypeInner) -> Compiled<Vec<Reg>> {
+    pub fn math(&mut self, function: M, arguments: &[Vec<Reg>], first: &TypeInner) -> Outcome<Vec<Reg>> {
         let (a, b, kind) = (
             &arguments[0][..],
             &arguments[1.min(arguments.len() - 1)][..],
@@ -115,7 +116,12 @@ impl Compiler<'_> {
             M::Refract => {
                 let (along, ratio) = (self.dot(a, b), arguments[2][0]);
                 let k = lanes!(self, [along, ratio]: f32 => 1. - ratio * ratio * (1. - along * along));
-                pairs().map(|(x, normal)| lanes!(self, [x, normal, along, ratio, k]: f32 => if k < 0. { 0. } else { ratio * x - (ratio * along + k.sqrt()) * normal })).collect()
+                let refract = |(x, normal)| {
+                    lanes!(self, [x, normal, along, ratio, k]: f32 => {
+                        if k < 0. { 0. } else { ratio * x - (ratio * along + k.sqrt()) * normal }
+                    })
+                };
+                pairs().map(refract).collect()
             }
             M::Transpose => (0..rows).flat_map(|row| a.iter().copied().skip(row).step_by(rows)).collect(),
             M::Determinant => vec![self.determinant(&a.chunks(rows).map(Vec::from).collect::<Vec<_>>())],

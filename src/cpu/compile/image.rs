@@ -1,9 +1,12 @@
 //! The texture builtins.
 
-use super::compile::{Compiled, Compiler, Value, unsupported};
-use super::machine::{HELPER, Machine, Reg, Word, fault};
-use super::texture::{Lookup, Texture};
-use naga::common::wgsl::ToWgsl;
+use super::Compiler;
+use crate::cpu::fault::{Outcome, fault, refuse, unsupported};
+use crate::cpu::format::TexelFormat;
+use crate::cpu::machine::{HELPER, Machine, Reg};
+use crate::cpu::texture::{Lookup, Texture};
+use crate::cpu::value::Value;
+use crate::cpu::word::Word;
 use naga::{
     DerivativeAxis, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ImageQuery, SampleLevel,
     ScalarKind, Span, TypeInner,
@@ -24,6 +27,10 @@ impl Image {
         machine.resources.textures[self.global].as_ref().expect("compiling checks that it is set")
     }
 
+    fn storage_format(self) -> Option<TexelFormat> {
+        if let ImageClass::Storage { format, .. } = self.class { TexelFormat::of(format) } else { None }
+    }
+
     fn axes(self) -> usize {
         match self.dimension {
             ImageDimension::D1 => 1,
@@ -39,20 +46,16 @@ impl Image {
         place: [Reg; 4],
         lane: usize,
         span: Span,
-    ) -> Compiled<Option<&'r [AtomicU32; 4]>> {
+    ) -> Outcome<Option<&'r [AtomicU32; 4]>> {
         let [x, y, layer, level] = place.map(|reg| machine.get::<u32>(reg, lane));
         let (texture, shown) = (self.of(machine), [x, y, layer].map(i32::from_word));
         match texture.cell(level as usize, [x, y, layer]) {
             None if !machine.get::<bool>(HELPER, lane) => {
                 let (size, levels) = (texture.size(level as usize), texture.level_count());
-                fault(
-                    span,
-                    lane,
-                    format!(
-                        "the texel {shown:?} of level {level} is out of range for a size of {size:?} and {levels} levels"
-                    ),
-                    "GPUs differ in what they do there; test the coordinates first",
-                )
+                let message = format!(
+                    "the texel {shown:?} of level {level} is out of range for a size of {size:?} and {levels} levels"
+                );
+                fault(span, lane, message, "GPUs differ in what they do there; test the coordinates first")
             }
             cell => Ok(cell),
         }
@@ -73,41 +76,15 @@ fn on_cube([x, y, z]: [f32; 3], face: Option<u32>) -> (u32, [f32; 3]) {
     (face, [0.5 + 0.5 * u / major.abs(), 0.5 + 0.5 * v / major.abs(), 0.])
 }
 
-/// What a storage texture keeps of a texel.
-fn quantizer(class: ImageClass) -> Option<impl Fn([u32; 4]) -> [u32; 4]> {
-    let ImageClass::Storage { format, .. } = class else { return None };
-    let name = format.to_wgsl();
-    let (channels, rest) = name.split_at(name.find(char::is_numeric)?);
-    let (bits, kind) = rest.split_at(rest.find(char::is_alphabetic)?);
-    let (most, signed_most) =
-        (u32::MAX >> (32 - bits.parse::<u32>().ok()?), u32::MAX >> (33 - bits.parse::<u32>().ok()?));
-    let keep: fn(u32, u32, u32) -> u32 = match (kind, bits) {
-        ("unorm", _) => |x, most, _| ((f32::from_word(x).clamp(0., 1.) * most as f32).round() / most as f32).word(),
-        ("snorm", _) => |x, _, most| ((f32::from_word(x).clamp(-1., 1.) * most as f32).round() / most as f32).word(),
-        ("uint", _) => |x, most, _| x.min(most),
-        ("sint", _) => |x, _, most| i32::from_word(x).clamp(!most.cast_signed(), most.cast_signed()).word(),
-        ("float", "16") => |x, _, _| half::f16::from_f32(f32::from_word(x)).to_f32().word(),
-        ("float", _) => |x, _, _| x,
-        _ => return None,
-    };
-    let absent = [0, 0, 0, if kind.ends_with("int") { 1 } else { 1f32.word() }];
-    Some(move |texel: [u32; 4]| {
-        from_fn(
-            |channel| if channel < channels.len() { keep(texel[channel], most, signed_most) } else { absent[channel] },
-        )
-    })
-}
-
 impl Compiler<'_> {
     /// Refuses a texture or sampler that cannot be used.
-    pub fn check_handle(&self, handle: Handle<GlobalVariable>, span: Span) -> Compiled<()> {
+    pub fn check_handle(&self, handle: Handle<GlobalVariable>, span: Span) -> Outcome {
         let global = &self.module.global_variables[handle];
         match self.module.types[global.ty].inner {
             TypeInner::BindingArray { .. } => unsupported(span, "binding arrays"),
             TypeInner::Image { class, .. } if class.is_multisampled() => unsupported(span, "multisampling"),
-            TypeInner::Image { .. } if self.cpu.resources.textures[handle.index()].is_none() => fault(
+            TypeInner::Image { .. } if self.resources.textures[handle.index()].is_none() => refuse(
                 span,
-                usize::MAX,
                 format!("the texture `{}` is used, and has not been set", global.name.as_deref().unwrap_or_default()),
                 "give it with `set_texture`",
             ),
@@ -115,14 +92,14 @@ impl Compiler<'_> {
         }
     }
 
-    fn handle(&mut self, handle: Handle<Expression>) -> Compiled<usize> {
+    fn handle(&mut self, handle: Handle<Expression>) -> Outcome<usize> {
         match self.value(handle)? {
             Value::Handle(global) => Ok(global.index()),
             _ => unsupported(self.frame.span, "such texture"),
         }
     }
 
-    fn image(&mut self, handle: Handle<Expression>) -> Compiled<Image> {
+    fn image(&mut self, handle: Handle<Expression>) -> Outcome<Image> {
         let TypeInner::Image { dim, class, .. } = *self.inner(handle) else {
             return unsupported(self.frame.span, "such texture");
         };
@@ -130,7 +107,7 @@ impl Compiler<'_> {
     }
 
     /// The registers of an operand that may be absent or short, filled up with zeros.
-    fn padded<const N: usize>(&mut self, operand: Option<Handle<Expression>>) -> Compiled<[Reg; N]> {
+    fn padded<const N: usize>(&mut self, operand: Option<Handle<Expression>>) -> Outcome<[Reg; N]> {
         let (regs, zero) = (operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?, self.constant(0u32));
         Ok(from_fn(|index| regs.get(index).copied().unwrap_or(zero)))
     }
@@ -140,7 +117,7 @@ impl Compiler<'_> {
         coordinate: Handle<Expression>,
         layer: Option<Handle<Expression>>,
         level: Option<Handle<Expression>>,
-    ) -> Compiled<[Reg; 4]> {
+    ) -> Outcome<[Reg; 4]> {
         let ([x, y, z], [slice], [level]) = (self.padded(Some(coordinate))?, self.padded(layer)?, self.padded(level)?);
         Ok([x, y, if layer.is_some() { slice } else { z }, level])
     }
@@ -151,17 +128,17 @@ impl Compiler<'_> {
         coordinate: Handle<Expression>,
         layer: Option<Handle<Expression>>,
         value: Handle<Expression>,
-    ) -> Compiled<()> {
+    ) -> Outcome {
         let (image, place, value, span) =
             (self.image(image)?, self.place(coordinate, layer, None)?, self.padded::<4>(Some(value))?, self.frame.span);
-        let Some(quantize) = quantizer(image.class) else { return unsupported(span, "packed storage formats") };
+        let Some(format) = image.storage_format() else { return unsupported(span, "packed storage formats") };
         self.push(move |machine| {
             machine.each_active(|machine, lane| {
                 if let Some(cell) =
                     image.cell(machine, place, lane, span)?.filter(|_| !machine.get::<bool>(HELPER, lane))
                 {
                     cell.iter()
-                        .zip(quantize(value.map(|reg| machine.get(reg, lane))))
+                        .zip(format.quantize(value.map(|reg| machine.get(reg, lane))))
                         .for_each(|(word, new)| word.store(new, Relaxed));
                 }
                 Ok(())
@@ -174,7 +151,7 @@ impl Compiler<'_> {
     fn per_lane(
         &mut self,
         handle: Handle<Expression>,
-        read: impl Fn(&Machine, usize) -> Compiled<[u32; 4]> + Send + Sync + 'static,
+        read: impl Fn(&Machine, usize) -> Outcome<[u32; 4]> + Send + Sync + 'static,
     ) -> Vec<Reg> {
         let regs =
             self.allocate(if let TypeInner::Vector { size, .. } = *self.inner(handle) { size as usize } else { 1 });
@@ -188,17 +165,17 @@ impl Compiler<'_> {
         regs
     }
 
-    pub fn read_texture(&mut self, handle: Handle<Expression>, expression: &Expression) -> Compiled<Vec<Reg>> {
+    pub fn read_texture(&mut self, handle: Handle<Expression>, expression: &Expression) -> Outcome<Vec<Reg>> {
         let span = self.frame.span;
         match *expression {
             Expression::ImageLoad { image, coordinate, array_index, level, .. } => {
                 let (image, place) = (self.image(image)?, self.place(coordinate, array_index, level)?);
-                let quantize = quantizer(image.class);
+                let format = image.storage_format();
                 Ok(self.per_lane(handle, move |machine, lane| {
                     let texel = image
                         .cell(machine, place, lane, span)?
                         .map_or([0; 4], |cell| cell.each_ref().map(|word| word.load(Relaxed)));
-                    Ok(quantize.as_ref().map_or(texel, |quantize| quantize(texel)))
+                    Ok(format.map_or(texel, |format| format.quantize(texel)))
                 }))
             }
             Expression::ImageQuery { image, query } => {
@@ -267,7 +244,7 @@ impl Compiler<'_> {
     }
 
     /// A level to add, and the slopes of the coordinate across and down if they count.
-    fn level_of_detail(&mut self, level: SampleLevel, point: [Reg; 3]) -> Compiled<(Reg, Option<[[Reg; 3]; 2]>)> {
+    fn level_of_detail(&mut self, level: SampleLevel, point: [Reg; 3]) -> Outcome<(Reg, Option<[[Reg; 3]; 2]>)> {
         let [bias] = self.padded(if let SampleLevel::Exact(bias) | SampleLevel::Bias(bias) = level {
             Some(bias)
         } else {
@@ -287,7 +264,7 @@ impl Compiler<'_> {
                 ),
             ),
         };
-        self.tracking.need(&[bias]);
+        self.liveness.need(&[bias]);
         Ok((bias, slopes))
     }
 }

@@ -1,0 +1,125 @@
+//! Functions and calls. A callee is inlined while there is room, and otherwise becomes a routine.
+
+use super::{Compiler, Frame};
+use crate::cpu::fault::{Outcome, unsupported};
+use crate::cpu::machine::{ACTIVE, Reg};
+use crate::cpu::program::Routine;
+use crate::cpu::value::{Pointer, Space, Value};
+use naga::valid::FunctionInfo;
+use naga::{Expression, Function, Handle, Span, Statement, TypeInner};
+use std::sync::Arc;
+
+/// Calls are inlined until the program has this many.
+const INLINE_REGISTERS: u32 = 1 << 14;
+
+impl<'c> Compiler<'c> {
+    /// Enters a function whose arguments are these, or new registers, and compiles its body.
+    fn enter(
+        &mut self,
+        function: &'c Function,
+        info: &'c FunctionInfo,
+        given: &[Option<Value>],
+        is_inline: bool,
+    ) -> Outcome<Frame<'c>> {
+        let outer = std::mem::replace(&mut self.frame, Frame::new(function, info));
+        for (argument, given) in function.arguments.iter().zip(given) {
+            let value = match (given, &self.module.types[argument.ty].inner) {
+                (Some(given), _) => given.clone(),
+                (None, &TypeInner::Pointer { base, .. }) => {
+                    let regs = self.allocate(self.words(base));
+                    Value::Pointer(Pointer::to(Space::Registers, regs[0].0))
+                }
+                (None, TypeInner::Image { .. } | TypeInner::Sampler { .. }) => {
+                    return unsupported(Span::UNDEFINED, "way to pass a texture or a sampler in a direct call");
+                }
+                _ => Value::Words(self.allocate(self.words(argument.ty))),
+            };
+            self.frame.arguments.push(value);
+        }
+        let entered = self.register();
+        if !is_inline || !function.local_variables.is_empty() {
+            self.act(move |machine| machine.fill(entered, machine.active));
+        }
+        for (_, local) in function.local_variables.iter() {
+            let start = match local.init {
+                Some(init) => self.operand(init)?,
+                None => vec![self.constant(0u32); self.words(local.ty)],
+            };
+            let first = self.variable(start.len(), entered);
+            self.write_variable(first, &start);
+            self.frame.locals.push(first);
+        }
+        let result = function.result.as_ref().filter(|_| !is_inline).map(|result| self.words(result.ty));
+        self.frame.result = result
+            .map(|words| {
+                let first = self.variable(words, entered);
+                (first.0..).take(words).map(Reg).collect()
+            })
+            .unwrap_or_default();
+        self.frame.is_inline = is_inline;
+        crate::stack::with_stack(|| self.statements(&function.body))?;
+        Ok(std::mem::replace(&mut self.frame, outer))
+    }
+
+    pub fn routine(
+        &mut self,
+        function: &'c Function,
+        info: &'c FunctionInfo,
+        given: &[Option<Value>],
+    ) -> Outcome<Routine> {
+        self.variables.forget();
+        let Frame { arguments, result, ops, .. } = self.enter(function, info, given, false)?;
+        Ok(Routine { arguments, result, body: ops })
+    }
+
+    pub fn call(
+        &mut self,
+        function: Handle<Function>,
+        arguments: &[Handle<Expression>],
+        result: Option<Handle<Expression>>,
+    ) -> Outcome {
+        let arguments = arguments.iter().map(|argument| self.value(*argument)).collect::<Outcome<Vec<_>>>()?;
+        let (callee, info) = (&self.module.functions[function], &self.shader.info()[function]);
+        let mut returns = crate::passes::ir::statements(&callee.body)
+            .filter(|(statement, _)| matches!(statement, Statement::Return { .. }));
+        if self.registers < INLINE_REGISTERS
+            && returns.all(|(exit, _)| callee.body.last().is_some_and(|last| std::ptr::eq(last, exit)))
+        {
+            let mut frame = self.enter(callee, info, &arguments.into_iter().map(Some).collect::<Vec<_>>(), true)?;
+            self.frame.ops.append(&mut frame.ops);
+            self.frame.values.extend(result.map(|result| (result, Value::Words(frame.result))));
+            return Ok(());
+        }
+        let key = (
+            function,
+            arguments
+                .iter()
+                .map(|argument| (!matches!(argument, Value::Words(_))).then(|| argument.clone()))
+                .collect::<Vec<_>>(),
+        );
+        if !self.routines.contains_key(&key) {
+            let routine = self.routine(callee, info, &key.1)?;
+            self.routines.insert(key.clone(), Arc::new(routine));
+        }
+        self.variables.forget();
+        let (routine, callers) = (self.routines[&key].clone(), self.register());
+        for pair in routine.arguments.iter().zip(&arguments) {
+            if let (Value::Words(to), Value::Words(from)) = pair {
+                self.copy(to, from);
+            }
+        }
+        let returned = routine.result.clone();
+        self.push(move |machine| {
+            machine.copy_mask(callers, ACTIVE);
+            machine.run(&routine.body)?;
+            machine.copy_mask(ACTIVE, callers);
+            Ok(())
+        });
+        if let Some(result) = result {
+            let regs = self.allocate(returned.len());
+            self.copy(&regs, &returned);
+            self.frame.values.insert(result, Value::Words(regs));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Arguments and results of direct calls, between JSON and words.
+
+use super::word::{Word, word};
+use crate::frontend::StructForm;
+use crate::{Shader, reflect};
+use naga::proc::TypeResolution;
+use naga::{ArraySize, Handle, Scalar, ScalarKind, StructMember, Type, TypeInner};
+use serde_json::Value;
+
+/// The element of a vector, a matrix or an array, and how many there are.
+fn elements(inner: &TypeInner) -> Option<(TypeResolution, usize)> {
+    match *inner {
+        TypeInner::Vector { size, scalar } => Some((TypeResolution::Value(TypeInner::Scalar(scalar)), size as usize)),
+        TypeInner::Matrix { columns, rows, scalar } => {
+            Some((TypeResolution::Value(TypeInner::Vector { size: rows, scalar }), columns as usize))
+        }
+        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+            Some((TypeResolution::Handle(base), count.get() as usize))
+        }
+        _ => None,
+    }
+}
+
+fn form(shader: &Shader, ty: Handle<Type>) -> Option<StructForm> {
+    shader.origins.structs.get(&ty).map(|origin| origin.form)
+}
+
+fn expected(wanted: &str, found: &Value) -> String {
+    format!("expected {wanted}, found `{found}`")
+}
+
+/// Adds the words of `value` as a `ty`. With no value they are zero.
+pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words: &mut Vec<u32>) -> Result<(), String> {
+    let inner = ty.inner_with(&shader.module.types);
+    if let Some((element, count)) = elements(inner) {
+        if let Some(wrong) = value.filter(|value| value.as_array().is_none_or(|list| list.len() != count)) {
+            return Err(expected(&format!("an array of {count}"), wrong));
+        }
+        return (0..count).try_for_each(|index| encode(shader, &element, value.map(|list| &list[index]), words));
+    }
+    match (inner, value) {
+        (TypeInner::Struct { members, .. }, _) => {
+            return match ty.handle().and_then(|ty| form(shader, ty)) {
+                Some(StructForm::Optional) => encode_optional(shader, members, value, words),
+                _ => encode_struct(shader, members, value, words),
+            };
+        }
+        (_, None) => words.push(0),
+        (&TypeInner::Scalar(Scalar::BOOL), Some(value)) => {
+            words.push(value.as_bool().ok_or_else(|| expected("`true` or `false`", value))?.word());
+        }
+        (_, Some(value)) => {
+            let scalar = inner.scalar().unwrap_or(Scalar::F32);
+            let reflected = reflect::Scalar::from(scalar);
+            let number = value.as_f64().filter(|number| reflected.holds(*number));
+            words.push(word(scalar, number.ok_or_else(|| expected(&format!("a `{reflected}`"), value))?));
+        }
+    }
+    Ok(())
+}
+
+fn encode_optional(
+    shader: &Shader,
+    members: &[StructMember],
+    value: Option<&Value>,
+    words: &mut Vec<u32>,
+) -> Result<(), String> {
+    let present = value.filter(|value| !value.is_null());
+    let (is_present, is_null) = (Value::Bool(present.is_some()), Value::Bool(present.is_none()));
+    let mut fields = [present, Some(&is_present), Some(&is_null)].into_iter();
+    members.iter().try_for_each(|member| {
+        let field = member.name.as_ref().and_then(|_| fields.next()?);
+        encode(shader, &TypeResolution::Handle(member.ty), field, words)
+    })
+}
+
+/// The fields are given by name, or in order. A member with no name is padding.
+fn encode_struct(
+    shader: &Shader,
+    members: &[StructMember],
+    value: Option<&Value>,
+    words: &mut Vec<u32>,
+) -> Result<(), String> {
+    let names: Vec<_> = members.iter().flat_map(|member| member.name.as_deref()).collect();
+    let fits = |value: &Value| match value {
+        Value::Array(items) => items.len() == names.len(),
+        Value::Object(fields) => fields.keys().all(|name| names.contains(&name.as_str())),
+        _ => false,
+    };
+    if let Some(wrong) = value.filter(|value| !fits(value)) {
+        return Err(expected(&format!("an object with `{}`", names.join("`, `")), wrong));
+    }
+    let mut positions = 0..;
+    for member in members {
+        let omitted = (form(shader, member.ty) == Some(StructForm::Optional)).then_some(&Value::Null);
+        let field = value.zip(member.name.as_deref()).map(|(value, name)| {
+            let in_order = positions.next().and_then(|position| value.get(position));
+            value.get(name).or(in_order).or(omitted).ok_or_else(|| format!("the field `{name}` is missing"))
+        });
+        encode(shader, &TypeResolution::Handle(member.ty), field.transpose()?, words)?;
+    }
+    Ok(())
+}
+
+/// Takes a `ty` from `words`. A float that JSON cannot hold is `"NaN"`, `"inf"` or `"-inf"`.
+pub fn decode(shader: &Shader, ty: &TypeResolution, words: &mut dyn Iterator<Item = u32>) -> Value {
+    let inner = ty.inner_with(&shader.module.types);
+    if let Some((element, count)) = elements(inner) {
+        return (0..count).map(|_| decode(shader, &element, words)).collect();
+    }
+    if let TypeInner::Struct { members, .. } = inner {
+        let field = |member: &StructMember| {
+            // Padding takes its words too.
+            let value = decode(shader, &TypeResolution::Handle(member.ty), words);
+            Some((member.name.clone()?, value))
+        };
+        let mut fields: Vec<_> = members.iter().filter_map(field).collect();
+        return match (ty.handle().and_then(|ty| form(shader, ty)), &mut fields[..]) {
+            (Some(StructForm::Optional), [(_, value), (_, Value::Bool(true)), _]) => value.take(),
+            (Some(StructForm::Optional), _) => Value::Null,
+            (Some(StructForm::Tuple), [_, ..]) => fields.into_iter().map(|(_, value)| value).collect(),
+            _ => Value::Object(fields.into_iter().collect()),
+        };
+    }
+    let word = words.next().unwrap_or(0);
+    match inner.scalar_kind() {
+        Some(ScalarKind::Bool) => bool::from_word(word).into(),
+        Some(ScalarKind::Sint) => i32::from_word(word).into(),
+        // Through its shortest text, so that 0.1 stays 0.1.
+        Some(ScalarKind::Float) => {
+            let text = f32::from_word(word).to_string();
+            text.parse().ok().and_then(serde_json::Number::from_f64).map_or(Value::String(text), Value::Number)
+        }
+        _ => word.into(),
+    }
+}

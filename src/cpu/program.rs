@@ -1,0 +1,38 @@
+//! A compiled program, which any number of machines can run at once.
+
+use super::fault::Outcome;
+use super::machine::{Machine, Op, Reg};
+use super::resources::Resources;
+use super::value::Value;
+
+/// A function, compiled for the variables and textures that it is given.
+pub struct Routine {
+    pub arguments: Vec<Value>,
+    pub result: Vec<Reg>,
+    pub body: Vec<Op>,
+}
+
+/// A routine, and the state that it starts from.
+pub struct Program {
+    pub routine: Routine,
+    pub registers: u32,
+    pub constants: Vec<(Reg, u32)>,
+    /// Private variables, which each run starts anew.
+    pub privates: Vec<(Reg, u32)>,
+    pub workgroup_words: usize,
+}
+
+impl Program {
+    pub fn machine<'r>(&self, lanes: usize, resources: &'r Resources) -> Machine<'r> {
+        let mut machine = Machine::new(self.registers, lanes, resources);
+        self.constants.iter().for_each(|&(reg, word)| machine.fill(reg, word));
+        machine
+    }
+
+    pub fn run(&self, machine: &mut Machine, step_limit: u64) -> Outcome {
+        self.privates.iter().for_each(|&(reg, word)| machine.fill(reg, word));
+        machine.workgroup.reset(self.workgroup_words);
+        machine.fuel = step_limit;
+        machine.run(&self.routine.body)
+    }
+}
