@@ -7,27 +7,11 @@ use crate::reflect::Feature;
 use crate::{Error, Shader, Sources};
 use naga::back::spv::{self, WriterFlags};
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{BuiltIn, Decoration, Op, SourceLanguage};
 
-mod op {
-    pub const SOURCE_CONTINUED: u32 = 2;
-    pub const SOURCE: u32 = 3;
-    pub const STRING: u32 = 7;
-    pub const LINE: u32 = 8;
-    pub const TYPE_IMAGE: u32 = 25;
-    pub const TYPE_ARRAY: u32 = 28;
-    pub const TYPE_POINTER: u32 = 32;
-    pub const CONSTANT: u32 = 43;
-    pub const FUNCTION_PARAMETER: u32 = 55;
-    pub const VARIABLE: u32 = 59;
-    pub const LOAD: u32 = 61;
-    pub const STORE: u32 = 62;
-    pub const ACCESS_CHAIN: u32 = 65;
-    pub const DECORATE: u32 = 71;
-    pub const IMAGE_QUERY_SIZE_LOD: u32 = 103;
-    pub const IMAGE_QUERY_SIZE: u32 = 104;
-}
-const BUILT_IN: u32 = 11;
-const SAMPLE_MASK: u32 = 20;
+// As operands, for patterns.
+const BUILT_IN: u32 = Decoration::BuiltIn as u32;
+const SAMPLE_MASK: u32 = BuiltIn::SampleMask as u32;
 /// The `Sampled` operand of a storage image.
 const STORAGE_IMAGE: u32 = 2;
 const HEADER_WORDS: usize = 5;
@@ -63,6 +47,7 @@ impl Shader {
     }
 }
 
+/// The words of a module. The first word of an instruction holds its length and then its opcode.
 struct Writer(Vec<u32>);
 
 impl Writer {
@@ -71,12 +56,12 @@ impl Writer {
         self.0[BOUND] - 1
     }
 
-    fn push(&mut self, op: u32, operands: &[u32]) {
-        self.0.push((operands.len() as u32 + 1) << 16 | op);
+    fn push(&mut self, op: Op, operands: &[u32]) {
+        self.0.push((operands.len() as u32 + 1) << 16 | op as u32);
         self.0.extend(operands);
     }
 
-    fn push_with_text(&mut self, op: u32, operands: &[u32], text: &str) {
+    fn push_with_text(&mut self, op: Op, operands: &[u32], text: &str) {
         let mut bytes = text.replace('\0', " ").into_bytes();
         bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
         let text = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
@@ -85,11 +70,12 @@ impl Writer {
 }
 
 /// A copy of a module in which `each` writes what stands for every instruction.
-fn rewrite(words: &[u32], mut each: impl FnMut(&mut Writer, u32, &[u32])) -> Vec<u32> {
+fn rewrite(words: &[u32], mut each: impl FnMut(&mut Writer, Op, &[u32])) -> Vec<u32> {
     let (mut out, mut rest) = (Writer(words[..HEADER_WORDS].to_vec()), &words[HEADER_WORDS..]);
     while let Some(first) = rest.first() {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
-        each(&mut out, first & 0xffff, &instruction[1..]);
+        let op = Op::from_u32(first & 0xffff).expect("naga takes its opcodes from the same table");
+        each(&mut out, op, &instruction[1..]);
         rest = after;
     }
     out.0
@@ -101,20 +87,20 @@ fn make_sample_masks_arrays(words: &[u32]) -> Vec<u32> {
     rewrite(words, |out, op, operands| {
         let mut operands = operands.to_vec();
         match (op, &mut operands[..]) {
-            (op::DECORATE, &mut [variable, BUILT_IN, SAMPLE_MASK]) => _ = decorated.insert(variable),
-            (op::TYPE_POINTER, &mut [pointer, _, pointee]) => _ = pointees.insert(pointer, pointee),
-            (op::VARIABLE, [ty, variable, class, ..]) if decorated.contains(variable) => {
+            (Op::Decorate, &mut [variable, BUILT_IN, SAMPLE_MASK]) => _ = decorated.insert(variable),
+            (Op::TypePointer, &mut [pointer, _, pointee]) => _ = pointees.insert(pointer, pointee),
+            (Op::Variable, [ty, variable, class, ..]) if decorated.contains(variable) => {
                 let (scalar, [zero, one, array, pointer]) = (pointees[ty], [(); 4].map(|()| out.id()));
-                out.push(op::CONSTANT, &[scalar, zero, 0]);
-                out.push(op::CONSTANT, &[scalar, one, 1]);
-                out.push(op::TYPE_ARRAY, &[array, scalar, one]);
-                out.push(op::TYPE_POINTER, &[pointer, *class, array]);
+                out.push(Op::Constant, &[scalar, zero, 0]);
+                out.push(Op::Constant, &[scalar, one, 1]);
+                out.push(Op::TypeArray, &[array, scalar, one]);
+                out.push(Op::TypePointer, &[pointer, *class, array]);
                 masks.insert(*variable, (std::mem::replace(ty, pointer), zero));
             }
-            (op::LOAD, [_, _, pointer, ..]) | (op::STORE, [pointer, ..]) => {
+            (Op::Load, [_, _, pointer, ..]) | (Op::Store, [pointer, ..]) => {
                 if let Some(&(ty, zero)) = masks.get(pointer) {
                     let element = out.id();
-                    out.push(op::ACCESS_CHAIN, &[ty, element, std::mem::replace(pointer, element), zero]);
+                    out.push(Op::AccessChain, &[ty, element, std::mem::replace(pointer, element), zero]);
                 }
             }
             _ => {}
@@ -129,10 +115,10 @@ fn query_storage_images_without_level(words: &[u32]) -> Vec<u32> {
     let mut storage = FxHashSet::default();
     rewrite(words, |out, op, operands| {
         match (op, operands) {
-            (op::TYPE_IMAGE, &[ty, _, _, _, _, _, STORAGE_IMAGE, ..]) => _ = storage.insert(ty),
-            (op::LOAD | op::FUNCTION_PARAMETER, &[ty, value, ..]) if storage.contains(&ty) => _ = storage.insert(value),
-            (op::IMAGE_QUERY_SIZE_LOD, &[ty, result, image, _]) if storage.contains(&image) => {
-                return out.push(op::IMAGE_QUERY_SIZE, &[ty, result, image]);
+            (Op::TypeImage, &[ty, _, _, _, _, _, STORAGE_IMAGE, ..]) => _ = storage.insert(ty),
+            (Op::Load | Op::FunctionParameter, &[ty, value, ..]) if storage.contains(&ty) => _ = storage.insert(value),
+            (Op::ImageQuerySizeLod, &[ty, result, image, _]) if storage.contains(&image) => {
+                return out.push(Op::ImageQuerySize, &[ty, result, image]);
             }
             _ => {}
         }
@@ -147,24 +133,24 @@ fn split_sources(words: &[u32], sources: &Sources) -> Vec<u32> {
     // The id of each file's name, and the lines before it.
     let mut files = Vec::new();
     rewrite(words, |out, op, operands| match (op, operands) {
-        (op::SOURCE, _) => {
+        (Op::Source, _) => {
             let mut lines = 0;
             for file in sources.files() {
                 let name = out.id();
-                out.push_with_text(op::STRING, &[name], &file.path().to_string_lossy());
+                out.push_with_text(Op::String, &[name], &file.path().to_string_lossy());
                 let (first, mut rest) = file.text().split_at(file.text().floor_char_boundary(CHUNK_BYTES));
-                out.push_with_text(op::SOURCE, &[0, 0, name], first);
+                out.push_with_text(Op::Source, &[SourceLanguage::Unknown as u32, 0, name], first);
                 while !rest.is_empty() {
                     let (chunk, after) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
-                    out.push_with_text(op::SOURCE_CONTINUED, &[], chunk);
+                    out.push_with_text(Op::SourceContinued, &[], chunk);
                     rest = after;
                 }
                 files.push((name, lines));
                 lines += file.text().matches('\n').count() as u32 + 1;
             }
         }
-        (op::SOURCE_CONTINUED, _) => {}
-        (op::LINE, &[_, line, column]) => {
+        (Op::SourceContinued, _) => {}
+        (Op::Line, &[_, line, column]) => {
             if let Some(&(name, before)) = files.iter().rfind(|(_, before)| *before < line) {
                 out.push(op, &[name, line - before, column]);
             }

@@ -77,16 +77,21 @@ fn depth_values(module: &Module, function: &Function) -> Option<Vec<Handle<Expre
             .collect();
     }
     let member = member_index(module, result.ty, |value| value == BuiltIn::FragDepth)?;
-    let is_output = |pointer| matches!(function.expressions[pointer], Expression::LocalVariable(local) if function.local_variables[local].ty == result.ty);
+    let is_output = |pointer| match function.expressions[pointer] {
+        Expression::LocalVariable(local) => function.local_variables[local].ty == result.ty,
+        _ => false,
+    };
+    let is_depth = |pointer| match function.expressions[pointer] {
+        Expression::AccessIndex { base, index } => index as usize == member && is_output(base),
+        _ => false,
+    };
     let mut values = Vec::new();
     for statement in statements() {
         match *statement {
             Statement::Call { ref arguments, .. } if arguments.iter().any(|argument| is_output(*argument)) => {
                 return None;
             }
-            Statement::Store { pointer, value } if matches!(function.expressions[pointer], Expression::AccessIndex { base, index } if index as usize == member && is_output(base)) => {
-                values.push(value)
-            }
+            Statement::Store { pointer, value } if is_depth(pointer) => values.push(value),
             _ => {}
         }
     }
@@ -126,7 +131,8 @@ fn is_own_depth(module: &Module, function: &Function, value: Handle<Expression>)
             argument(base).and_then(|inputs| member_index(module, inputs.ty, is_position)) == Some(index as usize)
         }
         _ => {
-            matches!(argument(position).and_then(|input| input.binding.clone()), Some(Binding::BuiltIn(value)) if is_position(value))
+            let binding = argument(position).and_then(|input| input.binding.as_ref());
+            matches!(binding, Some(&Binding::BuiltIn(value)) if is_position(value))
         }
     }
 }

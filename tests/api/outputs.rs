@@ -100,15 +100,17 @@ fn y_is_flipped_only_on_request() {
 #[test]
 fn debug_lines_point_into_each_file() {
     let library = |_: &std::path::Path| Some("\n\n\n\nexport function twice(x: f32): f32 { return x + x; }".to_owned());
-    let source = "import { twice } from './lib.ts';\n@fragment export function fs(@location(0) x: f32): vec4 { return vec4(twice(x)); }";
+    let source = "import { twice } from './lib.ts';\n\
+        @fragment export function fs(@location(0) x: f32): vec4 { return vec4(twice(x)); }";
     let words = naga_ts::Frontend::new()
         .with_loader(library)
         .compile(source)
         .unwrap()
         .to_spirv(&Options { debug: true, ..Options::default() })
         .unwrap();
+    let op_line = 4 << 16 | spirv::Op::Line as u32;
     let lines: std::collections::BTreeSet<_> =
-        words.windows(4).filter(|words| words[0] == 4 << 16 | 8).map(|words| (words[1], words[2])).collect();
+        words.windows(4).filter(|words| words[0] == op_line).map(|words| (words[1], words[2])).collect();
     let [(main, 2), (imported, 5)] = lines.into_iter().collect::<Vec<_>>()[..] else { panic!("other lines") };
     assert_ne!(main, imported);
 }
@@ -116,7 +118,8 @@ fn debug_lines_point_into_each_file() {
 #[test]
 fn what_a_target_lacks_is_an_error_at_the_source() {
     let shader = compile(
-        "\ndeclare const images: binding_array<texture_2d<f32>, 4>;\n@fragment export function fs(): vec4 { return textureLoad(images[1], vec2i(0), 0); }",
+        "\ndeclare const images: binding_array<texture_2d<f32>, 4>;\n\
+         @fragment export function fs(): vec4 { return textureLoad(images[1], vec2i(0), 0); }",
     );
     let error = shader.to_wgsl(Dialect::Web, &Options::default()).unwrap_err();
     assert_eq!(only(&error), (2, "cannot write WGSL for the web: it has no binding arrays of textures and samplers"));

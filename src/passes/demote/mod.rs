@@ -7,6 +7,13 @@
 //!
 //! The pass adds no branch around anything that needs uniform control flow, and no exit to a uniform
 //! loop, so a uniform module stays uniform.
+//!
+//! ```text
+//! if (alpha < 0.5) discard;          if (alpha < 0.5) discarded = true;
+//! hits[0] = 1;                 ->    if (!discarded) hits[0] = 1;
+//! return color;                      if (discarded) kill;
+//!                                    return color;
+//! ```
 
 mod rewrite;
 mod waiting;
@@ -16,15 +23,24 @@ use crate::budget::Budget;
 use naga::{Arena, Block, Function, Handle, Module, ShaderStage, Statement};
 use rustc_hash::FxHashMap;
 
-/// What some code does, its callees included.
-#[derive(Clone, Copy, Default)]
-struct Does {
-    kills: bool,
-    writes: bool,
-    /// A write, a derivative or a subgroup operation.
-    sensitive: bool,
-    /// Whether something sensitive can follow one of its own discards.
-    demotes: bool,
+bitflags::bitflags! {
+    /// What some code does, its callees included.
+    #[derive(Clone, Copy)]
+    struct Effects: u8 {
+        const KILLS = 1;
+        const WRITES = 1 << 1;
+        /// A write, a derivative or a subgroup operation.
+        const SENSITIVE = 1 << 2;
+        /// Something sensitive can follow one of its own discards.
+        const DEMOTES = 1 << 3;
+    }
+}
+
+impl Effects {
+    /// Whether the code may leave the invocation a helper.
+    fn may_demote(self, before_sensitive: bool) -> bool {
+        self.contains(Self::DEMOTES) || self.contains(Self::KILLS) && before_sensitive
+    }
 }
 
 /// What surrounds a call.
@@ -40,7 +56,7 @@ struct Pass<'m> {
     /// Its `functions` are the new ones.
     module: &'m mut Module,
     originals: &'m Arena<Function>,
-    does: Vec<Does>,
+    effects: Vec<Effects>,
     /// For each original function and then each entry. Only these loops can wait on a write.
     varying_loops: &'m [Vec<naga::Span>],
     /// With no context, a function is copied as it is.
@@ -66,15 +82,16 @@ pub fn run(module: &mut Module, exports: &mut [Handle<Function>], budget: &Budge
     let mut pass = Pass {
         module,
         originals: &originals,
-        does: Vec::new(),
+        effects: Vec::new(),
         varying_loops,
         copies: Default::default(),
         flag: None,
         stashes: Default::default(),
     };
     for (_, function) in originals.iter() {
-        let demotes = pass.lookahead(function, false).1;
-        pass.does.push(Does { demotes, ..pass.block_does(function, &function.body) });
+        let mut effects = pass.block_effects(function, &function.body);
+        effects.set(Effects::DEMOTES, pass.lookahead(function, false).1);
+        pass.effects.push(effects);
     }
     exports.iter_mut().for_each(|export| *export = pass.copy(*export, None));
     for index in 0..pass.module.entry_points.len() {
@@ -99,33 +116,22 @@ struct Lookahead<'p, 'm> {
 }
 
 impl Pass<'_> {
-    fn statement_does(&self, function: &Function, statement: &Statement) -> Does {
-        let writes = ir::writes_memory(self.module, function, statement);
+    fn statement_effects(&self, function: &Function, statement: &Statement) -> Effects {
+        let needs_neighbours = |handle| ir::needs_neighbours(&function.expressions[handle]);
         match statement {
-            Statement::Call { function, .. } => self.does[function.index()],
-            Statement::Emit(range) => Does {
-                sensitive: range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle])),
-                ..Does::default()
-            },
-            _ => Does {
-                kills: matches!(statement, Statement::Kill),
-                writes,
-                sensitive: writes || ir::is_subgroup_operation(statement),
-                demotes: false,
-            },
+            Statement::Call { function, .. } => self.effects[function.index()],
+            Statement::Kill => Effects::KILLS,
+            Statement::Emit(range) if range.clone().any(needs_neighbours) => Effects::SENSITIVE,
+            _ if ir::writes_memory(self.module, function, statement) => Effects::WRITES | Effects::SENSITIVE,
+            _ if ir::is_subgroup_operation(statement) => Effects::SENSITIVE,
+            _ => Effects::empty(),
         }
     }
 
-    fn block_does(&self, function: &Function, block: &Block) -> Does {
-        ir::statements(block).map(|(statement, _)| self.statement_does(function, statement)).fold(
-            Does::default(),
-            |all, one| Does {
-                kills: all.kills || one.kills,
-                writes: all.writes || one.writes,
-                sensitive: all.sensitive || one.sensitive,
-                demotes: false,
-            },
-        )
+    /// Never `DEMOTES`, which depends on the order of the statements.
+    fn block_effects(&self, function: &Function, block: &Block) -> Effects {
+        let each = ir::statements(block).map(|(statement, _)| self.statement_effects(function, statement));
+        each.collect::<Effects>() - Effects::DEMOTES
     }
 
     /// The marks of `function`, and whether it demotes any discard.
@@ -145,12 +151,12 @@ impl Pass<'_> {
 
     /// The version of `original` for `context`.
     fn copy(&mut self, original: Handle<Function>, context: Option<Context>) -> Handle<Function> {
-        let does = self.does[original.index()];
+        let effects = self.effects[original.index()];
         let context = context.map(|context| Context {
-            after_discard: context.after_discard && does.writes,
-            before_sensitive: context.before_sensitive && does.kills,
+            after_discard: context.after_discard && effects.contains(Effects::WRITES),
+            before_sensitive: context.before_sensitive && effects.contains(Effects::KILLS),
         });
-        let context = context.filter(|context| does.demotes || *context != Context::default());
+        let context = context.filter(|context| effects.contains(Effects::DEMOTES) || *context != Context::default());
         if let Some(&known) = self.copies.get(&(original, context)) {
             return known;
         }
@@ -176,22 +182,24 @@ impl Lookahead<'_, '_> {
     }
 
     fn statement(&mut self, statement: &Statement, after: bool) -> bool {
-        let (outer, does) =
-            ((self.after_break, self.after_continue), self.pass.statement_does(self.function, statement));
+        let (outer, effects) =
+            ((self.after_break, self.after_continue), self.pass.statement_effects(self.function, statement));
         let mut end = after;
         match statement {
             Statement::Return { .. } => return self.after_return,
             Statement::Break => return self.after_break,
             Statement::Continue => return self.after_continue,
             Statement::Kill | Statement::Call { .. } => {
-                self.demotes |= does.demotes || does.kills && after;
+                self.demotes |= effects.may_demote(after);
                 self.marks.push(after);
             }
             Statement::Switch { .. } => self.after_break = after,
             Statement::Loop { .. } => {
                 end = after
                     || self.after_return
-                    || ir::blocks(statement).iter().any(|block| self.pass.block_does(self.function, block).sensitive);
+                    || ir::blocks(statement)
+                        .iter()
+                        .any(|block| self.pass.block_effects(self.function, block).contains(Effects::SENSITIVE));
                 (self.after_break, self.after_continue) = (after, end);
             }
             _ => {}
@@ -201,6 +209,6 @@ impl Lookahead<'_, '_> {
             self.marks.push(end);
         }
         (self.after_break, self.after_continue) = outer;
-        inner.unwrap_or(after || does.sensitive)
+        inner.unwrap_or(after || effects.contains(Effects::SENSITIVE))
     }
 }

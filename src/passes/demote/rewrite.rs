@@ -1,6 +1,6 @@
 //! Copies one function, turning its discards into the flag and guarding its writes.
 
-use super::{Context, Pass, waiting};
+use super::{Context, Effects, Pass, waiting};
 use crate::passes::ir;
 use naga::{
     AddressSpace, AtomicFunction, Block, Expression, Function, GlobalVariable, Handle, Literal, Span, Statement,
@@ -141,10 +141,10 @@ impl Rewrite<'_, '_> {
                 );
             }
             Statement::Call { function, result, .. } => {
-                let (does, before_sensitive) = (self.pass.does[function.index()], self.next_mark());
+                let (effects, before_sensitive) = (self.pass.effects[function.index()], self.next_mark());
                 let context =
                     self.marks.as_ref().map(|_| Context { after_discard: self.may_be_helper, before_sensitive });
-                self.may_be_helper |= context.is_some() && (does.demotes || does.kills && before_sensitive);
+                self.may_be_helper |= context.is_some() && effects.may_demote(before_sensitive);
                 *function = self.pass.copy(*function, context);
                 result.iter().for_each(|result| self.function.expressions[*result] = Expression::CallResult(*function));
             }
@@ -154,7 +154,9 @@ impl Rewrite<'_, '_> {
             Statement::Loop { body, continuing, break_if } => {
                 // A discard in one trip comes before all of the next.
                 self.may_be_helper |= self.next_mark()
-                    && [&*body, continuing].iter().any(|block| self.pass.block_does(self.original, block).kills);
+                    && [&*body, continuing]
+                        .iter()
+                        .any(|block| self.pass.block_effects(self.original, block).contains(Effects::KILLS));
                 let needs_exit = self.may_be_helper
                     && self.varying_loops.contains(&span)
                     && waiting::waits_on_its_writes(self.pass, self.original, [body, continuing], *break_if);

@@ -31,8 +31,8 @@ pub struct Graph {
     pub loops: Vec<(Node, naga::Span)>,
 }
 
-/// For each node that reaches some goal, the next node on a shortest way there.
-struct Ways(Vec<Option<Node>>);
+/// For each node that reaches some goal, the next node on a shortest path there.
+struct ShortestPaths(Vec<Option<Node>>);
 
 impl Graph {
     /// For a function of about `size` nodes, given whether each of its inputs is a pointer.
@@ -93,7 +93,7 @@ impl Graph {
         self.noted(dependency, vec![Label { span: span.into(), message: message.into() }])
     }
 
-    fn ways_to(&self, goal: Node) -> Ways {
+    fn paths_to(&self, goal: Node) -> ShortestPaths {
         let (mut next, mut queue) =
             (vec![None; self.edges.node_count()], VecDeque::with_capacity(self.edges.node_count()));
         queue.push_back(goal);
@@ -106,13 +106,13 @@ impl Graph {
                 }
             }
         }
-        Ways(next)
+        ShortestPaths(next)
     }
 
     /// `before`, then the labels on the way from `from` to the goal, if there is a way.
-    fn trail(&self, ways: &Ways, from: Node, before: &[Label]) -> Option<Vec<Label>> {
-        ways.0[from.index()]?;
-        let nodes = std::iter::successors(Some(from), |node| ways.0[node.index()].filter(|next| next != node));
+    fn trail(&self, paths: &ShortestPaths, from: Node, before: &[Label]) -> Option<Vec<Label>> {
+        paths.0[from.index()]?;
+        let nodes = std::iter::successors(Some(from), |node| paths.0[node.index()].filter(|next| next != node));
         let notes = nodes.filter_map(|node| self.edges[node]).flat_map(|note| &self.notes[note as usize]);
         let mut trail: Vec<_> = before.iter().chain(notes).collect();
         if trail.len() > 2 * TRAIL_END {
@@ -121,49 +121,49 @@ impl Graph {
         Some(trail.into_iter().cloned().collect())
     }
 
-    fn needs_of(&self, ways: &Ways, most: usize) -> Vec<Need> {
+    fn needs_of(&self, paths: &ShortestPaths, most: usize) -> Vec<Need> {
         let mut found: Vec<Need> = Vec::new();
         for (node, need) in &self.needs {
             // An error must not be crowded out by warnings.
             let has_room = found.iter().filter(|kept| kept.kind == need.kind).count() < most;
             if has_room && found.iter().all(|kept| kept.span != need.span) {
-                found.extend(self.trail(ways, *node, &need.trail).map(|trail| Need { trail, ..*need }));
+                found.extend(self.trail(paths, *node, &need.trail).map(|trail| Need { trail, ..*need }));
             }
         }
         found
     }
 
-    pub fn finish(self) -> Verdict {
-        let varying = self.ways_to(self.varies);
-        Verdict { broken: self.needs_of(&varying, crate::limits::DIAGNOSTICS), varying, graph: self }
+    pub fn finish(self) -> Analysis {
+        let varying = self.paths_to(self.varies);
+        Analysis { broken: self.needs_of(&varying, crate::limits::DIAGNOSTICS), varying, graph: self }
     }
 }
 
 /// A finished graph.
-pub struct Verdict {
+pub struct Analysis {
     graph: Graph,
-    varying: Ways,
+    varying: ShortestPaths,
     /// The needs that no caller could meet.
     pub broken: Vec<Need>,
 }
 
-impl Verdict {
+impl Analysis {
     pub fn summary(&self) -> Summary {
         let Self { graph, varying, broken } = self;
-        let unbroken = |ways: &Ways| {
+        let unbroken = |paths: &ShortestPaths| {
             graph
-                .needs_of(ways, NEEDS)
+                .needs_of(paths, NEEDS)
                 .into_iter()
                 .filter(|need| broken.iter().all(|known| known.span != need.span))
                 .collect()
         };
-        let inputs: Few<_> = graph.inputs.iter().map(|input| graph.ways_to(*input)).collect();
+        let inputs: Few<_> = graph.inputs.iter().map(|input| graph.paths_to(*input)).collect();
         let dependence = |node: Node| Dependence {
             varies: graph.trail(varying, node, &[]),
             inputs: (0..inputs.len()).filter(|&input| inputs[input].0[node.index()].is_some()).collect(),
         };
         Summary {
-            call_site: if graph.needs.is_empty() { Vec::new() } else { unbroken(&graph.ways_to(graph.start)) },
+            call_site: if graph.needs.is_empty() { Vec::new() } else { unbroken(&graph.paths_to(graph.start)) },
             inputs: inputs.iter().map(unbroken).collect(),
             result: dependence(graph.result),
             written: graph.written.iter().map(|node| node.map(dependence)).collect(),

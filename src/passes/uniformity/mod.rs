@@ -4,6 +4,12 @@
 //! is. A call that needs uniform control flow is refused if its node reaches the one for values
 //! that vary. What reaches the function's start or its parameters goes into a [`Summary`], which
 //! stands for the function at each call. Callees come first in a module, so one pass does.
+//!
+//! ```text
+//! if (uv.x > 0.5) {       the call -> the control flow in the branch -> `uv.x > 0.5` -> `uv` -> varies
+//!   edge = dpdx(uv.y);    So the call is an error, and the path gives its labels.
+//! }
+//! ```
 
 mod graph;
 mod walk;
@@ -86,11 +92,11 @@ pub fn check(module: &Module, sources: &Sources, budget: &Budget, report: &mut R
         for (index, (function, stage)) in ir::functions(module).zip(stages).enumerate() {
             let mut summary = Summary::default();
             if has_need[index] || is_relied_on[index] {
-                let verdict = walk::analyse(module, function, stage, &summaries, scope, budget);
+                let analysis = walk::analyse(module, function, stage, &summaries, scope, budget);
                 if is_relied_on[index] {
-                    summary = verdict.summary();
+                    summary = analysis.summary();
                 }
-                verdict.broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+                analysis.broken.into_iter().for_each(|need| describe(need, severity, sources, report));
             }
             summaries.push(summary);
         }

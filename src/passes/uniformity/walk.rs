@@ -1,6 +1,6 @@
 //! Builds the graph of one function, statement by statement, as the WGSL specification does.
 
-use super::graph::{Graph, Node, Verdict};
+use super::graph::{Analysis, Graph, Node};
 use super::{Dependence, Need, NeedKind, Scope, Summary};
 use crate::Few;
 use crate::budget::{Budget, Cost};
@@ -14,25 +14,14 @@ use naga::{
 /// The node of each variable's current value: the arguments, then the locals.
 type Values = Vec<Node>;
 
-/// The ways in which a statement may end.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Ends {
-    next: bool,
-    breaks: bool,
-    continues: bool,
-    returns: bool,
-}
-
-impl Ends {
-    const NEXT: Self = Self { next: true, breaks: false, continues: false, returns: false };
-
-    fn or(self, other: Self) -> Self {
-        Self {
-            next: self.next || other.next,
-            breaks: self.breaks || other.breaks,
-            continues: self.continues || other.continues,
-            returns: self.returns || other.returns,
-        }
+bitflags::bitflags! {
+    /// The ways in which a statement may end, as the WGSL specification names them.
+    #[derive(Clone, Copy, PartialEq)]
+    struct Behaviors: u8 {
+        const NEXT = 1;
+        const BREAK = 1 << 1;
+        const CONTINUE = 1 << 2;
+        const RETURN = 1 << 3;
     }
 }
 
@@ -59,7 +48,7 @@ pub(super) fn analyse(
     summaries: &[Summary],
     scope: Scope,
     budget: &Budget,
-) -> Verdict {
+) -> Analysis {
     let graph = Graph::new(
         2 * function.expressions.len(),
         function.arguments.iter().map(|argument| matches!(module.types[argument.ty].inner, TypeInner::Pointer { .. })),
@@ -93,7 +82,7 @@ pub(super) fn analyse(
             _ => flow,
         };
     }
-    if walk.block(&function.body).next {
+    if walk.block(&function.body).contains(Behaviors::NEXT) {
         walk.leave();
     }
     walk.graph.finish()
@@ -186,7 +175,12 @@ impl Walk<'_> {
         if let TypeInner::BindingArray { base, .. } = self.module.types[ty].inner {
             ty = base;
         }
-        matches!(self.module.types[ty].inner, TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. } if access.contains(StorageAccess::STORE))
+        match self.module.types[ty].inner {
+            TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. } => {
+                access.contains(StorageAccess::STORE)
+            }
+            _ => false,
+        }
     }
 
     fn leave(&mut self) {
@@ -207,18 +201,18 @@ impl Walk<'_> {
         self.budget.spend_at(span.into(), self.graph.take_unpaid(), Cost::Item)
     }
 
-    fn block(&mut self, block: &Block) -> Ends {
-        let mut ends = Ends::NEXT;
+    fn block(&mut self, block: &Block) -> Behaviors {
+        let mut ends = Behaviors::NEXT;
         for (statement, span) in block.span_iter() {
-            if !ends.next || !self.pay_for(statement, *span) {
+            if !ends.contains(Behaviors::NEXT) || !self.pay_for(statement, *span) {
                 break;
             }
-            ends = Ends { next: false, ..ends }.or(self.statement(statement, *span));
+            ends = (ends - Behaviors::NEXT) | self.statement(statement, *span);
         }
         ends
     }
 
-    fn statement(&mut self, statement: &Statement, span: Span) -> Ends {
+    fn statement(&mut self, statement: &Statement, span: Span) -> Behaviors {
         match *statement {
             Statement::Block(ref block) => return self.block(block),
             Statement::If { condition, ref accept, ref reject } => {
@@ -233,21 +227,21 @@ impl Walk<'_> {
             }
             Statement::Break => {
                 merge(&mut self.graph, &mut self.at_break, &self.values);
-                return Ends { breaks: true, ..Ends::default() };
+                return Behaviors::BREAK;
             }
             Statement::Continue => {
                 merge(&mut self.graph, &mut self.at_continue, &self.values);
-                return Ends { continues: true, ..Ends::default() };
+                return Behaviors::CONTINUE;
             }
             Statement::Return { value } => {
                 let value = value.map_or(self.flow, |value| self.value(value));
                 self.graph.edge(self.graph.result, value);
                 self.leave();
-                return Ends { returns: true, ..Ends::default() };
+                return Behaviors::RETURN;
             }
             Statement::Emit(ref range) => range.clone().for_each(|expression| self.emit(expression)),
             Statement::Store { pointer, value } => {
-                let Some(variable) = self.variable(pointer) else { return Ends::NEXT };
+                let Some(variable) = self.variable(pointer) else { return Behaviors::NEXT };
                 let mut node = self.value(value);
                 // A variable is tracked whole, so a write to a part joins what it held.
                 if matches!(
@@ -261,7 +255,7 @@ impl Walk<'_> {
             Statement::Call { function, ref arguments, result } => self.call(function, arguments, result, span),
             _ => self.collective(statement, span),
         }
-        Ends::NEXT
+        Behaviors::NEXT
     }
 
     /// Barriers, atomics and subgroup operations.
@@ -314,33 +308,41 @@ impl Walk<'_> {
     }
 
     /// An `if`, or a `switch`, which takes the `break`s inside it.
-    fn choice(&mut self, condition: Handle<Expression>, arms: &[&Block], takes_breaks: bool, span: Span) -> Ends {
+    fn choice(&mut self, condition: Handle<Expression>, arms: &[&Block], takes_breaks: bool, span: Span) -> Behaviors {
         let (before, entering) = (self.flow, self.values.clone());
         let (inside, outer) = (self.condition(condition, span), if takes_breaks { self.at_break.take() } else { None });
-        let (mut ends, mut after, mut flows) = (Ends::default(), None, Few::new());
+        let (mut ends, mut after, mut flows) = (Behaviors::empty(), None, Few::new());
         for arm in arms {
             if !self.budget.spend(self.graph.take_unpaid(), Cost::Item) {
                 break;
             }
             (self.flow, self.values) = (inside, entering.clone());
             let arm_ends = self.block(arm);
-            if arm_ends.next {
+            if arm_ends.contains(Behaviors::NEXT) {
                 merge(&mut self.graph, &mut after, &self.values);
             }
             flows.push(self.flow);
-            ends = ends.or(arm_ends);
+            ends |= arm_ends;
         }
         if takes_breaks {
             std::mem::replace(&mut self.at_break, outer).inspect(|values| merge(&mut self.graph, &mut after, values));
-            ends = Ends { next: ends.next || ends.breaks, breaks: false, ..ends };
+            if ends.contains(Behaviors::BREAK) {
+                ends = (ends - Behaviors::BREAK) | Behaviors::NEXT;
+            }
         }
         self.values = after.unwrap_or(entering);
         // Control flow is as before only if every invocation comes out at the end.
-        self.flow = if ends == Ends::NEXT { before } else { self.graph.node(&flows) };
+        self.flow = if ends == Behaviors::NEXT { before } else { self.graph.node(&flows) };
         ends
     }
 
-    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>, span: Span) -> Ends {
+    fn repeat(
+        &mut self,
+        body: &Block,
+        continuing: &Block,
+        break_if: Option<Handle<Expression>>,
+        span: Span,
+    ) -> Behaviors {
         let (before, top) = (self.flow, self.graph.node(&[self.flow]));
         self.graph.loops.push((top, span));
         let mut assigned: Vec<_> = ir::statements(body)
@@ -358,7 +360,7 @@ impl Walk<'_> {
         let (entering, outer) = (self.values.clone(), (self.at_break.take(), self.at_continue.take()));
         self.flow = top;
         let mut ends = self.block(body);
-        if ends.next {
+        if ends.contains(Behaviors::NEXT) {
             merge(&mut self.graph, &mut self.at_continue, &self.values);
         }
         let mut after = self.flow;
@@ -367,7 +369,7 @@ impl Walk<'_> {
             self.block(continuing);
             if let Some(condition) = break_if {
                 self.flow = self.condition(condition, self.function.expressions.get_span(condition));
-                ends = ends.or(self.statement(&Statement::Break, Span::UNDEFINED));
+                ends |= self.statement(&Statement::Break, Span::UNDEFINED);
             }
             self.graph.edge(top, self.flow);
             assigned.iter().for_each(|&variable| self.graph.edge(entering[variable], self.values[variable]));
@@ -375,8 +377,9 @@ impl Walk<'_> {
         }
         self.values = self.at_break.take().unwrap_or(entering);
         (self.at_break, self.at_continue) = outer;
-        self.flow = if ends.returns { after } else { before };
-        Ends { next: ends.breaks, returns: ends.returns, ..Ends::default() }
+        self.flow = if ends.contains(Behaviors::RETURN) { after } else { before };
+        let next = if ends.contains(Behaviors::BREAK) { Behaviors::NEXT } else { Behaviors::empty() };
+        next | (ends & Behaviors::RETURN)
     }
 
     fn call(
