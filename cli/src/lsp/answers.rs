@@ -1,101 +1,126 @@
 //! The server's answer to each request.
 
-use super::{Server, canonical, places};
-use naga_ts::editor::{Item, Kind, Name};
+use super::documents::canonical;
+use super::lines::Lines;
+use super::params::Params;
+use super::{Server, diagnostics, uri};
+use lsp_types::request::{self, Request as _};
+use lsp_types::{
+    CodeAction, CodeActionKind, CompletionItem, CompletionItemKind, CompletionOptions, Diagnostic, DocumentSymbol,
+    Documentation, Hover, HoverContents, InitializeResult, Location, MarkupContent, MarkupKind, OneOf,
+    ParameterInformation, ParameterLabel, ServerCapabilities, ServerInfo, SignatureHelp, SignatureHelpOptions,
+    SignatureInformation, SymbolKind, TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceEdit,
+};
+use naga_ts::editor::{Item, Kind, Lookup, Name};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-/// The file that a request is about.
-struct Asked<'a> {
+/// A request, and the open file that it is about.
+struct Query<'a> {
     server: &'a Server,
-    params: &'a Value,
+    params: Params,
     path: PathBuf,
     text: &'a str,
+    lines: Lines<'a>,
 }
 
 /// `None` for a method that the server does not know. With nothing to say, the answer is `null`.
-pub fn answer(server: &Server, method: &str, params: &Value) -> Option<Value> {
-    let about: fn(&Asked) -> Option<Value> = match method {
-        "initialize" => return Some(capabilities()),
-        "shutdown" => return Some(Value::Null),
-        "textDocument/hover" => hover,
-        "textDocument/definition" => definition,
-        "textDocument/completion" => completion,
-        "textDocument/signatureHelp" => signature,
-        "textDocument/documentSymbol" => |asked| Some(symbols(asked.text, &naga_ts::editor::outline(asked.text)?)),
-        "textDocument/codeAction" => fixes,
+pub fn answer(server: &Server, method: &str, params: Value) -> Option<Value> {
+    let handler: fn(&Query) -> Value = match method {
+        request::Initialize::METHOD => return Some(json!(initialize())),
+        request::Shutdown::METHOD => return Some(Value::Null),
+        request::HoverRequest::METHOD => |query| json!(hover(query)),
+        request::GotoDefinition::METHOD => |query| json!(definition(query)),
+        request::Completion::METHOD => |query| json!(completion(query)),
+        request::SignatureHelpRequest::METHOD => |query| json!(signature_help(query)),
+        request::DocumentSymbolRequest::METHOD => |query| json!(outline(query)),
+        request::CodeActionRequest::METHOD => |query| json!(fixes(query)),
         _ => return None,
     };
-    let path = canonical(&places::path(params["textDocument"]["uri"].as_str().unwrap_or_default()));
-    Some(
-        server
-            .documents
-            .0
-            .get(&path)
-            .and_then(|document| about(&Asked { server, params, path, text: &document.text }))
-            .into(),
-    )
+    Some(Query::new(server, params).as_ref().map_or(Value::Null, handler))
 }
 
-fn capabilities() -> Value {
-    json!({
-        "serverInfo": { "name": "naga-ts", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            // 1: each change sends the whole text.
-            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-            "codeActionProvider": true,
-            "completionProvider": { "triggerCharacters": ["."] },
-            "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
-        },
-    })
+fn initialize() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let capabilities = ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        code_action_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(vec![".".into()]),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(vec!["(".into(), ",".into()]),
+            ..Default::default()
+        }),
+        ..Default::default()
+    };
+    let server_info = ServerInfo { name: "naga-ts".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+    InitializeResult { capabilities, server_info: Some(server_info) }
 }
 
-impl Asked<'_> {
-    fn offset(&self) -> Option<usize> {
-        places::offset(self.text, &self.params["position"])
+impl<'a> Query<'a> {
+    fn new(server: &'a Server, params: Value) -> Option<Self> {
+        let params: Params = serde_json::from_value(params).ok()?;
+        let path = canonical(&uri::to_path(&params.text_document.uri));
+        let text = &server.documents.0.get(&path)?.text;
+        Some(Self { server, params, path, text, lines: Lines::new(text) })
     }
 
-    fn lookup(&self) -> Option<naga_ts::editor::Lookup> {
+    fn offset(&self) -> Option<usize> {
+        Some(self.lines.offset(self.params.position?))
+    }
+
+    fn lookup(&self) -> Option<Lookup> {
         self.server.documents.frontend().lookup(&self.path, self.text, self.offset()?)
     }
 }
 
-fn markdown(text: Option<&str>) -> Value {
-    json!({ "kind": "markdown", "value": text.unwrap_or_default() })
+fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
-/// The protocol's numbers for a kind: in a completion, and in an outline.
-fn numbers(kind: Kind) -> (u8, u8) {
+fn documentation(name: &Name) -> Documentation {
+    Documentation::MarkupContent(markdown(name.doc.clone().unwrap_or_default()))
+}
+
+/// The protocol's kinds: in a completion, and in an outline.
+fn kinds(kind: Kind) -> (CompletionItemKind, SymbolKind) {
     match kind {
-        Kind::Variable => (6, 13),
-        Kind::Constant => (21, 14),
-        Kind::Function => (3, 12),
-        Kind::Method => (2, 6),
-        Kind::Field => (5, 8),
-        Kind::Type => (22, 23),
-        Kind::Namespace => (9, 3),
+        Kind::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
+        Kind::Constant => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT),
+        Kind::Function => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        Kind::Method => (CompletionItemKind::METHOD, SymbolKind::METHOD),
+        Kind::Field => (CompletionItemKind::FIELD, SymbolKind::FIELD),
+        Kind::Type => (CompletionItemKind::STRUCT, SymbolKind::STRUCT),
+        Kind::Namespace => (CompletionItemKind::MODULE, SymbolKind::NAMESPACE),
     }
 }
 
-fn hover(asked: &Asked) -> Option<Value> {
-    let lookup = asked.server.documents.frontend().hover(&asked.path, asked.text, asked.offset()?)?;
+fn hover(query: &Query) -> Option<Hover> {
+    let lookup = query.server.documents.frontend().hover(&query.path, query.text, query.offset()?)?;
     let name = lookup.meant?;
     let text = format!("```typescript\n{}\n```\n{}", name.signatures.join("\n"), name.doc.unwrap_or_default());
-    Some(json!({ "contents": markdown(Some(&text)), "range": places::range(asked.text, lookup.word) }))
+    Some(Hover { contents: HoverContents::Markup(markdown(text)), range: Some(query.lines.range(lookup.word)) })
 }
 
-fn definition(asked: &Asked) -> Option<Value> {
-    let lookup = asked.lookup()?;
-    Some(asked.server.documents.location(&lookup.sources, lookup.meant?.definition?))
+fn definition(query: &Query) -> Option<Location> {
+    let lookup = query.lookup()?;
+    Some(query.server.documents.location(&lookup.sources, lookup.meant?.definition?))
 }
 
-fn completion(asked: &Asked) -> Option<Value> {
-    let lookup = asked.lookup()?;
+fn completion(query: &Query) -> Option<Vec<CompletionItem>> {
+    let lookup = query.lookup()?;
     // The dot of `1.` asks for no member.
-    if asked.text[..lookup.word.start].strip_suffix('.').is_some_and(|before| {
+    if query.text[..lookup.word.start].strip_suffix('.').is_some_and(|before| {
         before
             .rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .next()
@@ -103,18 +128,34 @@ fn completion(asked: &Asked) -> Option<Value> {
     }) {
         return None;
     }
-    let item = |(rank, name): (usize, &Name)| json!({ "label": name.name, "kind": numbers(name.kind).0, "detail": name.signatures.first(), "documentation": markdown(name.doc.as_deref()), "sortText": format!("{rank:06}") });
+    let item = |(rank, name): (usize, &Name)| CompletionItem {
+        label: name.name.clone(),
+        kind: Some(kinds(name.kind).0),
+        detail: name.signatures.first().cloned(),
+        documentation: Some(documentation(name)),
+        sort_text: Some(format!("{rank:06}")),
+        ..Default::default()
+    };
     Some(lookup.candidates.iter().enumerate().map(item).collect())
 }
 
-fn signature(asked: &Asked) -> Option<Value> {
-    let (name, argument) = asked.server.documents.frontend().signature(&asked.path, asked.text, asked.offset()?)?;
+fn signature_help(query: &Query) -> Option<SignatureHelp> {
+    let (name, argument) = query.server.documents.frontend().signature(&query.path, query.text, query.offset()?)?;
     let forms: Vec<_> = name.signatures.iter().map(|label| (label, parameters(label))).collect();
     let active = forms.iter().position(|(_, parameters)| argument < parameters.len()).unwrap_or(0);
-    let form = |(label, parameters): &(&String, Vec<&str>)| json!({ "label": label, "documentation": markdown(name.doc.as_deref()), "parameters": parameters.iter().map(|label| json!({ "label": label })).collect::<Value>() });
-    Some(
-        json!({ "signatures": forms.iter().map(form).collect::<Value>(), "activeSignature": active, "activeParameter": argument }),
-    )
+    let parameter =
+        |label: &str| ParameterInformation { label: ParameterLabel::Simple(label.into()), documentation: None };
+    let signature = |(label, parameters): (&String, Vec<&str>)| SignatureInformation {
+        label: label.clone(),
+        documentation: Some(documentation(&name)),
+        parameters: Some(parameters.into_iter().map(parameter).collect()),
+        active_parameter: None,
+    };
+    Some(SignatureHelp {
+        signatures: forms.into_iter().map(signature).collect(),
+        active_signature: Some(active as u32),
+        active_parameter: Some(argument as u32),
+    })
 }
 
 /// What stands between the commas of the first parentheses.
@@ -138,25 +179,45 @@ fn parameters(signature: &str) -> Vec<&str> {
     found
 }
 
-fn symbols(text: &str, items: &[Item]) -> Value {
+fn outline(query: &Query) -> Option<Vec<DocumentSymbol>> {
+    Some(symbols(query, &naga_ts::editor::outline(query.text)?))
+}
+
+fn symbols(query: &Query, items: &[Item]) -> Vec<DocumentSymbol> {
     let bytes = |span: naga_ts::Span| span.start as usize..span.end as usize;
-    let symbol = |item: &Item| json!({ "name": text[bytes(item.name)], "kind": numbers(item.kind).1, "range": places::range(text, bytes(item.extent)), "selectionRange": places::range(text, bytes(item.name)), "children": symbols(text, &item.members) });
+    #[expect(deprecated, reason = "the field `deprecated` cannot be left out")]
+    let symbol = |item: &Item| DocumentSymbol {
+        name: query.text[bytes(item.name)].to_owned(),
+        kind: kinds(item.kind).1,
+        range: query.lines.range(bytes(item.extent)),
+        selection_range: query.lines.range(bytes(item.name)),
+        children: Some(symbols(query, &item.members)),
+        detail: None,
+        tags: None,
+        deprecated: None,
+    };
     items.iter().map(symbol).collect()
 }
 
-fn fixes(asked: &Asked) -> Option<Value> {
-    let uri = asked.server.documents.uri(&asked.path);
-    let lines = |range: &Value| Some((range["start"]["line"].as_u64()?, range["end"]["line"].as_u64()?));
-    let (first, last) = lines(&asked.params["range"])?;
-    let action = |diagnostic: &Value| {
-        let (edit, (start, end)) = (&diagnostic["data"], lines(&diagnostic["range"])?);
-        let title = match edit["newText"].as_str().filter(|_| start <= last && first <= end)? {
+/// The fix of each diagnostic that shares a line with the range asked about.
+fn fixes(query: &Query) -> Option<Vec<CodeAction>> {
+    let (uri, asked) = (query.server.documents.uri(&query.path), query.params.range?);
+    let is_near =
+        |each: &&Diagnostic| each.range.start.line <= asked.end.line && asked.start.line <= each.range.end.line;
+    let action = |diagnostic: &Diagnostic| {
+        let edit = diagnostics::fix(diagnostic)?;
+        let title = match edit.new_text.as_str() {
             "" => "Remove it".to_owned(),
             text => format!("Write `{text}`"),
         };
-        Some(
-            json!({ "title": title, "kind": "quickfix", "isPreferred": true, "diagnostics": [diagnostic], "edit": { "changes": { &uri: [edit] } } }),
-        )
+        Some(CodeAction {
+            title,
+            kind: Some(CodeActionKind::QUICKFIX),
+            is_preferred: Some(true),
+            diagnostics: Some(vec![diagnostic.clone()]),
+            edit: Some(WorkspaceEdit::new([(uri::parse(&uri), vec![edit])].into())),
+            ..Default::default()
+        })
     };
-    Some(asked.server.diagnostics(&uri).into_iter().filter_map(action).collect())
+    Some(query.server.diagnostics.of(&uri).into_iter().filter(is_near).filter_map(action).collect())
 }

@@ -59,7 +59,14 @@ impl Client {
 
     fn at(&mut self, method: &str, path: &Path, line: u32, character: u32) -> Value {
         let position = json!({ "line": line, "character": character });
-        self.ask(&format!("textDocument/{method}"), json!({ "textDocument": { "uri": uri(path) }, "position": position, "range": { "start": position, "end": position } }))
+        self.ask(
+            &format!("textDocument/{method}"),
+            json!({
+                "textDocument": { "uri": uri(path) },
+                "position": position,
+                "range": { "start": position, "end": position },
+            }),
+        )
     }
 }
 
@@ -146,8 +153,17 @@ fn no_message_ends_the_server() {
 }
 
 #[test]
+fn a_uri_may_have_letters_that_need_escaping() {
+    let (mut client, path) = (Client::start(), Path::new("/nowhere/[é]/a.ts"));
+    client.tell("didOpen", path, "export const f = (x: f32) => x + nope;");
+    assert_eq!(client.diagnostics[&uri(path)].len(), 1);
+    assert_eq!(client.at("definition", path, 0, 29)["range"]["start"]["character"], 18);
+}
+
+#[test]
 fn neovim_flags_mends_completes_and_jumps() {
-    let main = "import { Light } from './light.shade.ts';\nexport function shade(light: Light): f32 {\n  return lerp(0, light.power, 0.5);\n}\n";
+    let main = "import { Light } from './light.shade.ts';\n\
+        export function shade(light: Light): f32 {\n  return lerp(0, light.power, 0.5);\n}\n";
     let folder = folder_with(&[
         ("main.shade.ts", main),
         ("light.shade.ts", "\nexport interface Light { power: f32; color: vec3 }\n"),
