@@ -6,7 +6,7 @@ use crate::Error;
 use crate::emit::Wgsl;
 use crate::reflect::{Entry, Extent, Scalar, Stage};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The names that the generated code declares or relies on, which no struct may take.
@@ -70,16 +70,21 @@ impl Generator<'_> {
             }
             _ => quote!(),
         };
-        let (ty, constant, name) = (
-            format_ident!("{}Entry", format!("{:?}", entry.stage)),
-            self.names.shouty(&entry.name),
-            wgsl.name(&entry.name),
-        );
+        let ty = match entry.stage {
+            Stage::Vertex => quote!(VertexEntry),
+            Stage::Fragment => quote!(FragmentEntry),
+            Stage::Compute => quote!(ComputeEntry),
+        };
+        let (constant, name) = (self.names.shouty(&entry.name), wgsl.name(&entry.name));
         let doc = doc(entry.doc.as_deref(), &format!("The entry `{}`.", entry.name));
         Ok(quote! {
             #doc
             #[allow(dead_code, clippy::all)]
-            pub const #constant: #ty = #ty { name: #name, uses: Uses { groups: &[#(#groups),*], immediate_size: #immediate_size }, #own };
+            pub const #constant: #ty = #ty {
+                name: #name,
+                uses: Uses { groups: &[#(#groups),*], immediate_size: #immediate_size },
+                #own
+            };
         })
     }
 
@@ -145,7 +150,9 @@ fn pass_trait() -> TokenStream {
         }
 
         #(impl Pass for ::wgpu::#passes<'_> {
-            fn bind(&mut self, index: u32, group: &::wgpu::BindGroup, offsets: &[u32]) { self.set_bind_group(index, group, offsets); }
+            fn bind(&mut self, index: u32, group: &::wgpu::BindGroup, offsets: &[u32]) {
+                self.set_bind_group(index, group, offsets);
+            }
             fn immediates(&mut self, bytes: &[u8]) { self.set_immediates(0, bytes); }
         })*
     }
@@ -211,8 +218,12 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
         impl Shader {
             /// Creates the module, from the WGSL that suits `device`.
             pub fn new(device: &::wgpu::Device) -> Self {
-                let source = if device.adapter_info().backend == ::wgpu::Backend::BrowserWebGpu { WEB_WGSL } else { WGSL };
-                let module = device.create_shader_module(::wgpu::ShaderModuleDescriptor { label: Some(#label), source: ::wgpu::ShaderSource::Wgsl(source.into()) });
+                let source =
+                    if device.adapter_info().backend == ::wgpu::Backend::BrowserWebGpu { WEB_WGSL } else { WGSL };
+                let module = device.create_shader_module(::wgpu::ShaderModuleDescriptor {
+                    label: Some(#label),
+                    source: ::wgpu::ShaderSource::Wgsl(source.into()),
+                });
                 Self { device: device.clone(), module, overrides: ::core::default::Default::default() }
             }
 
@@ -227,15 +238,34 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
             }
 
             /// Creates a pipeline that draws triangle lists. `adjust` sets the rest, such as depth.
-            pub fn render_pipeline(&self, vertex: VertexEntry, fragment: Option<FragmentEntry>, targets: &[Option<::wgpu::ColorTargetState>], adjust: impl FnOnce(&mut ::wgpu::RenderPipelineDescriptor<'_>)) -> ::wgpu::RenderPipeline {
+            pub fn render_pipeline(
+                &self,
+                vertex: VertexEntry,
+                fragment: Option<FragmentEntry>,
+                targets: &[Option<::wgpu::ColorTargetState>],
+                adjust: impl FnOnce(&mut ::wgpu::RenderPipelineDescriptor<'_>),
+            ) -> ::wgpu::RenderPipeline {
                 let layout = self.pipeline_layout(&[vertex.uses, fragment.map(|entry| entry.uses).unwrap_or_default()]);
                 let constants = self.overrides.constants();
-                let options = || ::wgpu::PipelineCompilationOptions { constants: &constants, ..::core::default::Default::default() };
+                let options = || ::wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    ..::core::default::Default::default()
+                };
                 let mut descriptor = ::wgpu::RenderPipelineDescriptor {
                     label: Some(vertex.name),
                     layout: Some(&layout),
-                    vertex: ::wgpu::VertexState { module: &self.module, entry_point: Some(vertex.name), compilation_options: options(), buffers: vertex.buffers },
-                    fragment: fragment.map(|entry| ::wgpu::FragmentState { module: &self.module, entry_point: Some(entry.name), compilation_options: options(), targets }),
+                    vertex: ::wgpu::VertexState {
+                        module: &self.module,
+                        entry_point: Some(vertex.name),
+                        compilation_options: options(),
+                        buffers: vertex.buffers,
+                    },
+                    fragment: fragment.map(|entry| ::wgpu::FragmentState {
+                        module: &self.module,
+                        entry_point: Some(entry.name),
+                        compilation_options: options(),
+                        targets,
+                    }),
                     primitive: ::core::default::Default::default(),
                     depth_stencil: None,
                     multisample: ::core::default::Default::default(),
@@ -253,7 +283,10 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
                     layout: Some(&self.pipeline_layout(&[entry.uses])),
                     module: &self.module,
                     entry_point: Some(entry.name),
-                    compilation_options: ::wgpu::PipelineCompilationOptions { constants: &self.overrides.constants(), ..::core::default::Default::default() },
+                    compilation_options: ::wgpu::PipelineCompilationOptions {
+                        constants: &self.overrides.constants(),
+                        ..::core::default::Default::default()
+                    },
                     cache: None,
                 })
             }
@@ -261,7 +294,11 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
             /// Dispatches enough workgroups of `entry` to cover `invocations`.
             pub fn dispatch(&self, pass: &mut ::wgpu::ComputePass<'_>, entry: ComputeEntry, invocations: [u32; 3]) {
                 let [x, y, z] = (entry.workgroup_size)(&self.overrides);
-                pass.dispatch_workgroups(invocations[0].div_ceil(x), invocations[1].div_ceil(y), invocations[2].div_ceil(z));
+                pass.dispatch_workgroups(
+                    invocations[0].div_ceil(x),
+                    invocations[1].div_ceil(y),
+                    invocations[2].div_ceil(z),
+                );
             }
         }
     }

@@ -84,7 +84,11 @@ impl Generator<'_> {
                 } else {
                     quote!(Storage { read_only: #read_only })
                 };
-                quote!(Buffer { ty: ::wgpu::BufferBindingType::#ty, has_dynamic_offset: #is_dynamic, min_binding_size: ::wgpu::BufferSize::new(#size) })
+                quote!(Buffer {
+                    ty: ::wgpu::BufferBindingType::#ty,
+                    has_dynamic_offset: #is_dynamic,
+                    min_binding_size: ::wgpu::BufferSize::new(#size),
+                })
             }
             ResourceKind::Texture { dimension, texel, multisampled, sampled } => {
                 let (dimension, filterable) = (variant(&dimension), sampled && may_filter);
@@ -94,33 +98,31 @@ impl Generator<'_> {
                     Texel::U32 => quote!(Uint),
                     Texel::Depth => quote!(Depth),
                 };
-                quote!(Texture { sample_type: ::wgpu::TextureSampleType::#texel, view_dimension: ::wgpu::TextureViewDimension::#dimension, multisampled: #multisampled })
+                quote!(Texture {
+                    sample_type: ::wgpu::TextureSampleType::#texel,
+                    view_dimension: ::wgpu::TextureViewDimension::#dimension,
+                    multisampled: #multisampled,
+                })
             }
             ResourceKind::StorageTexture { dimension, format, read, write } => {
-                let access = format_ident!(
-                    "{}",
-                    if read && write {
-                        "ReadWrite"
-                    } else if read {
-                        "ReadOnly"
-                    } else {
-                        "WriteOnly"
-                    }
-                );
+                let access = match (read, write) {
+                    (true, true) => quote!(ReadWrite),
+                    (true, false) => quote!(ReadOnly),
+                    (false, _) => quote!(WriteOnly),
+                };
                 let (dimension, format) = (variant(&dimension), variant(&format));
-                quote!(StorageTexture { access: ::wgpu::StorageTextureAccess::#access, format: ::wgpu::TextureFormat::#format, view_dimension: ::wgpu::TextureViewDimension::#dimension })
+                quote!(StorageTexture {
+                    access: ::wgpu::StorageTextureAccess::#access,
+                    format: ::wgpu::TextureFormat::#format,
+                    view_dimension: ::wgpu::TextureViewDimension::#dimension,
+                })
             }
             ResourceKind::Sampler { comparison, filtering } => {
-                let kind = format_ident!(
-                    "{}",
-                    if comparison {
-                        "Comparison"
-                    } else if filtering && may_filter {
-                        "Filtering"
-                    } else {
-                        "NonFiltering"
-                    }
-                );
+                let kind = match (comparison, filtering && may_filter) {
+                    (true, _) => quote!(Comparison),
+                    (false, true) => quote!(Filtering),
+                    (false, false) => quote!(NonFiltering),
+                };
                 quote!(Sampler(::wgpu::SamplerBindingType::#kind))
             }
         };
@@ -170,23 +172,23 @@ fn define_group(
             (ty, array, Some(count)) => (quote!([&'a ::wgpu::#ty; #count]), quote!(#array(&self.#field))),
             (ty, _, None) => (quote!(&'a ::wgpu::#ty), quote!(#ty(self.#field))),
         };
-        let (mut about, (ty, value)) = (
-            format!("Binding {binding}."),
-            match &resource.kind {
-                ResourceKind::Buffer { ty, size, .. } => {
-                    // A dynamic offset moves a window of one value along the slice.
-                    let (is_open, size) =
-                        (matches!(ty, Type::Array { length: None, .. }), number(size.next_multiple_of(4)));
-                    let size = if is_dynamic && !is_open { quote!(#size) } else { quote!(self.#field.size()) };
-                    (
-                        quote!(::wgpu::BufferSlice<'a>),
-                        quote!(Buffer(::wgpu::BufferBinding { buffer: self.#field.buffer(), offset: self.#field.offset(), size: ::wgpu::BufferSize::new(#size) })),
-                    )
-                }
-                ResourceKind::Sampler { .. } => handle("Sampler"),
-                _ => handle("TextureView"),
-            },
-        );
+        let (ty, value) = match &resource.kind {
+            ResourceKind::Buffer { ty, size, .. } => {
+                // A dynamic offset moves a window of one value along the slice.
+                let (is_open, size) =
+                    (matches!(ty, Type::Array { length: None, .. }), number(size.next_multiple_of(4)));
+                let size = if is_dynamic && !is_open { quote!(#size) } else { quote!(self.#field.size()) };
+                let value = quote!(Buffer(::wgpu::BufferBinding {
+                    buffer: self.#field.buffer(),
+                    offset: self.#field.offset(),
+                    size: ::wgpu::BufferSize::new(#size),
+                }));
+                (quote!(::wgpu::BufferSlice<'a>), value)
+            }
+            ResourceKind::Sampler { .. } => handle("Sampler"),
+            _ => handle("TextureView"),
+        };
+        let mut about = format!("Binding {binding}.");
         if let ResourceKind::Buffer { ty, .. } = &resource.kind {
             about += &format!(" It holds a `{ty}`.");
         }
@@ -210,12 +212,19 @@ fn define_group(
 
             /// Creates the layout. wgpu keeps one of equal layouts.
             pub fn layout(device: &::wgpu::Device) -> ::wgpu::BindGroupLayout {
-                device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor { label: Some(#label), entries: Self::LAYOUT })
+                device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor {
+                    label: Some(#label),
+                    entries: Self::LAYOUT,
+                })
             }
 
             /// Creates the bind group.
             pub fn create(&self, device: &::wgpu::Device) -> #bound {
-                #bound(device.create_bind_group(&::wgpu::BindGroupDescriptor { label: Some(#label), layout: &Self::layout(device), entries: &[#(#entries),*] }))
+                #bound(device.create_bind_group(&::wgpu::BindGroupDescriptor {
+                    label: Some(#label),
+                    layout: &Self::layout(device),
+                    entries: &[#(#entries),*],
+                }))
             }
         }
     }

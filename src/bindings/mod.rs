@@ -1,5 +1,20 @@
 //! Generates the Rust that an application needs to use a shader on wgpu.
 //!
+//! It is quasi-quotation over the shader's [`Reflection`]: each struct, bind group and entry fills in a
+//! `quote!` template. Items are interned by their declaration and layout, so shaders that import the
+//! same one share a Rust type.
+//!
+//! ```
+//! let shader = naga_ts::Frontend::new().compile(
+//!     "interface Light { color: vec3; power: f32 }
+//!      declare const light: uniform<Light>;
+//!      @fragment export function fs(): vec4 { return vec4(light.color * light.power, 1); }",
+//! )?;
+//! let rust = naga_ts::bindings::Hints::default().generate(&shader)?;
+//! assert!(rust.contains("pub struct Light") && rust.contains("pub color: [f32; 3]"));
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
+//!
 //! The macro in `naga-ts-macros` and `naga-ts build -o shader.rs` both call this, and a build script
 //! can too. `docs/rust.md` describes what it makes.
 

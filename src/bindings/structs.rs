@@ -125,7 +125,8 @@ impl Generator<'_> {
 
                     /// The bytes of a buffer that holds these fields, then `items` as its runtime array.
                     pub fn with_items(&self, items: &[#stored]) -> ::std::vec::Vec<u8> {
-                        let mut bytes = [&::bytemuck::bytes_of(self)[..Self::ITEMS_OFFSET], ::bytemuck::cast_slice(items)].concat();
+                        let mut bytes =
+                            [&::bytemuck::bytes_of(self)[..Self::ITEMS_OFFSET], ::bytemuck::cast_slice(items)].concat();
                         bytes.resize(bytes.len().max(#least).next_multiple_of(4), 0);
                         bytes
                     }

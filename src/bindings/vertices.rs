@@ -4,9 +4,8 @@ use super::structs::{self, Member, RustType};
 use super::{Generator, doc, number};
 use crate::Error;
 use crate::reflect::{Entry, Port, Reflection, Scalar, Type};
-use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 /// How hints name an attribute's buffer, and the attribute itself.
 pub fn spellings(reflection: &Reflection, port: &Port) -> (String, String) {
@@ -17,43 +16,81 @@ pub fn spellings(reflection: &Reflection, port: &Port) -> (String, String) {
     }
 }
 
-/// A vertex format, from its WebGPU name: wgpu's variant, its Rust type, and what a shader reads.
-fn format(name: &str) -> Option<(Ident, RustType, Scalar)> {
-    let special = match name {
-        "unorm10_10_10_2" => Some(("Unorm10_10_10_2", RustType::new(quote!(u32), 4))),
-        "unorm8x4_bgra" => Some(("Unorm8x4Bgra", RustType::new(quote!([u8; 4]), 4))),
-        _ => None,
-    };
-    if let Some((variant, ty)) = special {
-        return Some((format_ident!("{variant}"), ty, Scalar::F32));
-    }
-    let (lane, count) = name.split_once('x').unwrap_or((name, "1"));
-    let (kind, bits) = lane.split_at(lane.find(char::is_numeric)?);
-    let (letter, read) = match (kind, bits) {
-        ("uint", "8" | "16" | "32") => ('u', Scalar::U32),
-        ("sint", "8" | "16" | "32") => ('i', Scalar::I32),
-        ("unorm", "8" | "16") => ('u', Scalar::F32),
-        ("snorm", "8" | "16") => ('i', Scalar::F32),
-        ("float", "16" | "32") => ('f', Scalar::F32),
-        _ => return None,
-    };
-    let exists = !name.contains('x') || matches!((count, bits), ("2" | "4", _) | ("3", "32"));
-    let primitive = format_ident!("{letter}{bits}");
-    let scalar = if primitive == "f16" { structs::scalar(Scalar::F16) } else { quote!(#primitive) };
-    let ty = RustType::lanes(scalar, bits.parse::<u32>().ok()? / 8, count.parse().ok().filter(|_| exists)?);
-    Some((format_ident!("{}{}", kind.to_upper_camel_case(), &name[kind.len()..]), ty, read))
+/// A vertex format.
+struct Format {
+    /// Its name in wgpu.
+    variant: Ident,
+    ty: RustType,
+    /// What a shader reads from it.
+    read: Scalar,
 }
 
-/// The format that holds a type whole.
-fn whole(ty: &Type) -> String {
-    let (lane, count) = match ty.components().unwrap_or((Scalar::F32, 1)) {
-        (Scalar::F16, 3) => ("float16", 4),
-        (Scalar::F16, count) => ("float16", count),
-        (Scalar::I32, count) => ("sint32", count),
-        (Scalar::U32, count) => ("uint32", count),
-        (_, count) => ("float32", count),
-    };
-    if count == 1 { lane.to_owned() } else { format!("{lane}x{count}") }
+/// How the components of a vertex format are stored.
+#[derive(Clone, Copy, Debug)]
+enum Encoding {
+    Uint,
+    Sint,
+    Unorm,
+    Snorm,
+    Float,
+}
+
+impl Format {
+    fn new(encoding: Encoding, bits: u32, count: u32) -> Self {
+        let (letter, read) = match encoding {
+            Encoding::Uint => ('u', Scalar::U32),
+            Encoding::Sint => ('i', Scalar::I32),
+            Encoding::Unorm => ('u', Scalar::F32),
+            Encoding::Snorm => ('i', Scalar::F32),
+            Encoding::Float => ('f', Scalar::F32),
+        };
+        let scalar = match (encoding, bits) {
+            (Encoding::Float, 16) => structs::scalar(Scalar::F16),
+            _ => format_ident!("{letter}{bits}").into_token_stream(),
+        };
+        let single = format_ident!("{}{bits}", format!("{encoding:?}"));
+        let variant = if count == 1 { single } else { format_ident!("{single}x{count}") };
+        Self { variant, ty: RustType::lanes(scalar, bits / 8, count), read }
+    }
+
+    /// The format that holds a type whole.
+    fn whole(ty: &Type) -> Self {
+        match ty.components().unwrap_or((Scalar::F32, 1)) {
+            (Scalar::F16, 3) => Self::new(Encoding::Float, 16, 4),
+            (Scalar::F16, count) => Self::new(Encoding::Float, 16, count),
+            (Scalar::I32, count) => Self::new(Encoding::Sint, 32, count),
+            (Scalar::U32, count) => Self::new(Encoding::Uint, 32, count),
+            (_, count) => Self::new(Encoding::Float, 32, count),
+        }
+    }
+
+    /// The format that a hint names, in WebGPU's words.
+    fn parse(name: &str) -> Option<Self> {
+        let packed = |variant, ty| Some(Self { variant, ty: RustType::new(ty, 4), read: Scalar::F32 });
+        match name {
+            "unorm10_10_10_2" => return packed(format_ident!("Unorm10_10_10_2"), quote!(u32)),
+            "unorm8x4_bgra" => return packed(format_ident!("Unorm8x4Bgra"), quote!([u8; 4])),
+            _ => {}
+        }
+        let (component, count) = name.split_at(name.find('x').unwrap_or(name.len()));
+        let (encoding, bits) = component.split_at(component.find(char::is_numeric)?);
+        let encoding = match (encoding, bits) {
+            ("uint", "8" | "16" | "32") => Encoding::Uint,
+            ("sint", "8" | "16" | "32") => Encoding::Sint,
+            ("unorm", "8" | "16") => Encoding::Unorm,
+            ("snorm", "8" | "16") => Encoding::Snorm,
+            ("float", "16" | "32") => Encoding::Float,
+            _ => return None,
+        };
+        let count = match (count, bits) {
+            ("", _) => 1,
+            ("x2", _) => 2,
+            ("x3", "32") => 3,
+            ("x4", _) => 4,
+            _ => return None,
+        };
+        Some(Self::new(encoding, bits.parse().ok()?, count))
+    }
 }
 
 impl Generator<'_> {
@@ -77,27 +114,12 @@ impl Generator<'_> {
         let parent = ports[0].parent.map(|index| (index, &reflection.structs[index]));
         let (mut members, mut formats, mut stride, mut is_packed) = (Vec::new(), Vec::new(), 0, false);
         for port in ports {
-            let (path, own) = (spellings(reflection, port).1, whole(&port.ty));
-            let hinted = self
-                .hints
-                .format
-                .iter()
-                .find(|(name, _)| *name == path)
-                .map(|(_, name)| name.to_lowercase().replace('-', "_"));
-            let name = hinted.as_ref().unwrap_or(&own);
-            let Some((variant, ty, _)) =
-                format(name).filter(|(.., read)| format(&own).is_some_and(|(.., own)| own == *read))
-            else {
-                return Err(self.refuse(
-                    &port.origin,
-                    format!("`{name}` is no vertex format that gives a `{}`", port.ty),
-                    "name one as WebGPU does, such as `unorm8x4` for floats or `uint16x2` for unsigned integers",
-                ));
-            };
+            let hinted = self.hinted_format(port)?;
+            is_packed |= hinted.is_some();
+            let Format { variant, ty, .. } = hinted.unwrap_or_else(|| Format::whole(&port.ty));
             let name = port.name.clone().unwrap_or_default();
             let comment =
                 parent.and_then(|(_, parent)| parent.fields.iter().find(|field| field.name == name)?.doc.as_deref());
-            is_packed |= hinted.is_some();
             formats.push(variant);
             let offset = stride;
             stride += ty.size.next_multiple_of(4);
@@ -136,9 +158,27 @@ impl Generator<'_> {
             ::wgpu::VertexBufferLayout {
                 array_stride: #stride,
                 step_mode: ::wgpu::VertexStepMode::#step,
-                attributes: &[#(::wgpu::VertexAttribute { format: ::wgpu::VertexFormat::#formats, offset: #offsets, shader_location: #locations }),*],
+                attributes: &[#(::wgpu::VertexAttribute {
+                    format: ::wgpu::VertexFormat::#formats,
+                    offset: #offsets,
+                    shader_location: #locations,
+                }),*],
             }
         })
+    }
+
+    fn hinted_format(&self, port: &Port) -> Result<Option<Format>, Error> {
+        let (_, path) = spellings(&self.part.reflection, port);
+        let Some((_, name)) = self.hints.format.iter().find(|(hinted, _)| *hinted == path) else { return Ok(None) };
+        let name = name.to_lowercase().replace('-', "_");
+        match Format::parse(&name) {
+            Some(format) if format.read == Format::whole(&port.ty).read => Ok(Some(format)),
+            _ => Err(self.refuse(
+                &port.origin,
+                format!("`{name}` is no vertex format that gives a `{}`", port.ty),
+                "name one as WebGPU does, such as `unorm8x4` for floats or `uint16x2` for unsigned integers",
+            )),
+        }
     }
 
     fn is_in_buffer(&self, wanted: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::frontend::builtins::describe::{description, signature};
 use crate::frontend::builtins::{Builtin, CONSTANTS, Op};
-use crate::frontend::types::{Texture, numeric_types};
+use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 
 /// A `.d.ts` with which TypeScript resolves every name that the language has.
 ///
@@ -10,12 +10,10 @@ use crate::frontend::types::{Texture, numeric_types};
 pub fn declarations() -> String {
     let mut text = include_str!("preamble.d.ts").to_owned();
     for name in numeric_types() {
-        let ty = if name == "bool" {
-            "boolean"
-        } else if name.ends_with('b') {
-            "any"
-        } else {
-            "number"
+        let ty = match Ty::numeric(&name) {
+            Some(Ty::Scalar(Scalar::Bool)) => "boolean",
+            Some(Ty::Vector(_, Scalar::Bool)) => "any",
+            _ => "number",
         };
         text += &format!("type {name} = {ty};\ndeclare function {name}(...parts: any[]): {name};\n");
     }
@@ -39,12 +37,8 @@ pub fn declarations() -> String {
 /// The page `docs/builtins.md`.
 #[doc(hidden)]
 pub fn builtin_reference() -> String {
-    let row = |form: &Builtin| {
-        format!("| `{}` | {} |\n", signature(form), description(form))
-            .replace(" | Lane", " \\| Lane")
-            .replace("i32 | u32", "i32 \\| u32")
-            .replace("`|`", "`\\|`")
-    };
+    let cell = |text: String| text.replace('|', "\\|");
+    let row = |form: &Builtin| format!("| `{}` | {} |\n", cell(signature(form)), cell(description(form)));
     let shared: Vec<_> =
         Builtin::math_members().filter(|name| Builtin::named(&format!("Math.{name}")).is_none()).collect();
     let free: Vec<_> = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| constant.name).collect();
