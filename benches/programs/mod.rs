@@ -1,4 +1,10 @@
 //! Generated programs. A twin is the WGSL that a person would write for the same work.
+//!
+//! A program is a template, repeated up to the wanted length with a number for each `#`.
+//!
+//! ```text
+//! function ease#(x: f32) ...   ->   function ease0(x: f32) ...  function ease1(x: f32) ...
+//! ```
 
 use std::path::Path;
 
@@ -45,7 +51,8 @@ fn arithmetic(lines: usize) -> [String; 2] {
 }
 
 fn small_functions(lines: usize) -> [String; 2] {
-    let typescript = "function ease#(x: f32): f32 {\n  return x * x * (3. - 2. * x);\n}\nexport function blend#(a: f32, b: f32): f32 {\n  return ease#(a) + ease#(b);\n}\n";
+    let typescript = "function ease#(x: f32): f32 {\n  return x * x * (3. - 2. * x);\n}\n\
+        export function blend#(a: f32, b: f32): f32 {\n  return ease#(a) + ease#(b);\n}\n";
     repeat(
         lines,
         [typescript, &typescript.replace("export ", "").replace("function", "fn").replace("): f32", ") -> f32")],
@@ -103,10 +110,11 @@ export function share#(lane: u32, value: f32): f32 {
         .replace("): f32", ") -> f32")
         .replace("let ", "var ");
     let [typescript, wgsl] = repeat(lines, [typescript, &wgsl]);
-    [
-        "declare const image: texture_2d<f32>; declare const linear: sampler; let tile: workgroup<array<f32, 64>>;\n".to_owned() + &typescript,
-        "@group(0) @binding(0) var image: texture_2d<f32>; @group(0) @binding(1) var linear: sampler; var<workgroup> tile: array<f32, 64>;\n".to_owned() + &wgsl,
-    ]
+    let declared = "declare const image: texture_2d<f32>; declare const linear: sampler; \
+        let tile: workgroup<array<f32, 64>>;\n";
+    let bound = "@group(0) @binding(0) var image: texture_2d<f32>; @group(0) @binding(1) var linear: sampler; \
+        var<workgroup> tile: array<f32, 64>;\n";
+    [declared.to_owned() + &typescript, bound.to_owned() + &wgsl]
 }
 
 fn one_function(lines: usize) -> String {

@@ -55,7 +55,7 @@ pub enum Command {
         /// The function
         function: String,
         /// Its arguments, as JSON: a vector is an array, and a struct an object
-        #[arg(value_name = "ARG", allow_negative_numbers = true, value_parser = |text: &str| serde_json::from_str::<serde_json::Value>(text))]
+        #[arg(value_name = "ARG", allow_negative_numbers = true, value_parser = json)]
         arguments: Vec<serde_json::Value>,
         #[command(flatten)]
         inputs: Inputs,
@@ -247,4 +247,8 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=8192).contains(side));
     let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| "write a size such as 640x480, with sides from 1 to 8192".to_owned())
+}
+
+fn json(text: &str) -> serde_json::Result<serde_json::Value> {
+    serde_json::from_str(text)
 }

@@ -176,7 +176,13 @@ fn destination(path: &Path) -> anyhow::Result<PathBuf> {
 fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
     let place = |span: naga_ts::Span| {
         let (start, end) = (sources.location(span), sources.location(naga_ts::Span { start: span.end, ..span }));
-        json!({ "file": start.path.to_string_lossy(), "line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column })
+        json!({
+            "file": start.path.to_string_lossy(),
+            "line": start.line,
+            "column": start.column,
+            "end_line": end.line,
+            "end_column": end.column,
+        })
     };
     let with = |span, key: &str, text: &str| {
         let mut object = place(span);

@@ -1,4 +1,10 @@
 //! The wgpu that every example needs: a device with no window, and a way to read results back.
+//!
+//! Rendering is offscreen, and a result is read through a staging buffer that the host can map.
+//!
+//! ```text
+//! a pass -> a texture or a buffer -> a staging buffer -> bytes, or a PNG
+//! ```
 #![allow(dead_code, reason = "each example uses a part")]
 
 use std::error::Error;

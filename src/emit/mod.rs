@@ -1,5 +1,20 @@
 //! Writes a [`Shader`] for each target, through naga's back ends.
 //!
+//! A writer works on a copy of the module: it picks the entry, sets the overrides, and validates the
+//! copy against what the target can do, so that a missing feature is an error in the TypeScript. It
+//! then assigns the target's slots, runs the back end, and repairs what that is known to get wrong.
+//!
+//! ```
+//! # #[cfg(feature = "wgsl-out")] {
+//! use naga_ts::emit::{Dialect, Options};
+//!
+//! let shader = naga_ts::Frontend::new().compile("export const twice = (x: f32): f32 => x + x;")?;
+//! let wgsl = shader.to_wgsl(Dialect::Web, &Options::default())?;
+//! assert!(wgsl.source.contains("fn twice(x: f32) -> f32"));
+//! # }
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
+//!
 //! Each target is a cargo feature and a method of [`Shader`]. `docs/targets.md` says what an
 //! application must supply for each.
 
@@ -132,7 +147,8 @@ impl Shader {
 /// Whether an override gives the size of a workgroup or of an array.
 fn is_size(module: &Module, handle: Handle<Override>) -> bool {
     let mut sides = module.entry_points.iter().flat_map(|entry| entry.workgroup_size_overrides).flatten().flatten();
-    let is_length = |ty: &naga::Type| matches!(ty.inner, TypeInner::Array { size: ArraySize::Pending(length), .. } if length == handle);
+    let is_length =
+        |ty: &naga::Type| matches!(ty.inner, TypeInner::Array { size, .. } if size == ArraySize::Pending(handle));
     sides.any(|side| module.global_expressions[side] == Expression::Override(handle))
         || module.types.iter().any(|(_, ty)| is_length(ty))
 }

@@ -136,7 +136,13 @@ fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::
         .collect();
     used.sort_by_key(|global| (global.binding.is_none(), global.binding));
     for global in &used {
-        let mutable = matches!((global.space, resource_type(module, global).0), (AddressSpace::Storage { access }, _) | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) if access.contains(StorageAccess::STORE));
+        let mutable = match (global.space, resource_type(module, global).0) {
+            (AddressSpace::Storage { access }, _)
+            | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) => {
+                access.contains(StorageAccess::STORE)
+            }
+            _ => false,
+        };
         let mut target = msl::BindTarget { mutable, ..Default::default() };
         let slot = match module.types[global.ty].inner {
             TypeInner::Image { .. } => Slot::Texture(*target.texture.insert(textures.take()?)),

@@ -1,4 +1,18 @@
 //! From a [`Shader`] to wgpu's objects: the module, layouts, features, and a check of a pipeline.
+//!
+//! Layouts are derived from the shader's reflection. wgpu's own errors name no line of the source, so
+//! its rules are checked here first, and a mismatch is reported in the TypeScript. Only creating an
+//! object takes a device.
+//!
+//! ```
+//! let shader = naga_ts::Frontend::new().compile(
+//!     "declare const tint: uniform<vec4>;
+//!      @fragment export function fs(): vec4 { return tint; }",
+//! )?;
+//! let groups = shader.reflect().bind_group_layout_entries();
+//! assert_eq!(groups[0][0].visibility, wgpu::ShaderStages::FRAGMENT);
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
 
 mod layouts;
 mod pipeline;

@@ -1,8 +1,11 @@
 //! Reads a [`Reflection`] off the finished module.
 
-use super::*;
-use crate::Shader;
+use super::{
+    BufferUsage, Dimension, Entry, Extent, Field, FragmentCosts, Immediate, Origin, Override, Port, Reflection,
+    Resource, ResourceKind, Scalar, Stage, Struct, Texel, Type,
+};
 use crate::passes::{fragment::is_per_sample, ir::resource_type};
+use crate::{Shader, Span};
 use naga::{
     AddressSpace, ArraySize, BuiltIn, Expression, Handle, ImageClass, ImageDimension, Literal, ShaderStage,
     StorageAccess, TypeInner,

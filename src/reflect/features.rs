@@ -42,20 +42,35 @@ macro_rules! features {
     };
 }
 
+// Its name, its description, naga's capabilities for it, and wgpu's features.
 features! {
-    F16, "`f16`", [SHADER_FLOAT16], [SHADER_F16];
-    Subgroups, "subgroup operations", [SUBGROUP], [SUBGROUP];
-    DualSourceBlending, "dual-source blending", [DUAL_SOURCE_BLENDING], [DUAL_SOURCE_BLENDING];
-    ClipDistances, "`clip_distances`", [CLIP_DISTANCES], [CLIP_DISTANCES];
-    PrimitiveIndex, "`primitive_index`", [PRIMITIVE_INDEX], [PRIMITIVE_INDEX];
-    Immediates, "immediates", [IMMEDIATES], [IMMEDIATES];
-    TextureArrays, "binding arrays of textures and samplers", [TEXTURE_AND_SAMPLER_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY];
-    StorageTextureArrays, "binding arrays of storage textures", [STORAGE_TEXTURE_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY STORAGE_RESOURCE_BINDING_ARRAY];
-    VaryingTextureIndex, "varying indices into binding arrays of textures and samplers", [TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING], [SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING];
-    VaryingStorageTextureIndex, "varying indices into binding arrays of storage textures", [STORAGE_TEXTURE_BINDING_ARRAY_NON_UNIFORM_INDEXING], [STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING];
-    Norm16Formats, "16-bit normalised storage formats", [STORAGE_TEXTURE_16BIT_NORM_FORMATS], [TEXTURE_FORMAT_16BIT_NORM];
-    Bgra8Storage, "`bgra8unorm` storage textures", [], [BGRA8UNORM_STORAGE];
-    MoreStorageFormats, "storage formats or access beyond WebGPU's core", [], [TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES];
+    F16, "`f16`",
+        [SHADER_FLOAT16], [SHADER_F16];
+    Subgroups, "subgroup operations",
+        [SUBGROUP], [SUBGROUP];
+    DualSourceBlending, "dual-source blending",
+        [DUAL_SOURCE_BLENDING], [DUAL_SOURCE_BLENDING];
+    ClipDistances, "`clip_distances`",
+        [CLIP_DISTANCES], [CLIP_DISTANCES];
+    PrimitiveIndex, "`primitive_index`",
+        [PRIMITIVE_INDEX], [PRIMITIVE_INDEX];
+    Immediates, "immediates",
+        [IMMEDIATES], [IMMEDIATES];
+    TextureArrays, "binding arrays of textures and samplers",
+        [TEXTURE_AND_SAMPLER_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY];
+    StorageTextureArrays, "binding arrays of storage textures",
+        [STORAGE_TEXTURE_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY STORAGE_RESOURCE_BINDING_ARRAY];
+    VaryingTextureIndex, "varying indices into binding arrays of textures and samplers",
+        [TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING],
+        [SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING];
+    VaryingStorageTextureIndex, "varying indices into binding arrays of storage textures",
+        [STORAGE_TEXTURE_BINDING_ARRAY_NON_UNIFORM_INDEXING], [STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING];
+    Norm16Formats, "16-bit normalised storage formats",
+        [STORAGE_TEXTURE_16BIT_NORM_FORMATS], [TEXTURE_FORMAT_16BIT_NORM];
+    Bgra8Storage, "`bgra8unorm` storage textures",
+        [], [BGRA8UNORM_STORAGE];
+    MoreStorageFormats, "storage formats or access beyond WebGPU's core",
+        [], [TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES];
 }
 
 impl Feature {

@@ -1,6 +1,20 @@
 //! A shader's interface as data, from [`Shader::reflect`](crate::Shader::reflect).
 //!
-//! Names are the author's, and padding is left out. `naga-ts reflect` prints the same as JSON.
+//! Reflection is read off the finished module and the validator's analysis of it, so it describes
+//! what a GPU gets. Names are the author's, and padding is left out. `naga-ts reflect` prints the same
+//! as JSON.
+//!
+//! ```
+//! let shader = naga_ts::Frontend::new().compile(
+//!     "@group(1) @binding(2) declare const tint: uniform<vec4>;
+//!      @fragment export function fs(): vec4 { return tint; }",
+//! )?;
+//! let reflection = shader.reflect();
+//! let tint = reflection.resource("tint").unwrap();
+//! assert_eq!((tint.group, tint.binding), (1, 2));
+//! assert_eq!(reflection.entries[0].uses, ["tint"]);
+//! # Ok::<(), naga_ts::Error>(())
+//! ```
 
 mod describe;
 mod features;

@@ -1,4 +1,14 @@
 //! Source files, and spans that point into any of them.
+//!
+//! This is a source map, as in rustc: the files of a program lie end to end in one range of offsets.
+//! So a [`Span`] is two numbers, and its file, line and column are found only when they are shown.
+//!
+//! ```text
+//! main.ts, 40 bytes    offsets 0..40
+//! noise.ts, 25 bytes   offsets 41..66     Span { start: 48, end: 53 } is bytes 7..12 of noise.ts
+//! ```
+//!
+//! A specifier in an `import` becomes a path in `specifier`, and a [`Loader`] gives the path's text.
 
 mod comment;
 mod loader;

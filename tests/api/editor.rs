@@ -2,7 +2,8 @@
 
 use naga_ts::Frontend;
 
-const HEAD: &str = "class Light { /** How bright. */ power: f32 = 1; color: vec3; private secret = 1; dim(by: f32, floor = 0) { return this.power * by; } static off() { return 0; } }
+const HEAD: &str = "class Light { /** How bright. */ power: f32 = 1; color: vec3; private secret = 1; \
+    dim(by: f32, floor = 0) { return this.power * by; } static off() { return 0; } }
 enum Mode { Day, Night }
 @group(1) @binding(3) declare const light: uniform<Light>;
 export function shade(gain: f32): f32 {

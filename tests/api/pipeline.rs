@@ -112,7 +112,8 @@ fn attributes_match_by_scalar_kind() {
     use wgpu::VertexFormat::*;
     for ty in types() {
         let shader = compile(&format!(
-            "@vertex export function vs(@location(1) a: {ty}): vec4 {{ return vec4(0); }}\n@fragment export function fs(): vec4 {{ return vec4(1); }}"
+            "@vertex export function vs(@location(1) a: {ty}): vec4 {{ return vec4(0); }}\n\
+             @fragment export function fs(): vec4 {{ return vec4(1); }}"
         ));
         for (format, shader_location) in
             [Uint8x2, Sint16, Unorm8x4, Snorm16x2, Float16x4, Float32x3, Uint32x4, Sint32x2, Unorm10_10_10_2]
@@ -144,7 +145,8 @@ fn a_target_needs_an_output_unless_it_is_masked() {
 fn depth_and_coverage() {
     let writing = |value: &str, ty: &str| {
         compile(&format!(
-            "{VERTEX}class Out {{ @location(0) color: vec4;\n@builtin(\"{value}\") extra: {ty} }}\n@fragment export function fs(): Out {{ return {{ color: vec4(1), extra: 1 }}; }}"
+            "{VERTEX}class Out {{ @location(0) color: vec4;\n@builtin(\"{value}\") extra: {ty} }}\n\
+             @fragment export function fs(): Out {{ return {{ color: vec4(1), extra: 1 }}; }}"
         ))
     };
     let (depth, target) = (writing("frag_depth", "f32"), [Some(Rgba8Unorm.into())]);
@@ -169,7 +171,8 @@ fn depth_and_coverage() {
 #[test]
 fn varyings_are_checked_across_two_shaders() {
     let vertex = compile(
-        "class V { @builtin(\"position\") p: vec4; @location(0) uv: vec2 }\n@vertex export function vs(): V { return { p: vec4(0), uv: vec2(0) }; }",
+        "class V { @builtin(\"position\") p: vec4; @location(0) uv: vec2 }\n\
+         @vertex export function vs(): V { return { p: vec4(0), uv: vec2(0) }; }",
     );
     for (input, message) in [
         ("@location(0) uv: vec3", "is `vec3`, but"),

@@ -40,9 +40,8 @@ fn layouts_have_the_authors_names_and_no_padding() {
         (fields, light.size),
         (vec![("position", 0, Some("Where it is.")), ("power", 12, None), ("steps", 16, None)], 48)
     );
-    assert!(
-        matches!(&light.fields[2].ty, Type::Array { element, length: Some(2), stride: 16 } if element.to_string() == "f32")
-    );
+    let Type::Array { element, length: Some(2), stride: 16 } = &light.fields[2].ty else { panic!("another type") };
+    assert_eq!(element.to_string(), "f32");
     let resource = reflection.resource("light").unwrap();
     assert_eq!((resource.group, resource.binding, &resource.stages[..]), (1, 2, &[Stage::Fragment][..]));
     assert_eq!(resource.doc.as_deref(), Some("The key light.\nThere is one."));
@@ -75,7 +74,8 @@ fn a_fragment_entrys_costs_have_their_causes() {
 #[test]
 fn vertex_layouts_are_packed() {
     let shader = compile(
-        "class V { @location(0) p: vec3; @location(1) uv: vec2 }\n@vertex export function vs(v: V, @location(2) id: u32): vec4 { return vec4(v.p, 1); }",
+        "class V { @location(0) p: vec3; @location(1) uv: vec2 }\n\
+         @vertex export function vs(v: V, @location(2) id: u32): vec4 { return vec4(v.p, 1); }",
     );
     let layouts = shader.reflect().entries[0].vertex_layouts();
     assert_eq!(
@@ -87,7 +87,8 @@ fn vertex_layouts_are_packed() {
 
 #[test]
 fn a_define_drops_a_branch_and_its_resources() {
-    let source = "const TINTED = true; declare const tint: uniform<vec4>;\n@fragment export function fs(): vec4 { if (TINTED) return tint; return vec4(1); }";
+    let source = "const TINTED = true; declare const tint: uniform<vec4>;\n\
+        @fragment export function fs(): vec4 { if (TINTED) return tint; return vec4(1); }";
     let uses =
         |on| naga_ts::Frontend::new().define("TINTED", on).compile(source).unwrap().reflect().entries.remove(0).uses;
     assert_eq!((uses(true), uses(false)), (vec!["tint".to_owned()], vec![]));

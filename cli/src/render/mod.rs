@@ -1,4 +1,15 @@
 //! `naga-ts render`, and the inputs that it shares with `run`.
+//!
+//! Reflection stands in for an application: it says which buffers and textures the entries use, and
+//! each is filled from the command line or with a default. The resulting [`Scene`] is drawn offscreen,
+//! by wgpu or by the CPU executor.
+//!
+//! ```text
+//! naga-ts render glow.ts --set u.tint=1,0,0 --texture image=cat.png -o glow.png
+//!
+//! `--set` -> values -> the bytes of `u`      -+-> Scene -> gpu or cpu -> pixels -> glow.png
+//! `--texture` -> images -> texels of `image` -'
+//! ```
 
 pub mod cpu;
 mod gpu;

@@ -48,10 +48,8 @@ fn exit_statuses_and_streams() {
         run(naga_ts(folder.path(), "build -").stdin(std::fs::File::open(folder.path().join("good.ts")).unwrap()));
     assert!(output.contains("fn fs("));
     let (_, output, _) = run(&mut naga_ts(folder.path(), "reflect good.ts"));
-    assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&output).unwrap()["targets"]["msl"]["entries"]["fs"]["slots"]["u"]["buffer"],
-        0
-    );
+    let reflection: serde_json::Value = serde_json::from_str(&output).unwrap();
+    assert_eq!(reflection["targets"]["msl"]["entries"]["fs"]["slots"]["u"]["buffer"], 0);
     assert_eq!(run(&mut naga_ts(folder.path(), "run good.ts half [-1,0.2]")).1, "[-0.5,0.1]\n");
 }
 
@@ -106,7 +104,8 @@ fn a_closed_pipe_and_a_full_disk_end_cleanly() {
 
 #[test]
 fn render_fills_uniforms_and_textures_on_both_backends() {
-    let sampling = "declare const image: texture_2d<f32>; declare const s: sampler;\n@fragment export function fs(@location(0) uv: vec2): vec4 { return textureSample(image, s, uv); }";
+    let sampling = "declare const image: texture_2d<f32>; declare const s: sampler;\n\
+        @fragment export function fs(@location(0) uv: vec2): vec4 { return textureSample(image, s, uv); }";
     let folder = folder_with(&[("good.ts", GOOD), ("sample.ts", sampling)]);
     for backend in ["gpu", "cpu"] {
         let render = |arguments| {

@@ -1,4 +1,13 @@
 //! WGSL, with the directives and the names that naga's writer loses.
+//!
+//! The technique is substitution. What the writer would change or drop is swapped for a placeholder
+//! that it leaves alone, and the real thing is put into its text afterwards.
+//!
+//! ```text
+//! in the module      given to the writer     in the result
+//! pass2              placeholder0of3x        pass2, where naga would write pass2_
+//! array<f32, SIZE>   array<f32, 4294967295>  array<f32, SIZE>
+//! ```
 
 mod names;
 
