@@ -13,7 +13,7 @@ use std::cell::Cell;
 #[derive(Clone, Copy)]
 pub enum Cost {
     /// Looking at one item of a list, or copying a small one.
-    Glance = 1,
+    Step = 1,
     /// Hashing or building a small item.
     Item = 6,
     /// Checking an expression, a statement or a field.

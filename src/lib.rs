@@ -44,6 +44,7 @@ mod budget;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 mod diagnostic;
+mod driver;
 pub mod editor;
 #[cfg(any(feature = "wgsl-out", feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
 pub mod emit;
@@ -58,7 +59,7 @@ mod source;
 mod stack;
 
 pub use diagnostic::{Code, Diagnostic, Error, Fix, Label, Severity};
-pub use frontend::Frontend;
+pub use driver::Frontend;
 pub use naga;
 pub use shader::Shader;
 pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, decode};

@@ -1,7 +1,7 @@
 //! A compiled program, with everything that is known about it.
 
 use crate::diagnostic::{Code, Diagnostic, Error, Report, suggest};
-use crate::frontend::Origins;
+use crate::frontend::lower::Origins;
 use crate::passes::fragment::Costs;
 use crate::source::{Sources, Span};
 use naga::valid::ModuleInfo;

@@ -1,7 +1,7 @@
 //! Arguments and results of direct calls, between JSON and words.
 
 use super::word::{Word, word};
-use crate::frontend::StructForm;
+use crate::frontend::lower::StructForm;
 use crate::{Shader, reflect};
 use naga::proc::TypeResolution;
 use naga::{ArraySize, Handle, Scalar, ScalarKind, StructMember, Type, TypeInner};

@@ -143,6 +143,10 @@ impl Report {
         self.error(Code::Internal, span, message).help("this is a bug in naga-ts; please report it with this source")
     }
 
+    pub fn has(&self, code: Code) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.code == code)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }

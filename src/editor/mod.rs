@@ -1,4 +1,4 @@
-//! What an editor asks about a file. The answers come from the compiler's own checker.
+//! What an editor asks about a file. The answers come from the compiler's own binder and checker.
 
 mod declarations;
 mod outline;
@@ -30,12 +30,12 @@ impl Frontend {
     /// Looks up the word at the byte `offset`. The line that holds it need not parse yet.
     pub fn lookup(&mut self, path: impl AsRef<Path>, source: &str, offset: usize) -> Option<Lookup> {
         let word = repair::word_at(source, offset);
-        let probe = Span::new(
+        let span = Span::new(
             word.start as u32,
             word.end.max(word.start + repair::STAND_IN.len() * usize::from(word.is_empty())) as u32,
         );
         let (mut candidates, sources) =
-            repair::attempts(source, word.clone()).find_map(|text| self.sight(path.as_ref(), &text, probe))?;
+            repair::attempts(source, word.clone()).find_map(|text| self.names_at(path.as_ref(), &text, span))?;
         for name in &mut candidates {
             name.doc = name
                 .doc

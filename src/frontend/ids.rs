@@ -1,6 +1,7 @@
 //! Typed indices, and the tables they index.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 pub trait Id: Copy {
@@ -8,19 +9,30 @@ pub trait Id: Copy {
     fn index(self) -> usize;
 }
 
+/// Each holds its index plus one, so that an `Option` of it is no larger.
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(NonZeroU32);
+
+        impl $name {
+            pub const FIRST: Self = Self(NonZeroU32::MIN);
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::FIRST
+            }
+        }
 
         impl Id for $name {
             fn new(index: usize) -> Self {
-                Self(index as u32)
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     )*};
@@ -29,8 +41,14 @@ macro_rules! ids {
 ids! {
     /// A top-level declaration.
     ItemId,
-    /// A file, a namespace, or a block of one instance.
+    /// A file, a namespace, or what one instance or class gives its local names.
     ScopeId,
+    /// A local name as it is written, whatever instances give it.
+    BindingId,
+    /// An interned type.
+    TyId,
+    /// An enum declaration.
+    EnumId,
     /// A struct type, with its type arguments applied.
     StructId,
     /// A class declaration, or one application of a mixin.
@@ -43,7 +61,15 @@ ids! {
     VarId,
     /// A resource, an override, a module variable or a module constant.
     GlobalId,
-    /// What the effects stage decided for an instance, given how its arguments overlap.
+    /// A node of one instance's tree.
+    NodeId,
+    /// The known value of a node.
+    ConstId,
+    /// A loop, a `switch` or a labelled statement of one instance.
+    LabelId,
+    /// An index expression, by its structure.
+    TermId,
+    /// What the alias analysis decided for an instance, given how its arguments overlap.
     PlanId,
 }
 
@@ -61,12 +87,16 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len() - 1)
     }
 
-    pub fn len(&self) -> usize {
-        self.0.len()
+    pub fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut()
+    pub fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {

@@ -1,110 +1,30 @@
-//! From source to module. `driver` runs the stages, and this file is their public face.
+//! From TypeScript to naga IR, in stages. Each imports only from those above it.
+//!
+//! | Stage | Makes |
+//! | --- | --- |
+//! | `ids`, `types`, `builtins`, `constant`, `errors` | the vocabulary of the rest |
+//! | `syntax` | swc's AST, from text |
+//! | `resolve` | a declaration for each name |
+//! | `tree` | nothing: it defines the typed tree |
+//! | `check` | a tree for each instance of each function |
+//! | `aliases` | a plan for holding each instance's objects |
+//! | `lower` | a `naga::Module` |
+//!
+//! ```text
+//! (x: f32) => x * 2    Return (Binary Mul (Read x) 2)    fn f(x: f32) -> f32 { return x * 2f; }
+//! ```
 
-pub(crate) mod builtins;
-mod check;
-mod constant;
-mod driver;
-mod effects;
-mod errors;
-mod ids;
-mod lower;
+pub mod aliases;
+pub mod builtins;
+pub mod check;
+pub mod constant;
+pub mod errors;
+pub mod ids;
+pub mod lower;
 mod name;
-mod resolve;
-pub(crate) mod syntax;
-pub(crate) mod types;
+pub mod resolve;
+pub mod syntax;
+pub mod tree;
+pub mod types;
 
-pub(crate) use lower::Origins;
-#[cfg(feature = "cpu")]
-pub(crate) use lower::StructForm;
 pub use name::{Kind, Name};
-
-use crate::diagnostic::{Error, Report};
-use crate::shader::Shader;
-use crate::source::{FileLoader, Loader, Sources, Span};
-use driver::compile;
-use indexmap::IndexMap;
-use std::path::Path;
-
-/// Compiles TypeScript shaders.
-///
-/// ```
-/// let module = naga_ts::Frontend::new().parse(
-///     "@fragment export function red(): vec4 { return vec4(1, 0, 0, 1); }",
-/// )?;
-/// assert_eq!(module.entry_points[0].name, "red");
-/// # Ok::<(), naga_ts::Error>(())
-/// ```
-#[derive(Default)]
-pub struct Frontend {
-    loader: Option<Box<dyn Loader + Send>>,
-    defines: IndexMap<String, f64>,
-}
-
-impl std::fmt::Debug for Frontend {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Frontend").field("defines", &self.defines).finish_non_exhaustive()
-    }
-}
-
-impl Frontend {
-    /// A front end with no loader of its own and no defines.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads every file through `loader`, which also lets [`parse`](Self::parse) follow imports.
-    #[must_use]
-    pub fn with_loader(self, loader: impl Loader + Send + 'static) -> Self {
-        Self { loader: Some(Box::new(loader)), ..self }
-    }
-
-    /// Replaces the value of the scalar constant `name` in the compiled file. A branch that this
-    /// makes constant is dropped, with the resources that only it uses. `true` and `false` are
-    /// values too.
-    #[must_use]
-    pub fn define(mut self, name: impl Into<String>, value: impl Into<f64>) -> Self {
-        self.defines.insert(name.into(), value.into());
-        self
-    }
-
-    /// Compiles `source` to a validated module. It reads no files unless there is a loader.
-    pub fn parse(&mut self, source: &str) -> Result<naga::Module, Error> {
-        self.compile(source).map(Shader::into_module)
-    }
-
-    /// Compiles the file at `path`, and what it imports, to a validated module.
-    pub fn parse_file(&mut self, path: impl AsRef<Path>) -> Result<naga::Module, Error> {
-        self.compile_file(path).map(Shader::into_module)
-    }
-
-    /// Like [`parse`](Self::parse), but also gives the warnings, the sources and the reflection.
-    pub fn compile(&mut self, source: &str) -> Result<Shader, Error> {
-        self.compile_as("shader.ts", source)
-    }
-
-    /// Like [`compile`](Self::compile), with a `path` for messages and for relative imports.
-    pub fn compile_as(&mut self, path: impl AsRef<Path>, source: &str) -> Result<Shader, Error> {
-        let loader = self.loader.as_deref_mut().map(|loader| loader as &mut dyn Loader);
-        compile(path.as_ref(), source, loader, &self.defines)
-    }
-
-    /// Like [`parse_file`](Self::parse_file), but also gives the warnings, the sources and the reflection.
-    pub fn compile_file(&mut self, path: impl AsRef<Path>) -> Result<Shader, Error> {
-        let (path, mut disk) = (path.as_ref(), FileLoader::new());
-        let loader: &mut dyn Loader = self.loader.as_deref_mut().map_or(&mut disk, |loader| loader);
-        match loader.read(path) {
-            Ok(source) => compile(path, &source, Some(loader), &self.defines),
-            Err(error) => {
-                let (mut report, mut sources) = (Report::default(), Sources::default());
-                sources.add(path.to_owned(), String::new());
-                report.push(errors::unreadable_file(path, &error));
-                Err(Error::new(report, sources.into()))
-            }
-        }
-    }
-
-    /// Checks a program only to learn what could stand at `word`. `None` if that is not reached.
-    pub(crate) fn sight(&mut self, path: &Path, source: &str, word: Span) -> Option<(Vec<Name>, Sources)> {
-        driver::sight(path, source, self.loader.as_deref_mut().map(|loader| loader as _), &self.defines, word)
-    }
-}

@@ -1,12 +1,22 @@
-//! Whole-program passes. The first two read the checker's call graph; the rest read the module.
+//! Whole-program passes, each of which checks or repairs one thing.
+//!
+//! | Reads | Pass |
+//! | --- | --- |
+//! | the typed tree | `termination` |
+//! | the call graph, with petgraph | `recursion`, `stages` |
+//! | the naga module | `uniformity`, `fragment`, `demote`, `validate` |
+//!
+//! A pass is a function from what it reads to diagnostics, and the driver calls each in turn.
+//!
+//! ```text
+//! main -> shade -> trace -> shade    error[TS8031]: this call is recursive
+//! ```
 
-mod call_graph;
 pub mod demote;
 pub mod fragment;
 pub mod ir;
 pub mod recursion;
 pub mod stages;
+pub mod termination;
 pub mod uniformity;
 pub mod validate;
-
-pub use call_graph::{Call, CallGraph, Function, Restricted, Use};

@@ -1,8 +1,8 @@
 //! Refuses recursion: a GPU has no call stack.
 
-use super::call_graph::{CallGraph, calls_from};
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
+use crate::frontend::tree::{CallGraph, calls_from};
 use crate::source::Span;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeRef, VisitMap, Visitable};

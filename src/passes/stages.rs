@@ -1,8 +1,9 @@
 //! Refuses what an entry point reaches and its stage lacks, and a `discard` outside fragments.
 
-use super::call_graph::{CallGraph, Restricted, Use, calls_from};
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
+use crate::frontend::builtins::Restricted;
+use crate::frontend::tree::{CallGraph, Use, calls_from};
 use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;

@@ -1,13 +1,25 @@
 //! Every builtin function: its name, signature, stage, IR form and description.
+//!
+//! They are rows of one table, which the checker, the folder, `lower`, the editor and the page of
+//! builtins all read. A signature is written in terms of one type `T`, which a [`Family`] bounds.
+//!
+//! ```text
+//! row("step", "edge x", FLOAT, &[T, T], T, Math(M::Step), "...")    step(edge: T, x: T): T
+//! ```
+//!
+//! Array methods are TypeScript, in `prelude.ts`, and are compiled like any generic function.
 
+mod arrays;
 pub mod describe;
+pub mod names;
 mod table;
 mod texture;
 
+pub use arrays::{ArrayFunction, Takes};
+pub use names::Intrinsic;
 pub use texture::{Role, TextureOp};
 
 use super::types::{Predeclared, Scalar, Ty};
-use crate::passes::Restricted;
 use rustc_hash::FxHashMap;
 use std::f64::consts;
 use std::sync::LazyLock;
@@ -156,6 +168,21 @@ pub enum SubgroupOp {
     Elect,
 }
 
+/// Something that not every stage may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Restricted {
+    Discard,
+    /// A derivative, or a sample at an implicit level.
+    Derivative,
+    Barrier,
+    WorkgroupMemory,
+    /// An atomic, or a call on a writable storage texture.
+    Write,
+    /// Any mention of a writable buffer or texture.
+    WritableResource,
+    Subgroup,
+}
+
 impl Op {
     /// What keeps it out of some stages.
     pub fn restriction(self) -> Option<Restricted> {
@@ -167,6 +194,11 @@ impl Op {
             Self::Subgroup(_) => Some(Restricted::Subgroup),
             _ => None,
         }
+    }
+
+    /// Whether a call does anything besides giving a value.
+    pub fn acts(self) -> bool {
+        self.restriction().is_some_and(|what| what != Restricted::Derivative)
     }
 }
 
@@ -198,6 +230,11 @@ impl Builtin {
 
     pub fn is_variadic(&self) -> bool {
         self.names.ends_with("...")
+    }
+
+    /// Whether its first argument is a place, and not a value.
+    pub fn takes_memory(&self) -> bool {
+        self.parameters.first() == Some(&Slot::Memory)
     }
 
     pub fn slot(&self, index: usize) -> Slot {

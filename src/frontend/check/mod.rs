@@ -1,132 +1,127 @@
-//! Gives every expression its type and meaning, once for each instance of its function.
+//! The type checker: turns syntax into a typed [`tree`](super::tree) for each instance of a function.
 //!
-//! Instances are made on demand, depth first, so a caller knows all about its callees.
+//! Checking is bidirectional. A position hands a `Hint` down to its expression, and the expression
+//! hands a `Typed` node back up. Operands are checked left to right, as they run. Instances are made
+//! on demand and depth first, so a caller knows all about its callees.
 //!
-//! Some things show only after code that depends on them: `let i = 0` is an integer because a
-//! later line indexes with it. The checker notes such a *lesson* and checks the function again,
-//! or the whole program for a lesson about a module constant. Lessons only accumulate, so this ends.
+//! ```text
+//! function twice<T>(x: T) { return x + x; }    twice_vec2(x)
+//! twice(vec2(1));                                Return (Binary Add (Read x) (Read x): vec2)
+//! ```
+//!
+//! Some things show only after code that depends on them: `let i = 0` is an integer because a later
+//! line indexes with it. The checker records such a decision and *retries* the function, or the
+//! whole program for a module constant. See `inference`.
+//!
+//! | Folder | Checks |
+//! | --- | --- |
+//! | `items` | what a file declares |
+//! | `types` | written types, conversions and type arguments |
+//! | `body` | statements and expressions |
+//! | `call` | calls, and the instances that they ask for |
+//! | `interface` | entry points, and their inputs and outputs |
+//!
+//! They are all methods of one [`Checker`], since a body asks for instances and an instance has a body.
 
-mod accessors;
-mod annotation;
-mod arguments;
-mod arrays;
-mod assign;
-mod builtin;
+mod body;
 mod call;
-mod classes;
-mod construct;
-mod constructors;
-mod convert;
-mod declare;
-mod decorators;
-mod defaults;
-mod entry;
-mod expr;
-mod facts;
-mod flow;
 mod frame;
-mod function;
-mod generics;
-mod globals;
-mod inherit;
-mod instance;
+mod inference;
 mod interface;
-mod invoke;
-mod io;
-mod literal;
-mod logic;
-mod lookout;
-mod loops;
-mod member;
-mod method;
-mod named_types;
-mod objects;
-mod operators;
-mod resources;
-mod returns;
-mod roots;
+mod items;
+mod query;
 mod scope;
-mod shapes;
-mod spreads;
-mod stmt;
-mod structs;
-mod termination;
-mod texture;
-mod tracing;
+mod typed;
+mod types;
+mod unknown;
 
-pub use facts::*;
-pub use loops::Loop;
-pub use operators::result_type;
+pub use inference::Decisions;
+pub use query::names_at;
 
-use super::errors;
-use super::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId, Table};
-use super::resolve::{Item, NameHasher, Program, Space};
-use super::syntax::FunctionSyntax;
-use super::types::{Ty, TypeArena, Types};
 use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::frontend::ids::{
+    BindingId, ClassId, EnumId, FunctionId, GlobalId, InstanceId, ScopeId, StructId, Table, VarId,
+};
+use crate::frontend::resolve::{Item, Program};
+use crate::frontend::syntax::FunctionSyntax;
+use crate::frontend::tree::Checked;
+use crate::frontend::types::{Ty, TypeArena, Types};
+use crate::limits;
 use crate::source::{Sources, Span};
+use body::declare::LocalState;
+use call::instance::{InstanceKey, InstanceNotes};
+use call::method::MemberKey;
 use frame::Frame;
 use indexmap::IndexMap;
+use inference::InferredConstant;
+use items::classes::Class;
+use items::decorators::Ledger;
+use items::function::{Function, Header};
+use items::globals::EnumMembers;
+use query::Owner;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scope::Symbol;
-use std::collections::HashMap;
+use scope::{LocalScope, Symbol};
 use std::rc::Rc;
 use swc_atoms::Atom;
-use swc_ecma_ast as ast;
+use typed::Typed;
+use types::named_types::Origin;
+use types::shapes::ShapeIndex;
+use types::spreads::Spreads;
 
 /// What outlives every attempt at checking a program.
-pub struct Input<'a> {
+pub struct Request<'a> {
     pub program: &'a Program<'a>,
     pub sources: &'a Sources,
     /// The host's values for constants of the compiled file.
     pub defines: &'a IndexMap<String, f64>,
-    /// A word that an editor asks about.
-    pub probe: Option<Span>,
     pub types: &'a TypeArena<'a>,
     /// Declarations inside functions.
     pub local_items: &'a typed_arena::Arena<Item<'a>>,
 }
 
-/// What one attempt teaches the next about the whole program. Positions are the keys.
-#[derive(Default)]
-pub struct Lessons<'a> {
-    constants: FxHashMap<u32, Inference>,
-    pub written_statics: FxHashSet<u32>,
-    /// The distinct type arguments written after the name of each generic class.
-    class_arguments: FxHashMap<u32, IndexMap<String, &'a ast::TsTypeParamInstantiation>>,
-    /// The generic classes that a `new` names with no type arguments.
-    bare_classes: FxHashSet<u32>,
-    pub learnt: bool,
-}
-
+/// The state of one attempt.
 struct Checker<'a, 'r> {
-    input: &'r Input<'a>,
+    request: &'r Request<'a>,
     program: &'a Program<'a>,
-    lessons: &'r mut Lessons<'a>,
+    decisions: Decisions<'a>,
+    needs_retry: bool,
     out: Checked<'a>,
+    /// The mistakes that no retry of a function takes back.
+    lasting: Report,
 
     frame: Box<Frame<'a>>,
     /// The functions whose checking waits for the current one.
     #[expect(clippy::vec_box, reason = "frames are large, and move in and out")]
     waiting: Vec<Box<Frame<'a>>>,
 
-    /// The parents of the scopes numbered after the program's own.
-    scopes: Vec<ScopeId>,
-    symbols: HashMap<(ScopeId, Space, Atom), (Symbol<'a>, Span), NameHasher>,
+    /// The scopes numbered after the program's own.
+    scopes: Vec<LocalScope<'a>>,
+    symbols: FxHashMap<(ScopeId, BindingId), Symbol<'a>>,
+    /// One for each of `out.vars`.
+    locals: Table<VarId, LocalState>,
+    /// One for each of `out.instances`.
+    notes: Table<InstanceId, InstanceNotes<'a>>,
+    inferred_constants: FxHashMap<GlobalId, InferredConstant>,
+
     /// What each item means as a value; `None` while that is being worked out.
     item_values: FxHashMap<*const Item<'a>, Option<Symbol<'a>>>,
-    named_types: FxHashMap<(named_types::Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
+    named_types: FxHashMap<(Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
     anonymous_structs: FxHashMap<Vec<(Atom, Ty<'a>, bool, bool)>, StructId>,
-    shapes: FxHashMap<ScopeId, shapes::ShapeIndex>,
-    classes: Table<ClassId, classes::Class<'a>>,
-    members: FxHashMap<method::MemberKey, Symbol<'a>>,
-    functions: Table<FunctionId, function::Function<'a>>,
-    headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), Rc<function::Header<'a>>>,
-    instances: FxHashMap<instance::Key<'a>, InstanceId>,
+    shapes: FxHashMap<ScopeId, ShapeIndex>,
+    enums: Table<EnumId, EnumMembers<'a>>,
+    classes: Table<ClassId, Class<'a>>,
+    members: FxHashMap<MemberKey, Symbol<'a>>,
+    functions: Table<FunctionId, Function<'a>>,
+    headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), Rc<Header<'a>>>,
+    instances: FxHashMap<InstanceKey<'a>, InstanceId>,
 
-    decorators: decorators::Ledger,
-    spreads: spreads::Spreads,
+    /// The function bodies, defaults and classes that have been checked at least once.
+    checked_units: FxHashSet<Span>,
+    /// For an editor: each name after a dot, with what it was looked up in.
+    member_uses: Option<Vec<(Span, Owner<'a>)>>,
+    decorators: Ledger,
+    spreads: Spreads,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
     /// Set at a limit, after which nothing more is instantiated.
@@ -134,72 +129,85 @@ struct Checker<'a, 'r> {
     suggestions_left: usize,
 }
 
-/// One attempt. If it leaves `lessons.learnt` set, its result is to be dropped.
-pub fn check<'a>(input: &Input<'a>, lessons: &mut Lessons<'a>) -> Checked<'a> {
-    let mut out = Checked {
-        types: Types::new(input.types, input.program.budget),
-        vars: Table::default(),
-        globals: Table::default(),
-        instances: Table::default(),
-        calls: Default::default(),
-        entries: Vec::new(),
-        exports: Vec::new(),
-        exported_types: Vec::new(),
-        roots: Vec::new(),
-        derivative_uniformity: None,
-        report: Report::default(),
-        sighted: None,
-    };
-    let no_syntax = Rc::<FunctionSyntax>::default();
-    let outside = out.add_instance(String::new(), no_syntax.clone());
-    let mut checker = Checker {
-        input,
-        program: input.program,
-        lessons,
-        out,
-        frame: Frame::new(outside, input.program.root.scope, no_syntax),
-        waiting: Vec::new(),
-        scopes: Vec::new(),
-        symbols: Default::default(),
-        item_values: Default::default(),
-        named_types: Default::default(),
-        anonymous_structs: Default::default(),
-        shapes: Default::default(),
-        classes: Table::default(),
-        members: Default::default(),
-        functions: Table::default(),
-        headers: Default::default(),
-        instances: Default::default(),
-        decorators: Default::default(),
-        spreads: Default::default(),
-        declaration_depth: 0,
-        exhausted: false,
-        suggestions_left: crate::limits::SUGGESTIONS,
-    };
-    checker.check_program();
-    checker.finish_looking();
-    checker.out
+/// Checks a program, starting from `decisions` and adding to them.
+pub fn check<'a>(request: &Request<'a>, decisions: &mut Decisions<'a>) -> (Checked<'a>, Report) {
+    let checker = Checker::run(request, std::mem::take(decisions), false);
+    *decisions = checker.decisions;
+    (checker.out, checker.lasting)
 }
 
-impl<'a> Checker<'a, '_> {
-    /// Reports a mistake in the current function. It is forgotten if that is checked again.
-    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        self.spend(1, Cost::Declaration);
-        self.frame.instance.report.error(code, span, message)
+impl<'a, 'r> Checker<'a, 'r> {
+    /// Makes attempts until one decides nothing new.
+    fn run(request: &'r Request<'a>, mut decisions: Decisions<'a>, records_members: bool) -> Self {
+        loop {
+            let mut checker = Self::new(request, decisions);
+            checker.member_uses = records_members.then(Vec::new);
+            checker.check_program();
+            let is_cut_short = request.program.budget.is_spent() || checker.lasting.has(Code::Limit);
+            if !checker.needs_retry || is_cut_short {
+                return checker;
+            }
+            decisions = checker.decisions;
+        }
     }
 
-    /// Reports a mistake in something that is worked out only once, such as a type.
-    fn lasting_error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        self.spend(1, Cost::Declaration);
-        self.exhausted |= code == Code::Limit;
-        self.out.report.error(code, span, message)
+    fn new(request: &'r Request<'a>, decisions: Decisions<'a>) -> Self {
+        let program = request.program;
+        let out = Checked {
+            types: Types::new(request.types, program.budget),
+            vars: Table::default(),
+            globals: Table::default(),
+            instances: Table::default(),
+            calls: Default::default(),
+            entries: Vec::new(),
+            exports: Vec::new(),
+            exported_types: Vec::new(),
+            roots: Vec::new(),
+            derivative_uniformity: None,
+            extensions: program.extensions.iter().map(Atom::to_string).collect(),
+        };
+        let no_syntax = Rc::<FunctionSyntax>::default();
+        let mut checker = Self {
+            request,
+            program,
+            decisions,
+            needs_retry: false,
+            out,
+            lasting: Report::default(),
+            frame: Frame::new(InstanceId::OUTSIDE, program.root.scope, no_syntax.clone()),
+            waiting: Vec::new(),
+            scopes: Vec::new(),
+            symbols: Default::default(),
+            locals: Table::default(),
+            notes: Table::default(),
+            inferred_constants: Default::default(),
+            item_values: Default::default(),
+            named_types: Default::default(),
+            anonymous_structs: Default::default(),
+            shapes: Default::default(),
+            enums: Table::default(),
+            classes: Table::default(),
+            members: Default::default(),
+            functions: Table::default(),
+            headers: Default::default(),
+            instances: Default::default(),
+            checked_units: Default::default(),
+            member_uses: None,
+            decorators: Default::default(),
+            spreads: Default::default(),
+            declaration_depth: 0,
+            exhausted: false,
+            suggestions_left: limits::SUGGESTIONS,
+        };
+        checker.add_instance(String::new(), no_syntax);
+        checker
     }
 
-    /// Reports a mistake in the current function. It is forgotten if that is checked again.
+    /// Reports a mistake in the current function. It is forgotten if that is retried.
     #[cold]
     fn report(&mut self, diagnostic: Diagnostic) {
         self.spend(1, Cost::Declaration);
-        self.frame.instance.report.push(diagnostic);
+        self.frame.notes.report.push(diagnostic);
     }
 
     /// Reports a mistake in something that is worked out only once, such as a type.
@@ -207,15 +215,15 @@ impl<'a> Checker<'a, '_> {
     fn report_lasting(&mut self, diagnostic: Diagnostic) {
         self.spend(1, Cost::Declaration);
         self.exhausted |= diagnostic.code == Code::Limit;
-        self.out.report.push(diagnostic);
+        self.lasting.push(diagnostic);
     }
 
     /// Reports a mistaken expression, and gives what stands for it.
     #[cold]
-    fn refuse(&mut self, diagnostic: Diagnostic) -> expr::Typed<'a> {
+    fn refuse(&mut self, diagnostic: Diagnostic) -> Typed<'a> {
         let span = diagnostic.span;
         self.report(diagnostic);
-        expr::Typed::error(span)
+        Typed::error(span)
     }
 
     /// Reports a mistaken type, and gives what stands for it.
@@ -225,6 +233,15 @@ impl<'a> Checker<'a, '_> {
         Ty::Error
     }
 
+    /// Runs `work` in a position that has a code of its own for a value of the wrong type.
+    fn with_mismatch_as<T>(&mut self, code: Code, work: impl FnOnce(&mut Self) -> T) -> T {
+        let earlier = self.frame.notes.report.0.len();
+        let result = work(self);
+        let reported = self.frame.notes.report.0[earlier..].iter_mut();
+        reported.filter(|error| error.code == Code::Mismatch).for_each(|error| error.code = code);
+        result
+    }
+
     /// Pays for work, and says whether it may go on.
     fn spend(&self, count: usize, each: Cost) -> bool {
         self.program.budget.spend(count, each)
@@ -232,7 +249,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Pays for checking the piece of syntax at `span`, and says whether that may go on.
     fn visit(&self, span: Span) -> bool {
-        self.spend(self.frame.flow.size() / 4, Cost::Glance);
+        self.spend(self.frame.flow.size() / 4, Cost::Step);
         self.program.budget.spend_at(span, 1, Cost::Node)
     }
 
@@ -242,17 +259,6 @@ impl<'a> Checker<'a, '_> {
 
     /// The source at `span`, if it is short enough to quote.
     fn quote(&self, span: Span) -> Option<&'a str> {
-        Some(self.input.sources.text(span)).filter(|text| (1..=48).contains(&text.len()) && !text.contains('\n'))
-    }
-
-    fn not_built(&mut self, span: Span, name: &str) -> bool {
-        self.report_lasting(match name {
-            "f64" | "vec2f64" | "vec3f64" | "vec4f64" => errors::f64_not_built(span),
-            "console" => errors::console_not_built(span),
-            "grad" => errors::grad_not_built(span),
-            "workgroup_size" => errors::kernels_not_built(span),
-            _ => return false,
-        });
-        true
+        Some(self.request.sources.text(span)).filter(|text| (1..=48).contains(&text.len()) && !text.contains('\n'))
     }
 }

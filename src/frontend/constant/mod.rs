@@ -1,15 +1,19 @@
 //! Values known when compiling, and the operators on them.
 //!
-//! Invariant: an operation gives what the GPU would, so folding never changes a result.
+//! This is constant folding. A [`Const`] has no type of its own, so each operation is told those of
+//! its operands. It gives what the GPU would, so folding never changes a result.
+//!
+//! ```text
+//! vec2u(1, 2) - 3    List([Number(4294967294), Number(4294967295)])
+//! ```
 
 mod math;
 
 pub use math::{fold_builtin, has_equal_edges};
 
-use super::types::{Scalar, Ty};
+use super::types::{BinaryOp, Scalar, Ty, UnaryOp};
 use crate::Few;
 use std::rc::Rc;
-use swc_ecma_ast::{BinaryOp, UnaryOp};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Const {
@@ -68,6 +72,14 @@ impl Const {
         match self {
             Self::Number(value) => Some(*value),
             _ => None,
+        }
+    }
+
+    /// This value, rounded or wrapped as a variable of type `ty` would hold it.
+    pub fn stored_as(self, ty: Ty) -> Self {
+        match (&self, ty) {
+            (Self::Number(number), Ty::Scalar(scalar)) => Self::Number(scalar.fit(*number)),
+            _ => self,
         }
     }
 
@@ -136,10 +148,9 @@ impl Const {
 
     pub fn unary(&self, op: UnaryOp, ty: Ty) -> Folded {
         let apply = |value: f64| match op {
-            UnaryOp::Minus => -value,
-            UnaryOp::Bang => 1. - value,
-            UnaryOp::Tilde => -value - 1.,
-            _ => value,
+            UnaryOp::Negate => -value,
+            UnaryOp::Not => 1. - value,
+            UnaryOp::BitNot => -value - 1.,
         };
         Self::from_numbers(ty, &self.numbers().into_iter().map(apply).collect::<Few<_>>())
     }
@@ -190,7 +201,7 @@ fn apply(op: BinaryOp, a: f64, b: f64, integers: bool) -> f64 {
         BinaryOp::LtEq => truth(a <= b),
         BinaryOp::Gt => truth(a > b),
         BinaryOp::GtEq => truth(a >= b),
-        BinaryOp::EqEq | BinaryOp::EqEqEq => truth(a == b),
-        _ => truth(a != b),
+        BinaryOp::Equal => truth(a == b),
+        BinaryOp::NotEqual => truth(a != b),
     }
 }

@@ -72,21 +72,32 @@ pub fn unknown_name(
     }
 }
 
-pub fn f64_not_built(span: Span) -> Diagnostic {
+/// The error for a name of TypeShade's that naga-ts lacks, if `name` is one.
+pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
+    Some(match name {
+        "f64" | "vec2f64" | "vec3f64" | "vec4f64" => f64_not_built(span),
+        "console" => console_not_built(span),
+        "grad" => grad_not_built(span),
+        "workgroup_size" => kernels_not_built(span),
+        _ => return None,
+    })
+}
+
+fn f64_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have emulated `f64`").with_help("use `f32`")
 }
 
-pub fn console_not_built(span: Span) -> Diagnostic {
+fn console_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have GPU `console`")
         .with_help("write the values to a storage buffer")
 }
 
-pub fn grad_not_built(span: Span) -> Diagnostic {
+fn grad_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have `grad`")
         .with_help("take the difference of two evaluations")
 }
 
-pub fn kernels_not_built(span: Span) -> Diagnostic {
+fn kernels_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have kernel functions")
         .with_help("write a `@compute([x, y, z])` entry")
 }

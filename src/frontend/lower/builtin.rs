@@ -1,28 +1,21 @@
 //! Calls of builtin functions.
 
-use super::function::Body;
-use super::place::{Place, Root, Step, Value};
+use super::FunctionLowerer;
+use super::place::{Access, Place, Root, Value};
 use crate::frontend::builtins::{AtomicOp, Builtin, Op, Slot, SubgroupOp};
-use crate::frontend::types::{Scalar, Ty, U32};
+use crate::frontend::ids::NodeId;
+use crate::frontend::types::{BinaryOp, Scalar, Ty, U32};
 use naga::{AtomicFunction, CollectiveOperation, Expression, GatherMode, MathFunction, Statement, SubgroupOperation};
-use swc_ecma_ast::{BinaryOp, ExprOrSpread};
 
-/// Whether a call does anything besides giving a value.
-pub fn acts(op: Op) -> bool {
-    op.restriction().is_some_and(|what| what != crate::passes::Restricted::Derivative)
-}
-
-impl<'a> Body<'_, '_, 'a> {
-    pub fn builtin(&mut self, builtin: &Builtin, arguments: &'a [ExprOrSpread], ty: Ty<'a>) -> Place<'a> {
-        if builtin.parameters.first() == Some(&Slot::Memory) {
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    pub fn builtin(&mut self, builtin: &Builtin, arguments: &[NodeId], ty: Ty<'a>) -> Place<'a> {
+        if builtin.takes_memory() {
             return self.memory_builtin(builtin.op, arguments, ty);
         }
-        let mut values = self.spread_out(arguments, |body, _, argument| body.read(&argument));
+        let mut values: Vec<_> = arguments.iter().map(|argument| self.value(*argument)).collect();
         if let Op::Texture(op) = builtin.op {
             return self.texture(op, values, ty);
         }
-        // A builtin passed by name may be given more than it takes.
-        values.truncate(if builtin.is_variadic() { usize::MAX } else { builtin.parameters.len() });
         for (_, value) in values.iter_mut().enumerate().filter(|(index, _)| builtin.slot(*index) == Slot::Splat) {
             *value = self.splat(value.clone(), ty);
         }
@@ -42,7 +35,8 @@ impl<'a> Body<'_, '_, 'a> {
                 self.operation([value.clone()], ty, |[expr]| Expression::Derivative { axis, ctrl, expr })
             }
             (Op::Bitcast, [value]) => self.bitcast(value.clone(), ty),
-            _ => values.swap_remove(0),
+            (Op::Reduce(_), [truth]) => truth.clone(),
+            _ => self.impossible("a builtin has arguments that its row does not allow"),
         };
         Value { constant: None, ..value }.into()
     }
@@ -89,21 +83,15 @@ impl<'a> Body<'_, '_, 'a> {
         self.compose(ty, fields)
     }
 
-    fn memory_builtin(&mut self, op: Op, arguments: &'a [ExprOrSpread], ty: Ty<'a>) -> Place<'a> {
-        let mut operands = self
-            .spread_out(
-                arguments,
-                |body, index, argument| if index == 0 { argument } else { body.read(&argument).into() },
-            )
-            .into_iter();
-        let Some(place) = operands.next() else { return Place::nothing(ty) };
+    fn memory_builtin(&mut self, op: Op, arguments: &[NodeId], ty: Ty<'a>) -> Place<'a> {
+        let place = self.place(arguments[0]);
         if op == Op::ArrayLength {
             return self.length(&place).into();
         }
         if op == Op::UniformLoad {
             return self.uniform_load(place);
         }
-        let values: Vec<_> = operands.map(|operand| self.load(&operand).expr).collect();
+        let values: Vec<_> = arguments[1..].iter().map(|operand| self.value(*operand).expr).collect();
         let pointer = self.access(&place);
         let (fun, value) = match (op, &values[..]) {
             (Op::Atomic(AtomicOp::Update(fun)), &[value]) => (fun, value),
@@ -114,8 +102,8 @@ impl<'a> Body<'_, '_, 'a> {
                 self.code.store(pointer, value);
                 return Place::nothing(ty);
             }
-
-            _ => return Value::new(self.code.load(pointer), ty).into(),
+            (Op::Atomic(AtomicOp::Load), []) => return Value::new(self.code.load(pointer), ty).into(),
+            _ => return self.impossible("an atomic has arguments that its row does not allow").into(),
         };
         let handle = self.module.predeclared(ty).unwrap_or_else(|| self.module.ty(ty));
         let result = self.code.unemitted(Expression::AtomicResult { ty: handle, comparison: values.len() == 2 });
@@ -129,7 +117,7 @@ impl<'a> Body<'_, '_, 'a> {
         let addressed = place.steps.iter().take_while(|step| {
             let is_lane = matches!(ty, Ty::Vector(..));
             if !is_lane {
-                ty = self.checked.types.part(ty, if let Step::Part(index) = step { *index as usize } else { 0 });
+                ty = self.checked.types.part(ty, if let Access::Part(index) = step { *index as usize } else { 0 });
             }
             !is_lane
         });
@@ -151,7 +139,7 @@ impl<'a> Body<'_, '_, 'a> {
                 vec![one],
                 U32,
             );
-            return self.combine(BinaryOp::EqEq, before, zero);
+            return self.combine(BinaryOp::Equal, before, zero);
         }
         let argument = values[0].expr;
         let lane = values.get(1).map_or(argument, |lane| {

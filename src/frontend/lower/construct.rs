@@ -1,46 +1,53 @@
-//! Constructors and literals.
+//! Values that are built from parts.
 
-use super::function::Body;
-use super::place::{Place, Value};
-use crate::frontend::check::{Fact, Meaning};
-use crate::frontend::syntax::At;
-use crate::frontend::types::{Absence, Ty};
-use swc_ecma_ast as ast;
+use super::FunctionLowerer;
+use super::builder::Expr;
+use super::place::Value;
+use super::types::Layout;
+use crate::frontend::constant::Const;
+use crate::frontend::ids::NodeId;
+use crate::frontend::tree::Kind;
+use crate::frontend::types::{Scalar, Ty};
+use naga::Expression;
 
-impl<'a> Body<'_, '_, 'a> {
-    /// Evaluates `written` in order, and gives `each` every operand, or every element of a spread one.
-    pub fn spread_out<T>(
-        &mut self,
-        written: impl IntoIterator<Item = &'a ast::ExprOrSpread>,
-        mut each: impl FnMut(&mut Self, usize, Place<'a>) -> T,
-    ) -> Vec<T> {
-        let written = written.into_iter();
-        let mut results = Vec::with_capacity(written.size_hint().0);
-        for element in written {
-            let place = self.operand(&element.expr);
-            match element.spread.and(self.checked.types.list_length(place.ty)) {
-                Some(count) => (0..count)
-                    .for_each(|index| results.push(each(self, results.len(), self.part(place.clone(), index)))),
-                None => results.push(each(self, results.len(), place)),
-            }
-        }
-        results
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    pub fn constant(&mut self, value: &Const, ty: Ty<'a>) -> Value<'a> {
+        let expr = self.module.constant(value, ty, &mut |expression| self.code.constant(expression));
+        Value { expr, ty, constant: Some(value.clone()) }
     }
 
-    pub fn elements(&mut self, written: impl IntoIterator<Item = &'a ast::ExprOrSpread>, ty: Ty<'a>) -> Value<'a> {
-        let parts = self
-            .spread_out(written, |body, index, element| body.convert(element, body.checked.types.part(ty, index)).expr);
-        if parts.is_empty() { self.zero(ty) } else { self.compose(ty, parts) }
+    pub fn number(&mut self, scalar: Scalar, value: f64) -> Value<'a> {
+        self.constant(&Const::Number(value), Ty::Scalar(scalar))
     }
 
-    pub fn construct(&mut self, arguments: &'a [ast::ExprOrSpread], ty: Ty<'a>) -> Value<'a> {
-        let Some(scalar) = ty.scalar() else { return self.elements(arguments, ty) };
-        let values = self.spread_out(arguments, |body, _, argument| body.read(&argument));
+    pub fn zero(&mut self, ty: Ty<'a>) -> Value<'a> {
+        Value { constant: None, ..self.constant(&Const::zero(ty), ty) }
+    }
+
+    pub fn compose(&mut self, ty: Ty<'a>, parts: Vec<Expr>) -> Value<'a> {
+        let lowered = self.module.lowered(ty, Layout::Natural);
+        let padded = self.module.padded(&lowered, parts).into_iter();
+        let components: Vec<_> = padded
+            .map(|part| part.unwrap_or_else(|padding| self.code.unemitted(Expression::ZeroValue(padding))))
+            .collect();
+        Value::new(
+            self.code.emit(Expression::Compose { ty: lowered.handle, components: components.clone() }, &components),
+            ty,
+        )
+    }
+
+    pub fn members(&mut self, base: Expr, count: usize) -> Vec<Expr> {
+        (0..count as u32).map(|index| self.code.emit(Expression::AccessIndex { base, index }, &[base])).collect()
+    }
+
+    pub fn construct(&mut self, parts: &[NodeId], ty: Ty<'a>) -> Value<'a> {
+        let values: crate::Few<_> = parts.iter().map(|part| self.value(*part)).collect();
         let exprs = |values: &[Value]| values.iter().map(|value| value.expr).collect();
+        let Some(scalar) = ty.scalar() else {
+            return if values.is_empty() { self.zero(ty) } else { self.compose(ty, exprs(&values)) };
+        };
         let parts = match (ty, &values[..]) {
-            (_, [only]) if only.ty.with_scalar(scalar) == ty && !matches!(ty, Ty::Matrix(..)) || only.ty == ty => {
-                return self.cast(only.clone(), scalar);
-            }
+            (_, [only]) if only.ty == ty => return only.clone(),
             (Ty::Vector(..), [only]) => return self.splat(only.clone(), ty),
             // naga cannot resize a matrix, and not every back end converts one.
             (Ty::Matrix(columns, rows, _), [matrix]) => (0..columns)
@@ -59,45 +66,16 @@ impl<'a> Body<'_, '_, 'a> {
         self.compose(ty, parts)
     }
 
-    pub fn fill(&mut self, value: &'a ast::Expr, ty: Ty<'a>) -> Value<'a> {
-        let value = self.expect(value, self.checked.types.part(ty, 0));
-        self.rebuild(ty, |_, _| value.clone())
-    }
-
-    pub fn object_literal(&mut self, object: &'a ast::ObjectLit, fact: &Fact<'a>) -> Value<'a> {
-        let Meaning::Fields(sources) = &fact.meaning else { return self.zero(fact.ty) };
-        let mut wanted: Vec<_> =
-            sources.iter().enumerate().filter_map(|(field, source)| Some((source.as_ref()?, field))).collect();
-        wanted.sort();
-        let (mut wanted, mut parts) = (wanted.into_iter().peekable(), vec![None; sources.len()]);
-        for (position, entry) in object.props.iter().enumerate() {
-            let place = match entry {
-                ast::PropOrSpread::Spread(spread) => self.operand(&spread.expr),
-                ast::PropOrSpread::Prop(entry) => match &**entry {
-                    ast::Prop::KeyValue(entry) => self.operand(&entry.value),
-                    name => self.name(name.at()),
-                },
-            };
-            while let Some((&(_, part), field)) = wanted.next_if(|((entry, _), _)| *entry == position) {
-                let source = part.map_or(place.clone(), |part| self.part(place.clone(), part));
-                parts[field] = Some(self.convert(source, self.checked.types.part(fact.ty, field)).expr);
+    /// A struct or a record, whose fields `entries` give in any order.
+    pub fn object(&mut self, entries: &[NodeId], ty: Ty<'a>) -> Value<'a> {
+        let mut fields = Vec::with_capacity(entries.len());
+        for &entry in entries {
+            match self.tree[entry].kind {
+                Kind::Field(index, value) => fields.push((index, self.value(value).expr)),
+                _ => self.effect(entry),
             }
         }
-        let omitted = |body: &mut Self, field| {
-            body.convert(Place::nothing(Ty::Absent(Absence::UNDEFINED)), body.checked.types.part(fact.ty, field)).expr
-        };
-        let parts =
-            parts.into_iter().enumerate().map(|(field, part)| part.unwrap_or_else(|| omitted(self, field))).collect();
-        self.compose(fact.ty, parts)
-    }
-
-    /// The name at `span`, where swc has no expression node for it.
-    pub fn name(&mut self, span: crate::source::Span) -> Place<'a> {
-        let fact = self.fact(span);
-        let place = match fact.constant.as_ref().filter(|_| !fact.ty.is_object()) {
-            Some(value) => self.constant(value, fact.ty).into(),
-            None => self.named(fact).unwrap_or(Place::nothing(fact.ty)),
-        };
-        self.narrow(place, fact)
+        fields.sort_by_key(|(index, _)| *index);
+        self.compose(ty, fields.into_iter().map(|(_, value)| value).collect())
     }
 }

@@ -1,18 +1,18 @@
 //! Builtins that naga lacks, or whose naga form differs from JavaScript's.
 
-use super::function::Body;
+use super::FunctionLowerer;
 use super::place::Value;
 use crate::frontend::builtins::Expansion;
 use crate::frontend::constant::Const;
+use crate::frontend::types::BinaryOp::{self, Add, Div, Equal, GtEq, Lt, Mul, Sub};
 use crate::frontend::types::{F32, Scalar, Ty};
 use naga::MathFunction as M;
 use std::f64::consts;
-use swc_ecma_ast::BinaryOp::{self, Add, Div, EqEq, GtEq, Lt, Mul, Sub};
 
 /// A whole constant exponent up to this is multiplied out, which is both quicker and exact.
 const LARGEST_UNROLLED_POWER: f64 = 32.;
 
-impl<'a> Body<'_, '_, 'a> {
+impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn apply<const N: usize>(&mut self, function: M, values: [&Value<'a>; N]) -> Value<'a> {
         self.math(function, values.map(Value::clone).into(), values[0].ty)
     }
@@ -93,7 +93,7 @@ impl<'a> Body<'_, '_, 'a> {
             Expansion::Cbrt => {
                 let (size, sign, third) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]), self.like(1. / 3., x));
                 let root = self.apply(M::Pow, [&size, &third]);
-                let (root, is_zero) = (self.with(&root, Mul, &sign), self.with_number(x, EqEq, 0.));
+                let (root, is_zero) = (self.with(&root, Mul, &sign), self.with_number(x, Equal, 0.));
                 self.select(is_zero, x.clone(), root)
             }
             Expansion::Random => self.random(x),
@@ -152,7 +152,7 @@ impl<'a> Body<'_, '_, 'a> {
     fn atan2(&mut self, y: &Value<'a>, x: &Value<'a>) -> Value<'a> {
         let (angle, width, height) = (self.apply(M::Atan2, [y, x]), self.apply(M::Abs, [x]), self.apply(M::Abs, [y]));
         let size = self.apply(M::Max, [&width, &height]);
-        let is_origin = self.with_number(&size, EqEq, 0.);
+        let is_origin = self.with_number(&size, Equal, 0.);
         self.select(is_origin, size, angle)
     }
 
@@ -183,7 +183,7 @@ impl<'a> Body<'_, '_, 'a> {
             return self.positive_power(&base, &exponent);
         }
         let size = self.apply(M::Abs, [&base]);
-        let (magnitude, is_zero) = (self.positive_power(&size, &exponent), self.with_number(&size, EqEq, 0.));
+        let (magnitude, is_zero) = (self.positive_power(&size, &exponent), self.with_number(&size, Equal, 0.));
         let magnitude = self.select(is_zero, size, magnitude);
         match uniform.map(|exponent| exponent.rem_euclid(2.) == 1.) {
             Some(false) => return magnitude,
@@ -196,9 +196,9 @@ impl<'a> Body<'_, '_, 'a> {
         let half = self.with_number(&exponent, Mul, 0.5);
         let parity = self.apply(M::Fract, [&half]);
         let (is_odd, sign, one) =
-            (self.with_number(&parity, EqEq, 0.5), self.apply(M::Sign, [&base]), self.like(1., &base));
+            (self.with_number(&parity, Equal, 0.5), self.apply(M::Sign, [&base]), self.like(1., &base));
         let sign = self.select(is_odd, sign, one.clone());
-        let (signed, is_empty) = (self.with(&magnitude, Mul, &sign), self.with_number(&exponent, EqEq, 0.));
+        let (signed, is_empty) = (self.with(&magnitude, Mul, &sign), self.with_number(&exponent, Equal, 0.));
         self.select(is_empty, one, signed)
     }
 
@@ -216,7 +216,7 @@ impl<'a> Body<'_, '_, 'a> {
         let size = self.apply(M::Abs, [exponent]);
         let excess = self.with(&size, Sub, &whole);
         let rest = self.with(&below, Add, &excess);
-        let (is_whole, rounded) = (self.with_number(&rest, EqEq, 0.), self.apply(M::Round, [&power]));
+        let (is_whole, rounded) = (self.with_number(&rest, Equal, 0.), self.apply(M::Round, [&power]));
         self.select(is_whole, rounded, power)
     }
 

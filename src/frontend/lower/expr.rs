@@ -1,193 +1,177 @@
-//! Expressions, evaluated left to right.
+//! Takes each kind of node apart.
 
-use super::function::Body;
-use super::place::{Place, Root, Value};
-use crate::frontend::check::{Fact, GlobalKind, Meaning};
-use crate::frontend::syntax::{self, At, CallSyntax};
-use crate::frontend::types::{Length, Scalar, Ty, U32};
-use naga::{Expression, Statement};
-use swc_ecma_ast::{self as ast, Expr};
+use super::FunctionLowerer;
+use super::place::{Place, Value};
+use crate::frontend::ids::NodeId;
+use crate::frontend::tree::{Kind, Node};
+use crate::frontend::types::Ty;
+use crate::limits;
+use naga::Statement;
 
-impl<'a> Body<'_, '_, 'a> {
-    pub fn operand(&mut self, expr: &'a Expr) -> Place<'a> {
-        let expr = syntax::unparenthesized(expr);
-        let fact = self.fact(expr.at());
-        if self.module.size + self.code.function.expressions.len() > crate::limits::EXPRESSIONS {
-            return Place::nothing(fact.whole_ty());
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    pub fn ty(&self, node: NodeId) -> Ty<'a> {
+        self.checked.types[self.tree[node].ty]
+    }
+
+    /// Evaluates `node`, and loads nothing that it does not ask for.
+    pub fn place(&mut self, node: NodeId) -> Place<'a> {
+        let (Node { kind, span, .. }, ty) = (self.tree[node], self.ty(node));
+        if self.module.size + self.code.function.expressions.len() > limits::EXPRESSIONS {
+            self.module.size = limits::EXPRESSIONS + 1;
+            self.module.is_too_large(self.instance.span);
+            return Place::nothing(ty);
         }
-        let place = crate::stack::with_stack(|| match fact.chain {
-            Some(ty) => self.chain(expr, *ty),
-            None => self.link(expr),
-        });
-        self.held(place, fact)
-    }
-
-    /// `place`, or a copy of its object if later operands may replace it.
-    pub fn held(&mut self, place: Place<'a>, fact: &Fact<'a>) -> Place<'a> {
-        let Some(name) = fact.held.filter(|name| self.plan.snapshots.contains(name)) else { return place };
-        let value = self.load(&place);
-        self.bind_own(name, value);
-        self.bindings[&name].0.clone()
-    }
-
-    pub fn value(&mut self, expr: &'a Expr) -> Value<'a> {
-        let place = self.operand(expr);
-        self.at(expr, |body| body.read(&place))
-    }
-
-    pub fn expect(&mut self, expr: &'a Expr, ty: Ty<'a>) -> Value<'a> {
-        let place = self.operand(expr);
-        self.at(expr, |body| body.convert(place, ty))
-    }
-
-    /// Gives what `work` emits the span of `expr`.
-    pub fn at<T>(&mut self, expr: &Expr, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.code.span, expr.at().into());
-        let result = work(self);
-        self.code.span = outer;
-        result
-    }
-
-    /// Evaluates `expr` only for what it does.
-    pub fn effect(&mut self, expr: &'a Expr) {
-        let expr = syntax::unparenthesized(expr);
-        if let Expr::Seq(sequence) = expr {
-            return sequence.exprs.iter().for_each(|part| self.effect(part));
-        }
-        match (self.fact(expr.at()), CallSyntax::of(expr)) {
-            (Fact { constant: Some(_), .. }, _) => {}
-            (Fact { meaning: Meaning::Builtin(builtin), .. }, Some((call, _))) if !super::builtin::acts(builtin.op) => {
-                call.arguments.iter().for_each(|argument| self.effect(&argument.expr));
-            }
-            _ => _ = self.operand(expr),
-        }
-    }
-
-    /// An expression, which may be a link of an optional chain.
-    pub fn link(&mut self, expr: &'a Expr) -> Place<'a> {
-        let span = expr.at();
-        let (fact, outer) = (self.fact(span), std::mem::replace(&mut self.code.span, span.into()));
-        let place = match &fact.constant {
+        let outer = std::mem::replace(&mut self.code.span, span.into());
+        let mut place = match self.tree.constant(node) {
             // A table is named in the module, and not written out at each use.
-            Some(value) if !(fact.ty.is_object() && matches!(fact.meaning, Meaning::Global(_))) => {
-                self.constant(value, fact.ty).into()
-            }
-            _ => self.evaluate(expr, fact),
+            Some(value) if !(ty.is_object() && matches!(kind, Kind::Global(_))) => self.constant(value, ty).into(),
+            _ => crate::stack::with_stack(|| self.evaluate(node, ty)),
         };
+        if self.plan.copies_operand(node) {
+            let value = self.load(&place);
+            place = self.variable("held", value);
+        }
         self.code.span = outer;
-        self.narrow(place, fact)
+        place
     }
 
-    pub fn narrow(&mut self, place: Place<'a>, fact: &Fact<'a>) -> Place<'a> {
-        match (place.ty, fact.ty) {
-            (Ty::Optional(..), _) if fact.narrowed => self.part(place, 0),
-            (Ty::Optional(..), ty @ Ty::Optional(..)) => Place { ty, ..place },
-            _ => place,
-        }
+    pub fn value(&mut self, node: NodeId) -> Value<'a> {
+        let place = self.place(node);
+        let outer = std::mem::replace(&mut self.code.span, self.tree[node].span.into());
+        let value = self.read(&place);
+        self.code.span = outer;
+        value
     }
 
-    fn evaluate(&mut self, expr: &'a Expr, fact: &Fact<'a>) -> Place<'a> {
-        if let Some(inner) = syntax::wrapped(expr) {
-            return self.operand(inner);
-        }
-        if let Some(place) = self.named(fact) {
-            return place;
-        }
-        if let Meaning::Discard = fact.meaning {
-            self.code.push(Statement::Kill);
-            return Place::nothing(Ty::Void);
-        }
-        if let Some((member, optional)) = syntax::member_access(expr) {
-            return self.member(member, optional, fact);
-        }
-        if let Some((call, callee)) = CallSyntax::of(expr) {
-            return self.call(
-                call,
-                callee.filter(|_| !expr.is_new()),
-                expr.as_call().is_some_and(|call| call.callee.is_super_()),
-                fact,
-            );
-        }
-        match expr {
-            Expr::Array(list) => self.elements(list.elems.iter().flatten(), fact.ty).into(),
-            Expr::Object(object) => self.object_literal(object, fact).into(),
-            Expr::Unary(unary) => self.unary(unary).into(),
-            Expr::Bin(binary) => self.binary(binary, fact).into(),
-            Expr::Cond(conditional) => self.conditional(conditional, fact).into(),
-            Expr::Assign(assignment) => self.assignment(assignment, fact),
-            Expr::Update(update) => self.update(update).into(),
-            Expr::SuperProp(_) => self.select_member(None, fact),
-            Expr::Seq(ast::SeqExpr { exprs, .. }) => {
-                exprs[..exprs.len() - 1].iter().for_each(|earlier| self.effect(earlier));
-                Place { constant: None, ..self.operand(&exprs[exprs.len() - 1]) }
+    /// Evaluates `node` only for what it does.
+    pub fn effect(&mut self, node: NodeId) {
+        let tree = self.tree;
+        match tree[node].kind {
+            _ if tree.constant(node).is_some() => {}
+            Kind::Builtin(builtin, _) if builtin.op.acts() => _ = self.place(node),
+            Kind::Builtin(..) | Kind::Block(_) | Kind::Read(_) | Kind::Pinned(_) => {
+                crate::stack::with_stack(|| tree.for_each_child(node, |child| self.effect(child)));
             }
-            _ => Place::nothing(fact.ty),
+            _ => _ = self.place(node),
         }
     }
 
-    /// The variable, global or function that `fact` says an expression names.
-    pub fn named(&mut self, fact: &Fact<'a>) -> Option<Place<'a>> {
-        match fact.meaning {
-            Meaning::Var(id) => Some(self.bindings[&id].0.clone()),
-            Meaning::Global(id) => {
-                let global = &self.checked.globals[id];
-                let root = match global.kind {
-                    GlobalKind::Constant(_) => Root::Value(self.global(id)),
-                    GlobalKind::Override(_) => Root::Local(self.global(id)),
-                    _ => Root::Global(id),
-                };
-                Some(Place::new(root, global.ty))
+    fn evaluate(&mut self, node: NodeId, ty: Ty<'a>) -> Place<'a> {
+        let tree = self.tree;
+        match tree[node].kind {
+            Kind::Local(var) => self.local(var),
+            Kind::Global(id) => self.global_place(id),
+            Kind::Part(whole, index) => {
+                let whole = self.place(whole);
+                self.part(whole, index as usize)
             }
-            _ => matches!(fact.ty, Ty::Function(_)).then(|| Place::nothing(fact.ty)),
+            Kind::Index(whole, index) => {
+                let (whole, index) = (self.place(whole), self.value(index));
+                self.indexed(whole, index)
+            }
+            Kind::Lanes(vector, swizzle) => self.place(vector).swizzled(swizzle.lanes()),
+            Kind::Narrowed(optional) => match (self.place(optional), ty) {
+                (optional, Ty::Optional(..)) => Place { ty, ..optional },
+                (optional, _) => self.part(optional, 0),
+            },
+            Kind::Pin(inner) => {
+                let place = self.place(inner);
+                self.pins.insert(node, place.clone());
+                place
+            }
+            Kind::Pinned(pin) => match self.pins.get(&pin) {
+                Some(place) => place.clone(),
+                None => self.impossible("a pin is used before it has run").into(),
+            },
+            Kind::Nothing => Place::nothing(ty),
+            Kind::Read(place) | Kind::ShallowCopy(place) | Kind::DeepCopy(place) => self.value(place).into(),
+            Kind::Length(array) => {
+                let array = self.place(array);
+                Value { constant: None, ..self.length(&array) }.into()
+            }
+            Kind::IsNot(optional, ways) => {
+                let optional = self.place(optional);
+                self.is_not(&optional, ways).into()
+            }
+            Kind::Unary(op, operand) => {
+                let operand = self.value(operand);
+                self.unary(op, operand).into()
+            }
+            Kind::Binary(op, left, right) => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.combine(op, left, right).into()
+            }
+            Kind::Cast(value) => match (self.value(value), ty.scalar()) {
+                (value, Some(scalar)) => self.cast(value, scalar).into(),
+                (_, None) => self.impossible("a cast gives no number").into(),
+            },
+            Kind::Convert(source) => {
+                let source = self.place(source);
+                self.convert(source, ty).into()
+            }
+            Kind::Compose(parts) => self.construct(&tree[parts], ty).into(),
+            Kind::Fill(value) => {
+                let value = self.value(value);
+                self.rebuild(ty, |_, _| value.clone()).into()
+            }
+            Kind::Object(entries) => self.object(&tree[entries], ty).into(),
+            Kind::Select(test, accept, reject) => {
+                let (test, accept, reject) = (self.condition(test), self.value(accept), self.value(reject));
+                self.select(test, accept, reject).into()
+            }
+            Kind::Builtin(builtin, arguments) => self.builtin(builtin, &tree[arguments], ty),
+            Kind::Call(callee, arguments, _) => self.call(node, callee, &tree[arguments]),
+            Kind::Assign(target, value) => {
+                let (target, value) = (self.place(target), self.value(value));
+                self.store(&target, value.clone());
+                if ty.is_object() { target } else { Value { constant: None, ..value }.into() }
+            }
+            Kind::Block(list)
+                if let Some((last, earlier)) = tree[list].split_last()
+                    && ty != Ty::Void =>
+            {
+                earlier.iter().for_each(|node| self.effect(*node));
+                Place { constant: None, ..self.place(*last) }
+            }
+            Kind::If(..) if ty != Ty::Void => {
+                let result = self.temporary("chosen", ty);
+                self.choose(node, &result);
+                self.load(&result).into()
+            }
+            Kind::Discard => {
+                self.code.push(Statement::Kill);
+                Place::nothing(ty)
+            }
+            Kind::Let(..)
+            | Kind::Alias(..)
+            | Kind::Detach(_)
+            | Kind::Block(_)
+            | Kind::If(..)
+            | Kind::Switch(..)
+            | Kind::Loop(_)
+            | Kind::Labeled(..)
+            | Kind::Break(_)
+            | Kind::Continue(_)
+            | Kind::Return(_) => {
+                self.statement(node);
+                Place::nothing(ty)
+            }
+            Kind::Literal | Kind::Field(..) | Kind::Clause { .. } | Kind::Error => {
+                self.impossible("this is a mistake that was not reported").into()
+            }
         }
     }
 
-    pub fn member(&mut self, member: &'a ast::MemberExpr, optional: bool, fact: &Fact<'a>) -> Place<'a> {
-        let object = self.object_of(member, optional, fact);
-        match (&member.prop, &fact.meaning, object) {
-            (ast::MemberProp::Computed(index), Meaning::Plain, Some(object)) => {
-                let index = match object.ty {
-                    Ty::Record(key @ Ty::Key(_), ..) => self.expect(&index.expr, *key),
-                    _ => self.value(&index.expr),
-                };
-                self.indexed(object, index)
-            }
-            (.., object) => self.select_member(object, fact),
-        }
-    }
-
-    /// The object left of the dot, unless that is a class.
-    pub fn object_of(&mut self, member: &'a ast::MemberExpr, optional: bool, fact: &Fact<'a>) -> Option<Place<'a>> {
-        let is_static = matches!(&fact.meaning, Meaning::Accessor(get, set) if get.iter().chain(set).all(|call| matches!(call.receiver, crate::frontend::check::Receiver::None)));
-        (!is_static).then(|| self.object(&member.obj, optional))
-    }
-
-    /// The member of `object` that `fact` names.
-    pub fn select_member(&mut self, object: Option<Place<'a>>, fact: &Fact<'a>) -> Place<'a> {
-        match (&fact.meaning, object) {
-            (Meaning::Accessor(Some(getter), _), object) => {
-                let given = self.receiver(getter, object).into_iter().collect();
-                self.call_with(getter, given, fact.ty)
-            }
-            (Meaning::Part(index), Some(object)) => self.part(object, *index),
-            (Meaning::Swizzle(swizzle), Some(vector)) => vector.swizzled(swizzle.lanes()),
-            (Meaning::Length, Some(array)) => Place { constant: None, ..self.length(&array).into() },
-            _ => Place::nothing(fact.ty),
-        }
-    }
-
-    pub fn length(&mut self, array: &Place<'a>) -> Value<'a> {
-        let length = self.checked.types.list_length(array.ty).map(|count| Length::Fixed(count as u32));
-        match length.or(array.ty.indexed().map(|(_, length)| length)) {
-            Some(Length::Fixed(count)) => self.number(Scalar::I32, count.into()),
-            Some(Length::Override(id)) => {
-                let variable = Place::new(Root::Local(self.global(id)), self.checked.globals[id].ty);
-                let count = self.load(&variable);
-                self.cast(count, Scalar::U32)
-            }
+    /// Stores the value of `node` in `result`. Nested choices all store in that one variable.
+    fn choose(&mut self, node: NodeId, result: &Place<'a>) {
+        match self.tree[node] {
+            Node { kind: Kind::If(test, accept, Some(reject)), value: None, .. } => crate::stack::with_stack(|| {
+                let test = self.condition(test);
+                self.branch(test, |arm| arm.choose(accept, result), |arm| arm.choose(reject, result));
+            }),
             _ => {
-                let pointer = self.access(array);
-                Value::new(self.code.emit(Expression::ArrayLength(pointer), &[pointer]), U32)
+                let value = self.value(node);
+                self.store(result, value);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! Module-level values, and constants in any arena.
 
 use super::Lowerer;
-use crate::frontend::check::GlobalKind;
+use super::types::Layout;
+
 use crate::frontend::constant::Const;
 use crate::frontend::ids::GlobalId;
+use crate::frontend::tree::GlobalKind;
 use crate::frontend::types::{Scalar, Ty};
 use naga::{AddressSpace, Expression, Handle, Literal};
-
-use super::types::Layout;
 
 pub fn literal(scalar: Scalar, value: f64) -> Literal {
     let value = scalar.fit(value);

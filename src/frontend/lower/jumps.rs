@@ -1,38 +1,28 @@
 //! `break` and `continue`. naga has no labels, so a jump across several constructs sets a flag,
 //! and each construct on the way breaks when it is set.
 
-use super::function::Body;
-use super::place::{Place, Value};
-use crate::frontend::types::{BOOL, Scalar};
+use super::place::{Place, Root, Value};
+use super::{Construct, FunctionLowerer};
+use crate::frontend::ids::LabelId;
+use crate::frontend::types::{BOOL, BinaryOp, Scalar};
 use naga::{Statement, SwitchCase, SwitchValue};
-use swc_atoms::Atom;
-use swc_ecma_ast::BinaryOp;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Loop,
-    Switch,
-    /// A block that only a jump with a label, or one of ours, can leave.
-    Block,
-}
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    /// Emits the loop that `build` makes, inside which jumps can name it.
+    pub fn in_loop(&mut self, label: Option<LabelId>, build: impl FnOnce(&mut Self) -> Statement) {
+        self.in_construct(true, label, build);
+    }
 
-/// A naga loop or switch that is open.
-pub struct Construct {
-    kind: Kind,
-    labels: Vec<Atom>,
-    /// The flags for breaking out of it, and for continuing it.
-    flags: [Option<super::builder::Expr>; 2],
-    /// The jumps that pass through its end: their targets, and whether they continue.
-    passing: Vec<(usize, bool)>,
-}
+    /// The same for a switch.
+    pub fn in_switch(&mut self, label: Option<LabelId>, build: impl FnOnce(&mut Self) -> Statement) {
+        self.in_construct(false, label, build);
+    }
 
-impl<'a> Body<'_, '_, 'a> {
-    /// Emits the statement that `build` makes, inside which jumps can name it.
-    pub fn construct_with(&mut self, kind: Kind, labels: Vec<Atom>, build: impl FnOnce(&mut Self) -> Statement) {
-        self.constructs.push(Construct { kind, labels, flags: [None; 2], passing: Vec::new() });
-        self.code.loops += u32::from(kind == Kind::Loop);
+    fn in_construct(&mut self, is_loop: bool, label: Option<LabelId>, build: impl FnOnce(&mut Self) -> Statement) {
+        self.constructs.push(Construct { is_loop, label, flags: [None; 2], passing: Vec::new() });
+        self.code.loops += u32::from(is_loop);
         let statement = build(self);
-        self.code.loops -= u32::from(kind == Kind::Loop);
+        self.code.loops -= u32::from(is_loop);
         self.code.push(statement);
         for (target, continues) in self.constructs.pop().map(|closed| closed.passing).unwrap_or_default() {
             let flag = self.flag_of(target, continues);
@@ -42,9 +32,9 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// A block that can be left early.
-    pub fn breakable(&mut self, kind: Kind, labels: Vec<Atom>, fill: impl FnOnce(&mut Self, usize)) {
+    pub fn breakable(&mut self, label: Option<LabelId>, fill: impl FnOnce(&mut Self, usize)) {
         let (selector, this) = (self.number(Scalar::U32, 0.).expr, self.constructs.len());
-        self.construct_with(kind, labels, |body| {
+        self.in_switch(label, |body| {
             let body = body.block(|body| fill(body, this));
             Statement::Switch {
                 selector,
@@ -60,22 +50,19 @@ impl<'a> Body<'_, '_, 'a> {
             self.code.variable(if continues { "continues" } else { "breaks" }, ty, None)
         });
         self.constructs[target].flags[usize::from(continues)] = Some(pointer);
-        Place::new(super::place::Root::Local(pointer), BOOL)
+        Place::new(Root::Local(pointer), BOOL)
     }
 
-    pub fn jump(&mut self, label: Option<&Atom>, continues: bool) {
-        let is_meant = |construct: &Construct| match label {
-            Some(label) => construct.labels.contains(label),
-            None => construct.kind == Kind::Loop || construct.kind == Kind::Switch && !continues,
-        };
-        if let Some(target) = self.constructs.iter().rposition(is_meant) {
-            self.go(target, continues, false);
+    pub fn jump(&mut self, label: LabelId, continues: bool) {
+        match self.constructs.iter().rposition(|construct| construct.label == Some(label)) {
+            Some(target) => self.go(target, continues, false),
+            None => _ = self.impossible("a jump stands outside its target"),
         }
     }
 
     /// Takes one step of a jump. `is_flagged` says whether its flag is set already.
     pub fn go(&mut self, target: usize, continues: bool, is_flagged: bool) {
-        let arrives = self.constructs[target + 1..].iter().all(|between| continues && between.kind != Kind::Loop);
+        let arrives = self.constructs[target + 1..].iter().all(|between| continues && !between.is_loop);
         // The flag is set on the way out and cleared on arrival, so a loop finds it false again.
         if arrives == is_flagged {
             let (flag, value) = (self.flag_of(target, continues), self.constant(&(!arrives).into(), BOOL));
@@ -95,11 +82,11 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// A loop that gives `each` every index below `count`.
-    pub fn count_up(&mut self, count: Value<'a>, labels: Vec<Atom>, each: impl FnOnce(&mut Self, Value<'a>)) {
+    pub fn count_up(&mut self, count: Value<'a>, each: impl FnOnce(&mut Self, Value<'a>)) {
         let scalar = count.ty.scalar().unwrap_or(Scalar::U32);
         let zero = self.number(scalar, 0.);
         let counter = self.variable("index", zero);
-        self.construct_with(Kind::Loop, labels, |this| {
+        self.in_loop(None, |this| {
             let body = this.block(|body| {
                 let index = body.load(&counter);
                 let goes_on = body.combine(BinaryOp::Lt, index.clone(), count);

@@ -1,18 +1,29 @@
-//! Walks the AST again and writes naga IR.
+//! Lowering: writes naga IR from the typed tree.
 //!
-//! Invariant: the program has no errors, and this stage decides nothing about its meaning. It
-//! reads the checker's facts and the effects stage's plans.
+//! This stage decides nothing about a program's meaning, and runs only on one with no errors. It
+//! walks each body once for each way in which it is called, following the plan that `aliases` made.
+//! A node gives a `Place`, a root and a path that become naga accesses only when they are used.
+//!
+//! ```text
+//! Assign                          let _e2 = balls[i].speed;
+//!   Pin #1 (balls[i].speed)       balls[i].speed = (_e2 * 2f);
+//!   Binary Mul (Read #1, 2)
+//! ```
+//!
+//! `expr` and `stmt` take nodes apart. The other files build IR from places and values, and route
+//! round naga's writers as `docs/architecture.md` lists.
 
-mod assign;
 mod builder;
 mod builtin;
 mod call;
 mod construct;
+mod entry;
 mod expand;
 mod expr;
 mod function;
 mod globals;
 mod jumps;
+mod memory;
 mod operators;
 mod optional;
 mod place;
@@ -20,22 +31,23 @@ mod remainder;
 mod stmt;
 mod texture;
 mod types;
+mod variables;
 
-use super::check::{Checked, Extent, GlobalKind};
-use super::effects::Plans;
-use super::ids::{GlobalId, PlanId};
-use super::syntax::At;
+use super::aliases::{Plan, Plans};
+use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
+use super::tree::{Body, Checked, Extent, GlobalKind, Instance};
 use super::types::Ty;
 use crate::diagnostic::Report;
 use crate::source::Span;
-use call::Passing;
+use builder::{Builder, Expr};
 use naga::diagnostic_filter::{
     DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, StandardFilterableTriggeringRule,
 };
 use naga::{Handle, Module};
+use place::{Passing, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
-use swc_atoms::Atom;
 
+/// The module being written.
 struct Lowerer<'l, 'a> {
     checked: &'l Checked<'a>,
     plans: &'l Plans,
@@ -49,10 +61,38 @@ struct Lowerer<'l, 'a> {
     claims: Vec<(u8, Handle<naga::Function>)>,
     origins: Origins,
     /// Finished ones, for their buffers.
-    spare_builders: Vec<builder::Builder>,
+    spare_builders: Vec<Builder>,
     /// Expressions written so far, since copies of functions multiply them.
     size: usize,
     report: &'l mut Report,
+}
+
+/// One naga function being written.
+struct FunctionLowerer<'f, 'l, 'a> {
+    module: &'f mut Lowerer<'l, 'a>,
+    checked: &'l Checked<'a>,
+    instance: &'l Instance<'a>,
+    tree: &'l Body,
+    plan: &'l Plan,
+    code: Builder,
+    /// Each variable's place, and whether that is its own.
+    variables: FxHashMap<VarId, (Place<'a>, bool)>,
+    pins: FxHashMap<NodeId, Place<'a>>,
+    constructs: Vec<Construct>,
+    globals: FxHashMap<GlobalId, Expr>,
+    /// The struct that an entry returns, where that is not the type of its values.
+    output: Option<Handle<naga::Type>>,
+}
+
+/// A naga loop or switch that is open.
+struct Construct {
+    is_loop: bool,
+    /// `None` for one of our own, which no jump in the tree names.
+    label: Option<LabelId>,
+    /// The flags for breaking out of it, and for continuing it.
+    flags: [Option<Expr>; 2],
+    /// The jumps that pass through its end: their targets, and whether they continue.
+    passing: Vec<(usize, bool)>,
 }
 
 /// The places in the source that naga's IR has no room for.
@@ -89,7 +129,7 @@ pub struct Lowered {
     pub extensions: Vec<String>,
 }
 
-pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut Report) -> Lowered {
+pub fn lower(checked: &Checked, plans: &Plans, report: &mut Report) -> Lowered {
     let (module, types, globals, functions, remainders, claims, origins, spare_builders) = Default::default();
     let mut lowerer = Lowerer {
         checked,
@@ -129,8 +169,8 @@ pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut
             }
         });
         let function = lowerer.entry(entry);
-        let result = checked.instances[entry.instance].syntax.result.map_or(entry.span, At::at);
-        lowerer.origins.entries.push((entry.span, result));
+
+        lowerer.origins.entries.push((entry.span, entry.result_span));
         lowerer.module.entry_points.push(naga::EntryPoint {
             name: entry.name.to_string(),
             stage: entry.stage,
@@ -152,7 +192,7 @@ pub fn lower(checked: &Checked, plans: &Plans, extensions: &[Atom], report: &mut
         let filter = DiagnosticFilterNode { inner: DiagnosticFilter { new_severity, triggering_rule }, parent: None };
         module.diagnostic_filter_leaf = Some(module.diagnostic_filters.append(filter, span.into()));
     }
-    Lowered { module, exports, origins: lowerer.origins, extensions: extensions.iter().map(Atom::to_string).collect() }
+    Lowered { module, exports, origins: lowerer.origins, extensions: checked.extensions.clone() }
 }
 
 impl Lowerer<'_, '_> {

@@ -1,17 +1,13 @@
-//! Operators, conversions and the expressions that branch.
+//! Operators and casts.
 
-use super::function::Body;
+use super::FunctionLowerer;
 use super::place::Value;
 use super::remainder::divides_exactly;
 use super::types::vector_size;
-use crate::frontend::check::{Fact, Meaning};
-use crate::frontend::constant::Const;
-use crate::frontend::syntax::{self, At};
-use crate::frontend::types::{BOOL, Scalar, Ty};
+use crate::frontend::types::{BinaryOp, Scalar, Ty, UnaryOp};
 use naga::{BinaryOperator as Naga, Block, Expression, Statement, UnaryOperator};
-use swc_ecma_ast::{self as ast, BinaryOp, UnaryOp};
 
-impl<'a> Body<'_, '_, 'a> {
+impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// Emits an operation, which `build` makes from the expressions of `operands`.
     pub fn operation<const N: usize>(
         &mut self,
@@ -51,8 +47,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn not(&mut self, value: Value<'a>) -> Value<'a> {
-        let ty = value.ty;
-        self.operation([value], ty, |[expr]| Expression::Unary { op: UnaryOperator::LogicalNot, expr })
+        self.unary(UnaryOp::Not, value)
     }
 
     pub fn select(&mut self, condition: Value<'a>, accept: Value<'a>, reject: Value<'a>) -> Value<'a> {
@@ -64,36 +59,18 @@ impl<'a> Body<'_, '_, 'a> {
         })
     }
 
-    pub fn unary(&mut self, unary: &'a ast::UnaryExpr) -> Value<'a> {
-        let value = self.value(&unary.arg);
-        let op = match (unary.op, value.ty) {
-            (UnaryOp::Minus, Ty::Matrix(.., scalar)) => {
+    pub fn unary(&mut self, op: UnaryOp, value: Value<'a>) -> Value<'a> {
+        let op = match (op, value.ty) {
+            (UnaryOp::Negate, Ty::Matrix(.., scalar)) => {
                 let minus_one = self.number(scalar, -1.);
                 return self.combine(BinaryOp::Mul, value, minus_one);
             }
-            (UnaryOp::Minus, _) => UnaryOperator::Negate,
-            (UnaryOp::Tilde, _) => UnaryOperator::BitwiseNot,
-            (UnaryOp::Bang, _) => UnaryOperator::LogicalNot,
-            _ => return value,
+            (UnaryOp::Negate, _) => UnaryOperator::Negate,
+            (UnaryOp::BitNot, _) => UnaryOperator::BitwiseNot,
+            (UnaryOp::Not, _) => UnaryOperator::LogicalNot,
         };
         let ty = value.ty;
         self.operation([value], ty, |[expr]| Expression::Unary { op, expr })
-    }
-
-    pub fn operand_types(&self, binary: &ast::BinExpr) -> [Ty<'a>; 2] {
-        [&binary.left, &binary.right].map(|side| self.fact(syntax::unparenthesized(side).at()).whole_ty())
-    }
-
-    pub fn binary(&mut self, binary: &'a ast::BinExpr, fact: &Fact<'a>) -> Value<'a> {
-        match binary.op {
-            BinaryOp::LogicalAnd | BinaryOp::LogicalOr => self.logical(binary, matches!(fact.meaning, Meaning::Eager)),
-            BinaryOp::NullishCoalescing => self.coalesce(binary, fact.ty),
-            _ if self.operand_types(binary).iter().any(|ty| ty.scalar().is_none()) => self.compare_others(binary),
-            op => {
-                let (left, right) = (self.value(&binary.left), self.value(&binary.right));
-                self.combine(op, left, right)
-            }
-        }
     }
 
     /// `left op right`, on scalars, vectors and matrices.
@@ -116,8 +93,8 @@ impl<'a> Body<'_, '_, 'a> {
             BinaryOp::LtEq => Naga::LessEqual,
             BinaryOp::Gt => Naga::Greater,
             BinaryOp::GtEq => Naga::GreaterEqual,
-            BinaryOp::EqEq | BinaryOp::EqEqEq => Naga::Equal,
-            _ => Naga::NotEqual,
+            BinaryOp::Equal => Naga::Equal,
+            BinaryOp::NotEqual => Naga::NotEqual,
         };
         if op == BinaryOp::ZeroFillRShift {
             left = self.cast(left, Scalar::U32);
@@ -145,7 +122,9 @@ impl<'a> Body<'_, '_, 'a> {
         if op == BinaryOp::Mod && left.ty.scalar().is_some_and(Scalar::is_float) && !divides_exactly(&right) {
             return self.remainder(left, right);
         }
-        let ty = crate::frontend::check::result_type(op, left.ty, right.ty).unwrap_or(BOOL);
+        let Some(ty) = op.result_type(left.ty, right.ty) else {
+            return self.impossible("an operator has operands that it cannot take");
+        };
         self.operation([left, right], ty, |[left, right]| Expression::Binary { op: naga_op, left, right })
     }
 
@@ -160,53 +139,5 @@ impl<'a> Body<'_, '_, 'a> {
         fill(self);
         self.code.span = span;
         self.code.close(outer)
-    }
-
-    /// The value of a condition that is known when compiling.
-    pub fn truth(&self, condition: &ast::Expr) -> Option<bool> {
-        self.fact(syntax::unparenthesized(condition).at()).constant.as_ref().and_then(Const::truth)
-    }
-
-    fn logical(&mut self, binary: &'a ast::BinExpr, is_eager: bool) -> Value<'a> {
-        // A constant left side that decides the result has made the whole a constant.
-        if self.truth(&binary.left).is_some() {
-            return self.value(&binary.right);
-        }
-        let left = self.condition(&binary.left);
-        if is_eager {
-            let right = self.value(&binary.right);
-            return self.combine(binary.op, left, right);
-        }
-        let result = self.variable("condition", left.clone());
-        let evaluate = |body: &mut Self| {
-            let right = body.value(&binary.right);
-            body.store(&result, right);
-        };
-        match binary.op {
-            BinaryOp::LogicalAnd => self.branch(left, evaluate, |_| {}),
-            _ => self.branch(left, |_| {}, evaluate),
-        }
-        self.load(&result)
-    }
-
-    pub fn conditional(&mut self, conditional: &'a ast::CondExpr, fact: &Fact<'a>) -> Value<'a> {
-        if let Some(truth) = self.truth(&conditional.test) {
-            return Value {
-                constant: None,
-                ..self.expect(if truth { &conditional.cons } else { &conditional.alt }, fact.ty)
-            };
-        }
-        let condition = self.condition(&conditional.test);
-        if matches!(fact.meaning, Meaning::Eager) {
-            let (accept, reject) = (self.value(&conditional.cons), self.value(&conditional.alt));
-            return self.select(condition, accept, reject);
-        }
-        let result = self.temporary("chosen", fact.ty);
-        let arm = |body: &mut Self, expr| {
-            let value = body.expect(expr, fact.ty);
-            body.store(&result, value);
-        };
-        self.branch(condition, |body| arm(body, &conditional.cons), |body| arm(body, &conditional.alt));
-        self.load(&result)
     }
 }

@@ -4,12 +4,12 @@
 //! across an integer, and has no right digit left once the quotient is large. So the mantissas are
 //! divided as integers instead.
 
-use super::function::Body;
-use super::jumps::Kind;
+use super::FunctionLowerer;
+
 use super::place::Value;
+use crate::frontend::types::BinaryOp::{BitAnd, BitOr, Equal, GtEq, LShift, Lt, Mod, Mul, RShift, Sub};
 use crate::frontend::types::{BOOL, Scalar, Ty};
 use naga::{Expression, Function, FunctionResult, Handle, MathFunction as M, RelationalFunction, Statement};
-use swc_ecma_ast::BinaryOp::{BitAnd, BitOr, EqEq, GtEq, LShift, Lt, Mod, Mul, RShift, Sub};
 
 const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 /// How far a mantissa can move left and still fit a `u32`.
@@ -22,7 +22,7 @@ pub fn divides_exactly(divisor: &Value) -> bool {
     divisor.constant.as_ref().is_some_and(|known| known.fitted(divisor.ty).iter().all(is_exact))
 }
 
-impl<'a> Body<'_, '_, 'a> {
+impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// `x % y`, where both have one type.
     pub fn remainder(&mut self, x: Value<'a>, y: Value<'a>) -> Value<'a> {
         let (scalar, ty) = (x.ty.scalar().unwrap_or(Scalar::F32), x.ty.with_scalar(Scalar::F32));
@@ -53,7 +53,7 @@ impl<'a> Body<'_, '_, 'a> {
         let higher = self.apply(M::Max, [&high, &low]);
         let gap = self.with(&higher, Sub, &low);
         let (rest, gap) = (self.variable("rest", dividend), self.variable("gap", gap));
-        self.construct_with(Kind::Loop, Vec::new(), |this| {
+        self.in_loop(None, |this| {
             let body = this.block(|body| {
                 let (before, left) = (body.load(&rest), body.load(&gap));
                 let most = body.like(SPARE_BITS.into(), &left);
@@ -66,7 +66,7 @@ impl<'a> Body<'_, '_, 'a> {
             let mut break_if = None;
             let continuing = this.block(|body| {
                 let left = body.load(&gap);
-                let is_done = body.with_number(&left, EqEq, 0.);
+                let is_done = body.with_number(&left, Equal, 0.);
                 let all = |[argument]: [_; 1]| Expression::Relational { fun: RelationalFunction::All, argument };
                 break_if = Some(if is_done.ty == BOOL { is_done } else { body.operation([is_done], BOOL, all) }.expr);
             });

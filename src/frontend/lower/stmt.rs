@@ -1,133 +1,94 @@
 //! Statements.
 
-use super::function::Body;
-use super::jumps::Kind;
-use super::place::{Place, Value};
-use crate::frontend::check::Loop;
-use crate::frontend::syntax::{self, At};
-use crate::frontend::types::{Absence, Scalar, Ty};
+use super::FunctionLowerer;
+use super::place::Value;
+use crate::frontend::ids::{LabelId, NodeId};
+use crate::frontend::tree::{Kind, Loop};
+use crate::frontend::types::{BinaryOp, Scalar, Ty};
 use naga::{Block, Statement, SwitchCase, SwitchValue};
-use swc_atoms::Atom;
-use swc_ecma_ast::{self as ast, BinaryOp, Stmt};
 
 /// The writers nest each `else if`, so a chain longer than this is flattened.
 const NESTED_ARMS: usize = 5;
 
-impl<'a> Body<'_, '_, 'a> {
-    pub fn statements(&mut self, statements: &'a [Stmt]) {
-        statements.iter().for_each(|statement| self.statement(statement, Vec::new()));
-    }
+/// The parts of a [`Kind::Clause`].
+struct Clause {
+    label: Option<f64>,
+    body: Option<NodeId>,
+    falls_through: bool,
+}
 
-    fn statement(&mut self, statement: &'a Stmt, labels: Vec<Atom>) {
-        let span = statement.at();
-        if self.instance.unreachable.contains(&span.start) {
-            return;
-        }
-        self.code.span = span.into();
-        self.detach(span.start);
-        crate::stack::with_stack(|| match (statement, Loop::of(statement)) {
-            (Stmt::Labeled(labeled), _) => {
-                self.statement(&labeled.body, [labels, vec![labeled.label.sym.clone()]].concat())
-            }
-            (Stmt::Switch(switch), _) => self.switch(switch, labels),
-            (Stmt::ForOf(each), _) => self.for_of(each, labels),
-            (_, Some(parts)) => self.repeat(statement, parts, labels),
-            _ if !labels.is_empty() => {
-                self.breakable(Kind::Block, labels, |body, _| body.statement(statement, Vec::new()))
-            }
-            (Stmt::Block(block), _) => self.statements(&block.stmts),
-            (Stmt::Decl(ast::Decl::Var(variables)), _) => self.variables(variables),
-            (Stmt::Expr(expression), _) => self.effect(&expression.expr),
-            (Stmt::If(branch), _) => self.branches(branch),
-            (Stmt::Return(exit), _) => self.exit(exit.arg.as_deref()),
-            (Stmt::Break(jump), _) => self.jump(jump.label.as_ref().map(|label| &label.sym), false),
-            (Stmt::Continue(jump), _) => self.jump(jump.label.as_ref().map(|label| &label.sym), true),
-            _ => {}
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    pub fn statement(&mut self, node: NodeId) {
+        let tree = self.tree;
+        self.code.span = tree[node].span.into();
+        crate::stack::with_stack(|| match tree[node].kind {
+            Kind::Let(var, value) => self.declare(var, value),
+            Kind::Alias(var, source) => self.alias(var, source),
+            Kind::Detach(var) => self.detach(var),
+            Kind::Block(list) => tree[list].iter().for_each(|statement| self.statement(*statement)),
+            Kind::If(..) => self.branches(node),
+            Kind::Switch(label, selector, clauses) => self.switch(label, selector, &tree[clauses]),
+            Kind::Loop(each) => self.repeat(each),
+            Kind::Labeled(label, inner) => self.breakable(Some(label), |body, _| body.statement(inner)),
+            Kind::Break(label) => self.jump(label, false),
+            Kind::Continue(label) => self.jump(label, true),
+            Kind::Return(value) => self.exit(value),
+            _ => self.effect(node),
         });
     }
 
-    fn variables(&mut self, variables: &'a ast::VarDecl) {
-        for declarator in &variables.decls {
-            self.detach(declarator.at().start);
-            // A function has no variable, and a constant is written out where it is used.
-            let is_stored = |id| self.checked.vars[id].constant.is_none();
-            if declarator
-                .name
-                .as_ident()
-                .is_none_or(|name| self.declared(syntax::name_span(name).start).is_some_and(is_stored))
-            {
-                let source = declarator
-                    .init
-                    .as_deref()
-                    .map_or(Place::nothing(Ty::Absent(Absence::UNDEFINED)), |value| self.operand(value));
-                self.destructure(&declarator.name, source);
-            }
-        }
-    }
-
     /// Evaluates `test`, whose span the statement that branches on it then takes.
-    pub fn condition(&mut self, test: &'a ast::Expr) -> Value<'a> {
-        self.code.span = test.at().into();
+    pub fn condition(&mut self, test: NodeId) -> Value<'a> {
+        self.code.span = self.tree[test].span.into();
         self.value(test)
     }
 
-    fn branches(&mut self, first: &'a ast::IfStmt) {
-        let (mut arms, mut otherwise) = syntax::if_chain(first);
-        if let Some(taken) = arms.iter().position(|arm| self.truth(&arm.test) == Some(true)) {
-            otherwise = Some(&arms[taken].cons);
-            arms.truncate(taken);
+    fn branches(&mut self, first: NodeId) {
+        let (mut arms, mut otherwise) = (crate::Few::new(), Some(first));
+        while let Some(Kind::If(test, accept, reject)) = otherwise.map(|node| self.tree[node].kind) {
+            arms.push((test, accept));
+            otherwise = reject;
         }
-        arms.retain(|arm| self.truth(&arm.test).is_none());
         if arms.len() <= NESTED_ARMS {
             return self.nested_arms(&arms, otherwise);
         }
-        self.breakable(Kind::Block, Vec::new(), |body, end| {
-            for arm in arms {
-                let condition = body.condition(&arm.test);
-                body.branch(condition, |body| body.statement_then_leave(&arm.cons, end), |_| {});
+        self.breakable(None, |body, end| {
+            for (test, accept) in arms {
+                let condition = body.condition(test);
+                body.branch(condition, |body| body.statement_then_leave(accept, end), |_| {});
             }
             body.nested_arms(&[], otherwise);
         });
     }
 
-    fn statement_then_leave(&mut self, statement: &'a Stmt, target: usize) {
-        self.statement(statement, Vec::new());
+    fn statement_then_leave(&mut self, statement: NodeId, target: usize) {
+        self.statement(statement);
         if !self.code.has_ended() {
             self.go(target, false, false);
         }
     }
 
-    fn nested_arms(&mut self, arms: &[&'a ast::IfStmt], otherwise: Option<&'a Stmt>) {
-        let Some((arm, rest)) = arms.split_first() else {
-            return otherwise.map_or((), |otherwise| self.statement(otherwise, Vec::new()));
+    fn nested_arms(&mut self, arms: &[(NodeId, NodeId)], otherwise: Option<NodeId>) {
+        let Some((&(test, accept), rest)) = arms.split_first() else {
+            return otherwise.map_or((), |otherwise| self.statement(otherwise));
         };
-        let condition = self.condition(&arm.test);
-        self.branch(condition, |body| body.statement(&arm.cons, Vec::new()), |body| body.nested_arms(rest, otherwise));
+        let condition = self.condition(test);
+        self.branch(condition, |body| body.statement(accept), |body| body.nested_arms(rest, otherwise));
     }
 
-    fn repeat(&mut self, statement: &'a Stmt, parts: Loop<'a>, labels: Vec<Atom>) {
-        match statement.as_for_stmt().and_then(|header| header.init.as_ref()) {
-            Some(ast::VarDeclOrExpr::VarDecl(variables)) => self.variables(variables),
-            Some(ast::VarDeclOrExpr::Expr(expr)) => self.effect(expr),
-            None => {}
-        }
-        self.detach(parts.after_header());
-        let test = parts.test.filter(|test| self.truth(test) != Some(true));
-        if !parts.tests_last && test.is_some_and(|test| self.truth(test).is_some()) {
-            return;
-        }
-        self.construct_with(Kind::Loop, labels, |this| {
+    fn repeat(&mut self, Loop { label, test, tests_last, body: inner, step }: Loop) {
+        self.in_loop(Some(label), |this| {
             let body = this.block(|body| {
-                if let Some(test) = test.filter(|_| !parts.tests_last) {
+                if let Some(test) = test.filter(|_| !tests_last) {
                     let condition = body.condition(test);
                     body.break_unless(condition);
                 }
-                body.statement(parts.body, Vec::new());
+                body.statement(inner);
             });
             let mut break_if = None;
             let continuing = this.block(|body| {
-                parts.update.into_iter().for_each(|update| body.effect(update));
-                break_if = test.filter(|_| parts.tests_last).map(|test| {
+                step.into_iter().for_each(|step| body.effect(step));
+                break_if = test.filter(|_| tests_last).map(|test| {
                     let condition = body.condition(test);
                     body.not(condition).expr
                 });
@@ -136,70 +97,59 @@ impl<'a> Body<'_, '_, 'a> {
         });
     }
 
-    fn for_of(&mut self, each: &'a ast::ForOfStmt, labels: Vec<Atom>) {
-        let (Some(whole), Some(variables)) = (self.declared(each.at().start), each.left.as_var_decl()) else { return };
-        let source = self.operand(&each.right);
-        self.initialize(whole, source);
-        let array = self.bindings[&whole].0.clone();
-        let count = self.length(&array);
-        self.count_up(count, labels, |body, index| {
-            let element = body.indexed(array, index);
-            body.destructure(&variables.decls[0].name, element);
-            body.statement(&each.body, Vec::new());
-        });
-    }
-
-    fn switch(&mut self, switch: &'a ast::SwitchStmt, labels: Vec<Atom>) {
-        let selector = self.condition(&switch.discriminant);
-        let runs_on =
-            |case: &ast::SwitchCase| !case.cons.is_empty() && self.instance.open_clauses.contains(&case.at().start);
-        let falls_through = switch.cases.iter().rev().skip(1).any(runs_on);
-        if !falls_through {
-            return self.construct_with(Kind::Switch, labels, |body| {
-                body.dispatch(switch, &selector, |body, index| body.statements(&switch.cases[index].cons))
-            });
+    fn switch(&mut self, label: LabelId, selector: NodeId, clauses: &[NodeId]) {
+        let (selector, tree) = (self.condition(selector), self.tree);
+        let clause = |node: &NodeId| match tree[*node].kind {
+            Kind::Clause { label, body, falls_through } => {
+                Some(Clause { label: label.and_then(|label| tree.number(label)), body, falls_through })
+            }
+            _ => None,
+        };
+        let Some(clauses) = clauses.iter().map(clause).collect::<Option<Vec<_>>>() else {
+            self.impossible("a `switch` holds something other than clauses");
+            return;
+        };
+        if !clauses.iter().rev().skip(1).any(|clause| clause.body.is_some() && clause.falls_through) {
+            let fill = |body: &mut Self, _, statement| body.statement(statement);
+            return self.in_switch(Some(label), |body| body.dispatch(&clauses, &selector, fill));
         }
         // WGSL has no fall-through. Find the first clause to run, then run each from there on.
-        let none = self.number(Scalar::U32, switch.cases.len() as f64);
+        let none = self.number(Scalar::U32, clauses.len() as f64);
         let first = self.variable("first_clause", none);
-        let search = self.dispatch(switch, &selector, |body, index| {
+        let search = self.dispatch(&clauses, &selector, |body, index, _| {
             let index = body.number(Scalar::U32, index as f64);
             body.store(&first, index);
         });
         self.code.push(search);
         let first = self.load(&first);
-        self.breakable(Kind::Switch, labels, |body, _| {
-            for (index, case) in switch.cases.iter().enumerate().filter(|(_, case)| !case.cons.is_empty()) {
+        self.breakable(Some(label), |body, _| {
+            for (index, clause) in clauses.iter().enumerate() {
+                let Some(statement) = clause.body else { continue };
                 let index = body.number(Scalar::U32, index as f64);
                 let has_started = body.combine(BinaryOp::LtEq, first.clone(), index);
-                body.branch(has_started, |body| body.statements(&case.cons), |_| {});
+                body.branch(has_started, |body| body.statement(statement), |_| {});
             }
         });
     }
 
-    /// A naga switch in which `fill` gives the body of each clause that has statements.
+    /// A naga switch in which `fill` gives the body of each clause that has one.
     fn dispatch(
         &mut self,
-        switch: &'a ast::SwitchStmt,
+        clauses: &[Clause],
         selector: &Value<'a>,
-        mut fill: impl FnMut(&mut Self, usize),
+        mut fill: impl FnMut(&mut Self, usize, NodeId),
     ) -> Statement {
         let mut cases = Vec::new();
-        for (index, case) in switch.cases.iter().enumerate() {
-            let label = case.test.as_deref().and_then(|test| self.expect(test, selector.ty).constant?.number());
-            let value = match (label, selector.ty) {
+        for (index, clause) in clauses.iter().enumerate() {
+            let value = match (clause.label, selector.ty) {
                 (None, _) => SwitchValue::Default,
                 (Some(label), Ty::Scalar(Scalar::I32)) => SwitchValue::I32(label as i32),
                 (Some(label), _) => SwitchValue::U32(label as u32),
             };
-            let body = if case.cons.is_empty() { Block::new() } else { self.block(|body| fill(body, index)) };
-            cases.push(SwitchCase {
-                value,
-                body,
-                fall_through: case.cons.is_empty() && index + 1 < switch.cases.len(),
-            });
+            let body = clause.body.map_or(Block::new(), |statement| self.block(|body| fill(body, index, statement)));
+            cases.push(SwitchCase { value, body, fall_through: clause.body.is_none() && index + 1 < clauses.len() });
         }
-        if switch.cases.iter().all(|case| case.test.is_some()) {
+        if clauses.iter().all(|clause| clause.label.is_some()) {
             cases.push(SwitchCase { value: SwitchValue::Default, body: Block::new(), fall_through: false });
         }
         Statement::Switch { selector: selector.expr, cases }

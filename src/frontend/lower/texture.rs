@@ -1,19 +1,19 @@
 //! Calls of texture functions.
 
-use super::function::Body;
+use super::FunctionLowerer;
 use super::place::{Place, Value};
 use crate::frontend::builtins::{Role, TextureOp};
 use crate::frontend::types::Ty;
 use naga::{Expression, ImageQuery, SampleLevel, Statement, SwizzleComponent};
 
-impl<'a> Body<'_, '_, 'a> {
+impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn texture(&mut self, op: TextureOp, values: Vec<Value<'a>>, ty: Ty<'a>) -> Place<'a> {
         let texture = values
             .iter()
             .find_map(|value| if let Ty::Texture(texture) = value.ty { Some((texture, value.expr)) } else { None });
         let Some((signature, image)) = texture.and_then(|(texture, image)| Some((op.signature(texture).ok()?, image)))
         else {
-            return Place::nothing(ty);
+            return self.impossible("a texture call has no texture that it can take").into();
         };
         let argument = |wanted| {
             signature.parameters.iter().zip(&values).find(|((role, _), _)| *role == wanted).map(|(_, value)| value)

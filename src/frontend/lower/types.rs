@@ -5,9 +5,11 @@
 //! no name.
 
 use super::{Lowerer, StructForm, StructOrigin};
+use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Absence, BOOL, Length, Predeclared, Scalar, StructKind, Ty, U32};
-use crate::{Code, limits};
+use crate::limits;
+use crate::source::Span;
 use naga::{ArraySize, Binding, Handle, PredeclaredType, StructMember, TypeInner, VectorSize};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
@@ -118,7 +120,17 @@ impl<'a> Lowerer<'_, 'a> {
                 self.origins.structs.entry(lowered.handle).or_insert(origin);
                 return lowered;
             }
-            _ => TypeInner::Scalar(naga::Scalar::U32),
+            Ty::Key(_) => TypeInner::Scalar(naga::Scalar::U32),
+            Ty::Error
+            | Ty::Void
+            | Ty::Absent(_)
+            | Ty::Function(_)
+            | Ty::Signature(_)
+            | Ty::Count(_)
+            | Ty::Parameter(_) => {
+                self.impossible(Span::default(), "a value has a type that no GPU value can");
+                TypeInner::Scalar(naga::Scalar::U32)
+            }
         };
         let align = match inner {
             TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => scalar.width,
@@ -188,8 +200,7 @@ impl<'a> Lowerer<'_, 'a> {
         let lowered = self.structure(Some(declared.emitted.clone()), parts, layout);
         if matches!(&self.module.types[lowered.handle].inner, TypeInner::Struct { members, .. } if members.len() > limits::LIST_ELEMENTS)
         {
-            let message = format!("with its padding, this struct has more than {} members", limits::LIST_ELEMENTS);
-            self.report.error(Code::Limit, declared.span, message).help("use an array, or less `@size` and `@align`");
+            self.report.push(errors::too_much_padding(declared.span));
         }
         self.is_too_large(declared.span);
         self.note_origin(lowered.handle, id);

@@ -66,7 +66,7 @@ impl<'a> Program<'a> {
         let mut declarer = Declarer { program, files, scopes, report };
         for (index, (_, file)) in parsed.into_iter().enumerate() {
             if let Some(file) = file {
-                declarer.file(declarer.scopes[index], file);
+                declarer.file(declarer.scopes[index], &file.syntax);
             }
         }
         Some(declarer.program)
@@ -76,7 +76,7 @@ impl<'a> Program<'a> {
 /// The file to compile: one that holds only an `export *` stands for the file it names.
 fn forwarded(files: &Files) -> usize {
     let target = |index: &usize| {
-        let mut items = files.parsed[*index].as_ref()?.items.iter().filter(|item| directive(item).is_none());
+        let mut items = files.parsed[*index].as_ref()?.syntax.items.iter().filter(|item| directive(item).is_none());
         let export = items.next()?.as_module_decl()?.as_export_all().filter(|_| items.next().is_none())?;
         match files.imports.get(&export.src.at().start)? {
             Imported::File(target) => Some(*target),

@@ -1,5 +1,7 @@
 //! Reads and parses the compiled file and everything it imports.
 
+use super::binder;
+use super::locals::Locals;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, ParsedFile};
@@ -11,16 +13,28 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use swc_ecma_ast as ast;
 
-/// A file of the compiler's own, parsed once for the whole process.
-fn built_in(text: &str, index: u32) -> (Span, ParsedFile) {
-    let start = Span::BUILT_IN + (index << 20);
-    let parsed = syntax::parse(text, start, &mut { limits::TOKENS }, &mut Report::default());
-    (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse"))
+/// A file whose local names are bound.
+pub(super) struct BoundFile {
+    pub syntax: ParsedFile,
+    pub locals: Locals,
 }
 
-pub(super) static PRELUDE: LazyLock<(Span, ParsedFile)> =
+impl From<ParsedFile> for BoundFile {
+    fn from(mut syntax: ParsedFile) -> Self {
+        Self { locals: binder::bind(&mut syntax.items), syntax }
+    }
+}
+
+/// A file of the compiler's own, parsed once for the whole process.
+fn built_in(text: &str, index: u32) -> (Span, BoundFile) {
+    let start = Span::BUILT_IN + (index << 20);
+    let parsed = syntax::parse(text, start, &mut { limits::TOKENS }, &mut Report::default());
+    (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse").into())
+}
+
+pub(super) static PRELUDE: LazyLock<(Span, BoundFile)> =
     LazyLock::new(|| built_in(include_str!("../builtins/prelude.ts"), 0));
-pub(super) static RANDOM: LazyLock<(Span, ParsedFile)> =
+pub(super) static RANDOM: LazyLock<(Span, BoundFile)> =
     LazyLock::new(|| built_in(include_str!("../builtins/random.ts"), 1));
 
 #[derive(Clone)]
@@ -35,7 +49,7 @@ pub(super) enum Imported {
 pub struct Files {
     pub sources: Sources,
     /// One for each of `sources`; `None` where it did not parse.
-    pub(super) parsed: Vec<Option<ParsedFile>>,
+    pub(super) parsed: Vec<Option<BoundFile>>,
     /// What each specifier names, by its position.
     pub(super) imports: FxHashMap<u32, Imported>,
 }
@@ -66,7 +80,7 @@ pub fn load<'l>(path: &Path, text: &str, loader: Option<&'l mut dyn Loader>, rep
     loading.add(path.to_owned(), text, None);
     let mut next = 0;
     while let Some(file) = loading.files.parsed.get(next) {
-        let items = file.iter().flat_map(|file| &file.items);
+        let items = file.iter().flat_map(|file| &file.syntax.items);
         let wanted: Vec<_> = items.filter_map(specifier_of).map(|from| (syntax::text(from), from.at())).collect();
         for (specifier, span) in wanted {
             let imported = loading.import(&specifier, span, next);
@@ -103,7 +117,7 @@ impl Loading<'_> {
             self.report.push(errors::program_too_large(file.span()));
         }
         let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, &mut self.tokens_left, self.report));
-        self.files.parsed.push(parsed.flatten());
+        self.files.parsed.push(parsed.flatten().map(BoundFile::from));
         self.packages.push(package);
     }
 

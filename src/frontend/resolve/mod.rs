@@ -1,19 +1,29 @@
-//! Loads a program's files and declares their top-level names.
+//! Name resolution: loads a program's files, and finds what each name in them refers to.
 //!
-//! Invariant: nothing here depends on types. An import that cannot be followed is kept as a
-//! diagnostic, reported once something reaches it.
+//! Nothing here depends on types. `declare` enters the top-level names of each file and namespace,
+//! and `binder` binds the names inside functions. An import that cannot be followed is kept as a
+//! diagnostic, and reported once something reaches it.
+//!
+//! ```text
+//! import { k } from "./k";             k    an import, followed when it is first looked up
+//! function f(x: f32) { return x * k }  x    local 0, with one mention;  k  free, so top-level
+//! ```
 
+mod binder;
 mod declare;
 mod files;
+mod locals;
 
 pub use files::{Files, load};
+pub use locals::{FreeName, Local, LocalKind, Locals, Position, binding_of};
 
 use super::ids::{ItemId, ScopeId, Table};
-use super::syntax::{FunctionSyntax, ParsedFile};
+use super::syntax::FunctionSyntax;
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::frontend::errors;
 use crate::source::Span;
+use files::BoundFile;
 use indexmap::IndexMap;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -101,7 +111,7 @@ pub struct Program<'a> {
     pub prelude: ScopeId,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<Atom>,
-    parsed: Vec<(Span, &'a ParsedFile)>,
+    parsed: Vec<(Span, &'a BoundFile)>,
     /// What each import has been found to mean, once everything is declared.
     followed: RefCell<Visited>,
 }
@@ -183,7 +193,7 @@ impl<'a> Program<'a> {
             return None;
         }
         let key = (space, name.clone());
-        self.budget.spend(2 * stars.len(), Cost::Glance);
+        self.budget.spend(2 * stars.len(), Cost::Step);
         let may_give =
             |from: &&ScopeId| !self.scopes[**from].stars.is_empty() || self.scopes[**from].names.contains_key(&key);
         let mut all =
@@ -240,9 +250,19 @@ impl<'a> Program<'a> {
         self.scopes[self.root.exports].stars.iter().filter_map(|star| star.clone().err())
     }
 
+    /// The file that `span` starts in. The compiled file has parsed, and starts at 0.
+    fn file_at(&self, span: Span) -> &'a BoundFile {
+        let after = self.parsed.partition_point(|(file, _)| file.start <= span.start);
+        self.parsed[after.saturating_sub(1)].1
+    }
+
     /// The decorators that start inside `span`.
     pub fn decorators_in(&self, span: Span) -> &'a [ast::Decorator] {
-        let after = self.parsed.partition_point(|(file, _)| file.start <= span.start);
-        self.parsed[..after].last().map_or(&[], |(_, file)| file.decorators_in(span))
+        self.file_at(span).syntax.decorators_in(span)
+    }
+
+    /// The local names of the file that `span` lies in.
+    pub fn locals(&self, span: Span) -> &'a Locals {
+        &self.file_at(span).locals
     }
 }

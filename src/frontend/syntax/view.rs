@@ -17,19 +17,6 @@ pub fn unparenthesized(mut expr: &Expr) -> &Expr {
     expr
 }
 
-/// The operand of parentheses or of a claim about a type, none of which computes anything.
-pub fn wrapped(expr: &Expr) -> Option<&Expr> {
-    match expr {
-        Expr::Paren(ast::ParenExpr { expr, .. })
-        | Expr::TsAs(ast::TsAsExpr { expr, .. })
-        | Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, .. })
-        | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, .. })
-        | Expr::TsConstAssertion(ast::TsConstAssertion { expr, .. })
-        | Expr::TsNonNull(ast::TsNonNullExpr { expr, .. }) => Some(expr),
-        _ => None,
-    }
-}
-
 /// swc stretches a declared name's span over its annotation.
 pub fn name_span(name: &ast::Ident) -> Span {
     let span = name.at();

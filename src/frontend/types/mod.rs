@@ -1,15 +1,26 @@
 //! The types of the language, as the author sees them: without padding or presence flags.
+//!
+//! A [`Ty`] is `Copy` and is taken apart by matching; what it points to lives in an arena. A struct
+//! is nominal, so its type is only an index. The tree holds a [`TyId`], which [`Types`] interns.
+//!
+//! ```text
+//! array<vec2, 4> | undefined    Optional(&Array(&Vector(2, F32), Fixed(4)), UNDEFINED)
+//! ```
 
 mod display;
+mod operator;
 mod structs;
 mod texture;
 
 pub use display::numeric_types;
+pub use operator::{BinaryOp, UnaryOp};
 pub use structs::*;
 pub use texture::Texture;
 
-use super::ids::{FunctionId, GlobalId, StructId, Table};
+use super::ids::{FunctionId, GlobalId, Id, StructId, Table, TyId};
 use crate::budget::{Budget, Cost};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use swc_atoms::Atom;
 use typed_arena::Arena;
 
@@ -169,6 +180,15 @@ impl<'a> Ty<'a> {
         matches!(self, Self::Error)
     }
 
+    /// Whether a value of this type is a `declared` as it is. `T[]` admits any length.
+    pub fn fits(self, declared: Self) -> bool {
+        match (self, declared) {
+            (Self::Error, _) | (_, Self::Error) => true,
+            (Self::Array(a, has), Self::Array(b, wants)) => (has == wants || wants == Length::Runtime) && a.fits(*b),
+            _ => self == declared,
+        }
+    }
+
     /// The scalar that a scalar, vector or matrix is made of.
     pub fn scalar(self) -> Option<Scalar> {
         match self {
@@ -248,11 +268,35 @@ pub struct Types<'a> {
     arena: &'a TypeArena<'a>,
     pub budget: &'a Budget,
     pub structs: Table<StructId, Struct<'a>>,
+    interned: IndexSet<Ty<'a>, FxBuildHasher>,
+    /// The ids of `void`, the scalars and the vectors, which most nodes have, without hashing.
+    common: [Option<TyId>; 25],
+}
+
+impl<'a> std::ops::Index<TyId> for Types<'a> {
+    type Output = Ty<'a>;
+
+    fn index(&self, id: TyId) -> &Ty<'a> {
+        &self.interned[id.index()]
+    }
 }
 
 impl<'a> Types<'a> {
     pub fn new(arena: &'a TypeArena<'a>, budget: &'a Budget) -> Self {
-        Self { arena, budget, structs: Table::default() }
+        // The default id is that of a mistake.
+        let interned = IndexSet::from_iter([Ty::Error]);
+        Self { arena, budget, structs: Table::default(), interned, common: [None; _] }
+    }
+
+    /// The one id of `ty`, which is what a node holds.
+    pub fn intern(&mut self, ty: Ty<'a>) -> TyId {
+        let mut look_up = || TyId::new(self.interned.insert_full(ty).0);
+        let slot = match ty.lanes() {
+            Some((lanes, scalar)) => 5 * usize::from(lanes) + scalar as usize,
+            None if matches!(ty, Ty::Void) => 0,
+            None => return look_up(),
+        };
+        *self.common[slot].get_or_insert_with(look_up)
     }
 
     pub fn keep(&self, ty: Ty<'a>) -> &'a Ty<'a> {
@@ -297,6 +341,17 @@ impl<'a> Types<'a> {
             Ty::Optional(..) => BOOL,
             _ => ty.indexed().map_or(Ty::Error, |(element, _)| element),
         }
+    }
+
+    /// Whether the parts of `ty` go by names, and not by their positions.
+    pub fn has_named_fields(&self, ty: Ty<'a>) -> bool {
+        matches!(ty, Ty::Struct(id) if self.structs[id].kind != StructKind::Tuple)
+    }
+
+    /// The length of an array, a tuple or a binding array.
+    pub fn length(&self, ty: Ty<'a>) -> Option<Length> {
+        let fixed = self.list_length(ty).map(|count| Length::Fixed(count as u32));
+        fixed.or(ty.indexed().map(|(_, length)| length))
     }
 
     /// The steps that a use of `ty` may take to look through its keys or fields.

@@ -14,6 +14,8 @@ pub struct Struct<'a> {
     pub emitted: String,
     pub span: Span,
     pub kind: StructKind,
+    /// Whether it is a tuple or an object type written in place, which is known by its fields alone.
+    pub is_anonymous: bool,
     pub arguments: Vec<Ty<'a>>,
     /// What it extends.
     pub bases: Vec<StructId>,

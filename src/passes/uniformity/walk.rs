@@ -197,7 +197,7 @@ impl Walk<'_> {
             Statement::Break | Statement::Continue => 1,
             _ => 0,
         };
-        self.budget.spend(copies * self.values.len() / 4, Cost::Glance);
+        self.budget.spend(copies * self.values.len() / 4, Cost::Step);
         self.budget.spend_at(span.into(), self.graph.take_unpaid(), Cost::Item)
     }
 

@@ -1,0 +1,117 @@
+//! Runs the stages in order, with the passes among them.
+
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Error, Report};
+use crate::frontend::Name;
+use crate::frontend::aliases::{self, Plans};
+use crate::frontend::check::{self, Decisions, Request};
+use crate::frontend::ids::InstanceId;
+use crate::frontend::lower::{self, Lowered};
+use crate::frontend::resolve::{self, Files, Program};
+use crate::frontend::tree::Checked;
+use crate::passes::{demote, fragment, recursion, stages, termination, uniformity, validate};
+use crate::shader::Shader;
+use crate::source::{Loader, Sources, Span};
+use crate::stack::with_room;
+use indexmap::IndexMap;
+use std::path::Path;
+use std::sync::Arc;
+
+type Defines = IndexMap<String, f64>;
+
+pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defines: &Defines) -> Result<Shader, Error> {
+    with_room(|| {
+        let (mut report, budget) = (Report::default(), &Budget::new());
+        let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
+        let lowered = with_request(&files, defines, budget, &mut report, |request, report| {
+            let (checked, plans) = analyse(request, report)?;
+            Some(lower::lower(&checked, &plans, report))
+        });
+        let sources = Arc::new(files.into_sources());
+        match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
+            Some(shader) => Ok(Shader { warnings: report.finish(), ..shader }),
+            None => Err(Error::new(report, sources)),
+        }
+    })
+}
+
+pub fn names_at(
+    path: &Path,
+    source: &str,
+    loader: Option<&mut dyn Loader>,
+    defines: &Defines,
+    word: Span,
+) -> Option<(Vec<Name>, Sources)> {
+    with_room(|| {
+        let mut report = Report::default();
+        let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
+        let names =
+            with_request(&files, defines, &Budget::new(), &mut report, |request, _| check::names_at(request, word))?;
+        Some((names, files.into_sources()))
+    })
+}
+
+/// Declares what `files` hold, and lends `work` all that checking them needs.
+pub(super) fn with_request<T>(
+    files: &Files,
+    defines: &Defines,
+    budget: &Budget,
+    report: &mut Report,
+    work: impl FnOnce(&Request, &mut Report) -> Option<T>,
+) -> Option<T> {
+    let program = &Program::declare(files, budget, report)?;
+    let (local_items, types) = Default::default();
+    work(&Request { program, sources: &files.sources, defines, types: &types, local_items: &local_items }, report)
+}
+
+/// Checks a program and plans its objects. `None` if it has errors.
+pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<(Checked<'a>, Plans)> {
+    let (budget, mut decisions) = (request.program.budget, Decisions::default());
+    loop {
+        let (checked, mut found) = check::check(request, &mut decisions);
+        let is_acyclic = !budget.is_spent() && tree_passes(&checked, budget, &mut found);
+        let plans = is_acyclic.then(|| aliases::plan(&checked, &mut found));
+        budget.settle(&mut found);
+        // A static field that a call turns out to write was wrongly folded as a constant.
+        let needs_retry = plans.as_ref().is_some_and(|plans| decisions.add_written_statics(&plans.written_statics));
+        if !needs_retry || found.has(Code::Limit) {
+            report.0.append(&mut found.0);
+            return Some((checked, plans.filter(|_| !report.has_errors())?));
+        }
+    }
+}
+
+/// Runs the passes that read the tree and the call graph, and says whether that has no cycle.
+fn tree_passes(checked: &Checked, budget: &Budget, report: &mut Report) -> bool {
+    termination::check(checked, budget, report);
+    let roots: Vec<_> = checked.roots.iter().map(|root| root.node()).collect();
+    let exports: Vec<_> = checked.exports.iter().map(|(export, _)| export.node()).collect();
+    let entries: Vec<_> = checked.entries.iter().map(|entry| (entry.instance.node(), entry.stage)).collect();
+    let is_acyclic =
+        recursion::check(&checked.calls, &[&roots[..], &[InstanceId::OUTSIDE.node()]].concat(), budget, report);
+    stages::check(&checked.calls, &entries, &exports, &roots, budget, report);
+    is_acyclic
+}
+
+/// Runs the passes that read the module.
+fn finish(
+    Lowered { mut module, mut exports, origins, extensions }: Lowered,
+    sources: &Arc<Sources>,
+    budget: &Budget,
+    report: &mut Report,
+) -> Option<Shader> {
+    validate::check_nesting(&module, report);
+    if report.has_errors() {
+        return None;
+    }
+    uniformity::check(&module, sources, budget, report);
+    fragment::check_depth(&module, report);
+    let costs = fragment::costs(&module);
+    demote::run(&mut module, &mut exports, budget);
+    budget.settle(report);
+    if report.has_errors() {
+        return None;
+    }
+    let info = validate::validate(&module, report)?;
+    Some(Shader { module, info, sources: sources.clone(), warnings: Vec::new(), exports, origins, costs, extensions })
+}

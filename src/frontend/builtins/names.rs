@@ -1,0 +1,62 @@
+//! The names that every file has, besides those in the table of builtins.
+
+use super::{ArrayFunction, Builtin, CONSTANTS};
+use crate::frontend::types::{Texture, Ty};
+
+/// The types that a misspelt name is most likely to mean.
+#[rustfmt::skip]
+pub const COMMON_TYPES: [&str; 26] = [
+    "f32", "f16", "i32", "u32", "bool", "number", "boolean",
+    "vec2", "vec3", "vec4", "vec2i", "vec3i", "vec4i", "vec2u", "vec3u", "vec4u", "mat2", "mat3", "mat4",
+    "array", "atomic", "sampler", "sampler_comparison", "builtin", "location", "Record",
+];
+
+/// The types that say where a top-level declaration lives.
+pub const WRAPPERS: [&str; 4] = ["uniform", "storage", "workgroup", "override"];
+
+const OTHER_TYPES: [&str; 3] = ["immediate", "binding_array", "Array"];
+
+/// A call that no row of the table could describe, since it takes types or is a statement.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intrinsic {
+    Array,
+    Fill,
+    StructuredClone,
+    Discard,
+}
+
+impl Intrinsic {
+    const NAMES: [(&str, Self); 4] = [
+        ("array", Self::Array),
+        ("fill", Self::Fill),
+        ("structuredClone", Self::StructuredClone),
+        ("discard", Self::Discard),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.into_iter().find(|(known, _)| *known == name).map(|(_, intrinsic)| intrinsic)
+    }
+}
+
+/// The names of types, apart from the rarer spellings of scalars, vectors and matrices.
+pub fn types() -> impl Iterator<Item = &'static str> {
+    COMMON_TYPES.into_iter().chain(Texture::NAMES).chain(WRAPPERS).chain(OTHER_TYPES)
+}
+
+/// The functions that are neither constructors nor in the table.
+pub fn other_functions() -> impl Iterator<Item = &'static str> {
+    let folds = ArrayFunction::ALL.iter().filter(|function| !function.is_method).map(|function| function.name);
+    Intrinsic::NAMES.into_iter().map(|(name, _)| name).chain(folds.filter(|name| Builtin::named(name).is_none()))
+}
+
+pub fn is_type(name: &str) -> bool {
+    Ty::numeric(name).is_some() || types().any(|known| known == name)
+}
+
+pub fn is_value(name: &str) -> bool {
+    matches!(name, "undefined" | "Math" | "_")
+        || Ty::numeric(name).is_some()
+        || Builtin::named(name).is_some()
+        || CONSTANTS.iter().any(|constant| constant.is_free && constant.name == name)
+        || other_functions().any(|known| known == name)
+}

@@ -1,0 +1,329 @@
+//! Assignments, and what may be assigned.
+
+use super::accessors::Accessor;
+use super::chains::Chain;
+use super::flow::Path;
+use super::literal::Hint;
+use super::member::Reference;
+use super::names::Usage;
+use super::operators::Operation;
+use super::places::Storage;
+use crate::diagnostic::Diagnostic;
+use crate::frontend::check::Checker;
+use crate::frontend::check::inference::InferredName;
+use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::constant::Const;
+use crate::frontend::errors;
+use crate::frontend::ids::VarId;
+use crate::frontend::syntax::{self, At, NumberLiteral, Target};
+use crate::frontend::tree::{Effects, Kind, Var, VarKind};
+use crate::frontend::types::{Absence, BOOL, BinaryOp, Scalar, Ty};
+use crate::source::Span;
+use swc_ecma_ast::{self as ast, Expr};
+
+/// The left side of an assignment, once its object and its indices are checked.
+pub enum Destination<'a> {
+    Place(Typed<'a>),
+    Accessor(Box<Accessor<'a>>),
+}
+
+impl<'a> Destination<'a> {
+    /// What it is, as far as the type of a value for it goes.
+    pub fn as_typed(&self) -> Typed<'a> {
+        match self {
+            Self::Place(place) => place.clone(),
+            Self::Accessor(accessor) => Typed::stand_in(accessor.stored_type(), accessor.span),
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// What `target` names. It is not narrowed, since any value of its declared type may go there.
+    pub fn reference(&mut self, target: Target<'a>, usage: Usage) -> Reference<'a> {
+        let reference = match target {
+            Target::Name(name) => self.name(name, usage).into(),
+            Target::Member(member) => self.member(member, false, usage, &mut Chain::default()),
+            Target::Super(member) => self.super_member(member, usage),
+            Target::List(_) | Target::Other(_) => self.refuse(errors::not_assignable(target.span())).into(),
+        };
+        match reference {
+            Reference::Operand(operand) => operand.with_span(target.span()).into(),
+            accessor => accessor,
+        }
+    }
+
+    pub fn destination(&mut self, target: Target<'a>, usage: Usage, hint: Hint<'a>) -> Destination<'a> {
+        match self.reference(target, usage) {
+            Reference::Operand(operand) => Destination::Place(self.settle(operand, hint)),
+            Reference::Accessor(accessor) => Destination::Accessor(accessor),
+        }
+    }
+
+    /// Why `target` cannot be written, if it cannot. `by_reference` is for an `@inout` argument.
+    pub fn refusal_to_write(&mut self, target: &Typed<'a>, by_reference: bool) -> Option<Diagnostic> {
+        let (span, (storage, _)) = (target.span, self.storage(target.node));
+        match target.access {
+            _ if target.ty.is_error() => return None,
+            Access::Readonly(declared) => return Some(errors::write_to_readonly_field(span, declared)),
+            Access::Lanes { repeated: true } => return Some(errors::write_to_repeated_lane(span)),
+            Access::Lanes { .. } if by_reference => return Some(errors::reference_to_lane(span)),
+            Access::Returned if by_reference && matches!(storage, Storage::Var(_)) => {}
+            Access::Nothing | Access::Returned => {
+                let is_part =
+                    matches!(self.kind(self.tree().underlying(target.node)), Kind::Part(..) | Kind::Lanes(..));
+                let is_constant = target.constant.is_some() && !by_reference && !is_part;
+                return Some(errors::write_to_computed_value(span, is_constant));
+            }
+            Access::Variable | Access::Part | Access::Column | Access::Lanes { .. } => {}
+        }
+        let is_whole = target.access == Access::Variable;
+        let reaches_in = !is_whole || by_reference;
+        if let Some(id) = self.read_only_memory(target).filter(|_| reaches_in || matches!(storage, Storage::Global(_)))
+        {
+            let global = &self.out.globals[id];
+            self.needs_retry |= global.is_static && self.decisions.add_written_statics(&[global.span]);
+            return (!global.is_static).then(|| global.refuse_write(span));
+        }
+        match storage {
+            Storage::Global(id) if is_whole => {
+                let (global, sources) = (&self.out.globals[id], self.request.sources);
+                // A static or a namespace's variable is a property, which any file may assign.
+                let is_binding = global.name == sources.text(global.span) && !global.is_static;
+                (is_binding && sources.index(global.span) != sources.index(span))
+                    .then(|| errors::write_to_import(span, &global.name))
+            }
+            Storage::Var(id) => {
+                let (var, local) = (&self.out.vars[id], &self.locals[id]);
+                let error = match var.kind {
+                    VarKind::Const if !reaches_in || !local.is_built_here && !var.ty.is_object() => {
+                        errors::write_to_const
+                    }
+                    _ if local.is_frozen && reaches_in => errors::write_to_readonly_variable,
+                    _ if var.ty.is_handle() => errors::write_to_handle,
+                    _ => return None,
+                };
+                Some(error(span, &var.name, var.span))
+            }
+            _ => None,
+        }
+    }
+
+    /// Notes that `target` changes.
+    pub fn note_write(&mut self, target: &Typed<'a>, by_reference: bool) {
+        if target.ty.is_object() {
+            self.involves(Effects::REPLACEMENT);
+        }
+        match self.storage(target.node) {
+            (Storage::Var(id), true) if !self.out.vars[id].is_alias || !target.ty.is_object() => {
+                self.note_assignment(id)
+            }
+            (Storage::Var(id), is_whole) => {
+                let var = &self.out.vars[id];
+                let is_own = var.owner == self.frame.id
+                    && !var.is_alias
+                    && !var.kind.is_reference()
+                    && (var.kind != VarKind::This || self.frame.construction.is_some());
+                self.involves(if is_own { Effects::LOCAL_WRITE } else { Effects::OUTER_WRITE });
+                self.frame.flow.narrowed.retain(|(path, _)| !is_whole || path.var != id);
+            }
+            _ => self.involves(Effects::OUTER_WRITE),
+        }
+        // A reference to an alias is one to the place that it names.
+        let is_elsewhere = |var: &Var| var.kind.is_reference() || var.is_alias && by_reference;
+        if self.named_variable(target).is_none_or(|id| is_elsewhere(&self.out.vars[id])) {
+            self.note_part_assignment(target.ty);
+        }
+    }
+
+    /// Assigns `value`, which is not converted yet. `since` is what has run since `destination` was found.
+    pub fn store(&mut self, destination: Destination<'a>, value: Typed<'a>, since: Effects) -> Typed<'a> {
+        let target = match destination {
+            Destination::Place(target) => target,
+            Destination::Accessor(accessor) => return self.call_setter(*accessor, value),
+        };
+        let (span, variable) = (target.span.to(value.span), self.named_variable(&target));
+        self.frame.flow.unassigned.retain(|var| Some(*var) != variable);
+        if let Some(error) = self.refusal_to_write(&target, false) {
+            self.report(error);
+            return Typed::error(span);
+        }
+        if target.ty.scalar().is_none() && self.out.types.measure(target.ty).holds.pins_to_memory() {
+            return self.refuse(errors::cannot_assign_whole(target.span, &self.show(target.ty)));
+        }
+        let present = Absence::BOTH.without(value.ty.absence());
+        let value = self.coerce(value, target.ty);
+        if target.ty.is_error() {
+            return Typed::error(span);
+        }
+        variable.into_iter().for_each(|id| self.rebind(id));
+        self.note_write(&target, false);
+        let is_still_there = |path: &Path| {
+            let is_replaced = since.contains(Effects::REPLACEMENT) && !path.steps.is_empty();
+            !is_replaced && !(since.writes() && path.terms().next().is_some())
+        };
+        let is_optional = matches!(target.ty, Ty::Optional(..)) || matches!(self.kind(target.node), Kind::Narrowed(_));
+        if let Some(path) = is_optional.then(|| self.path_of(&target)).flatten().filter(is_still_there) {
+            self.frame.flow.exclude(&path, present);
+        }
+        let ty = if value.ty.is_error() { Ty::Error } else { target.ty };
+        self.node(Kind::Assign(target.node, value.node), ty, span)
+    }
+
+    /// Notes that a statement assigns `id` whole, so that an alias needs storage of its own by then.
+    pub fn rebind(&mut self, id: VarId) {
+        if self.out.vars[id].is_alias {
+            self.owner(id).rebound.push(id);
+            self.note_assignment(id);
+        }
+    }
+
+    pub fn assignment(&mut self, assignment: &'a ast::AssignExpr) -> Typed<'a> {
+        use ast::BinaryOp::{LogicalAnd, LogicalOr, NullishCoalescing};
+        let (target, right, span) = (Target::assigned(&assignment.left), &*assignment.right, assignment.at());
+        match (assignment.op.to_update(), target) {
+            (None, Target::Name(name)) if name.sym == "_" && self.lookup(name).is_none() => {
+                let dropped = self.operand(right, Hint::None);
+                if !dropped.ty.is_error() && !syntax::unparenthesized(right).is_call() {
+                    self.report(errors::dropped_value_is_no_call(right.at()));
+                }
+                Typed::void(self.block_of(span, |checker| checker.emit_effect(&dropped)), span)
+            }
+            (None, Target::List(list)) => {
+                Typed::void(self.block_of(span, |checker| checker.assign_list(list, right)), span)
+            }
+            (None, _) => {
+                let destination = self.destination(target, Usage::Write, Hint::None);
+                let hint = self.hint_beside(&destination.as_typed(), Hint::None);
+                let (value, effects) = self.with_effects(|checker| checker.value(right, hint));
+                let destination = self.learn_from(destination, &value);
+                self.store(destination, value, effects)
+            }
+            (Some(op @ (LogicalAnd | LogicalOr | NullishCoalescing)), _) => {
+                self.sequence(|checker| checker.logical_assignment(op, target, right, span))
+            }
+            (Some(op), _) => self.sequence(|checker| checker.compound(checker.operation(op, span), target, right)),
+        }
+    }
+
+    /// Lets a variable that is still open to inference take the type of `value`.
+    pub fn learn_from(&mut self, mut destination: Destination<'a>, value: &Typed<'a>) -> Destination<'a> {
+        if let Destination::Place(target @ Typed { inferred: true, .. }) = &mut destination
+            && let Some(id) = self.named_variable(target)
+        {
+            self.infer(InferredName::Var(id), self.hint_beside(value, Hint::None));
+            target.ty = self.out.vars[id].ty;
+        }
+        destination
+    }
+
+    /// Evaluates a target that is both read and assigned, once. Gives it, and its value now.
+    fn updated(&mut self, target: Target<'a>, hint: Hint<'a>) -> (Destination<'a>, Typed<'a>) {
+        match self.destination(target, Usage::Update, hint) {
+            Destination::Accessor(mut accessor) => {
+                accessor.bound.object = accessor.bound.object.map(|object| self.keep_object(&object));
+                let mut getter = (*accessor).clone();
+                getter.bound.object = getter.bound.object.map(|object| self.again(&object));
+                let current = self.call_getter(getter);
+                (Destination::Accessor(accessor), self.read(current))
+            }
+            Destination::Place(place) => {
+                let is_leaf = matches!(self.kind(place.node), Kind::Local(_) | Kind::Error);
+                let place = if is_leaf { place } else { self.keep(&place) };
+                let current = self.again(&place);
+                let current = self.narrow(current);
+                // What is known to be present is updated in place.
+                let is_present = current.ty != place.ty && !current.ty.absence().is_possible();
+                let place = if is_present { self.narrowed(&place, current.ty) } else { place };
+                let current = self.read(current);
+                (Destination::Place(if current.ty.is_error() { current.clone() } else { place }), current)
+            }
+        }
+    }
+
+    fn compound(&mut self, operation: Operation, target: Target<'a>, right: &'a Expr) -> Typed<'a> {
+        let op = operation.op;
+        let (mut destination, mut current) =
+            self.updated(target, if op.is_bitwise() { Hint::Integer } else { Hint::None });
+        let is_step = self.frame.loop_update.contains(operation.span.start) && NumberLiteral::of(right).is_some();
+        let hint = if op.is_shift() { Hint::Integer } else { self.hint_beside(&current, Hint::None) };
+        let (value, effects) = self.with_effects(|checker| {
+            if is_step { checker.leniently(right, Hint::Type(current.ty)) } else { checker.value(right, hint) }
+        });
+        let value = Typed { inferred: value.inferred || is_step && value.ty == current.ty, ..value };
+        if !op.is_shift() && current.inferred {
+            destination = self.learn_from(destination, &value);
+            current.ty = destination.as_typed().ty;
+        }
+        let mut result = self.combine(operation, &Typed { constant: None, ..current.clone() }, &value);
+        if op == BinaryOp::ZeroFillRShift && !result.ty.is_error() && result.ty != current.ty {
+            result = self.node(Kind::Cast(result.node), current.ty, result.span);
+        }
+        self.store(destination, result, effects)
+    }
+
+    /// `&&=`, `||=` and `??=`, which assign only if the target's value does not decide.
+    fn logical_assignment(&mut self, op: ast::BinaryOp, target: Target<'a>, right: &'a Expr, span: Span) -> Typed<'a> {
+        let tests_presence = op == ast::BinaryOp::NullishCoalescing;
+        let (mut destination, mut current) = self.updated(target, Hint::None);
+        if !tests_presence && self.coerce(current.clone(), BOOL).ty.is_error() {
+            (destination, current) = (Destination::Place(Typed::error(current.span)), Typed::error(current.span));
+        }
+        let mut kept = self.fork();
+        self.optional_path(&current).iter().for_each(|path| kept.exclude(path, Absence::BOTH));
+        let may_run = !tests_presence || current.ty.absence().is_possible();
+        self.frame.flow.reachable &= may_run;
+        let (value, effects) = self.with_effects(|checker| checker.value(right, Hint::Type(current.ty)));
+        let ty = self.out.types.optional(current.ty.present(), value.ty.absence());
+        let is_in_place = matches!(destination, Destination::Place(_)) && ty.is_object() && ty == ty.present();
+        let place = destination.as_typed();
+        let stored = self.store(destination, value, effects);
+        self.frame.flow.join(kept);
+        if stored.ty.is_error() || current.ty.is_error() {
+            return Typed::error(span);
+        }
+        if !may_run {
+            return Typed { access: Access::Nothing, ..self.convert(current, ty) };
+        }
+        let (pin, pinned) = self.pin(&if tests_presence { self.unread(current) } else { current });
+        let test = if tests_presence { self.is_not(pin, Absence::BOTH, span) } else { pin };
+        if is_in_place {
+            // The result is the target's object, and not a copy of it.
+            let (absent, place) = (self.not(test), self.again(&place));
+            self.emit(Kind::If(absent.node, stored.node, None), span);
+            return Typed { access: Access::Nothing, ..self.narrowed(&place, ty) };
+        }
+        let [kept, assigned] = [(pinned.clone(), pinned.ty.present()), (stored, ty)].map(|(arm, known)| {
+            let arm =
+                if arm.ty.absence().without(known.absence()).is_possible() { self.narrowed(&arm, known) } else { arm };
+            let arm = self.read(arm);
+            self.coerce(arm, ty).node
+        });
+        let (accept, reject) = if op == ast::BinaryOp::LogicalAnd { (assigned, kept) } else { (kept, assigned) };
+        self.node(Kind::If(test.node, accept, Some(reject)), ty, span)
+    }
+
+    /// `++` or `--`, which gives the value from before if `gives_old_value`.
+    pub fn update(&mut self, update: &'a ast::UpdateExpr, hint: Hint<'a>, gives_old_value: bool) -> Typed<'a> {
+        let span = update.at();
+        self.sequence(|checker| {
+            // As in `xs[n++]`: where the value is wanted as an integer, so is the variable.
+            let (destination, current) = checker.updated(Target::written(&update.arg), hint);
+            let Typed { ty, inferred, .. } = current;
+            if !matches!(ty, Ty::Error | Ty::Scalar(Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16)) {
+                return checker.refuse(errors::update_of_non_number(span, update.op.as_str(), &checker.show(ty)));
+            }
+            let old = Typed { constant: None, access: Access::Nothing, ..current };
+            let old = if gives_old_value { checker.keep(&old) } else { old };
+            let op = if update.op == ast::UpdateOp::PlusPlus { BinaryOp::Add } else { BinaryOp::Sub };
+            let one = checker.literal(ty, span, Const::Number(1.));
+            let new = checker.node(Kind::Binary(op, old.node, one.node), ty, span);
+            let stored = checker.store(destination, new, Effects::empty());
+            if !gives_old_value || stored.ty.is_error() {
+                return Typed { inferred, ..stored };
+            }
+            checker.emit_effect(&stored);
+            let old = checker.again(&old);
+            Typed { span, ..checker.read(old) }
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Checks an expression of any kind.
+
+use super::literal::Hint;
+use super::names::Usage;
+use super::open::{Form, Operand, Rank};
+use crate::budget::Cost;
+use crate::frontend::builtins::{Builtin, Op};
+use crate::frontend::check::Checker;
+use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::errors;
+use crate::frontend::ids::NodeId;
+use crate::frontend::syntax::{self, At, FunctionSyntax, NumberLiteral};
+use crate::frontend::tree::{Instance, Kind, VarKind};
+use crate::frontend::types::{Absence, BOOL, Ty};
+use crate::source::Span;
+use crate::stack::with_stack;
+use swc_ecma_ast::{self as ast, Expr};
+
+impl<'a> Checker<'a, '_> {
+    /// Checks `expr` as far as it can be without a type from outside. `hint` is for its typed parts.
+    pub fn open(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Operand<'a> {
+        let expr = syntax::unparenthesized(expr);
+        let span = expr.at();
+        if !self.visit(span) {
+            return Typed::error(span).into();
+        }
+        let operand = match expr {
+            Expr::Ident(name) => {
+                let operand = self.name(name, Usage::Read);
+                self.narrow_operand(operand)
+            }
+            Expr::Lit(ast::Lit::Num(number)) => Operand::number(NumberLiteral::new(number), span),
+            _ => with_stack(|| self.dispatch(expr, span, hint)),
+        };
+        if let Operand::Typed(typed) = &operand {
+            self.spend(self.out.types.width(typed.ty), Cost::Step);
+        }
+        operand.with_span(span)
+    }
+
+    /// Checks `expr` without reading it, so it may be a place, a function or a call with no result.
+    pub fn operand(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
+        let operand = self.open(expr, hint);
+        self.settle(operand, hint)
+    }
+
+    pub fn value(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
+        let typed = self.operand(expr, hint);
+        self.read(typed)
+    }
+
+    /// Like [`Self::open`], but what has a type is read.
+    pub fn open_value(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Operand<'a> {
+        match self.open(expr, hint) {
+            Operand::Typed(typed) => self.read(typed).into(),
+            open => open,
+        }
+    }
+
+    pub fn expect(&mut self, expr: &'a Expr, ty: Ty<'a>) -> Typed<'a> {
+        let typed = self.value(expr, Hint::Type(ty));
+        self.coerce(typed, ty)
+    }
+
+    /// Takes the value of `typed`. An object or a texture stays a place.
+    pub fn read(&mut self, typed: Typed<'a>) -> Typed<'a> {
+        match (typed.ty, self.kind(typed.node)) {
+            (Ty::Void | Ty::Function(_) | Ty::Atomic(_), _) => self.refuse_as_value(&typed),
+            (_, Kind::Local(_) | Kind::Global(_)) if typed.constant.is_some() => typed,
+            (ty, kind) if kind.is_place() && !ty.is_object() && !ty.is_handle() && !matches!(ty, Ty::Absent(_)) => {
+                let node = self.known_node(Kind::Read(typed.node), ty, typed.span, typed.constant.clone()).node;
+                Typed { node, ..typed }
+            }
+            _ => typed,
+        }
+    }
+
+    /// The place that `typed` is read from, or else `typed` itself.
+    pub fn unread(&self, typed: Typed<'a>) -> Typed<'a> {
+        if let Kind::Read(node) = self.kind(typed.node) { Typed { node, ..typed } } else { typed }
+    }
+
+    #[cold]
+    fn refuse_as_value(&mut self, typed: &Typed<'a>) -> Typed<'a> {
+        let is_method = |callee: &Instance| {
+            let takes_this = callee.parameters.first().is_some_and(|first| self.out.vars[*first].kind == VarKind::This);
+            takes_this || callee.span.is_built_in()
+        };
+        let error = match (typed.ty, self.outcome(typed.node)) {
+            (Ty::Function(_), _) => errors::function_as_value,
+            (Ty::Atomic(_), _) => errors::atomic_read_directly,
+            (_, Kind::Builtin(Builtin { op: Op::Barrier(_), .. }, _)) => errors::barrier_as_value,
+            (_, Kind::Call(callee, ..)) if is_method(&self.out.instances[callee]) => errors::void_method_as_value,
+            _ => errors::void_as_value,
+        };
+        self.refuse(error(typed.span))
+    }
+
+    /// What `node` comes to, past the nodes that defaults and `?.` put around a call.
+    pub fn outcome(&self, mut node: NodeId) -> Kind {
+        loop {
+            node = match self.kind(node) {
+                Kind::Block(list) if let Some(last) = self.tree()[list].last() => *last,
+                Kind::If(_, inner, _) | Kind::Convert(inner) => inner,
+                other => return other,
+            }
+        }
+    }
+
+    fn dispatch(&mut self, expr: &'a Expr, span: Span, hint: Hint<'a>) -> Operand<'a> {
+        let typed = match expr {
+            Expr::Member(_) | Expr::Call(_) | Expr::New(_) | Expr::OptChain(_) => return self.chain(expr, hint).0,
+            Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => return Operand::number(number, span),
+            Expr::Unary(_) | Expr::Bin(_) if let Some(condition) = self.narrowing_test(expr) => condition.typed,
+            Expr::Unary(unary) => return self.unary(unary, hint),
+            Expr::Bin(binary) => return self.binary(binary, hint),
+            Expr::Cond(conditional) => return self.conditional(conditional, hint),
+            Expr::TsConstAssertion(inner) => return self.open(&inner.expr, hint),
+            Expr::Lit(ast::Lit::Str(string)) => {
+                return Operand::open(Rank::Typed, span, Form::Key(syntax::text(string)));
+            }
+            Expr::Lit(ast::Lit::Bool(literal)) => self.literal(BOOL, span, literal.value),
+            Expr::Lit(ast::Lit::Null(_)) => self.node(Kind::Nothing, Ty::Absent(Absence::NULL), span),
+            Expr::This(_) => self.this(span),
+            Expr::Array(list) => self.list(list, hint),
+            Expr::Object(object) => self.object_literal(object, hint),
+            Expr::Assign(assignment) => self.assignment(assignment),
+            Expr::Update(update) => self.update(update, hint, !update.prefix),
+            Expr::SuperProp(member) => {
+                let reference = self.super_member(member, Usage::Read);
+                let operand = self.get(reference);
+                self.settle(operand, Hint::None)
+            }
+            Expr::Seq(ast::SeqExpr { exprs, .. }) => self.sequence(|checker| {
+                exprs[..exprs.len() - 1].iter().for_each(|earlier| checker.effect(earlier));
+                Typed { constant: None, access: Access::Nothing, ..checker.value(&exprs[exprs.len() - 1], hint) }
+            }),
+            Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. })
+            | Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, type_ann, .. })
+            | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => self.claim_type(expr, type_ann),
+            Expr::TsNonNull(inner) => match self.operand(&inner.expr, hint) {
+                typed if typed.ty.absence().is_possible() => self.refuse(errors::non_null_assertion(span)),
+                typed => typed,
+            },
+            _ => match FunctionSyntax::expression(expr) {
+                Some(function) => {
+                    let callable = self.closure("callback", span, function, None);
+                    self.node(Kind::Nothing, Ty::Function(callable), span)
+                }
+                None => self.javascript_only(expr),
+            },
+        };
+        typed.into()
+    }
+
+    fn javascript_only(&mut self, expr: &Expr) -> Typed<'a> {
+        let error = match expr {
+            Expr::Tpl(_) | Expr::TaggedTpl(_) => errors::template_string,
+            Expr::Lit(ast::Lit::BigInt(_)) => errors::bigint_literal,
+            Expr::Lit(_) => errors::regular_expression,
+            Expr::Await(_) | Expr::Yield(_) => errors::await_or_yield,
+            Expr::Class(_) => errors::class_expression,
+            Expr::TsInstantiation(_) => errors::type_arguments_without_call,
+            _ => errors::javascript_expression,
+        };
+        self.refuse(error(expr.at()))
+    }
+
+    fn claim_type(&mut self, expr: &'a Expr, written: &'a ast::TsType) -> Typed<'a> {
+        let ty = self.annotation(written);
+        let typed = self.value(expr, Hint::Type(ty));
+        if ty.is_error() || typed.ty.is_error() {
+            return Typed::error(typed.span);
+        }
+        if typed.ty.fits(ty) || typed.ty == ty.present() {
+            return Typed { inferred: false, access: Access::Nothing, ..typed };
+        }
+        let (found, wanted) = (self.show(typed.ty), self.show(ty));
+        self.refuse(errors::claim_cannot_convert(typed.span.to(written.at()), &found, &wanted, ty))
+    }
+}

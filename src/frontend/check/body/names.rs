@@ -1,0 +1,135 @@
+//! Names as expressions: variables, globals, functions and `this`.
+
+use super::literal::Hint;
+use super::open::{Form, Operand, Rank};
+use crate::frontend::builtins::{Builtin, CONSTANTS, Intrinsic, Restricted};
+use crate::frontend::check::Checker;
+use crate::frontend::check::inference::{Inference, InferredName};
+use crate::frontend::check::scope::Symbol;
+use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::constant::Const;
+use crate::frontend::errors;
+use crate::frontend::errors::Sought;
+use crate::frontend::ids::{GlobalId, VarId};
+use crate::frontend::syntax::{At, NumberLiteral};
+use crate::frontend::tree::{GlobalKind, Kind, Var, VarKind};
+use crate::frontend::types::{Callable, I32, Ty};
+use crate::source::Span;
+use swc_atoms::Atom;
+use swc_ecma_ast as ast;
+
+/// What the code around a name or a member does with it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Usage {
+    Read,
+    Write,
+    /// Both, as `+=` does.
+    Update,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub fn this(&mut self, span: Span) -> Typed<'a> {
+        match self.this_symbol() {
+            Some(Symbol::Var(_)) if self.frame.construction.is_some_and(|built| !built.is_ready) => {
+                self.refuse(errors::this_before_super(span))
+            }
+            Some(Symbol::Var(this)) => self.variable(this, span),
+            Some(_) => self.refuse(errors::static_this_as_value(span)),
+            None => self.refuse(errors::this_outside_method(span)),
+        }
+    }
+
+    pub fn name(&mut self, name: &'a ast::Ident, usage: Usage) -> Operand<'a> {
+        let (text, span) = (name.sym.as_str(), name.at());
+        if let Some(symbol) = self.lookup(name) {
+            return self.symbol(symbol, text, span, usage);
+        }
+        if let Some(constant) = CONSTANTS.iter().find(|constant| constant.is_free && constant.name == text) {
+            return Operand::number(NumberLiteral { value: constant.value, is_integer: false }, span);
+        }
+        let typed = match Builtin::named(text) {
+            Some(forms) => self.node(Kind::Nothing, Ty::Function(Callable::Builtin(forms[0].name)), span),
+            None if text == "undefined" => self.undefined(span),
+            None if Intrinsic::named(text) == Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(span)),
+            None => {
+                self.report_unknown(Sought::Value, &name.sym, span);
+                Typed::error(span)
+            }
+        };
+        typed.into()
+    }
+
+    pub fn symbol(&mut self, symbol: Symbol<'a>, name: &str, span: Span, usage: Usage) -> Operand<'a> {
+        let typed = match symbol {
+            Symbol::Var(var) => {
+                if usage != Usage::Write {
+                    self.require_assigned(var, span);
+                }
+                return self.mention(InferredName::Var(var), span);
+            }
+            Symbol::Global(global) => return self.global(global, span),
+            Symbol::EnumMember(value) => self.literal(I32, span, Const::Number(value.into())),
+            Symbol::Function(callable, _) => self.node(Kind::Nothing, Ty::Function(callable), span),
+            Symbol::Failed => Typed::error(span),
+            Symbol::Pending(declared) => self.refuse(errors::used_before_declaration(span, name, declared)),
+            Symbol::Entry(_) => self.refuse(errors::entry_as_value(span, name)),
+            Symbol::Brand => self.refuse(errors::symbol_as_value(span, name)),
+            Symbol::Namespace(scope) if self.program.is_file(scope) => self.refuse(errors::module_as_value(span, name)),
+            _ => self.refuse(errors::name_is_not_a_value(span, name)),
+        };
+        typed.into()
+    }
+
+    /// A name whose uses have yet to decide its type is open, like the literal that it started from.
+    fn mention(&mut self, name: InferredName, span: Span) -> Operand<'a> {
+        match self.inference(name).map(Inference::rank) {
+            None | Some(Rank::Typed) => self.name_node(name, span).into(),
+            Some(rank) => Operand::open(rank, span, Form::Name(name, Access::Variable)),
+        }
+    }
+
+    pub fn settle_name(&mut self, name: InferredName, span: Span, hint: Hint<'a>) -> Typed<'a> {
+        self.infer(name, hint);
+        self.name_node(name, span)
+    }
+
+    fn name_node(&mut self, name: InferredName, span: Span) -> Typed<'a> {
+        let id = match name {
+            InferredName::Var(id) => return self.variable(id, span),
+            InferredName::Global(id) => id,
+        };
+        let global = &self.out.globals[id];
+        let constant = if let GlobalKind::Constant(value) = &global.kind { Some(value.clone()) } else { None };
+        let typed = self.known_node(Kind::Global(id), global.ty, span, constant);
+        Typed { access: Access::Variable, inferred: self.inference(name).is_some(), ..typed }
+    }
+
+    /// The place of a variable, with the type that it has now.
+    pub fn variable(&mut self, id: VarId, span: Span) -> Typed<'a> {
+        let Var { ty, kind, ref constant, .. } = self.out.vars[id];
+        let typed = self.known_node(Kind::Local(id), ty, span, constant.clone());
+        if typed.constant.is_none() {
+            self.capture(id, false);
+        }
+        let access = if kind == VarKind::This { Access::Returned } else { Access::Variable };
+        Typed { access, inferred: self.locals[id].inference.is_some(), ..typed }
+    }
+
+    fn global(&mut self, id: GlobalId, span: Span) -> Operand<'a> {
+        let global = &self.out.globals[id];
+        let writes = |access| access != naga::StorageAccess::LOAD;
+        let writes_texels = matches!(global.ty, Ty::Texture(texture) if texture.access().is_some_and(writes));
+        let (name, declared) = (global.name.as_str(), global.span);
+        match global.kind {
+            GlobalKind::Workgroup => self.restrict(Restricted::WorkgroupMemory, Atom::new(name), span),
+            _ if global.is_shared() || writes_texels => {
+                self.restrict(Restricted::WritableResource, Atom::new(name), span)
+            }
+            GlobalKind::Constant(_) if declared.start > span.start && self.is_initializing(span, declared) => {
+                return self.refuse(errors::used_before_declaration(span, name, declared)).into();
+            }
+            _ => {}
+        }
+        self.mention(InferredName::Global(id), span)
+    }
+}

@@ -1,0 +1,278 @@
+//! Evaluates the arguments of a call against its parameters, inferring type arguments on the way.
+
+use super::inputs::{Arity, Input, Inputs};
+use crate::Few;
+use crate::frontend::check::Checker;
+use crate::frontend::check::body::member::Reference;
+use crate::frontend::check::body::names::Usage;
+use crate::frontend::check::body::open::Operand;
+use crate::frontend::check::items::function::{Header, ParameterType};
+use crate::frontend::check::scope::Symbol;
+use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::check::types::annotation::thawed;
+use crate::frontend::errors;
+use crate::frontend::syntax::{self, FunctionSyntax, Target};
+use crate::frontend::tree::VarKind;
+use crate::frontend::types::{Callable, Signature, Ty};
+use crate::source::Span;
+use std::rc::Rc;
+use swc_ecma_ast::Expr;
+
+/// The parameters of the function being called.
+#[derive(Clone, Copy)]
+pub struct Parameters<'p, 'a, 'r> {
+    pub arity: Arity<'p>,
+    pub headers: Headers<'p, 'a, 'r>,
+    /// Those after the header's, whose arguments are dropped.
+    pub dropped: &'p [ParameterType<'a>],
+}
+
+/// Gives the header for type arguments as far as they are known.
+type Headers<'h, 'a, 'r> = &'h dyn Fn(&mut Checker<'a, 'r>, &[Ty<'a>]) -> Option<Rc<Header<'a>>>;
+
+/// An argument that has its type.
+struct Evaluated<'a> {
+    typed: Typed<'a>,
+    /// Whether its parameter's type was still being inferred, so that it has not been passed yet.
+    was_open: bool,
+}
+
+/// Whether some of these type arguments are placeholders.
+pub fn is_inferring(bound: &[Ty]) -> bool {
+    bound.iter().any(|ty| matches!(ty, Ty::Parameter(_)))
+}
+
+impl<'a, 'r> Checker<'a, 'r> {
+    /// Checks `inputs` from left to right. `bound` holds the type arguments, with placeholders for
+    /// those to infer.
+    pub fn evaluate(
+        &mut self,
+        mut inputs: Inputs<'a>,
+        callee: Parameters<'_, 'a, 'r>,
+        bound: &mut [Ty<'a>],
+    ) -> Option<Few<Typed<'a>>> {
+        if is_inferring(bound) {
+            return self.evaluate_inferring(inputs, callee, bound);
+        }
+        let (header, mut arguments) = ((callee.headers)(self, bound)?, Few::new());
+        while let Some((index, input)) = self.next_input(&mut inputs, callee.arity).ok()? {
+            let parameter = *header.parameters.iter().chain(callee.dropped).nth(index)?;
+            let operand = self.argument(input, parameter);
+            let typed = self.settle_argument(operand, parameter);
+            arguments.push(self.pass(typed, parameter));
+        }
+        Some(arguments)
+    }
+
+    fn evaluate_inferring(
+        &mut self,
+        mut inputs: Inputs<'a>,
+        callee: Parameters<'_, 'a, 'r>,
+        bound: &mut [Ty<'a>],
+    ) -> Option<Few<Typed<'a>>> {
+        let header = (callee.headers)(self, bound)?;
+        for (index, expr) in inputs.upcoming() {
+            self.learn_from_callback(expr, header.parameters.get(index).and_then(|parameter| parameter.ty), bound);
+        }
+        let (mut evaluated, mut waiting) = (Few::new(), Vec::new());
+        while let Some((index, input)) = self.next_input(&mut inputs, callee.arity).ok()? {
+            let (parameter, pattern) = self.parameter_so_far(index, callee, bound)?;
+            match self.argument(input, parameter) {
+                // A literal waits for the arguments that have a type to give it.
+                operand if operand.waits() => waiting.push((index, operand)),
+                operand => evaluated.push((index, self.infer_from(operand, parameter, pattern, bound))),
+            }
+        }
+        waiting.sort_by_key(|(_, operand)| std::cmp::Reverse(operand.rank()));
+        for (index, operand) in waiting {
+            let (parameter, pattern) = self.parameter_so_far(index, callee, bound)?;
+            evaluated.push((index, self.infer_from(operand, parameter, pattern, bound)));
+        }
+        evaluated.sort_by_key(|(index, _)| *index);
+        for (index, Evaluated { typed, .. }) in evaluated.iter_mut().filter(|(_, argument)| argument.was_open) {
+            if let (Some(Ty::Signature(signature)), Ty::Function(callable)) =
+                ((callee.headers)(self, bound)?.parameters[*index].ty, typed.ty)
+            {
+                self.infer_from_result(typed, callable, signature, bound);
+            }
+        }
+        if bound.contains(&Ty::Error) {
+            return None;
+        }
+        let header = (callee.headers)(self, bound)?;
+        let finish = |(index, Evaluated { typed, was_open }): (usize, Evaluated<'a>)| match header.parameters.get(index)
+        {
+            Some(parameter) if was_open && !parameter.ty.is_some_and(|ty| self.is_open(ty)) => {
+                self.pass(typed, *parameter)
+            }
+            _ => typed,
+        };
+        Some(evaluated.into_iter().map(finish).collect())
+    }
+
+    /// The parameter at `index` as a guide to its argument, and its type if that mentions a placeholder.
+    fn parameter_so_far(
+        &mut self,
+        index: usize,
+        callee: Parameters<'_, 'a, 'r>,
+        bound: &[Ty<'a>],
+    ) -> Option<(ParameterType<'a>, Option<Ty<'a>>)> {
+        let parameter = *(callee.headers)(self, bound)?.parameters.iter().chain(callee.dropped).nth(index)?;
+        let pattern = parameter.ty.filter(|ty| is_inferring(bound) && self.is_open(*ty));
+        let ty = parameter.ty.filter(|ty| pattern.is_none() || matches!(ty, Ty::Signature(_)));
+        Some((ParameterType { ty, ..parameter }, pattern))
+    }
+
+    fn infer_from(
+        &mut self,
+        operand: Operand<'a>,
+        parameter: ParameterType<'a>,
+        pattern: Option<Ty<'a>>,
+        bound: &mut [Ty<'a>],
+    ) -> Evaluated<'a> {
+        let typed = self.settle_argument(operand, parameter);
+        let Some(pattern) = pattern else { return Evaluated { typed: self.pass(typed, parameter), was_open: false } };
+        if !parameter.takes_default(typed.ty) {
+            self.unify(pattern, typed.ty, bound);
+        }
+        Evaluated { typed, was_open: true }
+    }
+
+    /// Binds the placeholders in the result of `signature` to what the `callback` returns.
+    fn infer_from_result(
+        &mut self,
+        callback: &mut Typed<'a>,
+        callable: Callable,
+        signature: &'a Signature<'a>,
+        bound: &mut [Ty<'a>],
+    ) {
+        let span = callback.span;
+        let result =
+            match self.check_fit(callable, signature, span).then(|| self.result_through(callable, signature, span)) {
+                Some(Some(Ty::Void)) if matches!(signature.result, Ty::Parameter(_)) => {
+                    *callback = self.refuse(errors::callback_returns_nothing(span));
+                    None
+                }
+                Some(result) => result,
+                None => {
+                    *callback = Typed::error(span);
+                    None
+                }
+            };
+        self.unify(signature.result, result.unwrap_or(Ty::Error), bound);
+    }
+
+    /// The annotations of a callback's parameters are the firmest news about type arguments.
+    fn learn_from_callback(&mut self, expr: &'a Expr, parameter: Option<Ty<'a>>, bound: &mut [Ty<'a>]) {
+        let Some(Ty::Signature(signature)) = parameter else { return };
+        let annotated: Vec<_> = match FunctionSyntax::expression(expr) {
+            Some(function) if function.type_parameters.is_empty() => function
+                .parameters
+                .iter()
+                .map(|parameter| parameter.ty.map(|written| self.annotation(thawed(written).0)))
+                .collect(),
+            _ => match self.path(expr) {
+                Some(Symbol::Function(Callable::Declared(function), _))
+                    if self.functions[function].syntax.type_parameters.is_empty() =>
+                {
+                    self.header(function, &[]).parameters.iter().map(|parameter| parameter.ty).collect()
+                }
+                _ => return,
+            },
+        };
+        // Only a parameter that is also the result, as an accumulator is, has no better source.
+        for (pattern, ty) in
+            signature.parameters.iter().zip(annotated).filter(|(pattern, _)| **pattern == signature.result)
+        {
+            self.unify(*pattern, ty.unwrap_or(Ty::Parameter(0)), bound);
+        }
+    }
+
+    /// Checks an argument as far as it can be before its parameter's type is certain.
+    pub fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Operand<'a> {
+        let expr = match input {
+            Input::Ready(typed) if parameter.kind.is_reference() => return self.unread(typed).into(),
+            Input::Ready(typed) => return typed.into(),
+            Input::Written(expr) if !parameter.kind.is_reference() => return self.open(expr, parameter.hint()),
+            Input::Written(expr) => expr,
+        };
+        let reference = match Target::expression(expr) {
+            Target::Other(_) => {
+                let typed = self.operand(expr, parameter.hint());
+                let is_this = syntax::unparenthesized(expr).is_this();
+                Typed { access: if is_this { typed.access } else { Access::Nothing }, ..typed }.into()
+            }
+            name @ Target::Name(_) if parameter.kind == VarKind::Inout => self.reference(name, Usage::Update),
+            target => self.reference(target, Usage::Write),
+        };
+        match reference {
+            Reference::Operand(operand) => operand,
+            Reference::Accessor(accessor) => Typed::stand_in(accessor.stored_type(), accessor.span).into(),
+        }
+    }
+
+    /// Gives an argument its type, and reads it unless the parameter takes a place or a function.
+    pub fn settle_argument(&mut self, operand: Operand<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
+        let typed = self.settle(operand, parameter.hint());
+        let takes_function = matches!(parameter.ty, Some(Ty::Signature(_) | Ty::Error));
+        if parameter.kind.is_reference() || takes_function { typed } else { self.read(typed) }
+    }
+
+    /// Passes each argument that `header` has a parameter for.
+    pub fn pass_all(&mut self, arguments: Few<Typed<'a>>, header: &Header<'a>) -> Few<Typed<'a>> {
+        let pass = |(index, typed)| match header.parameters.get(index) {
+            Some(parameter) => self.pass(typed, *parameter),
+            None => typed,
+        };
+        arguments.into_iter().enumerate().map(pass).collect()
+    }
+
+    /// Checks the arguments of a call that sees only the function type `signature`.
+    pub fn evaluate_through(
+        &mut self,
+        name: &str,
+        signature: &'a Signature<'a>,
+        inputs: Inputs<'a>,
+        span: Span,
+    ) -> Option<Few<Typed<'a>>> {
+        let parameters = signature.parameters.iter().map(|ty| ParameterType::plain(*ty)).collect();
+        let header = Rc::new(Header { scope: self.frame.scope, parameters });
+        let arity = Arity::new(name, signature.required, signature.parameters.len(), span);
+        self.evaluate(inputs, Parameters { arity, headers: &|_, _| Some(header.clone()), dropped: &[] }, &mut [])
+    }
+
+    /// Checks an evaluated argument against its parameter.
+    pub fn pass(&mut self, typed: Typed<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
+        let (Some(ty), span) = (parameter.ty, typed.span) else { return typed };
+        match (ty, typed.ty) {
+            (Ty::Error, _) | (_, Ty::Error) => Typed::error(span),
+            (_, given) if parameter.takes_default(given) => typed,
+            (Ty::Signature(signature), Ty::Function(callable)) => {
+                let result =
+                    self.check_fit(callable, signature, span).then(|| self.result_through(callable, signature, span));
+                match result {
+                    Some(Some(result)) if signature.result != Ty::Void && !self.converts(result, signature.result) => {
+                        self.refuse(errors::callback_returns_wrong_type(
+                            span,
+                            &self.show(result),
+                            &self.show(signature.result),
+                        ))
+                    }
+                    Some(_) => typed,
+                    None => Typed::error(span),
+                }
+            }
+            _ if parameter.kind == VarKind::Parameter => self.coerce(typed, ty),
+            _ => {
+                if let Some(refusal) = self.refusal_to_write(&typed, true) {
+                    self.report(errors::reference_is_not_writable(refusal));
+                    return Typed::error(span);
+                }
+                if !typed.ty.fits(ty) {
+                    return self.refuse(errors::reference_has_wrong_type(span, &self.show(ty), &self.show(typed.ty)));
+                }
+                typed
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Decides what is checked: all of the compiled file, and whatever that reaches.
+
+use super::classes::MemberKind;
+use super::function::MemberRole;
+use crate::budget::Cost;
+use crate::frontend::check::Checker;
+use crate::frontend::check::call::instance::This;
+use crate::frontend::check::interface::ports::Ports;
+use crate::frontend::check::scope::Symbol;
+use crate::frontend::errors;
+use crate::frontend::ids::{ClassId, FunctionId, InstanceId};
+use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
+use crate::frontend::tree::GlobalKind;
+use crate::frontend::types::{Callable, Signature, Ty};
+use crate::limits;
+use crate::source::Span;
+use indexmap::IndexMap;
+use petgraph::visit::{Dfs, EdgeFiltered};
+use rustc_hash::FxBuildHasher;
+use swc_atoms::Atom;
+
+impl<'a> Checker<'a, '_> {
+    pub fn check_program(&mut self) {
+        let program = self.program;
+        let root = program.root;
+        program.failed_stars().for_each(|failure| self.report_failure(failure));
+        // Each item to check, with the name under which the module keeps it, if it does.
+        let own = program.items.iter().filter(|(_, item)| root.span.contains(item.span.start));
+        let mut items: IndexMap<_, Option<Atom>, FxBuildHasher> =
+            own.map(|(id, item)| (id, item.exported.then(|| self.full_name(item)))).collect();
+        for (scope, (space, name)) in
+            [root.scope, root.exports].into_iter().flat_map(|scope| program.names(scope).map(move |name| (scope, name)))
+        {
+            match program.member(scope, name, space) {
+                Some(Declared::Item(item)) if scope == root.exports => {
+                    let name = if name == "default" { &program.items[item].name } else { name };
+                    items.entry(item).or_default().get_or_insert(name.clone());
+                }
+                Some(Declared::Failed(failure)) => self.report_failure(failure),
+                _ => {}
+            }
+        }
+        let ports: Vec<_> =
+            items.into_iter().filter_map(|(item, export)| self.check_item(&program.items[item], export)).collect();
+        self.refuse_excess();
+        self.bind_interfaces(ports);
+        self.assign_slots();
+        self.check_defines();
+        if !self.exhausted {
+            self.refuse_unclaimed_decorators();
+            self.refuse_hidden_spreads();
+            self.check_unchecked_names();
+        }
+        self.gather_reports();
+    }
+
+    /// Refuses more entries or globals than the later stages can take.
+    fn refuse_excess(&mut self) {
+        let globals = self.out.globals.iter().map(|(_, global)| global);
+        let global = globals.filter(|global| !matches!(global.kind, GlobalKind::Constant(_))).nth(limits::GLOBALS);
+        let error = match (self.out.entries.get(limits::ENTRIES), global) {
+            (Some(entry), _) => errors::too_many_entries(entry.span),
+            (_, Some(global)) => errors::too_many_globals(global.span),
+            _ => return,
+        };
+        self.report_lasting(error);
+    }
+
+    fn full_name(&self, item: &Item<'a>) -> Atom {
+        match self.prefix(item.scope) {
+            "" => item.name.clone(),
+            prefix => [prefix, &item.name].concat().into(),
+        }
+    }
+
+    pub fn is_exported(&self, item: &Item<'a>) -> bool {
+        let exports = self.program.root.exports;
+        let names = self.program.names(exports).take_while(|_| self.spend(1, Cost::Item));
+        let mut exported = names.filter_map(|(space, name)| self.program.member(exports, name, space));
+        exported.any(|found| matches!(found, Declared::Item(id) if std::ptr::eq(&self.program.items[id], item)))
+    }
+
+    fn check_item(&mut self, item: &'a Item<'a>, export: Option<Atom>) -> Option<Ports<'a>> {
+        if matches!(item.kind, ItemKind::Interface(_) | ItemKind::Alias(_)) {
+            return None;
+        }
+        self.frame.scope = item.scope;
+        match self.item_value(item, item.span) {
+            Symbol::Entry(entry) => return self.check_entry(entry),
+            Symbol::Function(Callable::Declared(function), through) => {
+                let instance = self.check_root(function, This::None, through);
+                self.out.exports.extend(instance.zip(export));
+            }
+            Symbol::Class(class) if !self.classes[class].is_mixin => self.check_class(class, export.is_some()),
+            _ => {}
+        }
+        None
+    }
+
+    fn check_root(
+        &mut self,
+        function: FunctionId,
+        this: This,
+        through: Option<&'a Signature<'a>>,
+    ) -> Option<InstanceId> {
+        let instance = self.check_alone(function, this, through)?;
+        Some(*self.out.roots.push_mut(instance))
+    }
+
+    fn check_class(&mut self, class: ClassId, is_exported: bool) {
+        let ty = self.classes[class].type_parameters.is_empty().then(|| self.class_type(class, Vec::new()));
+        let object = if let Some(Ty::Struct(id)) = ty { Some(id) } else { None };
+        if let Some(id) = object {
+            self.check_implements(class, Ty::Struct(id));
+            let holds = self.out.types.measure(Ty::Struct(id)).holds;
+            self.out.exported_types.extend(
+                (is_exported && !self.out.types.structs[id].fields.is_empty() && !holds.misplaced_array)
+                    .then_some(Ty::Struct(id)),
+            );
+            if let Some(constructor) = self.constructor(id) {
+                self.check_root(
+                    constructor,
+                    if holds.pins_to_memory() { This::Object(id) } else { This::New(id) },
+                    None,
+                );
+            }
+        }
+        for ((name, is_static), member) in self.own_members(class) {
+            let Some(this) = (if is_static { Some(This::Class(class)) } else { object.map(This::Object) }) else {
+                continue;
+            };
+            match &member.kind {
+                MemberKind::Field(_) if is_static => _ = self.static_field(class, &name),
+                MemberKind::Method(syntax) | MemberKind::FunctionField(syntax, None) => {
+                    let function = self.member_function(class, this, &name, member.span, syntax, MemberRole::Method);
+                    self.check_root(function, this, None);
+                }
+                MemberKind::Accessor(_) => {
+                    for (function, through) in self.accessor_halves(class, this, &name).into_iter().flatten() {
+                        self.check_root(function, this, through);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn check_defines(&mut self) {
+        let root = self.program.root;
+        let replaceable = self.out.globals.iter().map(|(_, global)| global).filter(|global| {
+            matches!((&global.kind, global.ty), (GlobalKind::Constant(_), Ty::Scalar(_)))
+                && root.span.contains(global.span.start)
+        });
+        let names: Vec<_> = replaceable.map(|global| global.name.clone()).collect();
+        for name in self.request.defines.keys().filter(|name| !names.contains(name)) {
+            let declared = self
+                .program
+                .member(root.scope, &name.as_str().into(), Space::Value)
+                .map(|declared| self.declared(declared));
+            let span = match declared {
+                Some(Symbol::Item(item)) if matches!(self.item_value(item, item.span), Symbol::Failed) => continue,
+                Some(Symbol::Item(item)) => item.span,
+                _ => Span::new(root.span.start, root.span.start),
+            };
+            let near = self.nearest(name, &names);
+            self.report_lasting(errors::define_names_no_constant(span, name, near));
+        }
+    }
+
+    /// Collects the mistakes of the instances that the final attempt at each function still calls.
+    fn gather_reports(&mut self) {
+        let outside = InstanceId::OUTSIDE;
+        self.lasting.0.append(&mut self.frame.notes.report.0);
+        for (callee, call) in std::mem::take(&mut self.frame.calls) {
+            self.out.calls.add_edge(outside.node(), callee.node(), call);
+        }
+        for instance in self.out.live_instances() {
+            self.lasting.0.append(&mut self.notes[instance].report.0);
+        }
+        let running = EdgeFiltered::from_fn(&self.out.calls, |call| !call.weight().dropped);
+        let mut walk = Dfs::empty(&running);
+        walk.stack.extend(
+            self.out
+                .entries
+                .iter()
+                .map(|entry| entry.instance)
+                .chain(self.out.exports.iter().map(|(export, _)| *export))
+                .map(InstanceId::node),
+        );
+        while let Some(node) = walk.next(&running) {
+            self.lasting.0.extend(self.notes[InstanceId::of_node(node)].if_emitted.take().map(|error| *error));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The arena that holds one instance's nodes, and the order in which they run.
+
+use super::node::{Kind, List, Loop, Node};
+use crate::frontend::constant::Const;
+use crate::frontend::ids::{ConstId, Id, LabelId, NodeId, Table, TyId};
+use crate::source::Span;
+use std::ops::{Index, IndexMut};
+
+/// The arena may also hold nodes that the checker made and dropped. Only [`Body::root`] and what
+/// lies below it count.
+#[derive(Default)]
+pub struct Body {
+    /// The first is left out, since it is always [`MISTAKE`].
+    nodes: Vec<Node>,
+    lists: Vec<NodeId>,
+    constants: Table<ConstId, Const>,
+    labels: usize,
+    pub root: NodeId,
+}
+
+/// What the default [`NodeId`] names in every body.
+static MISTAKE: Node = Node { kind: Kind::Error, ty: TyId::FIRST, value: None, span: Span::new(0, 0) };
+
+impl Index<NodeId> for Body {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        id.index().checked_sub(1).map_or(&MISTAKE, |index| &self.nodes[index])
+    }
+}
+
+impl IndexMut<NodeId> for Body {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.index() - 1]
+    }
+}
+
+impl Index<List> for Body {
+    type Output = [NodeId];
+
+    fn index(&self, list: List) -> &[NodeId] {
+        &self.lists[list.start as usize..list.end as usize]
+    }
+}
+
+impl Body {
+    pub fn add(&mut self, kind: Kind, ty: TyId, span: Span, value: Option<Const>) -> NodeId {
+        let value = value.map(|value| self.constants.push(value));
+        self.nodes.push(Node { kind, ty, value, span });
+        NodeId::new(self.nodes.len())
+    }
+
+    pub fn list(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> List {
+        let start = self.lists.len() as u32;
+        self.lists.extend(nodes);
+        List { start, end: self.lists.len() as u32 }
+    }
+
+    pub fn new_label(&mut self) -> LabelId {
+        self.labels += 1;
+        LabelId::new(self.labels - 1)
+    }
+
+    pub fn label_count(&self) -> usize {
+        self.labels
+    }
+
+    pub fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(nodes);
+        self.lists.reserve(nodes / 2);
+        self.constants.reserve(nodes / 4);
+    }
+
+    /// Bodies are most of a large program's memory.
+    pub fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.lists.shrink_to_fit();
+        self.constants.shrink_to_fit();
+    }
+
+    pub fn constant(&self, id: NodeId) -> Option<&Const> {
+        self[id].value.map(|value| &self.constants[value])
+    }
+
+    pub fn number(&self, id: NodeId) -> Option<f64> {
+        self.constant(id)?.number()
+    }
+
+    /// The node that `id` only reads or pins.
+    pub fn underlying(&self, mut id: NodeId) -> NodeId {
+        while let Kind::Read(inner) | Kind::Pin(inner) | Kind::Pinned(inner) = self[id].kind {
+            id = inner;
+        }
+        id
+    }
+
+    /// Gives `visit` the children of `id`, in the order in which they run.
+    pub fn for_each_child(&self, id: NodeId, mut visit: impl FnMut(NodeId)) {
+        use Kind::*;
+        let mut each = |children: &[Option<NodeId>]| children.iter().flatten().copied().for_each(&mut visit);
+        match self[id].kind {
+            Local(_) | Global(_) | Pinned(_) | Literal | Nothing | Detach(_) | Break(_) | Continue(_) => {}
+            Discard | Error => {}
+            Part(only, _) | Lanes(only, _) | Narrowed(only) | Pin(only) | Read(only) | Length(only) => visit(only),
+            IsNot(only, _) | Unary(_, only) | Cast(only) | Convert(only) | Fill(only) | Field(_, only) => visit(only),
+            ShallowCopy(only) | DeepCopy(only) | Alias(_, only) | Labeled(_, only) => visit(only),
+            Let(_, value) | Return(value) => each(&[value]),
+            Index(first, second) | Binary(_, first, second) | Assign(first, second) => {
+                each(&[Some(first), Some(second)]);
+            }
+            Select(test, accept, reject) => each(&[Some(test), Some(accept), Some(reject)]),
+            If(test, accept, reject) => each(&[Some(test), Some(accept), reject]),
+            Clause { label, body, .. } => each(&[label, body]),
+            Loop(self::Loop { test, tests_last: false, body, step, .. }) => each(&[test, Some(body), step]),
+            Loop(self::Loop { test, tests_last: true, body, step, .. }) => each(&[Some(body), step, test]),
+            Compose(list) | Object(list) | Builtin(_, list) | Call(_, list, _) | Block(list) => {
+                self[list].iter().copied().for_each(visit);
+            }
+            Switch(_, selector, clauses) => std::iter::once(selector).chain(self[clauses].to_vec()).for_each(visit),
+        }
+    }
+
+    /// `id` and all the nodes below it, each before its children, and those in the order they run.
+    pub fn descendants(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut pending = vec![id];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            let first_child = pending.len();
+            self.for_each_child(next, |child| pending.push(child));
+            pending[first_child..].reverse();
+            Some(next)
+        })
+    }
+}

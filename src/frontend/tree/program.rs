@@ -1,0 +1,202 @@
+//! A checked program: its instances, their variables, its globals and its entry points.
+
+use super::body::Body;
+use super::calls::CallGraph;
+use crate::diagnostic::Diagnostic;
+use crate::frontend::constant::Const;
+use crate::frontend::errors;
+use crate::frontend::ids::{GlobalId, InstanceId, Table, VarId};
+use crate::frontend::types::{Ty, Types};
+use crate::source::Span;
+use indexmap::IndexMap;
+use petgraph::visit::{Dfs, Walker};
+use rustc_hash::FxBuildHasher;
+use swc_atoms::Atom;
+
+pub struct Checked<'a> {
+    pub types: Types<'a>,
+    pub vars: Table<VarId, Var<'a>>,
+    pub globals: Table<GlobalId, Global<'a>>,
+    /// The first is [`InstanceId::OUTSIDE`].
+    pub instances: Table<InstanceId, Instance<'a>>,
+    /// Its nodes are numbered as `instances` are.
+    pub calls: CallGraph,
+    pub entries: Vec<Entry>,
+    /// The functions that stay in the module although nothing calls them, and their names.
+    pub exports: Vec<(InstanceId, Atom)>,
+    pub exported_types: Vec<Ty<'a>>,
+    /// Every instance checked for its own sake, in source order.
+    pub roots: Vec<InstanceId>,
+    /// How to report a derivative in non-uniform control flow, if the source says.
+    pub derivative_uniformity: Option<(naga::diagnostic_filter::Severity, Span)>,
+    /// The extensions that `"enable ..."` directives name.
+    pub extensions: Vec<String>,
+}
+
+impl InstanceId {
+    /// Stands for the code outside any function. It has no body, and calls every root.
+    pub const OUTSIDE: Self = Self::FIRST;
+}
+
+impl Checked<'_> {
+    /// The instances that count. The others were made for an attempt that was checked again.
+    pub fn live_instances(&self) -> impl Iterator<Item = InstanceId> {
+        Dfs::new(&self.calls, InstanceId::OUTSIDE.node()).iter(&self.calls).map(InstanceId::of_node)
+    }
+}
+
+/// One copy of a function.
+#[derive(Default)]
+pub struct Instance<'a> {
+    /// The name in the module: `Ray_at`.
+    pub name: String,
+    /// Whether that is just what the author called it.
+    pub is_authors_name: bool,
+    pub span: Span,
+    /// `this` first. Parameters that are functions have no variable.
+    pub parameters: Vec<VarId>,
+    /// The variables of enclosing functions that it or its callees use, and whether it assigns each.
+    pub captures: IndexMap<VarId, bool, FxBuildHasher>,
+    /// `None` until its body has shown it.
+    pub result: Option<Ty<'a>>,
+    /// Whether a call is another name of its receiver. Then nothing is returned.
+    pub returns_this: bool,
+    pub effects: Effects,
+    pub body: Body,
+}
+
+impl Instance<'_> {
+    /// What a call hands it: its captures, then its parameters.
+    pub fn inputs(&self) -> impl Iterator<Item = VarId> {
+        self.captures.keys().chain(&self.parameters).copied()
+    }
+}
+
+bitflags::bitflags! {
+    /// What running some code may involve.
+    #[derive(Clone, Copy, Default, PartialEq)]
+    pub struct Effects: u8 {
+        /// A write that outlives the function, a barrier or a `discard`.
+        const OUTER_WRITE = 1;
+        const LOCAL_WRITE = 1 << 1;
+        /// Assigning an object whole.
+        const REPLACEMENT = 1 << 2;
+        const DERIVATIVE = 1 << 3;
+        /// A call, or a read of memory that a condition may be guarding.
+        const WORK = 1 << 4;
+    }
+}
+
+impl Effects {
+    pub fn writes(self) -> bool {
+        self.intersects(Self::OUTER_WRITE | Self::LOCAL_WRITE)
+    }
+
+    /// Whether such code is harmless, and cheaper to run than to skip.
+    pub fn is_trivial(self) -> bool {
+        !self.writes() && !self.intersects(Self::WORK | Self::DERIVATIVE)
+    }
+
+    /// What a call of a function with these effects involves.
+    pub fn of_call(self) -> Self {
+        (self - Self::LOCAL_WRITE) | Self::WORK
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VarKind {
+    Let,
+    Const,
+    Parameter,
+    Inout,
+    Out,
+    This,
+}
+
+impl VarKind {
+    /// Whether it is the caller's variable itself.
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::Inout | Self::Out)
+    }
+}
+
+pub struct Var<'a> {
+    pub name: Atom,
+    pub span: Span,
+    pub ty: Ty<'a>,
+    pub kind: VarKind,
+    pub owner: InstanceId,
+    /// If it has one, every use has it as its value, and the variable needs no storage.
+    pub constant: Option<Const>,
+    /// Whether it starts as another name of an object that lives elsewhere.
+    pub is_alias: bool,
+    /// Whether anything assigns it whole, or assigns a lane of it.
+    pub is_assigned: bool,
+}
+
+pub struct Global<'a> {
+    pub name: String,
+    pub span: Span,
+    pub ty: Ty<'a>,
+    pub kind: GlobalKind,
+    /// A static field is a constant until something writes it.
+    pub is_static: bool,
+}
+
+#[derive(Clone)]
+pub enum GlobalKind {
+    Constant(Const),
+    Private(Const),
+    Workgroup,
+    Override(Const),
+    Resource(naga::AddressSpace, Option<naga::ResourceBinding>),
+}
+
+impl Global<'_> {
+    pub fn is_writable(&self) -> bool {
+        match self.kind {
+            GlobalKind::Private(_) | GlobalKind::Workgroup => true,
+            GlobalKind::Resource(space, _) => space.access().contains(naga::StorageAccess::STORE),
+            _ => false,
+        }
+    }
+
+    /// Whether other invocations see its writes.
+    pub fn is_shared(&self) -> bool {
+        self.is_writable() && !matches!(self.kind, GlobalKind::Private(_))
+    }
+
+    /// The error for a write to this global, which is not writable.
+    pub fn refuse_write(&self, span: Span) -> Diagnostic {
+        let kind = match self.kind {
+            GlobalKind::Constant(_) => errors::ReadOnlyGlobal::Constant,
+            GlobalKind::Override(_) => errors::ReadOnlyGlobal::Override,
+            GlobalKind::Resource(naga::AddressSpace::Storage { .. }, _) => errors::ReadOnlyGlobal::Storage,
+            GlobalKind::Resource(naga::AddressSpace::Uniform, _) => errors::ReadOnlyGlobal::Uniform,
+            _ => errors::ReadOnlyGlobal::OtherResource,
+        };
+        errors::write_to_read_only_global(span, &self.name, kind, self.span)
+    }
+}
+
+pub struct Entry {
+    pub name: Atom,
+    pub span: Span,
+    /// Its result type, or its name if it writes none.
+    pub result_span: Span,
+    pub stage: naga::ShaderStage,
+    pub instance: InstanceId,
+    pub workgroup: [Extent; 3],
+    /// One for each parameter.
+    pub inputs: Vec<Interface>,
+    pub output: Option<Interface>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Fixed(u32),
+    Override(GlobalId),
+}
+
+/// The bindings of a parameter or a result: one, or one for each field of its struct.
+pub type Interface = Vec<naga::Binding>;
