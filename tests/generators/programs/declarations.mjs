@@ -21,6 +21,9 @@ const PRELUDE = [
 const LIBRARY = {
   Seg: `interface Seg { at: Pt; ns: ${NUMS}; w: f32; tag?: f32 }`,
   Box: 'class Box<T> { constructor(public item: T) {} update(f: (v: T) => T): void { this.item = f(this.item); } }',
+  Both: 'class Both<T> { constructor(public first: T, public second: T) {} }',
+  weigh: 'function weigh(a: f32, b: f32, c: f32, d: f32): f32 { return a + 2 * b - c - 2 * d; }',
+  weighPair: 'function weighPair(a: f32, b: f32, p: Pt): f32 { return a + 2 * b - p.x - 2 * p.y; }',
   twice: 'function twice<T extends number>(v: T): T { return (v + v) as T; }',
   choose: 'function choose<T>(first: bool, a: T, b: T): T { return first ? a : b; }',
   visit: 'function visit<T>(xs: T[], f: (x: T) => void): void { for (const x of xs) f(x); }',

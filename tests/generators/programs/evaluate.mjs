@@ -57,6 +57,11 @@ function run(script, { src, pick, heap }, storesCopy) {
     _: undefined,
     f32: Number,
     i32: Math.trunc,
+    min: Math.min,
+    max: Math.max,
+    clamp: (x, low, high) => Math.min(Math.max(x, low), high),
+    select: (ifFalse, ifTrue, condition) => (condition ? ifTrue : ifFalse),
+    vec2: (x, y) => ({ x, y }),
     // The real one refuses a proxy.
     structuredClone: (value) => structuredClone(Array.isArray(value) ? [...value] : value),
   };

@@ -1,10 +1,13 @@
 // Draws expressions of number and boolean type. `depth` bounds their nesting; at zero they have no effects.
 import { call, callback } from './functions.mjs';
 import { object, sharing } from './objects.mjs';
+import { orderedNumber } from './order.mjs';
 import { findPlace, readable, writable } from './places.mjs';
 import { ELEMENTS, LENGTH, MAYBE_NUM, MAYBE_PT, NUMS, isObject } from './types.mjs';
 
-export const literal = ({ random }) => `${random.between(1, 9)}.${random.chance(0.08) ? '5' : ''}`;
+/** A number for an `f32` position. With no point, it has to take its type from there. */
+export const literal = ({ random }) =>
+  random.between(1, 9) + (random.chance(0.08) ? '.5' : random.pick(['', '.']));
 
 /** A value of any type, to be stored or returned. */
 export function value(scope, type, depth) {
@@ -43,6 +46,7 @@ export function number(scope, depth) {
     [1, () => `(${condition(scope, depth - 1)} ? ${operand()} : ${operand()})`],
     [3, () => `(${update(scope, depth - 1)})`],
     [6, () => call(scope, 'f32', depth - 1)],
+    [3, () => orderedNumber(scope, depth - 1)],
     [0.2, () => `twice(${operand()})`],
     [0.2, () => `choose(${condition(scope, depth - 1)}, ${operand()}, ${operand()})`],
     [1, () => accessor(scope, depth - 1)],
@@ -108,6 +112,7 @@ export function integer(scope, depth) {
     const found = arrayMethod(scope, random.pick(['findIndex', 'findLastIndex']), 'bool', depth - 1);
     return found && `(${found} + 1)`;
   };
+  const flag = () => `(${condition(scope, depth)} ? 1 : 0)`;
   return random.oneOf(
     [2, () => `pick[${random.between(0, 3)}]`],
     [3, () => readable(scope, 'i32', 0)],
@@ -117,6 +122,9 @@ export function integer(scope, depth) {
     [depth > 0 && 0.5, () => `i32(Math.abs(${number(scope, depth - 1)}))`],
     [depth > 0 && 2, () => call(scope, 'i32', depth - 1)],
     [depth > 0 && 0.3, search],
+    [counter && 1, () => `((${counter}++ % 2 === 0 ? 1 : 0) + ${counter})`],
+    [depth > 0 && 0.3, () => `(${flag()} + ${integer(scope, 0)})`],
+    [depth > 0 && 0.3, () => `max(${flag()}, ${integer(scope, 0)})`],
   );
 }
 
@@ -127,6 +135,7 @@ export function index(scope, depth) {
     [3, () => `pick[${random.between(0, 3)}]`],
     [4, () => scope.variable(({ inRange }) => inRange)?.name],
     [depth > 0 ? 5 : 1.5, () => `${integer(scope, depth)} % ${LENGTH}`],
+    [depth > 0 && 0.7, () => `${condition(scope, depth)} ? 1 : 0`],
   );
 }
 

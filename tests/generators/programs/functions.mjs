@@ -2,7 +2,7 @@
 import { braces } from '../common/text.mjs';
 import { bounded, index, update, value } from './expressions.mjs';
 import { fresh } from './objects.mjs';
-import { findPlace, isUsable } from './places.mjs';
+import { findPlace, isUsable, readable } from './places.mjs';
 import { statements } from './statements.mjs';
 import { CALLBACK, ELEMENTS, MAYBE_NUM, isObject } from './types.mjs';
 
@@ -17,26 +17,36 @@ export function drawSignature(scope, name, result) {
   // Two parameters of one type let a call reach one object by two routes.
   if (isObject(parameters[0]) && random.chance(0.4)) parameters.push(parameters[0]);
   const required = parameters.length;
-  if (random.chance(0.35)) parameters.push(random.pick(['f32', 'f32', MAYBE_NUM]));
+  if (random.chance(0.4)) parameters.push(...random.several(1, 3, () => random.pick(['f32', 'f32', MAYBE_NUM])));
   result ??= random.pick(['f32', 'f32', 'f32', 'f32', 'void', 'void', 'i32', 'bool', MAYBE_NUM, 'Pt', 'Pt']);
   return { name, parameters, required, result };
 }
 
-function declareParameter(scope, type, optional) {
+/** A default value, which mostly reads one of the `earlier` parameters. */
+function defaultValue(scope, earlier) {
+  const { random } = scope;
+  const other = bounded(scope, random.between(0, 1));
+  const read = random.chance(0.7) && readable(scope.block({ variables: earlier }), 'f32', 0);
+  return read ? `${read} + ${other}` : other;
+}
+
+function declareParameter(scope, type, optional, earlier) {
   if (type === CALLBACK) {
     const name = scope.newName('fn');
     scope.functions.push({ name, parameters: ['f32'], required: 1, result: 'f32' });
     return `${name}: ${type}`;
   }
   if (type === MAYBE_NUM) return `${scope.declare('a', type)}?: f32`;
-  const initial = optional ? ` = ${bounded(scope, scope.random.between(0, 1))}` : '';
+  const initial = optional ? ` = ${defaultValue(scope, earlier)}` : '';
   return `${scope.declare('a', type, { mutable: true, shared: true })}: ${type}${initial}`;
 }
 
 /** A function's text. `head` spells the line before the brace from `(parameters): result`. */
 export function define(outer, { parameters, required, result }, head, tail = '') {
   const scope = outer.body(result);
-  const list = parameters.map((type, at) => declareParameter(scope, type, at >= required));
+  const captured = scope.variables.length;
+  const list = parameters.map((type, at) =>
+    declareParameter(scope, type, at >= required, scope.variables.slice(captured)));
   const body = statements(scope, 1, 3);
   if (result !== 'void') body.push(`return ${returned(scope)};`);
   return braces(head(`(${list.join(', ')}): ${result}`), body, tail);
@@ -76,8 +86,12 @@ function argument(scope, type, depth, earlier) {
 }
 
 function argumentList(scope, { parameters, required }, depth, earlier = new Map()) {
-  const given = parameters.slice(0, scope.random.between(required, parameters.length));
-  return `(${given.map((type) => argument(scope, type, depth + scope.random.between(-1, 0), earlier)).join(', ')})`;
+  const { random } = scope;
+  const given = parameters.slice(0, random.between(required, parameters.length));
+  const skips = (at) => at >= required && random.chance(at < given.length - 1 ? 0.6 : 0.15);
+  const list = given.map((type, at) =>
+    (skips(at) ? 'undefined' : argument(scope, type, depth + random.between(-1, 0), earlier)));
+  return `(${list.join(', ')})`;
 }
 
 function invoke(scope, callee, depth) {

@@ -41,6 +41,7 @@ function copy(scope, type, depth) {
     [1, () => `structuredClone(${source})`],
     [type === 'Pt' && 1, () => `{ ...${source} }`],
     [type === 'Pt' && 1, () => `{ ...${source}, y: ${bounded(scope, depth)} }`],
+    [type === 'Pt' && 1, () => `{ y: ${bounded(scope, depth)}, ...${source} }`],
     [type === NUMS && 2, () => scope.random.pick([`${source}.slice()`, `[...${source}]`])],
   );
 }

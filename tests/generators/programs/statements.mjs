@@ -1,8 +1,9 @@
 // Draws statements, each as a list of lines.
 import { braces, ifElse, indent } from '../common/text.mjs';
-import { arrayMethod, bounded, condition, index, integer, number, update, value } from './expressions.mjs';
+import { arrayMethod, bounded, condition, index, integer, literal, number, update, value } from './expressions.mjs';
 import { callForEffect, callback, define, drawSignature, returned } from './functions.mjs';
 import { assignTuple, briefSharing, destructure, dump, rebind, replace, secondName, swap } from './identity.mjs';
+import { orderedStatement } from './order.mjs';
 import { nameable, readable, writable } from './places.mjs';
 import { ELEMENTS, LENGTH, MAYBE_NUM, MAYBE_PT, NUMS, PTS } from './types.mjs';
 
@@ -22,6 +23,8 @@ function statement(scope) {
     [1.5, () => line(`emit(${bounded(scope, 2)})`)],
     [0.7, () => show(scope)],
     [2, () => local(scope)],
+    [0.5, () => inferredLocal(scope)],
+    [scope.inFunction ? 2 : 6, () => orderedStatement(scope)],
     [5, () => line(callForEffect(scope))],
     [1, () => line(iterate(scope))],
     [0.7, () => assignTuple(scope)],
@@ -49,6 +52,9 @@ export function local(scope, type) {
   const mutable = random.chance(0.7);
   return [`${mutable ? 'let' : 'const'} ${scope.declare('v', type, { mutable })}: ${type} = ${initial};`];
 }
+
+/** A number with no annotation, which takes its type from its uses. */
+const inferredLocal = (scope) => [`let ${scope.declare('v', 'f32', { mutable: true })} = ${literal(scope)};`];
 
 function show(scope) {
   const found = scope.variable(({ module }) => !module);
