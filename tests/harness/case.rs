@@ -31,6 +31,24 @@ pub struct Mark {
     code: Option<String>,
 }
 
+impl Mark {
+    fn parse(line: usize, text: &str) -> Result<Self> {
+        let is_code = |word: &str| word.strip_prefix("TS").is_some_and(|number| number.parse::<u16>().is_ok());
+        let mut words = text.split_whitespace();
+        let severity = match words.next() {
+            Some("error") => Some(Severity::Error),
+            Some("warning") => Some(Severity::Warning),
+            _ => None,
+        };
+        match (severity, words.next(), words.next()) {
+            (Some(severity), code, None) if code.is_none_or(is_code) => {
+                Ok(Self { line, severity, code: code.map(String::from) })
+            }
+            _ => Err(format!("`{}` is no mark; write `error` or `warning`, and at most one code", text.trim()).into()),
+        }
+    }
+}
+
 /// The bytes that a run leaves.
 #[derive(Default)]
 pub struct Outcome {
@@ -46,24 +64,54 @@ fn scalar(name: &str) -> Result<Scalar> {
         .ok_or_else(|| format!("`{name}` is no type").into())
 }
 
+/// Refuses a comment that was probably meant as a directive, since ignoring it would leave a result unchecked.
+fn expect_prose(comment: &str) -> Result {
+    /// No directive has this many words of letters alone, so the middle line of a paragraph passes.
+    const MANY_WORDS: usize = 6;
+    let words = comment.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
+    let is_sentence = !comment.starts_with(char::is_lowercase) || comment.ends_with('.') || words.count() >= MANY_WORDS;
+    // `Out: 1` and `outt: 1.` would pass for sentences.
+    let gives_numbers = comment.split_once(':').is_some_and(|(head, tail)| {
+        let mut values = tail.split_whitespace().peekable();
+        head.split(' ').count() < MANY_WORDS
+            && values.peek().is_some()
+            && values.all(|value| value.parse::<f64>().is_ok())
+    });
+    if is_sentence && !gives_numbers {
+        Ok(())
+    } else {
+        Err(format!("`{comment}` is no directive; if it is prose, write it as a sentence").into())
+    }
+}
+
 impl Case {
     pub fn parse(source: &str) -> Result<Self> {
         let targets = ["wgsl", "spv", "metal", "hlsl"].map(String::from).into();
         let mut case = Self { targets, entry: "main".into(), dispatch: [1; 3], ..Self::default() };
         for (line, text) in (1..).zip(source.lines()) {
-            if let Some((_, mark)) = text.split_once("//~ ") {
-                let mut words = mark.split_whitespace();
-                let severity = if words.next() == Some("warning") { Severity::Warning } else { Severity::Error };
-                case.marks.push(Mark { line, severity, code: words.next().map(String::from) });
-            } else if let Some(directive) = text.strip_prefix("// ") {
-                case.directive(directive).map_err(|error| format!("line {line}: {error}"))?;
-            }
+            case.read_line(line, text).map_err(|error| format!("line {line}: {error}"))?;
         }
         Ok(case)
     }
 
-    fn directive(&mut self, text: &str) -> Result {
-        let Some((head, tail)) = text.split_once(':') else { return Ok(()) };
+    fn read_line(&mut self, line: usize, text: &str) -> Result {
+        if let Some((_, mark)) = text.split_once("//~").or_else(|| text.split_once("// ~ ")) {
+            self.marks.push(Mark::parse(line, mark)?);
+        } else if let Some(comment) = text.trim_start().strip_prefix("//") {
+            self.read_comment(comment.trim())?;
+        }
+        Ok(())
+    }
+
+    /// A comment with a line to itself is a directive or prose. Anything else is taken for a misspelling.
+    fn read_comment(&mut self, text: &str) -> Result {
+        let (head, tail) = match text.split_once(':') {
+            Some(parts) => parts,
+            None if text.strip_prefix("sampler ").is_some_and(|binding| binding.parse::<u32>().is_ok()) => {
+                return Ok(());
+            }
+            None => return expect_prose(text),
+        };
         let words = || tail.split([' ', ',']).filter(|word| !word.is_empty());
         let numbers = || words().map(str::parse).collect::<std::result::Result<Vec<f64>, _>>();
         let pixel =
@@ -96,7 +144,9 @@ impl Case {
             ["pixel", x, y] => self.pixels.push((0, pixel(x, y)?, numbers()?)),
             ["pixel", x, y, "target", target] => self.pixels.push((target.parse()?, pixel(x, y)?, numbers()?)),
             ["depth", x, y] => self.depths.push((pixel(x, y)?, numbers()?)),
-            _ => {}
+            // These are read by the tests of the docs and of generated programs.
+            ["file" | "tint" | "objects"] => {}
+            _ => expect_prose(text)?,
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 
 mod builtins;
 mod case;
+mod comments;
 mod cpu;
 mod device;
 mod docs;
@@ -39,6 +40,7 @@ fn main() {
     for page in files("docs", ".md").into_iter().chain(["README.md".into()]) {
         add(page.display().to_string(), Box::new(move || docs::check(&page)));
     }
+    add("comments of a case".into(), Box::new(comments::run));
     add("generated programs".into(), Box::new(generated::programs));
     add("generated aliases".into(), Box::new(generated::aliases));
     add("generated uniformity".into(), Box::new(generated::uniformity));
