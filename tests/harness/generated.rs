@@ -33,10 +33,14 @@ fn has_only(error: &naga_ts::Error, codes: &[Code]) -> bool {
 }
 
 fn expect_share(refused: f64, allowed: Range<f64>) -> Result {
-    if allowed.contains(&refused) { Ok(()) } else { Err(format!("a share of {refused} was refused").into()) }
+    if allowed.contains(&refused) {
+        Ok(())
+    } else {
+        Err(format!("a share of {refused} was refused, which is outside {allowed:.3?}").into())
+    }
 }
 
-/// A program must compute what Node does, or be refused under an Objects rule.
+/// A program must compute what Node does, or be refused under an Objects rule if it shares an object.
 fn agrees_with_node(path: &Path, source: &str, run: fn(&Case, &Shader) -> Result) -> Result<bool> {
     match Frontend::new().compile_file(path) {
         Ok(shader) => {
@@ -44,6 +48,7 @@ fn agrees_with_node(path: &Path, source: &str, run: fn(&Case, &Shader) -> Result
             assert!(case.runs());
             run(&case, &shader).map(|()| true)
         }
+        Err(error) if source.starts_with("// objects: unshared") => Err(error.into()),
         Err(error) if has_only(&error, &[Code::SharedObject, Code::ReplacedObject, Code::Aliasing]) => Ok(false),
         Err(error) => Err(error.into()),
     }
@@ -59,7 +64,13 @@ pub fn programs() -> Result {
 pub fn aliases() -> Result {
     let run = |case: &Case, shader: &Shader| case.compare(&cpu::run(case, shader)?);
     let check = |path: &Path, source: &str| agrees_with_node(path, source, run);
-    expect_share(each("aliases", setting("ALIASES", 1000)?, check)?, 0.1..0.75)
+    let count = setting("ALIASES", 1000)?;
+    // A refusal passes unchecked, so a rise in their share is the only sign that the analysis has grown too strict. A
+    // fall means that it has grown sharper, or the generator tamer. Measure again when either is meant.
+    const MEASURED: f64 = 0.365;
+    // Other seeds give other shares, nearly always within three standard errors.
+    let margin = 3. * (MEASURED * (1. - MEASURED) / count as f64).sqrt();
+    expect_share(each("aliases", count, check)?, MEASURED - margin..MEASURED + margin)
 }
 
 /// Each program gets the verdict that Tint gives its WGSL twin, and Tint takes our WGSL.
