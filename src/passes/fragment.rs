@@ -47,12 +47,12 @@ pub fn check_depth(module: &Module, report: &mut Report) {
     for entry in module.entry_points.iter().filter(|entry| entry.stage == ShaderStage::Fragment) {
         let function = &entry.function;
         let depths = depth_values(module, function)
-            .filter(|depths| depths.iter().all(|depth| is_own_depth(module, function, *depth)));
+            .filter(|depths| depths.iter().all(|depth| is_own_depth(module, function, depth.value)));
         for depth in depths.into_iter().flatten() {
             report
                 .error(
                     Code::UnchangedDepth,
-                    function.expressions.get_span(depth).into(),
+                    function.expressions.get_span(depth.shown_at).into(),
                     "this `frag_depth` is the depth that the fragment already has",
                 )
                 .help("remove the output: writing it turns off early depth testing")
@@ -67,13 +67,20 @@ fn member_index(module: &Module, ty: Handle<naga::Type>, wanted: impl Fn(BuiltIn
     members.iter().position(|member| matches!(member.binding, Some(Binding::BuiltIn(value)) if wanted(value)))
 }
 
+struct Depth {
+value: Handle<Expression>,
+/// The value itself, or the output struct that is built from it.
+shown_at: Handle<Expression>,
+}
+
 /// Every value that the entry gives as its depth, if all of them are in sight.
-fn depth_values(module: &Module, function: &Function) -> Option<Vec<Handle<Expression>>> {
+fn depth_values(module: &Module, function: &Function) -> Option<Vec<Depth>> {
+let alone = |value| Depth { value, shown_at: value };
     let result = function.result.as_ref()?;
     let statements = || ir::statements(&function.body).map(|(statement, _)| statement);
     if result.binding == Some(Binding::BuiltIn(BuiltIn::FragDepth)) {
         return statements()
-            .filter_map(|statement| if let Statement::Return { value } = statement { Some(*value) } else { None })
+            .filter_map(|statement| if let Statement::Return { value } = statement { Some(value.map(alone)) } else { None })
             .collect();
     }
     let member = member_index(module, result.ty, |value| value == BuiltIn::FragDepth)?;
@@ -91,18 +98,18 @@ fn depth_values(module: &Module, function: &Function) -> Option<Vec<Handle<Expre
             Statement::Call { ref arguments, .. } if arguments.iter().any(|argument| is_output(*argument)) => {
                 return None;
             }
-            Statement::Store { pointer, value } if is_depth(pointer) => values.push(value),
+            Statement::Store { pointer, value } if is_depth(pointer) => values.push(alone(value)),
             _ => {}
         }
     }
     let is_overwritten = !values.is_empty();
-    for (_, expression) in function.expressions.iter() {
+    for (handle, expression) in function.expressions.iter() {
         match *expression {
             Expression::Compose { ty, ref components }
                 if ty == result.ty
                     && !(is_overwritten && function.expressions[components[member]].needs_pre_emit()) =>
             {
-                values.push(components[member])
+                values.push(Depth { value: components[member], shown_at: handle })
             }
             Expression::CallResult(callee)
                 if !is_overwritten

@@ -6,7 +6,7 @@ use crate::frontend::ids::{Id, NodeId};
 use crate::frontend::types::Ty;
 use std::fmt::Write;
 
-pub fn instance(checked: &Checked, instance: &Instance) -> String {
+pub fn instance<'a>(checked: &Checked<'a>, instance: &Instance<'a>) -> String {
     let inputs: Vec<_> = instance.inputs().map(|var| checked.vars[var].name.as_str()).collect();
     let mut printer = Printer { checked, instance, pins: Vec::new(), text: String::new() };
     printer.text = format!("{}({})\n", instance.name, inputs.join(", "));
