@@ -1,4 +1,13 @@
 //! Mistakes as data, and the error that carries them.
+//!
+//! A [`Diagnostic`] has a code, a span and a message, and perhaps labels, a help and a fix. The
+//! stages gather them in a report, and `render` shows each in its source.
+//!
+//! ```text
+//! error[TS8004]: unknown function `lerp`
+//! 1 │ const half = lerp(0, 1, 0.5);
+//!   │              ^^^^
+//! ```
 
 mod code;
 mod explain;

@@ -5,6 +5,8 @@
 //! ```
 
 mod stages;
+#[cfg(test)]
+mod tests;
 
 use crate::diagnostic::{Error, Report};
 use crate::frontend::Name;

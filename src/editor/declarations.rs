@@ -1,6 +1,6 @@
 //! The table of builtins as text: declarations for TypeScript, and a page for people.
 
-use crate::frontend::builtins::describe::{description, signature};
+use crate::frontend::builtins::describe::{call_signature, description};
 use crate::frontend::builtins::{Builtin, CONSTANTS, Op};
 use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 
@@ -24,10 +24,10 @@ pub fn declarations() -> String {
             .filter(|constant| constant.is_free)
             .map(|constant| format!("declare const {}: f32;\n", constant.name)),
     );
-    for form in Builtin::all().iter().filter(|form| !form.name.contains('.')) {
+    for form in Builtin::all().iter().filter(|form| form.is_free()) {
         let declared = match form.op {
             Op::Texture(_) => format!("{}(...operands: any[]): any", form.name),
-            _ => signature(form).replacen('(', "<_ = unknown>(", 1),
+            _ => format!("{}<_ = unknown>{}", form.name, call_signature(form)),
         };
         text += &format!("/** {} */\ndeclare function {declared};\n", description(form));
     }
@@ -38,7 +38,8 @@ pub fn declarations() -> String {
 #[doc(hidden)]
 pub fn builtin_reference() -> String {
     let cell = |text: String| text.replace('|', "\\|");
-    let row = |form: &Builtin| format!("| `{}` | {} |\n", cell(signature(form)), cell(description(form)));
+    let row =
+        |form: &Builtin| format!("| `{}{}` | {} |\n", form.name, cell(call_signature(form)), cell(description(form)));
     let shared: Vec<_> =
         Builtin::math_members().filter(|name| Builtin::named(&format!("Math.{name}")).is_none()).collect();
     let free: Vec<_> = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| constant.name).collect();

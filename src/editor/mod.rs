@@ -1,4 +1,13 @@
 //! What an editor asks about a file. The answers come from the compiler's own binder and checker.
+//!
+//! A line that is being typed seldom parses, so it is repaired first. Local names are then known in
+//! every function, and members wherever the checker has come by.
+//!
+//! ```
+//! let source = "export function f(v: vec2) { return v. }";
+//! let lookup = naga_ts::Frontend::new().lookup("f.shade.ts", source, source.find(" }").unwrap()).unwrap();
+//! assert!(lookup.candidates.iter().any(|name| name.name == "xy"));
+//! ```
 
 mod declarations;
 mod outline;

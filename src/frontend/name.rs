@@ -32,6 +32,8 @@ pub struct Name {
     pub kind: Kind,
     /// Its declaration with the inferred types, or each form of a builtin.
     pub signatures: Vec<String>,
+    /// For a function: the parameters of each signature, as they are written there.
+    pub parameters: Vec<Vec<String>>,
     /// Its doc comment, in Markdown.
     pub doc: Option<String>,
     /// Its name in its declaration, unless it is built in.
@@ -40,17 +42,26 @@ pub struct Name {
 
 impl Name {
     pub(crate) fn declared(name: &str, kind: Kind, span: Span) -> Self {
-        Self { name: name.to_owned(), kind, signatures: Vec::new(), doc: None, definition: Some(span) }
+        Self { signatures: Vec::new(), definition: Some(span), ..Self::built_in(name, kind, String::new()) }
     }
 
     pub(crate) fn built_in(name: &str, kind: Kind, signature: String) -> Self {
-        Self { name: name.to_owned(), kind, signatures: vec![signature], doc: None, definition: None }
+        Self {
+            name: name.to_owned(),
+            kind,
+            signatures: vec![signature],
+            parameters: Vec::new(),
+            doc: None,
+            definition: None,
+        }
     }
 
     pub(crate) fn of_builtin(forms: &[Builtin]) -> Self {
-        let signatures = forms.iter().map(|form| format!("function {}", describe::signature(form))).collect();
+        let signatures =
+            forms.iter().map(|form| format!("function {}{}", form.name, describe::call_signature(form))).collect();
         Self {
             signatures,
+            parameters: forms.iter().map(describe::parameters).collect(),
             doc: Some(describe::description(&forms[0])),
             ..Self::built_in(forms[0].name, Kind::Function, String::new())
         }

@@ -68,20 +68,22 @@ fn member_index(module: &Module, ty: Handle<naga::Type>, wanted: impl Fn(BuiltIn
 }
 
 struct Depth {
-value: Handle<Expression>,
-/// The value itself, or the output struct that is built from it.
-shown_at: Handle<Expression>,
+    value: Handle<Expression>,
+    /// The value itself, or the output struct that is built from it.
+    shown_at: Handle<Expression>,
 }
 
 /// Every value that the entry gives as its depth, if all of them are in sight.
 fn depth_values(module: &Module, function: &Function) -> Option<Vec<Depth>> {
-let alone = |value| Depth { value, shown_at: value };
+    let alone = |value| Depth { value, shown_at: value };
     let result = function.result.as_ref()?;
     let statements = || ir::statements(&function.body).map(|(statement, _)| statement);
     if result.binding == Some(Binding::BuiltIn(BuiltIn::FragDepth)) {
-        return statements()
-            .filter_map(|statement| if let Statement::Return { value } = statement { Some(value.map(alone)) } else { None })
-            .collect();
+        let returned = |statement: &Statement| match statement {
+            Statement::Return { value } => Some(value.map(alone)),
+            _ => None,
+        };
+        return statements().filter_map(returned).collect();
     }
     let member = member_index(module, result.ty, |value| value == BuiltIn::FragDepth)?;
     let is_output = |pointer| match function.expressions[pointer] {

@@ -2,7 +2,7 @@
 
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
-use crate::frontend::builtins::Restricted;
+use crate::frontend::builtins::{Builtin, Op, Restricted};
 use crate::frontend::tree::{CallGraph, Use, calls_from};
 use crate::limits;
 use crate::source::Span;
@@ -94,7 +94,7 @@ fn describe(Use { what, name, .. }: &Use) -> (Code, String, &'static str) {
             "is for fragment code",
             "return early, or return a flag that the fragment entry tests",
         ),
-        Restricted::Derivative if name.starts_with("texture") => (
+        Restricted::Derivative if Builtin::named(name).is_some_and(|forms| matches!(forms[0].op, Op::Texture(_))) => (
             Code::WrongStage,
             "needs a fragment's neighbours",
             "give the level: `textureSampleLevel`, `textureSampleGrad` or `textureSampleCompareLevel`",

@@ -94,3 +94,19 @@ fn the_page_of_builtins_is_current() {
 fn every_code_is_explained() {
     naga_ts::Code::ALL.iter().for_each(|code| assert!(code.explanation().contains("```"), "{code} has no example"));
 }
+
+#[test]
+fn a_local_is_found_in_a_function_that_nothing_calls() {
+    let source = "const x = 1.5; function apply<T>(f: (x: T) => T, x: T) { return f(x); }";
+    let lookup = Frontend::new().lookup("a.ts", source, source.rfind('x').unwrap()).unwrap();
+    let meant = lookup.meant.unwrap();
+    assert_eq!(meant.definition.unwrap().start as usize, source.rfind("x: T").unwrap());
+    assert_eq!(meant.signatures, ["x: T"]);
+}
+
+#[test]
+fn a_signature_lists_its_parameters() {
+    let parameters = |line| at_cursor(line, |frontend, text, at| frontend.signature("a.ts", text, at)).0.parameters;
+    assert_eq!(parameters("light.dim(|"), [["by: f32", "floor = 0"]]);
+    assert_eq!(parameters("atan(|"), [&["x: T"][..], &["y: T", "x: T"]]);
+}

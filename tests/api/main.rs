@@ -5,6 +5,7 @@ mod cpu;
 mod editor;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;
+mod layers;
 mod limits;
 mod outputs;
 mod pipeline;

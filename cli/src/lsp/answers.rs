@@ -141,14 +141,18 @@ fn completion(query: &Query) -> Option<Vec<CompletionItem>> {
 
 fn signature_help(query: &Query) -> Option<SignatureHelp> {
     let (name, argument) = query.server.documents.frontend().signature(&query.path, query.text, query.offset()?)?;
-    let forms: Vec<_> = name.signatures.iter().map(|label| (label, parameters(label))).collect();
+    let forms: Vec<_> = name
+        .signatures
+        .iter()
+        .zip(name.parameters.iter().map(Vec::as_slice).chain(std::iter::repeat(&[][..])))
+        .collect();
     let active = forms.iter().position(|(_, parameters)| argument < parameters.len()).unwrap_or(0);
     let parameter =
-        |label: &str| ParameterInformation { label: ParameterLabel::Simple(label.into()), documentation: None };
-    let signature = |(label, parameters): (&String, Vec<&str>)| SignatureInformation {
+        |label: &String| ParameterInformation { label: ParameterLabel::Simple(label.clone()), documentation: None };
+    let signature = |(label, parameters): (&String, &[String])| SignatureInformation {
         label: label.clone(),
         documentation: Some(documentation(&name)),
-        parameters: Some(parameters.into_iter().map(parameter).collect()),
+        parameters: Some(parameters.iter().map(parameter).collect()),
         active_parameter: None,
     };
     Some(SignatureHelp {
@@ -156,27 +160,6 @@ fn signature_help(query: &Query) -> Option<SignatureHelp> {
         active_signature: Some(active as u32),
         active_parameter: Some(argument as u32),
     })
-}
-
-/// What stands between the commas of the first parentheses.
-fn parameters(signature: &str) -> Vec<&str> {
-    let inner = signature.split_once('(').map_or("", |(_, rest)| rest);
-    let (mut found, mut start, mut depth) = (Vec::new(), 0, 0u32);
-    for (at, letter) in inner.char_indices() {
-        match (letter, depth) {
-            (',' | ')', 0) => {
-                found.extend(Some(inner[start..at].trim()).filter(|parameter| !parameter.is_empty()));
-                start = at + 1;
-                if letter == ')' {
-                    break;
-                }
-            }
-            ('(' | '[' | '{' | '<', _) => depth += 1,
-            (')' | ']' | '}' | '>', 1..) if !inner[..=at].ends_with("=>") => depth -= 1,
-            _ => {}
-        }
-    }
-    found
 }
 
 fn outline(query: &Query) -> Option<Vec<DocumentSymbol>> {

@@ -213,8 +213,8 @@ impl State {
         let is_outside = |place: &Location| !matches!(place.base, Base::Var(_) | Base::Operand(_) | Base::Temporary(_));
         let mut outside = Self::default();
         for ((a, b), cause) in self.shares.iter().filter(|((a, b), _)| is_outside(a) && is_outside(b)) {
-            if !matches!((a.base, b.base), (Base::Outer(now), Base::Former(before)) if now == before && a.path.is_empty() && b.path.is_empty())
-            {
+            let is_own_past = matches!((a.base, b.base), (Base::Outer(now), Base::Former(before)) if now == before);
+            if !(is_own_past && a.path.is_empty() && b.path.is_empty()) {
                 outside.share(a.without_terms(), b.without_terms(), Cause { only_if: None, ..*cause });
             }
         }

@@ -23,21 +23,20 @@ fn spell(slot: Slot) -> String {
     spelling.to_owned()
 }
 
-/// `mix(a: T, b: T, t: T | Lane<T>): T`. A texture function's types follow from its texture.
-pub fn signature(form: &Builtin) -> String {
-    if matches!(form.op, Op::Texture(_)) {
-        return format!("{}({})", form.name, form.names.replace(' ', ", "));
-    }
-    let parameter = |(index, name)| match name {
+/// Each as `name: type`. A texture function's types follow from its texture.
+pub fn parameters(form: &Builtin) -> Vec<String> {
+    let parameter = |(index, name): (usize, &str)| match name {
+        _ if matches!(form.op, Op::Texture(_)) => name.to_owned(),
         "..." => format!("...more: ({})[]", spell(form.slot(index))),
-        name => format!("{name}: {}", spell(form.slot(index))),
+        _ => format!("{name}: {}", spell(form.slot(index))),
     };
-    format!(
-        "{}({}): {}",
-        form.name,
-        form.names.split_whitespace().enumerate().map(parameter).collect::<Vec<_>>().join(", "),
-        spell(form.result)
-    )
+    form.names.split_whitespace().enumerate().map(parameter).collect()
+}
+
+/// What follows the name: `(a: T, b: T, t: T | Lane<T>): T`.
+pub fn call_signature(form: &Builtin) -> String {
+    let result = if matches!(form.op, Op::Texture(_)) { String::new() } else { format!(": {}", spell(form.result)) };
+    format!("({}){result}", parameters(form).join(", "))
 }
 
 pub fn description(form: &Builtin) -> String {

@@ -232,6 +232,11 @@ impl Builtin {
         self.names.ends_with("...")
     }
 
+    /// Whether it is called by its bare name, and not as a member of `Math`.
+    pub fn is_free(&self) -> bool {
+        !self.name.contains('.')
+    }
+
     /// Whether its first argument is a place, and not a value.
     pub fn takes_memory(&self) -> bool {
         self.parameters.first() == Some(&Slot::Memory)

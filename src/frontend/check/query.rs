@@ -28,6 +28,11 @@ pub enum Owner<'a> {
     Math,
 }
 
+struct FunctionDetail {
+    text: String,
+    parameters: Vec<String>,
+}
+
 /// The names that could stand at `word`, the nearest first. `None` for a member in code that has no instance.
 pub fn names_at(request: &Request, word: Span) -> Option<Vec<Name>> {
     Checker::run(request, Decisions::default(), true).names_at(word)
@@ -39,7 +44,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn names_at(&self, word: Span) -> Option<Vec<Name>> {
-        let (details, sources) = (self.details(), self.request.sources);
+        let (details, functions, sources) = (self.details(), self.function_details(), self.request.sources);
         let owner = self.member_uses.iter().flatten().rfind(|(used, _)| *used == word);
         let candidates = match owner {
             Some((_, owner)) => self.members(*owner, word),
@@ -47,14 +52,18 @@ impl<'a> Checker<'a, '_> {
             None => self.names_in_scope(word),
         };
         // The declaration of a member is in no scope.
-        let own = details.get(&word).map(|_| Name::declared(sources.text(word), Kind::Variable, word));
+        let is_declaration = details.contains_key(&word) || functions.contains_key(&word);
+        let own = is_declaration.then(|| Name::declared(sources.text(word), Kind::Variable, word));
         let own = own.filter(|_| candidates.iter().all(|name| name.definition != Some(word)));
         let (mut names, mut seen): (Vec<_>, _) = (own.into_iter().chain(candidates).collect(), FxHashSet::default());
         names.retain(|name| seen.insert(name.name.clone()));
         for name in &mut names {
             name.definition.take_if(|span| span.is_built_in() || *span == Span::default());
             if let Some(span) = name.definition.filter(|_| name.signatures.is_empty()) {
-                name.signatures.push(details.get(&span).cloned().unwrap_or_else(|| name.name.clone()));
+                let function = functions.get(&span);
+                let text = function.map(|function| &function.text).or(details.get(&span)).unwrap_or(&name.name);
+                name.signatures.push(text.clone());
+                name.parameters.extend(function.map(|function| function.parameters.clone()));
             }
         }
         Some(names)
@@ -71,7 +80,7 @@ impl<'a> Checker<'a, '_> {
         let local_name = |local: &Local| {
             let kind = match local.kind {
                 LocalKind::Const | LocalKind::Let | LocalKind::Parameter => Kind::Variable,
-                LocalKind::Function => Kind::Function,
+                LocalKind::Function | LocalKind::OwnName => Kind::Function,
                 LocalKind::EnumMember => Kind::Constant,
                 LocalKind::Nominal | LocalKind::Type | LocalKind::TypeParameter => Kind::Type,
             };
@@ -177,7 +186,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// A line of TypeScript for each declaration, by the span of its name.
+    /// A line of TypeScript for each declaration but those of functions, by the span of its name.
     fn details(&self) -> FxHashMap<Span, String> {
         let mut details = FxHashMap::default();
         // What is written stands in for what no instance has shown.
@@ -243,17 +252,23 @@ impl<'a> Checker<'a, '_> {
             };
             details.insert(global.span, detail);
         }
+        for (name, (member, span)) in self.enums.iter().flat_map(|(_, members)| members) {
+            if let Symbol::EnumMember(value) = member {
+                details.insert(*span, format!("{name} = {value}"));
+            }
+        }
+        details
+    }
+
+    fn function_details(&self) -> FxHashMap<Span, FunctionDetail> {
+        let mut details = FxHashMap::default();
         let results: FxHashMap<_, _> = self
             .instances
             .iter()
             .filter_map(|(key, id)| Some((key.function, self.out.instances[*id].result?)))
             .collect();
         for (id, function) in self.functions.iter().filter(|(_, function)| !function.span.is_built_in()) {
-            let signature = || self.signature(&function.name, &function.syntax, results.get(&id).copied());
-            match function.enclosing {
-                Some(_) => _ = details.insert(function.span, signature()),
-                None => _ = details.entry(function.span).or_insert_with(signature),
-            }
+            details.insert(function.span, self.signature(&function.name, &function.syntax, results.get(&id).copied()));
         }
         // Functions that nothing has asked for yet.
         let items = self.program.items.iter().filter_map(|(_, item)| {
@@ -270,16 +285,10 @@ impl<'a> Checker<'a, '_> {
         items.chain(methods).filter(|(_, span, _)| !span.is_built_in()).for_each(|(name, span, syntax)| {
             _ = details.entry(span).or_insert_with(|| self.signature(name, syntax, None))
         });
-        for (name, (member, span)) in self.enums.iter().flat_map(|(_, members)| members) {
-            if let Symbol::EnumMember(value) = member {
-                details.insert(*span, format!("{name} = {value}"));
-            }
-        }
         details
     }
 
-    fn signature(&self, name: &str, syntax: &FunctionSyntax<'a>, inferred: Option<Ty<'a>>) -> String {
-        use At;
+    fn signature(&self, name: &str, syntax: &FunctionSyntax<'a>, inferred: Option<Ty<'a>>) -> FunctionDetail {
         let text = |span| self.request.sources.text(span);
         let parameter = |parameter: &Parameter| {
             let ty = parameter.ty.map(|ty| format!(": {}", text(ty.at()))).unwrap_or_default();
@@ -291,11 +300,9 @@ impl<'a> Checker<'a, '_> {
             )
         };
         let result = syntax.result.map(|ty| text(ty.at()).to_owned()).or(inferred.map(|ty| self.show(ty)));
-        format!(
-            "function {name}({}){}",
-            syntax.parameters.iter().map(parameter).collect::<Vec<_>>().join(", "),
-            result.map(|ty| format!(": {ty}")).unwrap_or_default()
-        )
+        let parameters: Vec<_> = syntax.parameters.iter().map(parameter).collect();
+        let result = result.map(|ty| format!(": {ty}")).unwrap_or_default();
+        FunctionDetail { text: format!("function {name}({}){result}", parameters.join(", ")), parameters }
     }
 }
 
@@ -306,12 +313,12 @@ fn built_in(space: Space) -> Vec<Name> {
         let others = names::types().map(|name| plain(name, Kind::Type));
         return numeric.iter().map(|name| plain(name, Kind::Type)).chain(others).collect();
     }
-    let functions = Builtin::all()
-        .chunk_by(|a, b| a.name == b.name)
-        .filter(|forms| !forms[0].name.contains('.'))
-        .map(Name::of_builtin);
-    let constructors =
-        numeric.iter().map(|name| Name::built_in(name, Kind::Function, format!("function {name}(...parts): {name}")));
+    let functions =
+        Builtin::all().chunk_by(|a, b| a.name == b.name).filter(|forms| forms[0].is_free()).map(Name::of_builtin);
+    let constructors = numeric.iter().map(|name| Name {
+        parameters: vec![vec!["...parts".into()]],
+        ..Name::built_in(name, Kind::Function, format!("function {name}(...parts): {name}"))
+    });
     let constants = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| {
         Name::built_in(
             constant.name,

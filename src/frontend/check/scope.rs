@@ -9,7 +9,7 @@ use super::query::Owner;
 use crate::budget::Cost;
 use crate::frontend::errors;
 use crate::frontend::ids::{BindingId, ClassId, EnumId, GlobalId, Id, ScopeId, VarId};
-use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, Space, binding_of};
+use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, LocalKind, Space, binding_of};
 use crate::frontend::syntax::{self, At};
 use crate::frontend::types::{Callable, Signature, Ty};
 use crate::source::Span;
@@ -127,6 +127,10 @@ impl<'a> Checker<'a, '_> {
             Some((_, Some(symbol))) if symbol.is_in(space) => return Some(symbol),
             Some((binding, None)) if space == Space::Value => {
                 let local = &self.program.locals(name.at()).bindings[binding];
+                if local.kind == LocalKind::OwnName {
+                    self.report_lasting(errors::function_names_itself(name.at(), &name.sym));
+                    return Some(Symbol::Failed);
+                }
                 if local.kind.spaces().contains(&space) {
                     return Some(Symbol::Pending(local.span));
                 }

@@ -146,3 +146,12 @@ pub fn function_without_body(span: Span, name: &str) -> Diagnostic {
     Diagnostic::error(Code::BadFunction, span, format!("`{name}` has no body"))
         .with_help("write its implementation; a shader links to no other code")
 }
+
+pub fn function_names_itself(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(
+        Code::Recursion,
+        span,
+        format!("`{name}` is the function that this stands in, so it is recursive"),
+    )
+    .with_help("a GPU has no call stack; use a loop")
+}

@@ -82,7 +82,8 @@ impl Builder {
     }
 
     pub fn has_constant_part(&self, expression: Expr) -> bool {
-        matches!(&self.function.expressions[expression], Expression::Compose { components, .. } if components.iter().any(|part| self.is_constant(*part) || self.has_constant_part(*part)))
+        let Expression::Compose { components, .. } = &self.function.expressions[expression] else { return false };
+        components.iter().any(|part| self.is_constant(*part) || self.has_constant_part(*part))
     }
 
     /// Has the writers give `expression` a `let`.

@@ -5,9 +5,8 @@
 //! A node gives a `Place`, a root and a path that become naga accesses only when they are used.
 //!
 //! ```text
-//! Assign                          let _e2 = balls[i].speed;
-//!   Pin #1 (balls[i].speed)       balls[i].speed = (_e2 * 2f);
-//!   Binary Mul (Read #1, 2)
+//! Pin #1 (balls[i].speed)                  let _e2 = balls[i].speed;
+//! Assign (#1, Binary Mul (Read #1, 2))     balls[i].speed = (_e2 * 2f);
 //! ```
 //!
 //! `expr` and `stmt` take nodes apart. The other files build IR from places and values, and route

@@ -198,7 +198,8 @@ impl<'a> Lowerer<'_, 'a> {
             parts.push(Part { name: None, ..Part::new("", U32, None) });
         }
         let lowered = self.structure(Some(declared.emitted.clone()), parts, layout);
-        if matches!(&self.module.types[lowered.handle].inner, TypeInner::Struct { members, .. } if members.len() > limits::LIST_ELEMENTS)
+        if let TypeInner::Struct { members, .. } = &self.module.types[lowered.handle].inner
+            && members.len() > limits::LIST_ELEMENTS
         {
             self.report.push(errors::too_much_padding(declared.span));
         }

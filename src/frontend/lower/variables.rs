@@ -18,12 +18,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn declare(&mut self, id: VarId, value: Option<NodeId>) {
         let var = &self.checked.vars[id];
         if value.is_none() && var.kind == VarKind::This {
-// A naga variable starts as zeros, and a constructor makes its object outside any loop.
-let place = self.temporary(&var.name, var.ty);
-return self.bind(id, place, true);
-}
-// A constant is written out where it is used.
-if var.constant.is_none() {
+            // A naga variable starts as zeros, and a constructor makes its object outside any loop.
+            let place = self.temporary(&var.name, var.ty);
+            return self.bind(id, place, true);
+        }
+        // A constant is written out where it is used.
+        if var.constant.is_none() {
             let place = value.map(|value| self.place(value));
             self.code.span = var.span.into();
             let value = match place {

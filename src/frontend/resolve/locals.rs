@@ -38,6 +38,8 @@ pub enum LocalKind {
     Let,
     Parameter,
     Function,
+    /// The name of a `function` expression, which only its own body sees.
+    OwnName,
     /// An enum or a class, which is both a value and a type.
     Nominal,
     EnumMember,

@@ -1,6 +1,11 @@
 //! Text to swc's AST, and small views that hide the AST's variety.
 //!
-//! Invariant: an AST that leaves this module is shallow enough to walk and to drop.
+//! A guard reads the tokens on their way to the parser. It keeps the decorators that swc would drop,
+//! and refuses deep nesting, so an AST that leaves this module is shallow enough to walk and to drop.
+//!
+//! ```text
+//! (x: f32) => x * 2    FunctionSyntax { parameters: [x: f32], body: Expression(x * 2), .. }
+//! ```
 
 mod chains;
 mod function;

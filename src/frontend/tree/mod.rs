@@ -9,22 +9,24 @@
 //! ```text
 //! xs[next()] += bonus ?? 1
 //!
-//! Assign
+//! Block
 //!   Pin #1
 //!     Index
 //!       Local xs
 //!       Call next
-//!   Binary Add
-//!     Read
-//!       Pinned #1
-//!     If
-//!       IsNot null | undefined
-//!         Pin #2
-//!           Local bonus
+//!   Assign
+//!     Pinned #1
+//!     Binary Add
 //!       Read
-//!         Narrowed
-//!           Pinned #2
-//!       1
+//!         Pinned #1
+//!       If
+//!         IsNot null | undefined
+//!           Pin #2
+//!             Local bonus
+//!         Read
+//!           Narrowed
+//!             Pinned #2
+//!         1
 //! ```
 //!
 //! Objects have JavaScript's identity here. The tree does not say whether one is passed by address

@@ -55,9 +55,9 @@ impl BinaryOp {
     /// The type of `left op right`, if it has one.
     pub fn result_type<'a>(self, left: Ty<'a>, right: Ty<'a>) -> Option<Ty<'a>> {
         if let Ty::Key(_) = left {
-return (self.is_equality() && left == right).then_some(Ty::Scalar(Scalar::Bool));
-}
-let (scalar, other) = (left.scalar()?, right.scalar()?);
+            return (self.is_equality() && left == right).then_some(Ty::Scalar(Scalar::Bool));
+        }
+        let (scalar, other) = (left.scalar()?, right.scalar()?);
         if self.is_shift() {
             let fits = scalar.is_integer() && other.is_integer() && left.with_scalar(other) == right;
             return fits.then(|| if self == Self::ZeroFillRShift { left.with_scalar(Scalar::U32) } else { left });

@@ -32,6 +32,8 @@ struct Need {
 #[derive(Clone, Copy, PartialEq)]
 enum NeedKind {
     Derivative,
+    /// A sample at an implicit level.
+    Sample,
     Barrier,
     Subgroup,
 }
@@ -49,7 +51,7 @@ enum Scope {
 impl Scope {
     fn checks(self, kind: NeedKind) -> bool {
         match kind {
-            NeedKind::Derivative => self == Self::Group { derivatives: true },
+            NeedKind::Derivative | NeedKind::Sample => self == Self::Group { derivatives: true },
             NeedKind::Barrier => self != Self::Subgroup,
             NeedKind::Subgroup => self == Self::Subgroup,
         }
@@ -172,7 +174,7 @@ fn is_plainly_uniform(module: &Module, scope: Scope, has_need: &[bool]) -> bool 
 fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Report) {
     let builtin = sources.text(need.span).split('(').next().filter(|name| !name.is_empty()).unwrap_or("this builtin");
     let (who, help) = match need.kind {
-        NeedKind::Derivative if builtin.starts_with("texture") => (
+        NeedKind::Sample => (
             "neighbouring fragments",
             "sample before the branch, or give the level with `textureSampleLevel` or `textureSampleGrad`",
         ),
@@ -199,7 +201,7 @@ fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Repo
             error.label(label.span, label.message);
         }
     }
-    if need.kind == NeedKind::Derivative && severity != Severity::Error {
+    if matches!(need.kind, NeedKind::Derivative | NeedKind::Sample) && severity != Severity::Error {
         error.as_warning();
     }
 }

@@ -158,7 +158,8 @@ impl Walk<'_> {
                 Some(self.varying(span, "other invocations may write this texture"))
             }
             _ if ir::needs_neighbours(expression) => {
-                self.need(self.flow, NeedKind::Derivative, span);
+                let is_sample = matches!(expression, Expression::ImageSample { .. });
+                self.need(self.flow, if is_sample { NeedKind::Sample } else { NeedKind::Derivative }, span);
                 Some(self.varying(span, "this result differs between fragments"))
             }
             _ => None,

@@ -24,7 +24,7 @@ impl Binder {
             Expr::Array(list) => list.elems.iter_mut().flatten().for_each(|element| self.expr(&mut element.expr)),
             Expr::Object(object) => object.props.iter_mut().for_each(|entry| self.entry(entry)),
             Expr::Fn(function) => self.in_scope(function.function.at(), |binder| {
-                function.ident.iter_mut().for_each(|own| binder.declare(own, LocalKind::Function, None));
+                function.ident.iter_mut().for_each(|own| binder.declare(own, LocalKind::OwnName, None));
                 binder.function(&mut function.function);
             }),
             Expr::Arrow(arrow) => self.arrow(arrow),

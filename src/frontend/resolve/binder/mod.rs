@@ -1,4 +1,11 @@
 //! Walks a file with a stack of scopes, and binds each name in its functions to its declaration.
+//!
+//! A block declares all its names before its statements are walked, as JavaScript does. Whether a name
+//! is used too early is for the checker to say.
+//!
+//! ```text
+//! (x) => { { let x = 1; f(x); } return x; }    (#0) => { { let #1 = 1; f(#1); } return #0; }    `f` is free
+//! ```
 
 mod declarations;
 mod expressions;

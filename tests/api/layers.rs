@@ -1,0 +1,63 @@
+//! The stages import each other one way, as `docs/architecture.md` says.
+
+use std::path::{Path, PathBuf};
+
+/// The folders and files of `src`. Each may name only those before it.
+const LAYERS: [&str; 16] = [
+    "frontend/ids",
+    "frontend/types",
+    "frontend/builtins",
+    "frontend/constant",
+    "frontend/errors",
+    "frontend/syntax",
+    "frontend/resolve",
+    "frontend/tree",
+    "frontend/check",
+    "frontend/aliases",
+    "frontend/lower",
+    "passes",
+    "shader",
+    "driver",
+    "emit",
+    "editor",
+];
+
+fn files(path: PathBuf) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| files(entry.unwrap().path())).collect(),
+        Err(_) => vec![path.with_extension("rs")].into_iter().filter(|path| path.exists()).collect(),
+    }
+}
+
+/// The files of `layer` whose code holds `text`.
+fn mentioning(layer: &str, text: &str) -> Vec<PathBuf> {
+    let mut found = files(Path::new("src").join(layer));
+    assert!(!found.is_empty(), "`{layer}` has no files");
+    found.retain(|path| {
+        let source = std::fs::read_to_string(path).unwrap();
+        source.lines().any(|line| !line.trim_start().starts_with("//") && line.contains(text))
+    });
+    found
+}
+
+#[test]
+fn no_layer_imports_a_later_one() {
+    let mut wrong = Vec::new();
+    for (index, layer) in LAYERS.iter().enumerate() {
+        for later in &LAYERS[index + 1..] {
+            let path = format!("crate::{}", later.replace('/', "::"));
+            wrong.extend(mentioning(layer, &path).into_iter().map(|file| (file, later)));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn nothing_after_the_checker_knows_syntax() {
+    assert!(!mentioning("frontend/check", "swc_").is_empty());
+    for layer in ["frontend/aliases", "frontend/lower", "passes"] {
+        for name in ["swc_", "frontend::syntax", "frontend::resolve", "frontend::check"] {
+            assert_eq!(mentioning(layer, name), [] as [PathBuf; 0], "`{name}`");
+        }
+    }
+}
