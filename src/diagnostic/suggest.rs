@@ -92,7 +92,6 @@ pub fn rewrite_advice(name: &str) -> Option<&'static str> {
         "fmod" => "write `x % y`",
         "clip" => "write `if (x < 0.) { discard; }`",
         "lessThan" | "greaterThan" | "equal" | "notEqual" => "compare vectors with `<`, `>`, `===`",
-        "inverse" => "WGSL has no matrix inverse; compute it on the host and pass it in a uniform",
         "gl_FragCoord" => "take a parameter of type `builtin<\"position\">`",
         "gl_VertexID" | "gl_VertexIndex" => "take a parameter of type `builtin<\"vertex_index\">`",
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",

@@ -144,6 +144,7 @@ pub enum Expansion {
     Cbrt,
     Fround,
     Imul,
+    Inverse,
     Random,
 }
 

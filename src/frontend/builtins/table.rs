@@ -122,6 +122,7 @@ pub const TABLE: &[Builtin] = &[
     row("faceForward", "normal incident reference", DIRECTION, &[T, T, T], T, Math(M::FaceForward), "`normal` if `dot(incident, reference)` is negative, else its opposite."),
     row("transpose", "m", family(FLOAT.scalars, Shape::Matrix), &[T], Transposed, Math(M::Transpose), "Swaps rows and columns."),
     row("determinant", "m", family(FLOAT.scalars, Shape::Square), &[T], Lane, Math(M::Determinant), "The determinant."),
+    row("inverse", "m", family(FLOAT.scalars, Shape::Square), &[T], T, Expand(X::Inverse), "The inverse matrix. Undefined if the determinant is zero, or outside the range of `f32`."),
 
     unary("Math.round", FLOAT, Expand(X::Round), "Rounds to the nearest whole number, halves up."),
     unary("Math.fround", NUMBER, Expand(X::Fround), "Converts to `f32`."),

@@ -21,6 +21,7 @@ pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Fo
         Op::Select => lanes(&|x| Some(x[usize::from(x[2] != 0.)]))?,
         Op::Reduce(RelationalFunction::All) => vec![first.iter().product()],
         Op::Reduce(_) => vec![first.iter().sum()],
+        Op::Expand(Expansion::Inverse) => inverse(first),
         Op::Expand(expansion) => lanes(&|x| expand(expansion, x))?,
         Op::Bitcast => lanes(&|x| reinterpret(x[0], scalar, result.scalar()?))?,
         Op::Math(M::Transpose) => {
@@ -71,7 +72,7 @@ fn expand(expansion: Expansion, x: &[f64]) -> Option<f64> {
         Expansion::Cbrt => x[0].cbrt(),
         Expansion::Fround => x[0],
         Expansion::Imul => (x[0] as i64 as u32).wrapping_mul(x[1] as i64 as u32).into(),
-        Expansion::Random => return None,
+        Expansion::Inverse | Expansion::Random => return None,
     })
 }
 
@@ -186,13 +187,35 @@ fn geometric(function: M, values: &[Lanes]) -> Option<Lanes> {
 }
 
 fn determinant(matrix: &[f64]) -> f64 {
+    laplace(matrix, -1.)
+}
+
+/// Expands along the first column. `sign` is that of the odd rows, so 1 gives the permanent.
+fn laplace(matrix: &[f64], sign: f64) -> f64 {
     let size = matrix.len().isqrt();
-    let cofactor = |row: usize| {
-        let minor = matrix[size..].iter().enumerate().filter(|(index, _)| index % size != row);
-        let sign = if row.is_multiple_of(2) { 1. } else { -1. };
-        sign * determinant(&minor.map(|(_, value)| *value).collect::<Lanes>())
+    let term = |row: usize| sign.powi(row as i32) * matrix[row] * laplace(&without(matrix, 0, row), sign);
+    if size == 1 { matrix[0] } else { (0..size).map(term).sum() }
+}
+
+fn without(matrix: &[f64], column: usize, row: usize) -> Lanes {
+    let size = matrix.len().isqrt();
+    (0..matrix.len()).filter(|index| index / size != column && index % size != row).map(|index| matrix[index]).collect()
+}
+
+/// NaN for a singular matrix.
+fn inverse(matrix: &[f64]) -> Lanes {
+    let (size, divisor) = (matrix.len().isqrt(), determinant(matrix));
+    // A product of three `f32`s is rounded, so terms that should cancel may leave this much.
+    let noise = 8. * f64::EPSILON * laplace(&matrix.iter().map(|entry| entry.abs()).collect::<Lanes>(), 1.);
+    if divisor.abs() <= noise {
+        return vec![f64::NAN; matrix.len()];
+    }
+    let entry = |index: usize| {
+        let (column, row) = (index / size, index % size);
+        let sign = if (column + row).is_multiple_of(2) { 1. } else { -1. };
+        sign * determinant(&without(matrix, row, column)) / divisor
     };
-    if size == 1 { matrix[0] } else { (0..size).map(|row| matrix[row] * cofactor(row)).sum() }
+    (0..matrix.len()).map(entry).collect()
 }
 
 /// The functions that move between a word and its bytes or halves.

@@ -5,12 +5,16 @@ use super::place::Value;
 use crate::frontend::builtins::Expansion;
 use crate::frontend::constant::Const;
 use crate::frontend::types::BinaryOp::{self, Add, Div, Equal, GtEq, Lt, Mul, Sub};
-use crate::frontend::types::{F32, Scalar, Ty};
+use crate::frontend::types::{F32, Scalar, Ty, UnaryOp};
 use naga::MathFunction as M;
+use rustc_hash::FxHashMap;
 use std::f64::consts;
 
 /// A whole constant exponent up to this is multiplied out, which is both quicker and exact.
 const LARGEST_UNROLLED_POWER: f64 = 32.;
+
+/// Determinants of parts of a matrix, by the columns and the rows that each keeps, a bit for each.
+type Minors<'a> = FxHashMap<(u8, u8), Value<'a>>;
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn apply<const N: usize>(&mut self, function: M, values: [&Value<'a>; N]) -> Value<'a> {
@@ -96,6 +100,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let (root, is_zero) = (self.with(&root, Mul, &sign), self.with_number(x, Equal, 0.));
                 self.select(is_zero, x.clone(), root)
             }
+            Expansion::Inverse => self.inverse(x),
             Expansion::Random => self.random(x),
         }
     }
@@ -154,6 +159,52 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let size = self.apply(M::Max, [&width, &height]);
         let is_origin = self.with_number(&size, Equal, 0.);
         self.select(is_origin, size, angle)
+    }
+
+    /// The adjugate over the determinant. It works in `f32`, since even `50 ** 3` overflows `f16`.
+    fn inverse(&mut self, matrix: &Value<'a>) -> Value<'a> {
+        let Ty::Matrix(size, _, scalar) = matrix.ty else { return self.impossible("only a matrix has an inverse") };
+        let mut minors = Minors::default();
+        for (column, expr) in self.members(matrix.expr, size.into()).into_iter().enumerate() {
+            let lanes = self.cast(Value::new(expr, Ty::Vector(size, scalar)), Scalar::F32);
+            for (row, entry) in self.members(lanes.expr, size.into()).into_iter().enumerate() {
+                minors.insert((1 << column, 1 << row), Value::new(entry, F32));
+            }
+        }
+        let all = (1 << size) - 1;
+        let determinant = self.minor(all, all, &mut minors);
+        let columns = (0..size).map(|column| {
+            let cofactors = (0..size).map(|row| {
+                let minor = self.minor(all ^ (1 << row), all ^ (1 << column), &mut minors);
+                if (column + row).is_multiple_of(2) { minor.expr } else { self.unary(UnaryOp::Negate, minor).expr }
+            });
+            let cofactors = cofactors.collect();
+            let cofactors = self.compose(Ty::Vector(size, Scalar::F32), cofactors);
+            let quotient = self.with(&cofactors, Div, &determinant);
+            self.cast(quotient, scalar).expr
+        });
+        let columns = columns.collect();
+        self.compose(matrix.ty, columns)
+    }
+
+    /// Expands along the first of `columns`. `known` starts with the single entries.
+    fn minor(&mut self, columns: u8, rows: u8, known: &mut Minors<'a>) -> Value<'a> {
+        if let Some(minor) = known.get(&(columns, rows)) {
+            return minor.clone();
+        }
+        let column = 1 << columns.trailing_zeros();
+        let terms: Vec<_> = [1, 2, 4, 8]
+            .into_iter()
+            .filter(|row| rows & row != 0)
+            .map(|row| {
+                let rest = self.minor(columns ^ column, rows ^ row, known);
+                self.with(&known[&(column, row)], Mul, &rest)
+            })
+            .collect();
+        let signed = terms[1..].iter().zip([Sub, Add, Sub]);
+        let minor = signed.fold(terms[0].clone(), |sum, (term, op)| self.with(&sum, op, term));
+        known.insert((columns, rows), minor.clone());
+        minor
     }
 
     fn random(&mut self, seed: &Value<'a>) -> Value<'a> {
