@@ -2,7 +2,7 @@
 //!
 //! | Stage | Makes |
 //! | --- | --- |
-//! | `ids`, `types`, `builtins`, `constant`, `errors` | the vocabulary of the rest |
+//! | `ids`, `types`, `builtins`, `constant`, `name`, `errors` | the vocabulary of the rest |
 //! | `syntax` | swc's AST, from text |
 //! | `resolve` | a declaration for each name |
 //! | `tree` | nothing: it defines the typed tree |

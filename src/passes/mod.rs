@@ -6,7 +6,7 @@
 //! | the call graph, with petgraph | `recursion`, `stages` |
 //! | the naga module | `uniformity`, `fragment`, `demote`, `validate` |
 //!
-//! A pass is a function from what it reads to diagnostics, and the driver calls each in turn.
+//! A pass is a function from what it reads to diagnostics or to changes in it. The driver calls each in turn.
 //!
 //! ```text
 //! main -> shade -> trace -> shade    error[TS8031]: this call is recursive

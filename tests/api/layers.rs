@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
     "frontend/constant",
+    "frontend/name",
     "frontend/errors",
     "frontend/syntax",
     "frontend/resolve",
@@ -47,6 +48,11 @@ fn no_layer_imports_a_later_one() {
         for later in &LAYERS[index + 1..] {
             let path = format!("crate::{}", later.replace('/', "::"));
             wrong.extend(mentioning(layer, &path).into_iter().map(|file| (file, later)));
+            // Only in the top file of a layer is `super` the folder that holds the others.
+            let sibling = format!("super::{}::", later.trim_start_matches("frontend/"));
+            let is_top =
+                |file: &PathBuf| file.with_extension("").ends_with(layer) || file.ends_with(format!("{layer}/mod.rs"));
+            wrong.extend(mentioning(layer, &sibling).into_iter().filter(is_top).map(|file| (file, later)));
         }
     }
     assert_eq!(wrong, []);

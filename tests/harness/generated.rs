@@ -67,7 +67,7 @@ pub fn aliases() -> Result {
     let count = setting("ALIASES", 1000)?;
     // A refusal passes unchecked, so a rise in their share is the only sign that the analysis has grown too strict. A
     // fall means that it has grown sharper, or the generator tamer. Measure again when either is meant.
-    const MEASURED: f64 = 0.365;
+    const MEASURED: f64 = 0.339;
     // Other seeds give other shares, nearly always within three standard errors.
     let margin = 3. * (MEASURED * (1. - MEASURED) / count as f64).sqrt();
     expect_share(each("aliases", count, check)?, MEASURED - margin..MEASURED + margin)

@@ -25,6 +25,16 @@ struct Argument {
     is_whole_alias: bool,
 }
 
+/// An object that a call has put in a new place.
+struct Move {
+    to: Location,
+    /// Where it was before the call.
+    from: Location,
+    /// The same, as the callee knows it.
+    input: Base,
+    cause: Cause,
+}
+
 /// Turns a place of the callee's into the caller's.
 fn translate(
     place: &Location,
@@ -139,7 +149,7 @@ impl Solver<'_, '_, '_> {
         }
         let was_given =
             |side: &Location| side.base == Base::Result || summary.writes.keys().any(|to| to.may_contain(side));
-        let (mut moved, mut shared) = (Vec::new(), Vec::new());
+        let (mut moves, mut shared) = (Vec::new(), Vec::new());
         for ((a, b), cause) in &summary.exit.shares {
             let (a, b) = if a.base.is_former() { (b, a) } else { (a, b) };
             let Some((x, y)) = translate(a).zip(translate(b)) else { continue };
@@ -149,12 +159,12 @@ impl Solver<'_, '_, '_> {
                 continue;
             }
             if b.base.is_former() {
-                moved.extend(self.state.inherited(&x, &y, false, here(*cause)));
+                moves.push(Move { to: x, from: y, input: b.base, cause: here(*cause) });
             } else {
                 shared.push((x, y, here(*cause)));
             }
         }
-        moved.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
+        self.apply_moves(&moves);
         let stale = summary.exit.stale.iter().filter_map(|(inner, stale)| {
             let written = if stale.written.is_built_in() { call.span } else { stale.written };
             let cause = if stale.cause.span.is_built_in() { here(stale.cause) } else { stale.cause };
@@ -194,6 +204,26 @@ impl Solver<'_, '_, '_> {
         if summary.has_barrier {
             self.barrier(call.span);
         }
+    }
+
+    /// A moved object shares with all that it shared with before, also where that has moved too.
+    fn apply_moves(&mut self, moves: &[Move]) {
+        let mut shares = Vec::new();
+        for first in moves {
+            let inherited = self.state.inherited(&first.to, &first.from, false, first.cause);
+            self.spend(moves.len() * (inherited.len() + 1));
+            for second in moves {
+                // The callee took its inputs for distinct objects.
+                let same = (first.input != second.input).then_some((&first.to, &first.from));
+                let partners = inherited.iter().map(|(holder, partner, _)| (holder, partner)).chain(same);
+                for (holder, partner) in partners.filter(|(_, partner)| partner.overlaps(&second.from)) {
+                    let (ours, theirs) = (partner.beyond(&second.from), second.from.beyond(partner));
+                    shares.push((holder.join(ours), second.to.join(theirs), first.cause));
+                }
+            }
+            shares.extend(inherited);
+        }
+        shares.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
     }
 
     fn may_write(&mut self, place: &Location, span: Span) -> bool {

@@ -4,7 +4,8 @@
 //! builtins all read. A signature is written in terms of one type `T`, which a [`Family`] bounds.
 //!
 //! ```text
-//! row("step", "edge x", FLOAT, &[T, T], T, Math(M::Step), "...")    step(edge: T, x: T): T
+//! //   name    parameters  T is   their types  result  IR form        doc
+//! row("step", "edge x",   FLOAT, &[T, T],     T,      Math(M::Step), "...")
 //! ```
 //!
 //! Array methods are TypeScript, in `prelude.ts`, and are compiled like any generic function.

@@ -1,7 +1,8 @@
 //! Values known when compiling, and the operators on them.
 //!
 //! This is constant folding. A [`Const`] has no type of its own, so each operation is told those of
-//! its operands. It gives what the GPU would, so folding never changes a result.
+//! its operands. Integers wrap as on a GPU. Floats are computed in `f64` and then rounded, so they
+//! may be more precise than a GPU's.
 //!
 //! ```text
 //! vec2u(1, 2) - 3    List([Number(4294967294), Number(4294967295)])

@@ -9,8 +9,13 @@
 //! Assign (#1, Binary Mul (Read #1, 2))     balls[i].speed = (_e2 * 2f);
 //! ```
 //!
-//! `expr` and `stmt` take nodes apart. The other files build IR from places and values, and route
-//! round naga's writers as `docs/architecture.md` lists.
+//! | Files | Job |
+//! | --- | --- |
+//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture` | take nodes apart |
+//! | `place`, `memory`, `variables`, `globals` | where things live, and loading and storing them |
+//! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
+//! | `expand`, `remainder` | formulas for what naga lacks |
+//! | `types`, `builder` | naga's types, and its rules for a function |
 
 mod builder;
 mod builtin;
