@@ -9,7 +9,7 @@ use crate::frontend::ids::InstanceId;
 use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
-use crate::passes::{demote, fragment, recursion, stages, termination, uniformity, validate};
+use crate::passes::{demote, fragment, lost_writes, recursion, stages, termination, uniformity, validate};
 use crate::shader::Shader;
 use crate::source::{Loader, Sources, Span};
 use crate::stack::with_room;
@@ -84,6 +84,7 @@ pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<
 /// Runs the passes that read the tree and the call graph, and says whether that has no cycle.
 fn tree_passes(checked: &Checked, budget: &Budget, report: &mut Report) -> bool {
     termination::check(checked, budget, report);
+    lost_writes::check(checked, report);
     let roots: Vec<_> = checked.roots.iter().map(|root| root.node()).collect();
     let exports: Vec<_> = checked.exports.iter().map(|(export, _)| export.node()).collect();
     let entries: Vec<_> = checked.entries.iter().map(|entry| (entry.instance.node(), entry.stage)).collect();

@@ -1,7 +1,7 @@
 //! The table of builtins as text: declarations for TypeScript, and a page for people.
 
 use crate::frontend::builtins::describe::{call_signature, description};
-use crate::frontend::builtins::{Builtin, CONSTANTS, Op};
+use crate::frontend::builtins::{Builtin, CONSTANTS, Library, Op};
 use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 
 /// A `.d.ts` with which TypeScript resolves every name that the language has.
@@ -41,7 +41,7 @@ pub fn builtin_reference() -> String {
     let row =
         |form: &Builtin| format!("| `{}{}` | {} |\n", form.name, cell(call_signature(form)), cell(description(form)));
     let shared: Vec<_> =
-        Builtin::math_members().filter(|name| Builtin::named(&format!("Math.{name}")).is_none()).collect();
+        Library::Math.members().filter(|name| Builtin::named(&format!("Math.{name}")).is_none()).collect();
     let free: Vec<_> = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| constant.name).collect();
     format!(
         "# Builtin functions\n\n\

@@ -99,6 +99,10 @@ impl<I: Id, T> Table<I, T> {
         self.0.len()
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.len()).map(I::new)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.0.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }

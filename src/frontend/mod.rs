@@ -6,7 +6,9 @@
 //! | `syntax` | swc's AST, from text |
 //! | `resolve` | a declaration for each name |
 //! | `tree` | nothing: it defines the typed tree |
-//! | `check` | a tree for each instance of each function |
+//! | `evaluate` | the value of a constant, from its tree |
+//! | `numbers` | a GPU type for each plain number |
+//! | `check` | a tree for each instance of each function, on which it runs those two |
 //! | `aliases` | a plan for holding each instance's objects |
 //! | `lower` | a `naga::Module` |
 //!
@@ -19,9 +21,11 @@ pub mod builtins;
 pub mod check;
 pub mod constant;
 pub mod errors;
+pub mod evaluate;
 pub mod ids;
 pub mod lower;
 mod name;
+pub mod numbers;
 pub mod resolve;
 pub mod syntax;
 pub mod tree;

@@ -2,7 +2,7 @@
 //!
 //! | Reads | Pass |
 //! | --- | --- |
-//! | the typed tree | `termination` |
+//! | the typed tree | `termination`, `lost_writes` |
 //! | the call graph, with petgraph | `recursion`, `stages` |
 //! | the naga module | `uniformity`, `fragment`, `demote`, `validate` |
 //!
@@ -15,6 +15,7 @@
 pub mod demote;
 pub mod fragment;
 pub mod ir;
+pub mod lost_writes;
 pub mod recursion;
 pub mod stages;
 pub mod termination;

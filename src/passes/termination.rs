@@ -7,7 +7,7 @@ use crate::budget::{Budget, Cost};
 use crate::diagnostic::Report;
 use crate::frontend::errors::{self, Endless};
 use crate::frontend::ids::{InstanceId, NodeId, VarId};
-use crate::frontend::tree::{Body, Checked, Kind, Loop};
+use crate::frontend::tree::{Body, Checked, Kind, Loop, Node};
 use crate::frontend::types::{BinaryOp, Scalar};
 
 pub fn check(checked: &Checked, budget: &Budget, report: &mut Report) {
@@ -80,9 +80,17 @@ impl Judge<'_, '_> {
         Some(reason)
     }
 
+    /// `node` without the checks and casts that plain numbers have put around it.
+    fn bare(&self, node: NodeId) -> NodeId {
+        match self.body[self.body.same_integer(&self.checked.types, node)] {
+            Node { kind: Kind::Convert(inner), value: None, .. } => self.bare(inner),
+            _ => self.body.same_integer(&self.checked.types, node),
+        }
+    }
+
     /// The variable that `node` reads, if only this function's own code can assign it.
     fn local(&self, node: NodeId) -> Option<VarId> {
-        let Kind::Local(id) = self.body[self.body.underlying(node)].kind else { return None };
+        let Kind::Local(id) = self.body[self.body.underlying(self.bare(node))].kind else { return None };
         let var = &self.checked.vars[id];
         (var.owner == self.instance && !var.kind.is_reference()).then_some(id)
     }
@@ -107,17 +115,10 @@ impl Judge<'_, '_> {
         let body = self.body;
         let (counter, change, amount) = self.step(step)?;
         let Kind::Binary(op, left, right) = body[test].kind else { return None };
-        let mirrored = match op {
-            BinaryOp::Lt => BinaryOp::Gt,
-            BinaryOp::LtEq => BinaryOp::GtEq,
-            BinaryOp::Gt => BinaryOp::Lt,
-            BinaryOp::GtEq => BinaryOp::LtEq,
-            BinaryOp::NotEqual => op,
-            _ => return None,
-        };
+        let mirrored = op.mirrored().filter(|_| op != BinaryOp::Equal)?;
         let sides = [(left, op, right), (right, mirrored, left)];
         let (_, test, bound) = sides.into_iter().find(|(side, ..)| self.local(*side) == Some(counter))?;
-        let is_fixed = body.number(bound).is_some() || matches!(body[bound].kind, Kind::Length(_));
+        let is_fixed = body.number(bound).is_some() || matches!(body[self.bare(bound)].kind, Kind::Length(_));
         let watched = [Some(counter), if is_fixed { None } else { Some(self.local(bound)?) }];
         let start = header.iter().find_map(|node| match body[*node].kind {
             Kind::Let(var, value) if var == counter => body.number(value?),
@@ -131,7 +132,9 @@ impl Judge<'_, '_> {
     fn step(&self, step: NodeId) -> Option<(VarId, BinaryOp, f64)> {
         let body = self.body;
         let Kind::Assign(target, value) = body[step].kind else { return None };
-        let (counter, Kind::Binary(op, left, right)) = (self.local(target)?, body[value].kind) else { return None };
+        let (counter, Kind::Binary(op, left, right)) = (self.local(target)?, body[self.bare(value)].kind) else {
+            return None;
+        };
         let amount = match op {
             _ if self.local(left) == Some(counter) => body.number(right)?,
             BinaryOp::Add | BinaryOp::Mul if self.local(right) == Some(counter) => body.number(left)?,

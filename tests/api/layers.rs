@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 19] = [
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
@@ -13,6 +13,8 @@ const LAYERS: [&str; 17] = [
     "frontend/syntax",
     "frontend/resolve",
     "frontend/tree",
+    "frontend/evaluate",
+    "frontend/numbers",
     "frontend/check",
     "frontend/aliases",
     "frontend/lower",
@@ -61,7 +63,7 @@ fn no_layer_imports_a_later_one() {
 #[test]
 fn nothing_after_the_checker_knows_syntax() {
     assert!(!mentioning("frontend/check", "swc_").is_empty());
-    for layer in ["frontend/aliases", "frontend/lower", "passes"] {
+    for layer in ["frontend/evaluate", "frontend/numbers", "frontend/aliases", "frontend/lower", "passes"] {
         for name in ["swc_", "frontend::syntax", "frontend::resolve", "frontend::check"] {
             assert_eq!(mentioning(layer, name), [] as [PathBuf; 0], "`{name}`");
         }

@@ -21,6 +21,7 @@ macro_rules! lanes {
 }
 
 mod access;
+mod checks;
 mod expr;
 mod function;
 mod image;

@@ -32,7 +32,9 @@ impl Compiler<'_> {
 
     fn statement(&mut self, statement: &Statement, span: Span) -> Outcome {
         match *statement {
-            Statement::Emit(ref range) => range.clone().try_for_each(|handle| self.value(handle).map(drop))?,
+            Statement::Emit(ref range) => {
+                range.clone().try_for_each(|handle| self.value(handle).and_then(|_| self.check(handle)))?
+            }
             Statement::Block(ref block) => self.statements(block)?,
             Statement::If { condition, ref accept, ref reject } => {
                 let (condition, other, done) = (self.operand(condition)?[0], self.register(), self.register());

@@ -155,7 +155,7 @@ impl Solver<'_, '_, '_> {
             let Some((x, y)) = translate(a).zip(translate(b)) else { continue };
             // Rule 4 again: if only GPU memory can have been given the object, it took a copy.
             let takers = [(a, &x), (b, &y)].into_iter().filter(|(inner, _)| was_given(inner));
-            if takers.map(|(_, outer)| matches!(outer.base, Base::Global(_))).min() == Some(true) {
+            if takers.map(|(_, outer)| self.owns_its_objects(outer.base)).min() == Some(true) {
                 continue;
             }
             if b.base.is_former() {

@@ -7,6 +7,7 @@ use super::trace::{Event, Trace};
 use super::{Planner, tracer};
 use crate::budget::Cost;
 use crate::diagnostic::Diagnostic;
+use crate::frontend::errors;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::tree::{Instance, Term, VarKind};
 use crate::source::Span;
@@ -160,6 +161,7 @@ impl Solver<'_, '_, '_> {
                 self.note_cloned(&from);
                 self.state.inner_shares(to, &from).into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
             }
+            Event::Repeat(each, span) => self.state.share(each.clone(), each.clone(), Cause::at(*span)),
             Event::Alias(name, place, span) => {
                 if place.base.is_name() {
                     self.sources.insert(*name, place.base);
@@ -248,6 +250,18 @@ impl Solver<'_, '_, '_> {
         }
     }
 
+    /// Whether `base` is GPU memory.
+    pub fn owns_its_objects(&self, base: Base) -> bool {
+        let checked = self.planner.checked;
+        match base {
+            Base::Global(id) => checked.globals[id].owns_its_objects(),
+            Base::Outer(index) => {
+                self.instance.inputs().nth(index as usize).is_some_and(|var| checked.vars[var].is_in_buffer)
+            }
+            _ => false,
+        }
+    }
+
     pub fn fail(&mut self, error: Diagnostic) {
         if self.plan.errors.len() < crate::limits::DIAGNOSTICS
             && !self.plan.errors.iter().any(|earlier| earlier.span == error.span)
@@ -264,7 +278,7 @@ impl Solver<'_, '_, '_> {
             let is_moved = matches!(from.base, Base::Temporary(_))
                 && self.state.aliases.values().all(|name| name.place.base != from.base);
             // Rule 4: GPU memory takes a copy of its own.
-            if !matches!(to.base, Base::Global(_)) {
+            if !self.owns_its_objects(to.base) {
                 shares = self.state.inherited(to, from, true, cause);
                 shares.extend((!is_moved).then(|| (to.clone(), from.clone(), cause)));
             }
@@ -293,6 +307,12 @@ impl Solver<'_, '_, '_> {
                 _ = self.plan.summary.writes.entry(place.without_indices()).or_insert(span)
             }
             _ => {}
+        }
+        if let Base::Global(id) = place.base
+            && let global = &self.planner.checked.globals[id]
+            && global.shared_depth.is_some_and(|depth| place.path.len() > depth)
+        {
+            self.fail(errors::write_to_shared_start(span, &global.name, global.span));
         }
         if changes {
             self.state.mark_stale(place, span, true);

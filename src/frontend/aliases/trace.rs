@@ -40,6 +40,8 @@ pub enum Event {
         from: Location,
         span: Span,
     },
+    /// The elements at this location are all one object.
+    Repeat(Location, Span),
     /// Makes a variable or an operand another name of the object in a place.
     Alias(Base, Location, Span),
     /// Gives an alias storage of its own, because the coming statement assigns it.

@@ -266,6 +266,11 @@ impl<'a> Tracer<'_, 'a> {
                         let (to, from) = (object.join(&[Step::Any]), Some(from.join(&[Step::Any])));
                         self.emit(Event::Initialize { to, from, span: body[node].span });
                     }
+                    Kind::Fill(_) if self.ty(source).is_object() => {
+                        let (each, from) = (object.join(&[Step::Any]), Some(from));
+                        self.emit(Event::Initialize { to: each.clone(), from, span: body[node].span });
+                        self.emit(Event::Repeat(each, body[node].span));
+                    }
                     _ => self.read(from, span),
                 }
             }
@@ -274,8 +279,8 @@ impl<'a> Tracer<'_, 'a> {
         object
     }
 
-    fn is_integer(&self, var: VarId) -> bool {
-        self.checked.vars[var].ty.scalar().is_some_and(|scalar| scalar.is_integer())
+    fn may_index(&self, var: VarId) -> bool {
+        self.checked.vars[var].ty.is_index()
     }
 
     fn declare(&mut self, id: VarId, value: Option<NodeId>) {
@@ -283,7 +288,7 @@ impl<'a> Tracer<'_, 'a> {
         if var.ty.is_object() {
             let span = value.map_or(var.span, |value| self.body[value].span);
             self.emit(Event::Initialize { to: Base::Var(id).into(), from: found.map(|found| found.location), span });
-        } else if self.is_integer(id) {
+        } else if self.may_index(id) {
             self.emit(Event::Change(id, None));
             if let Some(value) = value.filter(|_| var.kind == VarKind::Let && var.is_assigned && var.ty.is_integer())
                 && self.body.constant(value).is_none()
@@ -316,9 +321,12 @@ impl<'a> Tracer<'_, 'a> {
 
     /// What assigning `value` adds to the variable `target`, if that is a constant.
     fn increment(&self, target: NodeId, value: NodeId) -> Option<i64> {
-        let kind = |node| self.body[self.body.underlying(node)].kind;
+        let kind = |node| self.body[self.body.underlying(self.body.same_integer(&self.checked.types, node))].kind;
         let (Kind::Local(assigned), Kind::Binary(op, left, right)) = (kind(target), kind(value)) else { return None };
-        let amount = self.body.number(right).filter(|_| matches!(kind(left), Kind::Local(var) if var == assigned))?;
+        let amount = self
+            .body
+            .number(right)
+            .filter(|_| self.ty(target).is_integer() && matches!(kind(left), Kind::Local(var) if var == assigned))?;
         match op {
             BinaryOp::Add => Some(amount as i64),
             BinaryOp::Sub => Some(-amount as i64),
@@ -328,7 +336,7 @@ impl<'a> Tracer<'_, 'a> {
 
     fn note_change(&mut self, location: &Location, by: Option<i64>) {
         match location.base {
-            Base::Var(var) if self.is_integer(var) => self.emit(Event::Change(var, by)),
+            Base::Var(var) if self.may_index(var) => self.emit(Event::Change(var, by)),
             _ => {}
         }
     }

@@ -19,6 +19,8 @@ pub enum Takes {
     Nothing,
     /// A value to compare each element with.
     Value,
+    /// Indices, or a value to store.
+    Other,
     Callback,
     /// A callback whose result type may be written as a type argument.
     Mapping,
@@ -50,11 +52,18 @@ impl ArrayFunction {
         sized(method("reduce", "array_reduce_from_first", 1, Takes::Reducer)),
         method("reduceRight", "array_reduceRight", 2, Takes::Reducer),
         sized(method("reduceRight", "array_reduceRight_from_first", 1, Takes::Reducer)),
+        method("find", "array_find", 1, Takes::Callback),
+        method("findLast", "array_findLast", 1, Takes::Callback),
         method("findIndex", "array_findIndex", 1, Takes::Callback),
         method("findLastIndex", "array_findLastIndex", 1, Takes::Callback),
         method("indexOf", "array_indexOf", 1, Takes::Value),
         method("lastIndexOf", "array_lastIndexOf", 1, Takes::Value),
         method("includes", "array_includes", 1, Takes::Value),
+        method("at", "array_at", 1, Takes::Other),
+        method("fill", "array_fill_between", 3, Takes::Other),
+        method("fill", "array_fill_from", 2, Takes::Other),
+        method("fill", "array_fill", 1, Takes::Other),
+        method("reverse", "array_reverse", 0, Takes::Nothing),
         fold("sum", "array_sum", 1, Takes::Nothing),
         fold("any", "array_some", 1, Takes::Callback),
         fold("all", "array_every", 1, Takes::Callback),
@@ -70,7 +79,7 @@ impl ArrayFunction {
 
     /// The fewest arguments that any form of it takes.
     pub fn least_arguments(&self) -> usize {
-        if self.takes == Takes::Reducer { 1 } else { self.arguments }
+        if matches!(self.takes, Takes::Reducer | Takes::Other) { 1 } else { self.arguments }
     }
 
     /// Whether its one type argument, if it is given one, is the type of its result.

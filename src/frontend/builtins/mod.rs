@@ -8,15 +8,20 @@
 //! row("step", "edge x",   FLOAT, &[T, T],     T,      Math(M::Step), "...")
 //! ```
 //!
-//! Array methods are TypeScript, in `prelude.ts`, and are compiled like any generic function.
+//! Array methods are TypeScript, in `prelude.ts`, and are compiled like any generic function. So
+//! is the exact arithmetic in `helpers.ts`.
 
 mod arrays;
 pub mod describe;
+mod helpers;
+mod library;
 pub mod names;
 mod table;
 mod texture;
 
 pub use arrays::{ArrayFunction, Takes};
+pub use helpers::{Helper, LARGEST_UNROLLED_POWER};
+pub use library::Library;
 pub use names::Intrinsic;
 pub use texture::{Role, TextureOp};
 
@@ -145,6 +150,9 @@ pub enum Expansion {
     Cbrt,
     Fround,
     Imul,
+    IsNaN,
+    IsFinite,
+    IsInteger,
     Inverse,
     Random,
 }
@@ -217,19 +225,6 @@ impl Builtin {
         BY_NAME.get(name).copied()
     }
 
-    /// The builtin that `Math.name` calls.
-    pub fn of_math(name: &str) -> Option<&'static [Self]> {
-        let same = MATH_FUNCTIONS.split(' ').any(|known| known == name);
-        if same { Self::named(name).map(|forms| &forms[..1]) } else { Self::named(&format!("Math.{name}")) }
-    }
-
-    /// The names of all the members of `Math`.
-    pub fn math_members() -> impl Iterator<Item = &'static str> {
-        let own = table::TABLE.iter().filter_map(|builtin| builtin.name.strip_prefix("Math."));
-        let constants = CONSTANTS.iter().filter(|constant| constant.in_math).map(|constant| constant.name);
-        MATH_FUNCTIONS.split(' ').chain(own).chain(constants)
-    }
-
     pub fn is_variadic(&self) -> bool {
         self.names.ends_with("...")
     }
@@ -248,10 +243,6 @@ impl Builtin {
         self.parameters[index.min(self.parameters.len() - 1)]
     }
 }
-
-/// The members of `Math` that are the free function of the same name.
-const MATH_FUNCTIONS: &str = "abs acos acosh asin atan cbrt ceil cos cosh exp expm1 floor \
-    hypot log log10 log1p log2 sign sin sqrt tan trunc";
 
 pub struct Constant {
     pub name: &'static str,

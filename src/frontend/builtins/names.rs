@@ -1,6 +1,6 @@
 //! The names that every file has, besides those in the table of builtins.
 
-use super::{ArrayFunction, Builtin, CONSTANTS};
+use super::{ArrayFunction, Builtin, CONSTANTS, Library};
 use crate::frontend::types::{Texture, Ty};
 
 /// The types that a misspelt name is most likely to mean.
@@ -14,7 +14,7 @@ pub const COMMON_TYPES: [&str; 26] = [
 /// The types that say where a top-level declaration lives.
 pub const WRAPPERS: [&str; 4] = ["uniform", "storage", "workgroup", "override"];
 
-const OTHER_TYPES: [&str; 3] = ["immediate", "binding_array", "Array"];
+const OTHER_TYPES: [&str; 6] = ["immediate", "binding_array", "Array", "ReadonlyArray", "Readonly", "ReturnType"];
 
 /// A call that no row of the table could describe, since it takes types or is a statement.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,14 +22,16 @@ pub enum Intrinsic {
     Array,
     Fill,
     StructuredClone,
+    Clone,
     Discard,
 }
 
 impl Intrinsic {
-    const NAMES: [(&str, Self); 4] = [
+    const NAMES: [(&str, Self); 5] = [
         ("array", Self::Array),
         ("fill", Self::Fill),
         ("structuredClone", Self::StructuredClone),
+        ("clone", Self::Clone),
         ("discard", Self::Discard),
     ];
 
@@ -54,7 +56,8 @@ pub fn is_type(name: &str) -> bool {
 }
 
 pub fn is_value(name: &str) -> bool {
-    matches!(name, "undefined" | "Math" | "_")
+    matches!(name, "undefined" | "_")
+        || Library::named(name).is_some()
         || Ty::numeric(name).is_some()
         || Builtin::named(name).is_some()
         || CONSTANTS.iter().any(|constant| constant.is_free && constant.name == name)

@@ -1,7 +1,8 @@
 // Array methods and folds. `xs.map(f)` is `array_map(xs, f)`, compiled like any generic function.
+// Only here is there a name for the type of a plain number, `plain`.
 
-type Visit<T, N, R> = (value: T, index: i32, array: array<T, N>) => R;
-type Fold<T, N, A> = (accumulator: A, value: T, index: i32, array: array<T, N>) => A;
+type Visit<T, N, R> = (value: T, index: plain, array: array<T, N>) => R;
+type Fold<T, N, A> = (accumulator: A, value: T, index: plain, array: array<T, N>) => A;
 
 function array_map<T, N, R>(xs: array<T, N>, f: Visit<T, N, R>): array<R, N> {
   const ys = array<R, N>();
@@ -10,50 +11,64 @@ function array_map<T, N, R>(xs: array<T, N>, f: Visit<T, N, R>): array<R, N> {
 }
 
 function array_forEach<T, N>(xs: array<T, N>, f: Visit<T, N, void>): void {
-  for (let i = 0; i < i32(xs.length); i++) f(xs[i], i, xs);
+  for (let i = 0; i < xs.length; i++) f(xs[i], i, xs);
 }
 
 function array_some<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): bool {
-  for (let i = 0; i < i32(xs.length); i++) if (test(xs[i], i, xs)) return true;
+  for (let i = 0; i < xs.length; i++) if (test(xs[i], i, xs)) return true;
   return false;
 }
 
 function array_every<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): bool {
-  for (let i = 0; i < i32(xs.length); i++) if (!test(xs[i], i, xs)) return false;
+  for (let i = 0; i < xs.length; i++) if (!test(xs[i], i, xs)) return false;
   return true;
 }
 
-function array_findIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): i32 {
-  for (let i = 0; i < i32(xs.length); i++) if (test(xs[i], i, xs)) return i;
+function array_find<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): T | undefined {
+  for (let i = 0; i < xs.length; i++) {
+    const x = xs[i];
+    if (test(x, i, xs)) return x;
+  }
+}
+
+function array_findLast<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): T | undefined {
+  for (let i = xs.length - 1; i >= 0; i--) {
+    const x = xs[i];
+    if (test(x, i, xs)) return x;
+  }
+}
+
+function array_findIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): plain {
+  for (let i = 0; i < xs.length; i++) if (test(xs[i], i, xs)) return i;
   return -1;
 }
 
-function array_findLastIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): i32 {
-  for (let i = i32(xs.length) - 1; i >= 0; i--) if (test(xs[i], i, xs)) return i;
+function array_findLastIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): plain {
+  for (let i = xs.length - 1; i >= 0; i--) if (test(xs[i], i, xs)) return i;
   return -1;
 }
 
-function array_indexOf<T, N>(xs: array<T, N>, value: T): i32 {
-  for (let i = 0; i < i32(xs.length); i++) if (xs[i] === value) return i;
+function array_indexOf<T, N, V>(xs: array<T, N>, value: V): plain {
+  for (let i = 0; i < xs.length; i++) if (xs[i] === value) return i;
   return -1;
 }
 
-function array_lastIndexOf<T, N>(xs: array<T, N>, value: T): i32 {
-  for (let i = i32(xs.length) - 1; i >= 0; i--) if (xs[i] === value) return i;
+function array_lastIndexOf<T, N, V>(xs: array<T, N>, value: V): plain {
+  for (let i = xs.length - 1; i >= 0; i--) if (xs[i] === value) return i;
   return -1;
 }
 
-function array_includes<T, N>(xs: array<T, N>, value: T): bool {
+function array_includes<T, N, V>(xs: array<T, N>, value: V): bool {
   return array_indexOf(xs, value) >= 0;
 }
 
 function array_reduce<T, N, A>(xs: array<T, N>, f: Fold<T, N, A>, start: A): A {
-  for (let i = 0; i < i32(xs.length); i++) start = f(start, xs[i], i, xs);
+  for (let i = 0; i < xs.length; i++) start = f(start, xs[i], i, xs);
   return start;
 }
 
 function array_reduceRight<T, N, A>(xs: array<T, N>, f: Fold<T, N, A>, start: A): A {
-  for (let i = i32(xs.length) - 1; i >= 0; i--) start = f(start, xs[i], i, xs);
+  for (let i = xs.length - 1; i >= 0; i--) start = f(start, xs[i], i, xs);
   return start;
 }
 
@@ -83,4 +98,44 @@ function array_zip<T, U, N, R>(xs: array<T, N>, ys: array<U, N>, f: (x: T, y: U)
   const zs = array<R, N>();
   for (let i = 0; i < xs.length; i++) zs[i] = f(xs[i], ys[i]);
   return zs;
+}
+
+function array_from<R, N>(f: (nothing: bool | undefined, index: plain) => R): array<R, N> {
+  const ys = array<R, N>();
+  for (let i = 0; i < ys.length; i++) ys[i] = f(undefined, i);
+  return ys;
+}
+
+function array_at<T, N, I>(xs: array<T, N>, index: I): T | undefined {
+  const whole = Math.trunc(Number(index));
+  const i = whole < 0 ? whole + xs.length : whole;
+  if (i >= 0 && i < xs.length) return xs[i];
+}
+
+function array_fill<T, N>(xs: array<T, N>, value: T) {
+  for (let i = 0; i < xs.length; i++) xs[i] = value;
+  return xs;
+}
+
+function array_fill_from<T, N, I>(xs: array<T, N>, value: T, start: I) {
+  array_fill_between(xs, value, start, xs.length);
+  return xs;
+}
+
+function array_fill_between<T, N, I, J>(xs: array<T, N>, value: T, start: I, end: J) {
+  const from = Math.trunc(Number(start));
+  const to = Math.trunc(Number(end));
+  const last = Math.min(to < 0 ? to + xs.length : to, xs.length);
+  for (let i = Math.max(from < 0 ? from + xs.length : from, 0); i < last; i++) xs[i] = value;
+  return xs;
+}
+
+function array_reverse<T, N>(xs: array<T, N>) {
+  for (let i = 0; i < xs.length >> 1; i++) {
+    const j = xs.length - 1 - i;
+    const first = xs[i];
+    xs[i] = xs[j];
+    xs[j] = first;
+  }
+  return xs;
 }

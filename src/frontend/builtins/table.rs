@@ -14,6 +14,7 @@ const fn family(scalars: &'static [Scalar], shape: Shape) -> Family {
 }
 
 const FLOAT: Family = family(&[F32, F16], Shape::ScalarOrVector);
+const ONE_FLOAT: Family = family(&[F32, F16], Shape::Scalar);
 const SINGLE: Family = family(&[F32], Shape::ScalarOrVector);
 const INTEGER: Family = family(&[I32, U32], Shape::ScalarOrVector);
 const WHOLE: Family = family(&[I32, U32], Shape::Scalar);
@@ -82,7 +83,7 @@ pub const TABLE: &[Builtin] = &[
     unary("log2", FLOAT, Math(M::Log2), "The logarithm to base 2."),
     unary("log10", FLOAT, Expand(X::Log10), "The logarithm to base 10."),
     unary("log1p", FLOAT, Expand(X::Log1p), "`log(1 + x)`, accurate near zero."),
-    row("pow", "x y", FLOAT, &[T, T], T, Math(M::Pow), "`x` to the power `y`. Undefined for a negative `x`, which `**` takes."),
+    row("pow", "x y", FLOAT, &[Splat, Splat], T, Math(M::Pow), "`x` to the power `y`. Undefined for a negative `x`, which `**` takes."),
     unary("sqrt", FLOAT, Math(M::Sqrt), "The square root."),
     unary("cbrt", FLOAT, Expand(X::Cbrt), "The cube root, of negative numbers too."),
     unary("inverseSqrt", FLOAT, Math(M::InverseSqrt), "`1 / sqrt(x)`."),
@@ -100,12 +101,14 @@ pub const TABLE: &[Builtin] = &[
     unary("abs", NUMBER, Math(M::Abs), "The magnitude."),
     unary("sign", SIGNED, Math(M::Sign), "-1, 0 or 1."),
     row("min", "a b", NUMBER, &[Splat, Splat], T, Math(M::Min), "The lesser of two."),
+    row("min", "a b c ...", NUMBER, &[Splat, Splat, Splat], T, Expand(X::Min), "The least of three or more."),
     row("max", "a b", NUMBER, &[Splat, Splat], T, Math(M::Max), "The greater of two."),
-    row("clamp", "x low high", NUMBER, &[T, T, T], T, Math(M::Clamp), "`x`, kept between `low` and `high`."),
+    row("max", "a b c ...", NUMBER, &[Splat, Splat, Splat], T, Expand(X::Max), "The greatest of three or more."),
+    row("clamp", "x low high", NUMBER, &[Splat, Splat, Splat], T, Math(M::Clamp), "`x`, kept between `low` and `high`."),
     row("mod", "x y", FLOAT, &[T, Splat], T, Expand(X::Mod), "`x - y * floor(x / y)`: a remainder with the sign of `y`."),
     row("mix", "a b t", FLOAT, &[T, T, Splat], T, Math(M::Mix), "The linear blend: `a` at 0, `b` at 1."),
-    row("step", "edge x", FLOAT, &[T, T], T, Math(M::Step), "0 below `edge`, else 1."),
-    row("smoothstep", "low high x", FLOAT, &[T, T, T], T, Math(M::SmoothStep), "A smooth rise from 0 at `low` to 1 at `high`."),
+    row("step", "edge x", FLOAT, &[Splat, Splat], T, Math(M::Step), "0 below `edge`, else 1."),
+    row("smoothstep", "low high x", FLOAT, &[Splat, Splat, Splat], T, Math(M::SmoothStep), "A smooth rise from 0 at `low` to 1 at `high`."),
     row("fma", "a b c", FLOAT, &[T, T, T], T, Math(M::Fma), "`a * b + c`."),
     row("select", "ifFalse ifTrue condition", ANY, &[T, T, Condition], T, Op::Select, "Evaluates both values and picks one, lane by lane for a mask."),
     row("all", "mask", MASK, &[T], Lane, Op::Reduce(RelationalFunction::All), "Whether every lane is true."),
@@ -132,10 +135,13 @@ pub const TABLE: &[Builtin] = &[
     unary("Math.atanh", FLOAT, Expand(X::Atanh), "The inverse of `tanh`, of tiny numbers too."),
     unary("Math.clz32", WHOLE, Math(M::CountLeadingZeros), "The number of leading zero bits."),
     row("Math.imul", "a b", WHOLE, &[Integer, Integer], Exactly(Ty::Scalar(I32)), Expand(X::Imul), "The low 32 bits of a product, signed."),
-    row("Math.pow", "x y", FLOAT, &[T, T], T, Expand(X::Pow), "`x ** y`. A negative `x` takes a whole `y`."),
+    row("Math.pow", "x y", FLOAT, &[Splat, Splat], T, Expand(X::Pow), "`x ** y`. A negative `x` takes a whole `y`."),
     row("Math.atan2", "y x", FLOAT, &[T, T], T, Expand(X::Atan2), "The angle of the point (x, y), and 0 at the origin."),
     row("Math.min", "x ...", NUMBER, &[Splat], T, Expand(X::Min), "The least of its arguments."),
     row("Math.max", "x ...", NUMBER, &[Splat], T, Expand(X::Max), "The greatest of its arguments."),
+    row("Number.isNaN", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsNaN), "Whether its bits are a NaN's. Sure only of a value read from a resource."),
+    row("Number.isFinite", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsFinite), "Whether it is no NaN and no infinity. Sure only of a value read from a resource."),
+    row("Number.isInteger", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsInteger), "Whether it is finite and whole."),
 
     unary("countOneBits", INTEGER, Math(M::CountOneBits), "The number of one bits."),
     unary("countLeadingZeros", INTEGER, Math(M::CountLeadingZeros), "The number of zero bits above the highest one."),

@@ -13,9 +13,10 @@ use crate::frontend::errors;
 use crate::frontend::ids::{FunctionId, InstanceId, NodeId, ScopeId, VarId};
 use crate::frontend::syntax::FunctionSyntax;
 use crate::frontend::tree::{CallEdge, Effects, Instance, Terms, Use};
-use crate::frontend::types::Signature;
+use crate::frontend::types::{Signature, Site};
 use crate::limits;
 use crate::source::Span;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use swc_atoms::Atom;
 
@@ -25,6 +26,8 @@ pub struct Frame<'a> {
     pub function: Option<FunctionId>,
     /// Whether this is the initializer of a module constant or variable.
     pub is_initializer: bool,
+    /// Whether the type of the expression being checked becomes part of a layout or a signature.
+    pub fixes_numbers: bool,
     /// The call that asked for this instance.
     pub requested: Span,
 
@@ -35,6 +38,8 @@ pub struct Frame<'a> {
     pub uses: Vec<Use>,
     pub decisions: LocalDecisions<'a>,
     pub needs_retry: bool,
+    /// The sites that it has made, whose types a retry of it can change.
+    pub sites: FxHashSet<Site>,
 
     // Where checking has come to.
     pub scope: ScopeId,
@@ -47,16 +52,19 @@ pub struct Frame<'a> {
     pub depth: u32,
     pub targets: Vec<JumpTarget>,
     pub outermost: Outermost,
-    /// The update of the innermost `for`, while that is being checked.
-    pub loop_update: Span,
+
     /// The defaults being filled in, each inside the one before.
     pub defaults: Vec<Span>,
+    /// What those of the current call involve, unless they are all constants.
+    pub default_effects: Option<Effects>,
     pub construction: Option<Construction>,
 
     // What waits for the end of a statement or of the function.
     pub inferred_result: Option<InferredResult>,
     /// Aliases that the open statements assign.
     pub rebound: Vec<VarId>,
+    /// Variables that were declared with no type and no value.
+    pub untyped: Vec<VarId>,
     /// Variables whose narrowing some closure relies on.
     pub promised: Vec<VarId>,
     /// The local functions declared so far, each with its annotation.
@@ -76,6 +84,8 @@ impl<'a> Frame<'a> {
             id,
             function: None,
             is_initializer: false,
+            fixes_numbers: false,
+            sites: FxHashSet::default(),
             requested: Span::default(),
             instance: Instance { span: syntax.span, ..Instance::default() },
             notes: InstanceNotes::new(syntax),
@@ -90,12 +100,14 @@ impl<'a> Frame<'a> {
             depth: 0,
             targets: Vec::new(),
             outermost: Outermost::default(),
-            loop_update: Span::default(),
+
             defaults: Vec::new(),
+            default_effects: None,
             construction: None,
             inferred_result: None,
             rebound: Vec::new(),
             promised: Vec::new(),
+            untyped: Vec::new(),
             closures: Vec::new(),
         })
     }

@@ -1,51 +1,24 @@
-//! Names that take their types from their uses, and the retries that this needs.
+//! Types that show only after code that depends on them, and the retries that this needs.
 //!
-//! A decision only ever moves from `Open` through `Integer` to `Decided`, so retries end. Two things
-//! keep them few. A decision about `const b = a + 4` is passed on to `a` at once. And a function's
-//! decisions hold those of the closures in it, which so need no second attempt when it is retried.
+//! In `let total = 0; ... total += id.x` the variable is a `u32` throughout. The checker notes that
+//! as a decision, and checks the function again. A decision is made once and only ever widened, so
+//! retries end. A function's decisions hold those of the closures in it, which so need no second
+//! attempt when it is retried.
 
 use super::Checker;
-use super::body::literal::Hint;
-use super::body::open::{Operand, Rank};
-use crate::Few;
-use crate::frontend::constant::Const;
-use crate::frontend::ids::{BindingId, GlobalId, VarId};
-use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{Scalar, Ty};
+use super::typed::Typed;
+use crate::frontend::ids::{BindingId, InstanceId, VarId};
+use crate::frontend::types::{Absence, F32, Plain, Scalar, Site, Ty};
 use crate::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast as ast;
 
-/// What uses have shown of a name that whole literals initialise.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Inference {
-    /// Nothing yet, so `f32`.
-    Open,
-    /// That it is an integer, so `i32`.
-    Integer,
-    Decided(Scalar),
-}
-
-/// A name that may be typed by its uses.
-#[derive(Clone, Copy)]
-pub enum InferredName {
-    Var(VarId),
-    Global(GlobalId),
-}
-
-pub struct InferredConstant {
-    pub inference: Inference,
-    /// The names in its initializer that have its type.
-    pub sources: Vec<InferredName>,
-    /// Whether it is one literal that nothing has used yet, so that its type can still change at no cost.
-    pub is_fresh: bool,
-}
-
 /// What attempts have decided about the whole program. A declaration goes by the span of its name.
 #[derive(Default)]
 pub struct Decisions<'a> {
-    pub(super) constants: FxHashMap<Span, Inference>,
+    /// For sites whose function has been checked, or that lie in none. These types name no struct.
+    sites: FxHashMap<Site, Ty<'a>>,
     pub(super) written_statics: FxHashSet<Span>,
     /// The distinct type arguments written after the name of each generic class.
     pub(super) class_arguments: FxHashMap<Span, IndexMap<String, &'a ast::TsTypeParamInstantiation>>,
@@ -65,7 +38,8 @@ impl Decisions<'_> {
 /// What attempts have decided about one instance.
 #[derive(Default)]
 pub struct LocalDecisions<'a> {
-    pub types: FxHashMap<BindingId, Inference>,
+    pub types: FxHashMap<BindingId, Ty<'a>>,
+    pub sites: FxHashMap<Site, Ty<'a>>,
     /// Variables that change after a point where they were taken to be fixed.
     pub changing: FxHashSet<Option<BindingId>>,
     /// Each loop, with a variable whose narrowing does not survive a trip.
@@ -76,103 +50,94 @@ pub struct LocalDecisions<'a> {
 
 impl LocalDecisions<'_> {
     pub fn is_empty(&self) -> bool {
-        self.types.is_empty() && self.changing.is_empty() && self.widened.is_empty() && self.closures.is_empty()
+        self.types.is_empty()
+            && self.sites.is_empty()
+            && self.changing.is_empty()
+            && self.widened.is_empty()
+            && self.closures.is_empty()
     }
 }
 
-impl Inference {
-    /// How a name starts whose initializer is `value`, if its uses are to type it.
-    pub fn of(value: &Operand) -> Option<Self> {
-        match value.rank() {
-            Rank::Any => Some(Self::Open),
-            Rank::Integer => Some(Self::Integer),
-            Rank::Fraction | Rank::Typed => None,
-        }
-    }
-
-    pub fn scalar(self) -> Scalar {
-        match self {
-            Self::Open => Scalar::F32,
-            Self::Integer => Scalar::I32,
-            Self::Decided(scalar) => scalar,
-        }
-    }
-
-    pub fn hint<'a>(self) -> Hint<'a> {
-        match self {
-            Self::Open => Hint::None,
-            Self::Integer => Hint::Integer,
-            Self::Decided(scalar) => Hint::Type(Ty::Scalar(scalar)),
-        }
-    }
-
-    /// The rank of a mention of the name.
-    pub fn rank(self) -> Rank {
-        match self {
-            Self::Open => Rank::Any,
-            Self::Integer => Rank::Integer,
-            Self::Decided(_) => Rank::Typed,
-        }
-    }
-
-    /// What a use under `hint` shows, if that is news.
-    fn after(self, hint: Hint, takes_floats: bool) -> Option<Self> {
-        match (self, hint.scalar()) {
-            (Self::Decided(_), _) => None,
-            (_, Some(scalar)) if scalar != Scalar::F32 || takes_floats => Some(Self::Decided(scalar)),
-            (Self::Open, None) if hint == Hint::Integer => Some(Self::Integer),
-            _ => None,
-        }
-    }
+/// The type that a plain variable has throughout once it is given a `scalar`.
+pub fn adopting<'a>(scalar: Scalar) -> Ty<'a> {
+    if scalar.is_integer() { Ty::Plain(Plain::Adopted(scalar)) } else { Ty::Scalar(scalar) }
 }
 
 impl<'a> Checker<'a, '_> {
-    pub fn inference(&self, name: InferredName) -> Option<Inference> {
-        match name {
-            InferredName::Var(id) => self.locals[id].inference,
-            InferredName::Global(id) => self.inferred_constants.get(&id).map(|constant| constant.inference),
+    /// What has been decided about `site`, which the current code makes.
+    pub fn decided(&mut self, site: Site) -> Option<Ty<'a>> {
+        self.frame.sites.insert(site);
+        self.frame.decisions.sites.get(&site).or(self.decisions.sites.get(&site)).copied()
+    }
+
+    /// Has the function that makes `site` retried with `ty` there, if that is still being checked.
+    /// Says whether it will be.
+    pub fn decide_locally(&mut self, site: Site, ty: Ty<'a>) -> bool {
+        let mut frames = std::iter::once(&mut self.frame).chain(self.waiting.iter_mut().rev());
+        let maker = frames.find(|frame| frame.id != InstanceId::OUTSIDE && frame.sites.contains(&site));
+        maker.is_some_and(|frame| {
+            frame.needs_retry |= record(&mut frame.decisions.sites, site, ty);
+            frame.needs_retry
+        })
+    }
+
+    /// The same for any site, and a type that names no struct. This may retry the whole program.
+    pub fn decide(&mut self, site: Site, ty: Ty<'a>) -> bool {
+        self.decide_locally(site, ty) || {
+            self.needs_retry |= record(&mut self.decisions.sites, site, ty);
+            self.needs_retry
         }
     }
 
-    /// Notes a use of `name` under `hint`.
-    pub fn infer(&mut self, name: InferredName, hint: Hint<'a>) {
-        let mut pending = Few::from_slice(&[name]);
-        while let Some(name) = pending.pop() {
-            let sources = match name {
-                InferredName::Var(id) => self.infer_variable(id, hint),
-                InferredName::Global(id) => self.infer_constant(id, hint),
-            };
-            if hint == Hint::Integer || hint.scalar().is_some_and(Scalar::is_integer) {
-                pending.extend(sources.unwrap_or_default().iter().copied());
-            }
-        }
-    }
-
-    /// If the use is news, gives the names that the variable was made from.
-    fn infer_variable(&mut self, id: VarId, hint: Hint<'a>) -> Option<&[InferredName]> {
-        let local = &mut self.locals[id];
-        let (inference, binding) = (local.inference?.after(hint, local.is_counter)?, local.binding?);
-        local.inference = Some(inference);
-        let ty = Ty::Scalar(inference.scalar());
-        let is_retyped = std::mem::replace(&mut self.out.vars[id].ty, ty) != ty;
+    /// Has the unannotated variable `id` declared with `ty` in the next attempt, and from here on.
+    pub fn retype(&mut self, id: VarId, ty: Ty<'a>) {
+        let Some(binding) = self.locals[id].binding else { return };
+        self.out.vars[id].ty = ty;
         let owner = self.owner(id);
-        owner.decisions.types.insert(binding, inference);
-        owner.needs_retry |= is_retyped;
-        Some(&self.locals[id].sources)
+        owner.needs_retry |= owner.decisions.types.insert(binding, ty) != Some(ty);
     }
 
-    fn infer_constant(&mut self, id: GlobalId, hint: Hint<'a>) -> Option<&[InferredName]> {
-        let (constant, global) = (self.inferred_constants.get_mut(&id)?, &mut self.out.globals[id]);
-        let is_fresh = std::mem::take(&mut constant.is_fresh);
-        constant.inference = constant.inference.after(hint, false)?;
-        self.decisions.constants.insert(global.span, constant.inference);
-        let scalar = constant.inference.scalar();
-        let is_retyped = std::mem::replace(&mut global.ty, Ty::Scalar(scalar)) != Ty::Scalar(scalar);
-        if let GlobalKind::Constant(Const::Number(value)) = &mut global.kind {
-            self.needs_retry |= is_retyped && !(is_fresh && scalar.holds(*value));
-            // Until the next attempt, any value of the new type will do.
-            *value = scalar.fit(*value);
+    /// Lets `target`, if it names an unannotated variable, take a type that holds `value`.
+    pub fn learn_from(&mut self, target: &mut Typed<'a>, value: &Typed<'a>) {
+        let Some(id) = self.named_variable(target).filter(|id| self.locals[*id].is_inferred) else { return };
+        let (own, given) = (self.out.vars[id].ty, self.own_type(value));
+        let is_declared_bare = self.locals[id].is_declared_bare;
+        let payload = match (own.present(), given.present()) {
+            (_, Ty::Error) => return,
+            (Ty::Absent(_), first) if is_declared_bare => first,
+            (Ty::Plain(Plain::Adopted(_)), _) => own.present(),
+            (Ty::Plain(_), adopted @ Ty::Plain(Plain::Adopted(_))) => adopted,
+            (Ty::Plain(_), Ty::Scalar(scalar)) if scalar != Scalar::Bool => adopting(scalar),
+            (Ty::Key(known), Ty::Key(more)) if is_declared_bare => self.out.types.keys(&[known, more]),
+            (same, _) => same,
+        };
+        let absence = if is_declared_bare { own.absence().or(given.absence()) } else { own.absence() };
+        let ty = self.out.types.optional(payload, absence);
+        match (own, ty) {
+            _ if ty == own => return,
+            // What has been checked reads it as a plain number, which may be any float too.
+            (Ty::Plain(_), F32) => self.out.vars[id].ty = ty,
+            // Nothing has read it yet.
+            (UNASSIGNED, _) if !matches!(ty, Ty::Absent(_)) => {
+                self.out.vars[id].ty = self.require_value(ty, value.span)
+            }
+            _ => self.retype(id, ty),
         }
-        Some(&constant.sources)
+        target.ty = self.out.vars[id].ty;
+        let node = self.tree().underlying(target.node);
+        self.frame.instance.body[node].ty = self.out.types.intern(target.ty);
     }
+}
+
+/// The type of `let x;` until something is assigned to it.
+pub const UNASSIGNED: Ty = Ty::Absent(Absence { null: false, undefined: false });
+
+/// Notes a decision, and says whether it is news. Only a key type may replace an earlier one, which it widens.
+fn record<'a>(sites: &mut FxHashMap<Site, Ty<'a>>, site: Site, ty: Ty<'a>) -> bool {
+    let is_news = match (sites.get(&site), ty) {
+        (Some(Ty::Key(before)), Ty::Key(now)) => now.len() > before.len(),
+        (before, _) => before.is_none(),
+    };
+    sites.extend(is_news.then_some((site, ty)));
+    is_news
 }

@@ -9,9 +9,8 @@
 //! twice(vec2(1));                                Return (Binary Add (Read x) (Read x): vec2)
 //! ```
 //!
-//! Some things show only after code that depends on them: `let i = 0` is an integer because a later
-//! line indexes with it. The checker records such a decision and *retries* the function, or the
-//! whole program for a module constant. See `inference`.
+//! Some things show only after code that depends on them: `let n = 0` is a `u32` because a later line
+//! adds one to it. The checker records such a decision and *retries* the function. See `inference`.
 //!
 //! | Folder | Checks |
 //! | --- | --- |
@@ -40,9 +39,7 @@ pub use query::names_at;
 
 use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::frontend::ids::{
-    BindingId, ClassId, EnumId, FunctionId, GlobalId, InstanceId, ScopeId, StructId, Table, VarId,
-};
+use crate::frontend::ids::{BindingId, ClassId, EnumId, FunctionId, InstanceId, ScopeId, StructId, Table, VarId};
 use crate::frontend::resolve::{Item, Program};
 use crate::frontend::syntax::FunctionSyntax;
 use crate::frontend::tree::Checked;
@@ -50,11 +47,10 @@ use crate::frontend::types::{Ty, TypeArena, Types};
 use crate::limits;
 use crate::source::{Sources, Span};
 use body::declare::LocalState;
-use call::instance::{InstanceKey, InstanceNotes};
+use call::instance::{InstanceKey, InstanceNotes, This};
 use call::method::MemberKey;
 use frame::Frame;
 use indexmap::IndexMap;
-use inference::InferredConstant;
 use items::classes::Class;
 use items::decorators::Ledger;
 use items::function::{Function, Header};
@@ -68,6 +64,7 @@ use typed::Typed;
 use types::named_types::Origin;
 use types::shapes::ShapeIndex;
 use types::spreads::Spreads;
+use types::structs::AnonymousKey;
 
 /// What outlives every attempt at checking a program.
 pub struct Request<'a> {
@@ -102,12 +99,12 @@ struct Checker<'a, 'r> {
     locals: Table<VarId, LocalState>,
     /// One for each of `out.instances`.
     notes: Table<InstanceId, InstanceNotes<'a>>,
-    inferred_constants: FxHashMap<GlobalId, InferredConstant>,
 
     /// What each item means as a value; `None` while that is being worked out.
     item_values: FxHashMap<*const Item<'a>, Option<Symbol<'a>>>,
     named_types: FxHashMap<(Origin<'a>, Vec<Ty<'a>>), Option<Ty<'a>>>,
-    anonymous_structs: FxHashMap<Vec<(Atom, Ty<'a>, bool, bool)>, StructId>,
+    anonymous_structs: FxHashMap<AnonymousKey<'a>, StructId>,
+    unions: FxHashMap<Vec<StructId>, StructId>,
     shapes: FxHashMap<ScopeId, ShapeIndex>,
     enums: Table<EnumId, EnumMembers<'a>>,
     classes: Table<ClassId, Class<'a>>,
@@ -116,6 +113,8 @@ struct Checker<'a, 'r> {
     headers: FxHashMap<(FunctionId, Vec<Ty<'a>>), Rc<Header<'a>>>,
     instances: FxHashMap<InstanceKey<'a>, InstanceId>,
 
+    /// The functions of the compiled file that only a call can give their parameters' types.
+    uncalled: Vec<(FunctionId, This)>,
     /// The function bodies, defaults and classes that have been checked at least once.
     checked_units: FxHashSet<Span>,
     /// For an editor: each name after a dot, with what it was looked up in.
@@ -124,6 +123,8 @@ struct Checker<'a, 'r> {
     spreads: Spreads,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
+    /// Whether plain numbers have been given their types, so that only helpers are left to check.
+    has_resolved_numbers: bool,
     /// Set at a limit, after which nothing more is instantiated.
     exhausted: bool,
     suggestions_left: usize,
@@ -164,6 +165,8 @@ impl<'a, 'r> Checker<'a, 'r> {
             exported_types: Vec::new(),
             roots: Vec::new(),
             derivative_uniformity: None,
+            helpers: Default::default(),
+            plain: Default::default(),
             extensions: program.extensions.iter().map(Atom::to_string).collect(),
         };
         let no_syntax = Rc::<FunctionSyntax>::default();
@@ -180,10 +183,11 @@ impl<'a, 'r> Checker<'a, 'r> {
             symbols: Default::default(),
             locals: Table::default(),
             notes: Table::default(),
-            inferred_constants: Default::default(),
+
             item_values: Default::default(),
             named_types: Default::default(),
             anonymous_structs: Default::default(),
+            unions: Default::default(),
             shapes: Default::default(),
             enums: Table::default(),
             classes: Table::default(),
@@ -191,11 +195,13 @@ impl<'a, 'r> Checker<'a, 'r> {
             functions: Table::default(),
             headers: Default::default(),
             instances: Default::default(),
+            uncalled: Vec::new(),
             checked_units: Default::default(),
             member_uses: None,
             decorators: Default::default(),
             spreads: Default::default(),
             declaration_depth: 0,
+            has_resolved_numbers: false,
             exhausted: false,
             suggestions_left: limits::SUGGESTIONS,
         };

@@ -9,12 +9,12 @@ use super::scope::Symbol;
 use super::{Checker, Request};
 use crate::frontend::Kind;
 use crate::frontend::Name;
-use crate::frontend::builtins::{ArrayFunction, Builtin, CONSTANTS, names};
+use crate::frontend::builtins::{ArrayFunction, Builtin, CONSTANTS, Library, names};
 use crate::frontend::ids::{ClassId, EnumId, ScopeId};
 use crate::frontend::resolve::{Declared, ItemKind, Local, LocalKind, Position, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter};
 use crate::frontend::tree::{GlobalKind, Swizzle, VarKind};
-use crate::frontend::types::{BOOL, I32, Length, Ty, U32, numeric_types};
+use crate::frontend::types::{BOOL, PLAIN, Ty, numeric_types};
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +25,7 @@ pub enum Owner<'a> {
     Class(ClassId),
     Namespace(ScopeId),
     Enum(EnumId),
-    Math,
+    Library(Library),
 }
 
 struct FunctionDetail {
@@ -112,9 +112,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn members(&self, owner: Owner<'a>, word: Span) -> Vec<Name> {
-        let of_math = |name: &str| match Builtin::of_math(name) {
+        let of_library = |library: Library, name: &str| match library.function(name) {
             Some(forms) => Name { name: name.into(), ..Name::of_builtin(forms) },
-            None => Name::built_in(name, Kind::Constant, format!("Math.{name}: f32")),
+            None => Name::built_in(name, Kind::Constant, format!("{}.{name}: f32", library.name())),
         };
         match owner {
             Owner::Value(ty) => self.members_of(ty.present(), word),
@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
             Owner::Enum(id) => {
                 self.enums[id].iter().map(|(name, (_, span))| Name::declared(name, Kind::Constant, *span)).collect()
             }
-            Owner::Math => Builtin::math_members().map(of_math).collect(),
+            Owner::Library(library) => library.members().map(|name| of_library(library, name)).collect(),
         }
     }
 
@@ -134,7 +134,7 @@ impl<'a> Checker<'a, '_> {
         let item = &self.program.items[item];
         let kind = match item.kind {
             ItemKind::Function(..) => Kind::Function,
-            ItemKind::Variable(..) => Kind::Variable,
+            ItemKind::Variable(..) | ItemKind::Member(..) => Kind::Variable,
             _ => Kind::Type,
         };
         Name::declared(name, kind, item.span)
@@ -175,13 +175,10 @@ impl<'a> Checker<'a, '_> {
                     .collect()
             }
             Ty::Record(Ty::Key(keys), value, _) => keys.iter().map(|key| part(key, *value)).collect(),
-            Ty::Array(_, length) => {
-                let count = if matches!(length, Length::Fixed(_)) { I32 } else { U32 };
-                ArrayFunction::method_names()
-                    .map(|name| Name::built_in(name, Kind::Method, format!("{}.{name}(...)", self.show(ty))))
-                    .chain([part("length", count)])
-                    .collect()
-            }
+            Ty::Array(..) => ArrayFunction::method_names()
+                .map(|name| Name::built_in(name, Kind::Method, format!("{}.{name}(...)", self.show(ty))))
+                .chain([part("length", PLAIN)])
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -327,5 +324,10 @@ fn built_in(space: Space) -> Vec<Name> {
         )
     });
     let others = names::other_functions().map(|name| plain(name, Kind::Function));
-    functions.chain(constructors).chain(constants).chain(others).chain([plain("Math", Kind::Namespace)]).collect()
+    functions
+        .chain(constructors)
+        .chain(constants)
+        .chain(others)
+        .chain(Library::ALL.map(|library| plain(library.name(), Kind::Namespace)))
+        .collect()
 }

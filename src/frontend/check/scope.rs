@@ -7,6 +7,7 @@ use super::Checker;
 use super::items::classes::is_mixin;
 use super::query::Owner;
 use crate::budget::Cost;
+use crate::frontend::builtins::Library;
 use crate::frontend::errors;
 use crate::frontend::ids::{BindingId, ClassId, EnumId, GlobalId, Id, ScopeId, VarId};
 use crate::frontend::resolve::{Declared, Failure, Item, ItemKind, LocalKind, Space, binding_of};
@@ -30,8 +31,11 @@ pub enum Symbol<'a> {
     Class(ClassId),
     Enum(EnumId),
     EnumMember(i32),
+    /// A member of an enum of strings: all their values, and the rank of its own.
+    EnumKey(&'a [Atom], u32),
     Namespace(ScopeId),
-    Math,
+    /// `Math`, `Number` or `Array`.
+    Library(Library),
     /// A type argument.
     Type(Ty<'a>),
     /// A declaration that has not been worked out yet, or that is a type.
@@ -164,7 +168,7 @@ impl<'a> Checker<'a, '_> {
     pub fn lookup(&mut self, name: &ast::Ident) -> Option<Symbol<'a>> {
         match self.find(name, Space::Value) {
             Some(Symbol::Item(item)) => Some(self.item_value(item, name.at())),
-            None if name.sym == "Math" => Some(Symbol::Math),
+            None => Library::named(&name.sym).map(Symbol::Library),
             other => other,
         }
     }
@@ -186,6 +190,7 @@ impl<'a> Checker<'a, '_> {
             ItemKind::Function(syntax, _) if is_mixin(syntax).is_some() => Symbol::Mixin(item),
             ItemKind::Function(syntax, annotation) => checker.function_item(item, syntax, *annotation),
             ItemKind::Variable(statement, declarator) => checker.variable_item(item, statement, declarator),
+            ItemKind::Member(source, key) => checker.member_item(item, source, key),
             ItemKind::Class(class) => Symbol::Class(checker.declare_class(&item.name, item.span, class, false)),
             ItemKind::Enum(declared) => checker.declare_enum(item, declared),
             ItemKind::Interface(_) | ItemKind::Alias(_) => Symbol::Failed,

@@ -4,7 +4,7 @@ use super::Checker;
 use crate::frontend::constant::{Const, Folded};
 use crate::frontend::errors;
 use crate::frontend::ids::NodeId;
-use crate::frontend::tree::{Body, Kind, List};
+use crate::frontend::tree::{Body, Kind, List, Node};
 use crate::frontend::types::{Absence, Ty};
 use crate::source::Span;
 
@@ -16,8 +16,17 @@ pub struct Typed<'a> {
     pub span: Span,
     pub constant: Option<Const>,
     pub access: Access,
-    /// Whether only literals, and names typed by their uses, gave it its type.
-    pub inferred: bool,
+    pub typing: Typing,
+}
+
+/// How a number came by its scalar type.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Typing {
+    Declared,
+    /// It is an `f32` made of literals and plain numbers, and would as soon be an `f16`.
+    Literal,
+    /// It is an integer only because a plain variable was given one, so its `/` does not truncate.
+    Adopted,
 }
 
 /// What an assignment to an expression would assign.
@@ -39,7 +48,7 @@ pub enum Access {
 impl<'a> Typed<'a> {
     /// Some value of `ty`, in code that is checked and never runs.
     pub fn stand_in(ty: Ty<'a>, span: Span) -> Self {
-        Self { node: NodeId::FIRST, ty, span, constant: None, access: Access::Nothing, inferred: false }
+        Self { node: NodeId::FIRST, ty, span, constant: None, access: Access::Nothing, typing: Typing::Declared }
     }
 
     pub fn void(node: NodeId, span: Span) -> Self {
@@ -68,6 +77,12 @@ impl<'a> Checker<'a, '_> {
         self.tree()[node].kind
     }
 
+    /// A node that has been made, as a value.
+    pub fn typed_node(&self, node: NodeId) -> Typed<'a> {
+        let Node { ty, span, .. } = self.tree()[node];
+        Typed { node, constant: self.tree().constant(node).cloned(), ..Typed::stand_in(self.out.types[ty], span) }
+    }
+
     pub fn node_list(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> List {
         self.frame.instance.body.list(nodes)
     }
@@ -81,7 +96,7 @@ impl<'a> Checker<'a, '_> {
         // What a mistake leaves of a value has no shape to fold.
         let constant = constant.filter(|_| !ty.is_error());
         let node = self.frame.instance.body.add(kind, self.out.types.intern(ty), span, constant.clone());
-        Typed { node, ty, span, constant, access: Access::Nothing, inferred: false }
+        Typed { node, ty, span, constant, access: Access::Nothing, typing: Typing::Declared }
     }
 
     /// The same, where folding may have found that there is no value.

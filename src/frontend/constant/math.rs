@@ -11,7 +11,8 @@ type Lanes = Vec<f64>;
 /// `None` if `op` is not computed when compiling.
 pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Folded> {
     let values: Vec<Lanes> = arguments.iter().map(|(value, ty)| value.fitted(*ty).into_vec()).collect();
-    let scalar = arguments.first()?.1.scalar()?;
+    // A plain number has the value that a double would.
+    let scalar = arguments.first()?.1.scalar().unwrap_or(Scalar::F32);
     let lanes = |each: &dyn Fn(&[f64]) -> Option<f64>| -> Option<Lanes> {
         let width = values.iter().map(Vec::len).max()?;
         (0..width).map(|lane| each(&values.iter().map(|value| value[lane % value.len()]).collect::<Lanes>())).collect()
@@ -42,9 +43,10 @@ pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Fo
     Some(Const::from_numbers(result, &numbers))
 }
 
-/// Whether `smoothstep` would divide by zero in some lane.
-pub fn has_equal_edges(low: &Const, high: &Const, ty: Ty) -> bool {
-    low.fitted(ty).iter().zip(high.fitted(ty)).any(|(low, high)| *low == high)
+/// Whether `test` holds for some lane of two constants, of which one may be a scalar.
+pub fn in_some_lane(left: &Const, right: &Const, ty: Ty, test: fn(f64, f64) -> bool) -> bool {
+    let (a, b) = (left.fitted(ty), right.fitted(ty));
+    (0..a.len().max(b.len())).any(|lane| test(a[lane % a.len()], b[lane % b.len()]))
 }
 
 fn reinterpret(value: f64, from: Scalar, to: Scalar) -> Option<f64> {
@@ -71,6 +73,9 @@ fn expand(expansion: Expansion, x: &[f64]) -> Option<f64> {
         Expansion::Expm1 => x[0].exp_m1(),
         Expansion::Cbrt => x[0].cbrt(),
         Expansion::Fround => x[0],
+        Expansion::IsNaN => 0.,
+        Expansion::IsFinite => 1.,
+        Expansion::IsInteger => u8::from(x[0].fract() == 0.).into(),
         Expansion::Imul => (x[0] as i64 as u32).wrapping_mul(x[1] as i64 as u32).into(),
         Expansion::Inverse | Expansion::Random => return None,
     })

@@ -10,9 +10,9 @@
 
 mod math;
 
-pub use math::{fold_builtin, has_equal_edges};
+pub use math::{fold_builtin, in_some_lane};
 
-use super::types::{BinaryOp, Scalar, Ty, UnaryOp};
+use super::types::{BinaryOp, PLAIN, Scalar, Ty, UnaryOp};
 use crate::Few;
 use std::rc::Rc;
 
@@ -59,7 +59,7 @@ impl Scalar {
 impl Const {
     pub fn zero(ty: Ty) -> Self {
         match (ty, ty.indexed()) {
-            (Ty::Scalar(_) | Ty::Key(_), _) => Self::Number(0.),
+            (Ty::Scalar(_) | Ty::Plain(_) | Ty::Key(_), _) => Self::Number(0.),
             (Ty::Vector(count, _) | Ty::Matrix(count, ..), Some((part, _))) => Self::zero(part).repeat(count.into()),
             _ => Self::Zero,
         }
@@ -67,6 +67,11 @@ impl Const {
 
     pub fn repeat(self, count: usize) -> Self {
         Self::List(vec![self; count].into())
+    }
+
+    /// A plain number, which has no -0.
+    pub fn plain(value: f64) -> Self {
+        Self::Number(value + 0.)
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -86,6 +91,11 @@ impl Const {
 
     pub fn truth(&self) -> Option<bool> {
         self.number().map(|value| value != 0.)
+    }
+
+    pub fn longest_list(&self) -> usize {
+        let Self::List(parts) = self else { return 0 };
+        parts.iter().map(Self::longest_list).fold(parts.len(), usize::max)
     }
 
     /// The part at `index`, whose type is `ty`.
@@ -113,13 +123,14 @@ impl Const {
 
     /// The same, as the type `ty` holds them.
     pub fn fitted(&self, ty: Ty) -> Few<f64> {
-        let scalar = ty.scalar().unwrap_or(Scalar::U32);
-        self.numbers().into_iter().map(|value| scalar.fit(value)).collect()
+        self.numbers().into_iter().map(|value| ty.scalar().map_or(value, |scalar| scalar.fit(value))).collect()
     }
 
     /// A scalar, vector or matrix from its scalars.
     pub fn from_numbers(ty: Ty, numbers: &[f64]) -> Folded {
-        let scalar = ty.scalar().unwrap_or(Scalar::U32);
+        let Some(scalar) = ty.scalar() else {
+            return Scalar::F32.holds(numbers[0]).then(|| Self::plain(numbers[0])).ok_or(OutOfDomain);
+        };
         if !numbers.iter().all(|&value| value.is_finite() && scalar.fit(value).is_finite()) {
             return Err(OutOfDomain);
         }
@@ -130,6 +141,21 @@ impl Const {
             Ty::Matrix(_, rows, _) => Self::List(numbers.chunks(rows.into()).map(list).collect()),
             _ => fit(&numbers[0]),
         })
+    }
+
+    /// A vector or a matrix from the scalars of its arguments, the first of which is a `first`.
+    pub fn composed(ty: Ty, first: Ty, numbers: Few<f64>) -> Folded {
+        let numbers = match (ty, first) {
+            (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => Few::from_elem(numbers[0], lanes.into()),
+            (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, Scalar::F32 | Scalar::F16)) => numbers
+                .chunks(taller.into())
+                .take(columns.into())
+                .flat_map(|column| &column[..rows.into()])
+                .copied()
+                .collect(),
+            _ => numbers,
+        };
+        Self::from_numbers(ty, &numbers)
     }
 
     /// Converts each lane from `from` to the scalar of `to`.
@@ -172,6 +198,16 @@ pub fn fold_binary(op: BinaryOp, left: (&Const, Ty), right: (&Const, Ty), result
     Const::from_numbers(result, &numbers)
 }
 
+/// Folds an operation on plain numbers, as JavaScript computes it.
+pub fn fold_plain(op: BinaryOp, a: f64, b: f64) -> Folded {
+    if !op.is_bitwise() {
+        return Const::from_numbers(PLAIN, &[apply(op, a, b, false)]);
+    }
+    let bits = |value: f64| Scalar::I32.fit(value.trunc() % 2f64.powi(32));
+    let scalar = if op == BinaryOp::ZeroFillRShift { Scalar::U32 } else { Scalar::I32 };
+    Ok(Const::Number(scalar.fit(apply(op, bits(a), bits(b), true))))
+}
+
 /// The product of two column-major matrices that meet in `inner`.
 fn product(a: &[f64], b: &[f64], inner: usize) -> Few<f64> {
     let rows = a.len() / inner;
@@ -182,7 +218,7 @@ fn product(a: &[f64], b: &[f64], inner: usize) -> Few<f64> {
 fn apply(op: BinaryOp, a: f64, b: f64, integers: bool) -> f64 {
     let (x, y) = (a as i64, b as i64);
     let low_bits = |value: i64| f64::from(value as u32);
-    let truth = |holds: bool| u8::from(holds).into();
+    let truth = |holds: bool| f64::from(u8::from(holds));
     match op {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
@@ -191,6 +227,8 @@ fn apply(op: BinaryOp, a: f64, b: f64, integers: bool) -> f64 {
         BinaryOp::Div if integers => (a / b).trunc(),
         BinaryOp::Div => a / b,
         BinaryOp::Mod => a % b,
+        BinaryOp::Exp if integers && b < 0. => a.powf(b).trunc().clamp(-1., 1.) * truth(a != 0.),
+        BinaryOp::Exp if integers => f64::from((x as u32).wrapping_pow(y as u32)),
         BinaryOp::Exp => a.powf(b),
         BinaryOp::BitAnd | BinaryOp::LogicalAnd => low_bits(x & y),
         BinaryOp::BitOr | BinaryOp::LogicalOr => low_bits(x | y),

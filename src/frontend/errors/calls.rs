@@ -197,7 +197,7 @@ pub fn fill_needs_type(span: Span) -> Diagnostic {
 
 pub fn clone_loses_methods(span: Span, ty: &str) -> Diagnostic {
     Diagnostic::error(Code::BadMember, span, format!("JavaScript's clone of `{ty}` would have no methods"))
-        .with_help("copy its fields with `{ ...object }`, or give the class a method that returns a `new` one")
+        .with_help("call `clone`, which keeps classes")
 }
 
 pub fn default_needs_itself(span: Span) -> Diagnostic {
@@ -256,4 +256,29 @@ pub fn default_shares_assigned_parameter(span: Span, name: &str, declared: Span)
     Diagnostic::error(Code::BadFunction, span, message)
         .with_label(declared, "declared here")
         .with_help("pass the function, or copy the parameter into a `let` and assign that")
+}
+
+pub fn default_runs_too_early(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::BadFunction,
+        span,
+        "a default of this call would run before the callee's patterns or field initializers, \
+         and a write could show that",
+    )
+    .with_help("pass the argument")
+}
+
+pub fn bad_array_from(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, "`Array.from` takes `{ length: N }` and a function, or a sized array")
+        .with_help("write `Array.from({ length: 8 }, (_, i) => ...)`")
+}
+
+pub fn length_is_not_constant(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::UnknownLength, span, "the length of an array is a whole constant above zero")
+        .with_help("make one of the greatest length, and keep a count beside it")
+}
+
+pub fn no_such_array_static(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, format!("`Array.{name}` cannot be used like this in a shader"))
+        .with_help("write a list, `Array.from({ length: N }, f)` or `new Array(N).fill(value)`")
 }

@@ -24,11 +24,23 @@ pub fn optional_module_value(span: Span, code: Code) -> Diagnostic {
         .with_help("keep a `bool` beside it")
 }
 
-pub fn module_value_not_constant(span: Span, code: Code) -> Diagnostic {
-    Diagnostic::error(code, span, "this is not known when compiling").with_help(
-        "it may use literals, constants, constructors, operators and math builtins; \
+/// `cause` is the code that needs the shader to be running.
+pub fn module_value_not_constant(span: Span, cause: Span, code: Code) -> Diagnostic {
+    let error = Diagnostic::error(code, span, "this is not known when compiling").with_help(
+        "it may run any code that reads no resource and writes no module variable; \
          compute anything else in a function",
-    )
+    );
+    with_cause(error, cause, "only a running shader can do this")
+}
+
+pub fn initializer_has_no_value(span: Span, cause: Span) -> Diagnostic {
+    let error = Diagnostic::error(Code::BadConstant, span, "this has no value")
+        .with_help("a number in it is too large, outside its function's domain, or an index out of range");
+    with_cause(error, cause, "it fails here")
+}
+
+fn with_cause(error: Diagnostic, cause: Span, label: &str) -> Diagnostic {
+    if cause == error.span || cause.is_built_in() { error } else { error.with_label(cause, label) }
 }
 
 pub fn bad_module_variable_type(span: Span, ty: Ty, shown: &str) -> Diagnostic {
@@ -54,8 +66,8 @@ pub fn ambient_enum(span: Span) -> Diagnostic {
 }
 
 pub fn bad_enum_member(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadEnum, span, "an enum member is a constant `i32`")
-        .with_help("for strings, use a union type: `\"left\" | \"right\"`")
+    Diagnostic::error(Code::BadEnum, span, "an enum member is a constant that an `i32` holds")
+        .with_help("round it, or make every member a string")
 }
 
 pub fn unknown_extension(span: Span, name: &str, known: &[&str], near: Option<String>) -> Diagnostic {
@@ -97,7 +109,7 @@ pub fn var_at_top_level(span: Span) -> Diagnostic {
 }
 
 pub fn pattern_at_top_level(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, "a pattern cannot stand at the top level")
+    Diagnostic::error(Code::BadPattern, span, "at the top level, a pattern is only `const { a, b: c } = ...`")
         .with_help("declare each name with its own `const`")
 }
 

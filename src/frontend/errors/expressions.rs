@@ -23,22 +23,18 @@ pub fn type_mismatch<'a>(
             || matches!((from, present), (Ty::Scalar(a), Ty::Vector(_, b)) if a == b));
     match (from, present) {
         _ if found == wanted => error.with_help("these are two types of one name, declared in different places"),
-        (Ty::Optional(..), BOOL) => {
-            let absent = if from.absence().undefined { "undefined" } else { "null" };
-            error.with_help(format!("test it: `{text} !== {absent}`"))
-        }
-        (Ty::Struct(_), Ty::Struct(_)) => {
-            error.with_help(format!("structs match by name; if the fields are the same, write `{{ ...{text} }}`"))
-        }
+        (Ty::Struct(_), Ty::Struct(_)) => error.with_help(format!("build a `{wanted}` from the fields that it has")),
         _ if is_absent_only => error.with_help(MAY_BE_ABSENT),
         (Ty::Vector(_, Scalar::Bool), BOOL) => error.with_help("reduce the mask with `any(...)` or `all(...)`"),
         (Ty::Scalar(_), BOOL) => {
-            error.with_help(format!("a number is never true or false; compare it: `{text} !== 0`"))
+            error.with_help(format!("only a condition takes a number; compare it: `{text} !== 0`"))
         }
         _ if is_castable => {
             let replacement = format!("{}({text})", if present == to { wanted } else { "T" });
             let error = error.with_help(write_cast(&replacement));
-            if quoted.is_some() && present == to { error.with_fix(span, replacement) } else { error }
+            // A cast to an integer may drop a fraction or a sign, so only the author can ask for one.
+            let keeps_value = to.scalar() == Some(Scalar::F32) || to.scalar() == from.scalar();
+            if quoted.is_some() && present == to && keeps_value { error.with_fix(span, replacement) } else { error }
         }
         _ => error,
     }
@@ -67,11 +63,6 @@ pub fn function_as_value(span: Span) -> Diagnostic {
 
 pub fn atomic_read_directly(span: Span) -> Diagnostic {
     Diagnostic::error(Code::Mismatch, span, "an atomic cannot be read directly").with_help("write `atomicLoad(...)`")
-}
-
-pub fn non_null_assertion(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Mismatch, span, "`!` cannot make an optional present")
-        .with_help("test it first, or give a fallback with `??`")
 }
 
 pub fn template_string(span: Span) -> Diagnostic {
@@ -266,16 +257,6 @@ pub fn spread_of_hidden_field(span: Span, name: &str, holder: &str, view: Option
     }
 }
 
-pub fn literal_fits_several_structs(span: Span, structs: &[String]) -> Diagnostic {
-    Diagnostic::error(Code::BadLiteral, span, format!("this could be any of {}", quoted_list(structs)))
-        .with_help("annotate the variable, or add `satisfies T`")
-}
-
-pub fn literal_fits_no_struct(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadLiteral, span, "no struct has exactly these fields")
-        .with_help("declare an `interface` with them, or annotate the variable")
-}
-
 pub fn constant_has_no_value(span: Span, ty: &str) -> Diagnostic {
     Diagnostic::error(Code::BadConstant, span, format!("this constant has no value in `{ty}`"))
         .with_help("it is too large, or its arguments are outside the function's domain")
@@ -293,8 +274,7 @@ pub fn reflection_operator(span: Span, op: &str) -> Diagnostic {
 
 pub fn bad_operand(span: Span, op: &str, (ty, shown): (Ty, &str)) -> Diagnostic {
     Diagnostic::error(Code::Mismatch, span, format!("`{op}` cannot take `{shown}`")).with_help(match op {
-        "!" => "there is no truthiness; compare it, as in `x === 0` or `x === undefined`",
-        "~" => "`~` takes an integer",
+        "~" => "`~` takes a number, or a vector of integers",
         "-" if ty.scalar() == Some(Scalar::U32) => "convert with `i32(...)` first, or write `0 - x` to wrap",
         _ => "it takes a number",
     })
@@ -337,13 +317,12 @@ fn operand_advice(op: &str, left: Ty, right: Ty) -> String {
             "use `&&`, `||` and `!==` on booleans, and `&`, `|` or `select` on masks"
         }
         (Some(a), Some(b)) if is_bitwise && (a.is_float() || b.is_float()) => {
-            "bit operators take integers; convert with `i32(...)` or `u32(...)`"
+            "here a bit operator takes integers; convert with `i32(...)` or `u32(...)`"
         }
         (Some(a), Some(b)) if a != b && !is_shift => {
             let wider = if a.is_float() || b == Scalar::Bool { a } else { b };
             return format!("values never convert by themselves; convert one side to `{}`", wider.name());
         }
-        (Some(a), _) if op == "**" && a.is_integer() => "`**` takes floats; convert with `f32(...)`, or shift",
         _ if matches!(left, Ty::Matrix(..)) || matches!(right, Ty::Matrix(..)) => {
             "matrices have `+`, `-` and `*`; in a product the columns on the left must equal the rows on the right"
         }
@@ -362,12 +341,12 @@ pub fn division_by_zero(span: Span) -> Diagnostic {
         .with_help("a GPU need not have infinities; use a large number such as `1e30`")
 }
 
-pub fn division_would_truncate(span: Span, quoted: [Option<&str>; 2], ty: &str) -> Diagnostic {
-    let [text, divisor] = quoted.map(|side| side.unwrap_or("..."));
-    let float = |text: &str| if text.parse::<u32>().is_ok() { format!("{text}.") } else { format!("f32({text})") };
-    let fraction = format!("{} / {}", float(text), float(divisor));
-    let help =
-        format!("write `{fraction}` for a fraction; to truncate, declare an operand `{ty}` or write `{ty}({text})`");
-    Diagnostic::error(Code::Mismatch, span, "this `/` would truncate, although neither operand is declared an integer")
-        .with_help(help)
+pub fn literal_without_tag(span: Span, tag: &str, ty: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadLiteral, span, "this does not say which member of the union it is")
+        .with_help(format!("give `{tag}` a constant that is one of `{ty}`"))
+}
+
+pub fn empty_object_literal(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadLiteral, span, "an object has at least one field, and never gains one")
+        .with_help("give every field here, or annotate the variable")
 }

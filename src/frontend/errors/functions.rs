@@ -32,11 +32,6 @@ pub fn function_suspends(span: Span) -> Diagnostic {
     Diagnostic::error(Code::JavaScriptOnly, span, message).with_help("remove `async` or `*`")
 }
 
-pub fn function_hidden_by_constructor(span: Span, name: &str) -> Diagnostic {
-    let message = format!("calls of `{name}` reach the constructor, not this function");
-    Diagnostic::error(Code::Duplicate, span, message).with_help("rename it").into_warning()
-}
-
 pub fn function_annotated_as_value(span: Span, ty: &str) -> Diagnostic {
     Diagnostic::error(Code::Mismatch, span, format!("this holds a function, not `{ty}`"))
         .with_help("write a function type, or remove the annotation")
@@ -53,8 +48,8 @@ pub fn too_many_parameters(span: Span) -> Diagnostic {
 }
 
 pub fn rest_parameter(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadFunction, span, "a function takes a fixed number of arguments")
-        .with_help("take an array")
+    Diagnostic::error(Code::BadFunction, span, "a rest parameter is an array, and an entry has none")
+        .with_help("give it a type: `...xs: f32[]`")
 }
 
 pub fn optional_parameter_has_default(span: Span) -> Diagnostic {

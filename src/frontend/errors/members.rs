@@ -45,8 +45,7 @@ pub fn array_lacks_method(span: Span, name: &str, near: Option<String>) -> Diagn
         "push" | "pop" | "shift" | "unshift" | "splice" | "filter" | "concat" | "flat" | "flatMap" => {
             array_method_resizes(span, name)
         }
-        "find" | "findLast" => array_find_not_offered(span, name),
-        "fill" => array_fill_not_offered(span),
+        "entries" | "keys" | "values" => array_iterator_outside_loop(span, name),
         _ => no_such_array_method(span, name, near),
     }
 }
@@ -56,13 +55,9 @@ fn array_method_resizes(span: Span, name: &str) -> Diagnostic {
         .with_help("keep a count beside an array of the largest size")
 }
 
-fn array_find_not_offered(span: Span, name: &str) -> Diagnostic {
-    Diagnostic::error(Code::ArrayMethod, span, format!("`{name}` is not offered"))
-        .with_help("use `findIndex`, and index the array")
-}
-
-fn array_fill_not_offered(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::ArrayMethod, span, "`fill` is not offered").with_help("write `fill<T, N>(value)`")
+fn array_iterator_outside_loop(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, format!("`{name}()` can only be the subject of a `for...of`"))
+        .with_help("write `for (const [i, x] of xs.entries())`")
 }
 
 fn no_such_array_method(span: Span, name: &str, near: Option<String>) -> Diagnostic {
@@ -102,8 +97,8 @@ pub fn new_of_abstract_class(span: Span) -> Diagnostic {
 }
 
 pub fn new_of_javascript_array(span: Span, name: &str) -> Diagnostic {
-    Diagnostic::error(Code::UnknownName, span, format!("unknown name `{name}`"))
-        .with_help("write `array<f32, 8>()` for zeros, or `fill<f32, 8>(value)`")
+    Diagnostic::error(Code::UnknownName, span, format!("a shader cannot make this `{name}`"))
+        .with_help("write `new Array(8).fill(0)`, `Array.from({ length: 8 }, f)` or `array<f32, 8>()`")
 }
 
 pub fn new_of_non_class(span: Span) -> Diagnostic {
@@ -234,4 +229,9 @@ pub fn function_field_used_too_early(span: Span, name: &str, declared: Span) -> 
     let message =
         format!("this may call `{name}` before the line of that field has run, and would then get the base's");
     Diagnostic::error(Code::TooEarly, span, message).with_label(declared, "assigned here").with_help("make it a method")
+}
+
+pub fn field_of_some_members(span: Span, name: &str, tag: &str) -> Diagnostic {
+    Diagnostic::error(Code::UnknownName, span, format!("not every member that this union may be has this `{name}`"))
+        .with_help(format!("test its `{tag}` first, on a variable or a parameter"))
 }

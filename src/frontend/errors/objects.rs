@@ -33,7 +33,7 @@ pub fn stale_object(read: Option<Span>, written: Span, shared: Span, snapshot: O
             };
             Diagnostic::error(Code::SharedObject, span, message).with_label(shared, SECOND_PLACE).with_help(
                 "a GPU cannot keep one object in two places; share a copy, `{ ...object }` or \
-                 `structuredClone(object)`, or keep an index",
+                 `clone(object)`, or keep an index",
             )
         }
     };
@@ -80,4 +80,24 @@ pub fn clone_of_shared_parts(call: Span, shared: Span) -> Diagnostic {
     Diagnostic::error(Code::SharedObject, call, message)
         .with_label(shared, SECOND_PLACE)
         .with_help("put a copy there: `{ ...object }`")
+}
+
+pub fn write_to_shared_start(span: Span, name: &str, declared: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::SharedObject,
+        span,
+        format!("`{name}` starts with an object that also lives in another place, where this change would not show"),
+    )
+    .with_label(declared, "declared here")
+    .with_help("start it with a copy: `clone(object)`")
+}
+
+pub fn write_to_unread_copy(span: Span, name: &str, declared: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::UnusedValue,
+        span,
+        format!("`{name}` is a copy, since vectors and matrices are values, and nothing reads it after this write"),
+    )
+    .with_label(declared, "copied here")
+    .with_help("write the original, as in `points[i].x = ...`, or assign the copy back to it")
 }

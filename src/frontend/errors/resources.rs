@@ -142,7 +142,7 @@ pub enum ReadOnlyGlobal {
 pub fn write_to_read_only_global(span: Span, name: &str, kind: ReadOnlyGlobal, declared: Span) -> Diagnostic {
     let copy = "to change a copy, bind it with `let`";
     let (what, help) = match kind {
-        ReadOnlyGlobal::Constant => ("a constant", "declare it with `let`, or bind a copy with `let`"),
+        ReadOnlyGlobal::Constant => ("a constant", "declare it with `let`, or change a copy: `clone(...)`"),
         ReadOnlyGlobal::Override => ("an override", "only the host sets it; bind a copy with `let`"),
         ReadOnlyGlobal::Storage => {
             ("a read-only buffer", "declare it `storage<T, \"read_write\">`, or bind a copy with `let`")

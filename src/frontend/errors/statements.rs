@@ -1,7 +1,6 @@
 //! Mistakes in local declarations and control flow.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::frontend::types::{F32, Ty};
 use crate::limits;
 use crate::source::Span;
 
@@ -25,11 +24,6 @@ pub fn local_is_not_let_or_const(span: Span, is_declare: bool) -> Diagnostic {
         .with_fix(span, if is_declare { "" } else { "let" })
 }
 
-pub fn annotated_pattern(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, "a pattern takes no annotation")
-        .with_help("remove it; the names take the types of the parts")
-}
-
 pub fn function_in_let(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadFunction, span, "a function cannot be held in a `let`").with_help("write `const`")
 }
@@ -45,12 +39,16 @@ pub fn pattern_is_too_long(span: Span, named: usize, length: usize) -> Diagnosti
 }
 
 pub fn list_pattern_on_non_list(span: Span, ty: &str) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, format!("`[...]` takes apart a sized array or a tuple, not `{ty}`"))
-        .with_help("take a vector or a struct apart with `{ x, y }`")
+    Diagnostic::error(
+        Code::BadPattern,
+        span,
+        format!("`[...]` takes apart a sized array, a tuple or a vector, not `{ty}`"),
+    )
+    .with_help("take a struct apart with `{ x, y }`")
 }
 
 pub fn unsupported_pattern(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, "a pattern has no defaults, no rest and no computed names")
+    Diagnostic::error(Code::BadPattern, span, "an object pattern has no rest and no computed names")
         .with_help("name the parts one by one")
 }
 
@@ -170,10 +168,9 @@ pub fn stray_jump(span: Span, continues: bool, label: Option<&str>) -> Diagnosti
     Diagnostic::error(Code::StrayJump, span, message).with_help("in a callback, use `return`")
 }
 
-pub fn bad_switch_selector(span: Span, (ty, shown): (Ty, &str)) -> Diagnostic {
-    let help = if ty == F32 { "convert it with `i32(...)`, or write `if` and `else`" } else { "write `if` and `else`" };
-    Diagnostic::error(Code::Mismatch, span, format!("a `switch` takes an integer or a key, not `{shown}`"))
-        .with_help(help)
+pub fn bad_switch_selector(span: Span, shown: &str) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, format!("a `switch` takes a scalar or a key, not `{shown}`"))
+        .with_help("write `if` and `else`")
 }
 
 pub fn too_many_switch_clauses(span: Span) -> Diagnostic {

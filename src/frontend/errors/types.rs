@@ -21,8 +21,8 @@ pub fn literal_type_without_value(span: Span) -> Diagnostic {
 }
 
 pub fn intersection_type(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadType, span, "a value has one layout, so types cannot be intersected")
-        .with_help("join structs with `interface C extends A, B`")
+    Diagnostic::error(Code::BadType, span, "only interfaces and object types can be intersected")
+        .with_help("let one class extend the other, or hold it in a field")
 }
 
 pub fn misplaced_this_type(span: Span) -> Diagnostic {
@@ -40,13 +40,12 @@ pub fn misplaced_readonly_type(span: Span) -> Diagnostic {
 }
 
 pub fn computed_type(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadType, span, "types are not computed from other types or from values")
-        .with_help("write the type out")
+    Diagnostic::error(Code::BadType, span, "a shader cannot compute this type").with_help("write the type out")
 }
 
 pub fn union_of_different_types(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadType, span, "a value has one layout, so different types cannot be joined")
-        .with_help("use one type, a generic, or a struct with a field that says which")
+        .with_help("use one type or a generic, or join object types that each have their own `kind`")
 }
 
 pub fn malformed_function_type(span: Span) -> Diagnostic {
@@ -175,4 +174,27 @@ pub fn type_parameter_not_inferred(span: Span, name: &str, declared: Span) -> Di
 pub fn constraint_not_met(span: Span, parameter: &str, argument: &str, constraint: Span) -> Diagnostic {
     Diagnostic::error(Code::Mismatch, span, format!("`{parameter}` cannot be `{argument}`"))
         .with_label(constraint, "it must extend this")
+}
+
+pub fn union_without_tag(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, "no field tells these types apart")
+        .with_help("give each a field of one name with its own literal type: `kind: \"disc\"`")
+}
+
+pub fn union_outside_functions(span: Span, ty: &str) -> Diagnostic {
+    Diagnostic::error(
+        Code::BadType,
+        span,
+        format!("`{ty}` holds a union, which has no layout that the host could fill"),
+    )
+    .with_help("use one struct with an enum field that says what it is")
+}
+
+pub fn type_of_no_value(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, "`typeof` takes a constant or a variable here")
+        .with_help("write the type out, or `ReturnType<typeof f>` for what a function gives")
+}
+
+pub fn unknown_return_type(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, "what this returns depends on its call").with_help("write the type out")
 }

@@ -6,7 +6,8 @@
 use super::FunctionLowerer;
 use super::builder::Expr;
 use super::place::{Access, Passing, Place, Root, Value, Via};
-use crate::frontend::ids::{InstanceId, NodeId};
+use crate::frontend::builtins::Helper;
+use crate::frontend::ids::{InstanceId, NodeId, VarId};
 use crate::frontend::types::{Scalar, Ty};
 use naga::{Expression, Statement};
 
@@ -54,6 +55,31 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             None if callee.returns_this => arguments.swap_remove(captures),
             None => Place::nothing(result),
         }
+    }
+
+    /// Calls a helper for a `ty`. One that takes scalars is called for each lane, in its own scalar type.
+    pub fn helper(&mut self, helper: Helper, arguments: &[Value<'a>], ty: Ty<'a>) -> Value<'a> {
+        let Some(&id) = self.checked.helpers.get(&helper) else { return self.impossible("a helper has no instance") };
+        let callee = &self.checked.instances[id];
+        let result = callee.result.unwrap_or(Ty::Void);
+        if let (Ty::Vector(lanes, scalar), Ty::Scalar(_)) = (ty, result) {
+            let arguments: Vec<_> = arguments.iter().map(|argument| self.splat(argument.clone(), ty)).collect();
+            let lane = |lane| {
+                let own: Vec<_> =
+                    arguments.iter().map(|argument| self.load(&self.part(argument.clone().into(), lane))).collect();
+                self.helper(helper, &own, Ty::Scalar(scalar)).expr
+            };
+            let lanes = (0..lanes.into()).map(lane).collect();
+            return self.compose(ty, lanes);
+        }
+        let pass = |(argument, parameter): (&Value<'a>, &VarId)| {
+            self.cast(argument.clone(), self.checked.vars[*parameter].ty.scalar().unwrap_or(Scalar::U32)).expr
+        };
+        let arguments: Vec<_> = arguments.iter().zip(&callee.parameters).map(pass).collect();
+        let function = self.module.function(self.module.plans.base(id), vec![Passing::Value; arguments.len()]);
+        let expr = self.code.unemitted(Expression::CallResult(function));
+        self.code.push(Statement::Call { function, arguments, result: Some(expr) });
+        self.cast(Value::new(expr, result), ty.scalar().unwrap_or(Scalar::U32))
     }
 
     /// Adds to `exprs` the pointer, unless it is among `roots` already, and the indices of `place`.

@@ -10,9 +10,6 @@ use naga::MathFunction as M;
 use rustc_hash::FxHashMap;
 use std::f64::consts;
 
-/// A whole constant exponent up to this is multiplied out, which is both quicker and exact.
-const LARGEST_UNROLLED_POWER: f64 = 32.;
-
 /// Determinants of parts of a matrix, by the columns and the rows that each keeps, a bit for each.
 type Minors<'a> = FxHashMap<(u8, u8), Value<'a>>;
 
@@ -94,12 +91,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let far = self.with_number(&power, Sub, 1.);
                 self.near_zero(x, &[1., 1. / 2., 1. / 6., 1. / 24., 1. / 120.], far)
             }
-            Expansion::Cbrt => {
-                let (size, sign, third) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]), self.like(1. / 3., x));
-                let root = self.apply(M::Pow, [&size, &third]);
-                let (root, is_zero) = (self.with(&root, Mul, &sign), self.with_number(x, Equal, 0.));
-                self.select(is_zero, x.clone(), root)
-            }
+            Expansion::Cbrt => self.cube_root(x),
+            Expansion::IsNaN | Expansion::IsFinite | Expansion::IsInteger => self.classify(expansion, x),
             Expansion::Inverse => self.inverse(x),
             Expansion::Random => self.random(x),
         }
@@ -221,62 +214,18 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.apply(M::Fract, [&spread])
     }
 
-    /// `base ** exponent`. WGSL's `pow` is undefined for a base of zero or less.
-    pub fn power(&mut self, base: Value<'a>, exponent: Value<'a>) -> Value<'a> {
-        let lanes = exponent.constant.as_ref().map(Const::numbers).unwrap_or_default();
-        let uniform = lanes.first().copied().filter(|first| lanes.iter().all(|lane| lane == first));
-        if let Some(whole) = uniform.filter(|whole| whole.fract() == 0. && whole.abs() <= LARGEST_UNROLLED_POWER) {
-            let product = self.multiply_out(&base, whole.abs() as u32);
-            let one = self.like(1., &base);
-            return if whole < 0. { self.with(&one, Div, &product) } else { Value { constant: None, ..product } };
+    /// Tests the bits, since a driver may assume that no float is a NaN or infinite.
+    fn classify(&mut self, test: Expansion, x: &Value<'a>) -> Value<'a> {
+        let x = self.cast(x.clone(), Scalar::F32);
+        let bits = self.bitcast(x.clone(), Ty::Scalar(Scalar::U32));
+        let (size, infinity) =
+            (self.with_number(&bits, BinaryOp::BitAnd, i32::MAX.into()), f32::INFINITY.to_bits().into());
+        let answer = self.with_number(&size, if test == Expansion::IsNaN { BinaryOp::Gt } else { Lt }, infinity);
+        if test != Expansion::IsInteger {
+            return answer;
         }
-        if base.constant.as_ref().is_some_and(|base| base.numbers().iter().all(|lane| *lane > 0.)) {
-            return self.positive_power(&base, &exponent);
-        }
-        let size = self.apply(M::Abs, [&base]);
-        let (magnitude, is_zero) = (self.positive_power(&size, &exponent), self.with_number(&size, Equal, 0.));
-        let magnitude = self.select(is_zero, size, magnitude);
-        match uniform.map(|exponent| exponent.rem_euclid(2.) == 1.) {
-            Some(false) => return magnitude,
-            Some(true) => {
-                let sign = self.apply(M::Sign, [&base]);
-                return self.with(&magnitude, Mul, &sign);
-            }
-            None => {}
-        }
-        let half = self.with_number(&exponent, Mul, 0.5);
-        let parity = self.apply(M::Fract, [&half]);
-        let (is_odd, sign, one) =
-            (self.with_number(&parity, Equal, 0.5), self.apply(M::Sign, [&base]), self.like(1., &base));
-        let sign = self.select(is_odd, sign, one.clone());
-        let (signed, is_empty) = (self.with(&magnitude, Mul, &sign), self.with_number(&exponent, Equal, 0.));
-        self.select(is_empty, one, signed)
-    }
-
-    /// A GPU's `pow(10, 2)` may be just under 100, so a power of whole numbers is rounded.
-    fn positive_power(&mut self, base: &Value<'a>, exponent: &Value<'a>) -> Value<'a> {
-        let power = self.apply(M::Pow, [base, exponent]);
-        let is_fraction = |value: &Value| {
-            value.constant.as_ref().is_some_and(|known| known.numbers().iter().all(|lane| lane.fract() != 0.))
-        };
-        if exponent.constant.is_some() || is_fraction(base) {
-            return power;
-        }
-        let (below, whole) = (self.apply(M::Fract, [base]), self.apply(M::Floor, [exponent]));
-        // Zero only for a whole base, and a whole exponent that is not negative.
-        let size = self.apply(M::Abs, [exponent]);
-        let excess = self.with(&size, Sub, &whole);
-        let rest = self.with(&below, Add, &excess);
-        let (is_whole, rounded) = (self.with_number(&rest, Equal, 0.), self.apply(M::Round, [&power]));
-        self.select(is_whole, rounded, power)
-    }
-
-    fn multiply_out(&mut self, base: &Value<'a>, exponent: u32) -> Value<'a> {
-        if exponent < 2 {
-            return if exponent == 0 { self.like(1., base) } else { base.clone() };
-        }
-        let half = self.multiply_out(base, exponent / 2);
-        let square = self.with(&half, Mul, &half);
-        if exponent.is_multiple_of(2) { square } else { self.with(&square, Mul, base) }
+        let whole = self.apply(M::Trunc, [&x]);
+        let is_whole = self.with(&whole, Equal, &x);
+        self.with(&answer, BinaryOp::LogicalAnd, &is_whole)
     }
 }

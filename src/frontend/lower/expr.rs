@@ -90,7 +90,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 Value { constant: None, ..self.length(&array) }.into()
             }
             Kind::IsNot(optional, ways) => {
-                let optional = self.place(optional);
+                // Converting it would load all of it, and cannot change how it is absent.
+                let optional =
+                    self.place(if let Kind::Convert(inner) = tree[optional].kind { inner } else { optional });
                 self.is_not(&optional, ways).into()
             }
             Kind::Unary(op, operand) => {
@@ -121,6 +123,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, &tree[arguments], ty),
             Kind::Call(callee, arguments, _) => self.call(node, callee, &tree[arguments]),
+            Kind::Helper(helper, arguments) => {
+                let arguments: Vec<_> = tree[arguments].iter().map(|argument| self.value(*argument)).collect();
+                self.helper(helper, &arguments, ty).into()
+            }
+            Kind::Checked(inner, check) => self.checked(inner, check),
             Kind::Assign(target, value) => {
                 let (target, value) = (self.place(target), self.value(value));
                 self.store(&target, value.clone());

@@ -97,6 +97,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             (_, Some((_, Length::Fixed(count)))) => count,
             _ => 0,
         };
+        if count == 0 {
+            return self.zero(ty);
+        }
         let is_small = count <= UNROLLED && self.checked.types.measure(ty).size <= 1024;
         if is_small || matches!(ty, Ty::Struct(_)) {
             let parts = (0..count).map(|index| each(self, Access::Part(index)).expr).collect();

@@ -14,12 +14,14 @@
 //! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture` | take nodes apart |
 //! | `place`, `memory`, `variables`, `globals` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
-//! | `expand`, `remainder` | formulas for what naga lacks |
+//! | `expand`, `power`, `remainder` | formulas for what naga lacks |
+//! | `checks` | what only the CPU executor tests |
 //! | `types`, `builder` | naga's types, and its rules for a function |
 
 mod builder;
 mod builtin;
 mod call;
+mod checks;
 mod construct;
 mod entry;
 mod expand;
@@ -31,6 +33,7 @@ mod memory;
 mod operators;
 mod optional;
 mod place;
+mod power;
 mod remainder;
 mod stmt;
 mod texture;
@@ -39,7 +42,7 @@ mod variables;
 
 use super::aliases::{Plan, Plans};
 use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
-use super::tree::{Body, Checked, Extent, GlobalKind, Instance};
+use super::tree::{Body, Check, Checked, Extent, GlobalKind, Instance};
 use super::types::Ty;
 use crate::diagnostic::Report;
 use crate::source::Span;
@@ -105,6 +108,8 @@ pub struct Origins {
     pub structs: FxHashMap<Handle<naga::Type>, StructOrigin>,
     /// The name of each entry point, and its result type.
     pub entries: Vec<(Span, Span)>,
+    /// The expressions that the CPU executor tests, by their spans and handles.
+    pub checks: FxHashMap<(Span, Handle<naga::Expression>), Check>,
 }
 
 /// Where a struct and each of its fields are named, and what it stands for.

@@ -77,6 +77,19 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn combine(&mut self, op: BinaryOp, mut left: Value<'a>, mut right: Value<'a>) -> Value<'a> {
         let naga_op = match op {
             BinaryOp::Exp => return self.power(left, right),
+            // A target's own `!=` may be false for a NaN.
+            BinaryOp::NotEqual if left.ty.scalar().is_some_and(Scalar::is_float) => {
+                let equal = self.combine(BinaryOp::Equal, left, right);
+                return self.not(equal);
+            }
+            BinaryOp::Div if let Ty::Matrix(columns, ..) = left.ty => {
+                let column = |column| {
+                    let column = self.load(&self.part(left.clone().into(), column));
+                    self.combine(op, column, right.clone()).expr
+                };
+                let columns = (0..columns.into()).map(column).collect();
+                return self.compose(left.ty, columns);
+            }
             BinaryOp::Add => Naga::Add,
             BinaryOp::Sub => Naga::Subtract,
             BinaryOp::Mul => Naga::Multiply,

@@ -6,7 +6,7 @@
 use super::FunctionLowerer;
 use super::place::{Access, Place, Value};
 use crate::frontend::constant::Const;
-use crate::frontend::types::{Absence, BOOL, BinaryOp, Field, Length, Scalar, Ty, U32};
+use crate::frontend::types::{Absence, BOOL, BinaryOp, Length, Scalar, Ty, U32};
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     fn flag(&mut self, truth: bool) -> Value<'a> {
@@ -58,9 +58,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.compose(ty, parts)
             }
             (Ty::Key(few), Ty::Key(many)) => {
-                // Both are sorted, so each search goes on from the last.
-                let (key, mut rest) = (self.read(&place), (0..).zip(many));
-                let mut rank = |key| rest.find(|(_, known)| *known == key).map_or(0., |(rank, _)| f64::from(rank));
+                // A member of a union is converted only where its tag is among its own keys.
+                let key = self.read(&place);
+                let rank = |key: &str| {
+                    many.binary_search_by(|known| known.encode_utf16().cmp(key.encode_utf16())).unwrap_or(0) as f64
+                };
                 if let Some(known) = key.constant.as_ref().and_then(|constant| constant.number()) {
                     return Value { ty, ..self.number(Scalar::U32, rank(&few[known as usize])) };
                 }
@@ -69,16 +71,28 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let entry = self.indexed(table.into(), key);
                 Value { ty, ..self.load(&entry) }
             }
-            (Ty::Struct(derived), Ty::Struct(base)) => {
-                let structs = &self.checked.types.structs;
+            (Ty::Scalar(_), Ty::Scalar(scalar)) => {
+                let number = self.read(&place);
+                self.cast(number, scalar)
+            }
+            (from, _) if from.is_object() && ty.is_object() => {
+                let types = &self.checked.types;
+                let sources = if let (Ty::Struct(own), Ty::Struct(wanted)) = (from, ty) {
+                    types.field_sources(own, wanted)
+                } else {
+                    Vec::new()
+                };
                 self.rebuild(ty, |body, step| {
-                    let wanted = &structs[base].fields[if let Access::Part(index) = step { index as usize } else { 0 }];
-                    let is_it = |field: &Field| {
-                        field.name == wanted.name && (!field.name.starts_with('#') || field.span == wanted.span)
+                    let (index, part) = match step {
+                        Access::Part(index) => {
+                            let source = sources.get(index as usize).copied().unwrap_or(Some(index as usize));
+                            (index as usize, source.map(|source| body.part(place.clone(), source)))
+                        }
+                        Access::Index(index, _) => (0, Some(body.indexed(place.clone(), Value::new(index, U32)))),
                     };
-                    match structs[derived].fields.iter().position(is_it) {
-                        Some(index) => body.load(&body.part(place.clone(), index)),
-                        None => body.impossible("a struct lacks a field of its base"),
+                    match (part, types.part(ty, index)) {
+                        (Some(part), wanted) => body.convert(part, wanted),
+                        (None, wanted) => body.zero(wanted),
                     }
                 })
             }

@@ -123,6 +123,7 @@ impl<'a> Lowerer<'_, 'a> {
             Ty::Key(_) => TypeInner::Scalar(naga::Scalar::U32),
             Ty::Error
             | Ty::Void
+            | Ty::Plain(_)
             | Ty::Absent(_)
             | Ty::Function(_)
             | Ty::Signature(_)
@@ -159,7 +160,8 @@ impl<'a> Lowerer<'_, 'a> {
 
     fn array_size(&mut self, length: Length) -> ArraySize {
         match length {
-            Length::Fixed(count) => NonZeroU32::new(count).map_or(ArraySize::Dynamic, ArraySize::Constant),
+            // A rest parameter may be empty, and no GPU array can.
+            Length::Fixed(count) => ArraySize::Constant(NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN)),
             Length::Override(id) => match self.global(id) {
                 naga::Expression::Override(handle) => ArraySize::Pending(handle),
                 _ => ArraySize::Dynamic,

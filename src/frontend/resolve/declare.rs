@@ -235,6 +235,13 @@ impl<'a> Declarer<'a, '_> {
             self.report.push(errors::var_at_top_level(keyword));
         }
         for declarator in &variables.decls {
+            let source = declarator.init.as_deref().filter(|_| variables.kind == ast::VarDeclKind::Const);
+            if let Some((source, entries)) = source.zip(syntax::simple_entries(&declarator.name)) {
+                for (key, name) in entries {
+                    self.item(site, VALUE, name.sym.clone(), name.at(), ItemKind::Member(source, key.clone()));
+                }
+                continue;
+            }
             let ast::Pat::Ident(name) = &declarator.name else {
                 self.report.push(errors::pattern_at_top_level(declarator.name.at()));
                 for name in syntax::declared_names(&declarator.name) {

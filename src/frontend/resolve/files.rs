@@ -32,8 +32,9 @@ fn built_in(text: &str, index: u32) -> (Span, BoundFile) {
     (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse").into())
 }
 
-pub(super) static PRELUDE: LazyLock<(Span, BoundFile)> =
-    LazyLock::new(|| built_in(include_str!("../builtins/prelude.ts"), 0));
+pub(super) static PRELUDE: LazyLock<(Span, BoundFile)> = LazyLock::new(|| {
+    built_in(concat!(include_str!("../builtins/prelude.ts"), include_str!("../builtins/helpers.ts")), 0)
+});
 pub(super) static RANDOM: LazyLock<(Span, BoundFile)> =
     LazyLock::new(|| built_in(include_str!("../builtins/random.ts"), 1));
 

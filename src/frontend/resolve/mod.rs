@@ -22,6 +22,7 @@ use super::syntax::FunctionSyntax;
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::frontend::errors;
+use crate::frontend::types::NameHasher;
 use crate::source::Span;
 use files::BoundFile;
 use indexmap::IndexMap;
@@ -30,9 +31,6 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
-
-/// The hash of a short atom is its bytes, and Fx would barely tell names apart by their last ones.
-pub type NameHasher = foldhash::fast::FixedState;
 
 /// TypeScript keeps the names of values and of types apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,6 +56,8 @@ pub enum ItemKind<'a> {
     /// A function, with the annotation of the `const` that holds it.
     Function(Rc<FunctionSyntax<'a>>, Option<&'a ast::TsType>),
     Variable(&'a ast::VarDecl, &'a ast::VarDeclarator),
+    /// A name in `const { key: name } = source`.
+    Member(&'a ast::Expr, Atom),
     Class(&'a ast::Class),
     Enum(&'a ast::TsEnumDecl),
     Interface(&'a ast::TsInterfaceDecl),

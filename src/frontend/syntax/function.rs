@@ -54,6 +54,8 @@ pub struct Parameter<'a> {
     pub ty: Option<&'a ast::TsType>,
     pub default: Option<&'a ast::Expr>,
     pub optional: bool,
+    /// Whether it is written `...name`.
+    pub is_rest: bool,
     /// Its modifiers, if it also declares a field.
     pub property: Option<&'a ast::TsParamProp>,
 }
@@ -71,7 +73,7 @@ impl<'a> Parameter<'a> {
     }
 
     fn new(pattern: Pattern<'a>, span: Span, ty: Option<&'a ast::TsType>, optional: bool) -> Self {
-        Self { pattern, span, lead: span, ty, default: None, optional, property: None }
+        Self { pattern, span, lead: span, ty, default: None, optional, is_rest: false, property: None }
     }
 
     fn named(name: &'a ast::BindingIdent) -> Self {
@@ -86,6 +88,9 @@ impl<'a> Parameter<'a> {
         let (ty, optional) = match pattern {
             ast::Pat::Ident(name) => return Self::named(name),
             ast::Pat::Assign(assign) => return Self::defaulted(assign),
+            ast::Pat::Rest(rest) => {
+                return Self { is_rest: true, ty: annotation(&rest.type_ann), ..Self::from_pattern(&rest.arg) };
+            }
             ast::Pat::Array(list) => (annotation(&list.type_ann), list.optional),
             ast::Pat::Object(object) => (annotation(&object.type_ann), object.optional),
             _ => (None, false),
@@ -158,9 +163,14 @@ impl<'a> FunctionSyntax<'a> {
         !matches!(self.body, Body::Missing)
     }
 
+    /// The index of its rest parameter.
+    pub fn rest(&self) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.is_rest)
+    }
+
     /// How many arguments a call must write.
     pub fn required(&self) -> usize {
-        let needed = |parameter: &Parameter| parameter.default.is_none() && !parameter.optional;
+        let needed = |parameter: &Parameter| parameter.default.is_none() && !parameter.optional && !parameter.is_rest;
         self.parameters.iter().rposition(needed).map_or(0, |last| last + 1)
     }
 

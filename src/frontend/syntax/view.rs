@@ -45,6 +45,17 @@ pub fn declared_names(pattern: &ast::Pat) -> Few<&ast::Ident> {
     names
 }
 
+/// The keys and the names of a pattern such as `{ a, b: c }`, if it has no other kind of entry.
+pub fn simple_entries(pattern: &ast::Pat) -> Option<Vec<(&Atom, &ast::Ident)>> {
+    let entries =
+        pattern.as_object().filter(|object| object.type_ann.is_none())?.props.iter().map(|entry| match entry {
+            ast::ObjectPatProp::Assign(entry) if entry.value.is_none() => Some((&entry.key.sym, &entry.key.id)),
+            ast::ObjectPatProp::KeyValue(entry) => Some((&entry.key.as_ident()?.sym, &entry.value.as_ident()?.id)),
+            _ => None,
+        });
+    entries.collect()
+}
+
 pub fn text(string: &ast::Str) -> Atom {
     string.value.to_atom_lossy().into_owned()
 }
@@ -60,7 +71,7 @@ pub fn string_literal(expr: &Expr) -> Option<Atom> {
 #[derive(Clone, Copy)]
 pub struct NumberLiteral {
     pub value: f64,
-    /// Whether it has neither a point nor an exponent.
+    /// Whether it has neither decimals nor an exponent. `1.` is `1`, as a formatter would write it.
     pub is_integer: bool,
 }
 
@@ -68,7 +79,7 @@ impl NumberLiteral {
     pub fn new(number: &ast::Number) -> Self {
         let raw = number.raw.as_deref().unwrap_or_default();
         let is_hex = raw.starts_with("0x") || raw.starts_with("0X");
-        Self { value: number.value, is_integer: is_hex || !raw.contains(['.', 'e', 'E']) }
+        Self { value: number.value, is_integer: is_hex || !raw.trim_end_matches('.').contains(['.', 'e', 'E']) }
     }
 
     pub fn of(expr: &Expr) -> Option<Self> {
@@ -144,6 +155,7 @@ pub enum Target<'a> {
     Member(&'a ast::MemberExpr),
     Super(&'a ast::SuperPropExpr),
     List(&'a ast::ArrayPat),
+    Object(&'a ast::ObjectPat),
     Other(Span),
 }
 
@@ -157,10 +169,13 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// The same, where `!` says nothing.
+    /// The same, where `!` and `as` say nothing.
     pub fn written(mut expr: &'a Expr) -> Self {
-        while let Expr::TsNonNull(inner) = unparenthesized(expr) {
-            expr = &inner.expr;
+        while let Expr::TsNonNull(ast::TsNonNullExpr { expr: inner, .. })
+        | Expr::TsAs(ast::TsAsExpr { expr: inner, .. })
+        | Expr::TsSatisfies(ast::TsSatisfiesExpr { expr: inner, .. }) = unparenthesized(expr)
+        {
+            expr = inner;
         }
         Self::expression(expr)
     }
@@ -183,10 +198,14 @@ impl<'a> Target<'a> {
             Simple(Simple::Ident(name)) => Self::Name(name),
             Simple(Simple::Member(member)) => Self::Member(member),
             Simple(Simple::SuperProp(member)) => Self::Super(member),
-            Simple(Simple::Paren(ast::ParenExpr { expr, .. }) | Simple::TsNonNull(ast::TsNonNullExpr { expr, .. })) => {
-                Self::written(expr)
-            }
+            Simple(
+                Simple::Paren(ast::ParenExpr { expr, .. })
+                | Simple::TsNonNull(ast::TsNonNullExpr { expr, .. })
+                | Simple::TsAs(ast::TsAsExpr { expr, .. })
+                | Simple::TsSatisfies(ast::TsSatisfiesExpr { expr, .. }),
+            ) => Self::written(expr),
             Pat(ast::AssignTargetPat::Array(list)) => Self::List(list),
+            Pat(ast::AssignTargetPat::Object(object)) => Self::Object(object),
             other => Self::Other(other.at()),
         }
     }
@@ -196,6 +215,7 @@ impl<'a> Target<'a> {
             ast::Pat::Ident(name) => Self::Name(name),
             ast::Pat::Expr(expr) => Self::written(expr),
             ast::Pat::Array(list) => Self::List(list),
+            ast::Pat::Object(object) => Self::Object(object),
             other => Self::Other(other.at()),
         }
     }
@@ -206,6 +226,7 @@ impl<'a> Target<'a> {
             Self::Member(member) => member.at(),
             Self::Super(member) => member.at(),
             Self::List(list) => list.at(),
+            Self::Object(object) => object.at(),
             Self::Other(span) => span,
         }
     }

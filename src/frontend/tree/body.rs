@@ -3,6 +3,7 @@
 use super::node::{Kind, List, Loop, Node};
 use crate::frontend::constant::Const;
 use crate::frontend::ids::{ConstId, Id, LabelId, NodeId, Table, TyId};
+use crate::frontend::types::Types;
 use crate::source::Span;
 use std::ops::{Index, IndexMut};
 
@@ -94,6 +95,35 @@ impl Body {
         id
     }
 
+    /// The node that `id` only checks, or turns from one integer type into another.
+    pub fn same_integer(&self, types: &Types, mut id: NodeId) -> NodeId {
+        let is_integer = |id: NodeId| types[self[id].ty].is_integer();
+        loop {
+            id = match self[id].kind {
+                Kind::Checked(inner, _) => inner,
+                Kind::Cast(inner) | Kind::Convert(inner) if is_integer(id) && is_integer(inner) => inner,
+                _ => return id,
+            }
+        }
+    }
+
+    /// Every node in the arena, those that were dropped included.
+    pub fn nodes_mut(&mut self) -> &mut [Node] {
+        &mut self.nodes
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (1..=self.nodes.len()).map(NodeId::new)
+    }
+
+    pub fn set_constant(&mut self, id: NodeId, value: Const) {
+        self[id].value = Some(self.constants.push(value));
+    }
+
     /// Gives `visit` the children of `id`, in the order in which they run.
     pub fn for_each_child(&self, id: NodeId, mut visit: impl FnMut(NodeId)) {
         use Kind::*;
@@ -103,7 +133,7 @@ impl Body {
             Discard | Error => {}
             Part(only, _) | Lanes(only, _) | Narrowed(only) | Pin(only) | Read(only) | Length(only) => visit(only),
             IsNot(only, _) | Unary(_, only) | Cast(only) | Convert(only) | Fill(only) | Field(_, only) => visit(only),
-            ShallowCopy(only) | DeepCopy(only) | Alias(_, only) | Labeled(_, only) => visit(only),
+            Checked(only, _) | ShallowCopy(only) | DeepCopy(only) | Alias(_, only) | Labeled(_, only) => visit(only),
             Let(_, value) | Return(value) => each(&[value]),
             Index(first, second) | Binary(_, first, second) | Assign(first, second) => {
                 each(&[Some(first), Some(second)]);
@@ -113,7 +143,7 @@ impl Body {
             Clause { label, body, .. } => each(&[label, body]),
             Loop(self::Loop { test, tests_last: false, body, step, .. }) => each(&[test, Some(body), step]),
             Loop(self::Loop { test, tests_last: true, body, step, .. }) => each(&[Some(body), step, test]),
-            Compose(list) | Object(list) | Builtin(_, list) | Call(_, list, _) | Block(list) => {
+            Compose(list) | Object(list) | Builtin(_, list) | Helper(_, list) | Call(_, list, _) | Block(list) => {
                 self[list].iter().copied().for_each(visit);
             }
             Switch(_, selector, clauses) => std::iter::once(selector).chain(self[clauses].to_vec()).for_each(visit),

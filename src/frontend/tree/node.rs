@@ -1,6 +1,6 @@
 //! The kinds of node.
 
-use crate::frontend::builtins::Builtin;
+use crate::frontend::builtins::{Builtin, Helper};
 use crate::frontend::ids::{ConstId, GlobalId, InstanceId, LabelId, NodeId, TyId, VarId};
 use crate::frontend::types::{Absence, BinaryOp, UnaryOp};
 use crate::source::Span;
@@ -52,7 +52,8 @@ pub enum Kind {
     Binary(BinaryOp, NodeId, NodeId),
     /// The same shape, of another scalar.
     Cast(NodeId),
-    /// An implicit conversion: to an optional, to a wider key type, or to a base.
+    /// An implicit conversion: to an optional or a wider key type, between a plain number and a
+    /// scalar, or part by part to another struct or array.
     Convert(NodeId),
     /// A vector, a matrix, an array or a tuple, from its parts. With none it is zeros.
     Compose(List),
@@ -70,6 +71,10 @@ pub enum Kind {
     /// One argument for each of the callee's parameters, then any that are evaluated and dropped.
     /// If the callee [returns `this`](super::Instance::returns_this), it gives the first one's place.
     Call(InstanceId, List, Option<FixedReceiver>),
+    /// A function of `builtins/helpers.ts`, which takes and gives only values.
+    Helper(Helper, List),
+    /// Gives what its child does. The CPU executor also tests it, and a GPU does not.
+    Checked(NodeId, Check),
 
     // Statements. Those with a type other than `void` also give a value.
     /// Declares a variable with storage of its own. With no value it holds zeros.
@@ -116,6 +121,32 @@ pub struct Loop {
     pub body: NodeId,
     /// What runs after the body, and after a `continue`.
     pub step: Option<NodeId>,
+}
+
+/// Something that JavaScript would get right or report, and that a GPU passes over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Check {
+    /// On a sum, a difference or a product of integers: that it fits.
+    Overflow,
+    /// On a quotient or a remainder of integers: that the divisor is not zero.
+    Divisor,
+    /// On a cast of a float: that it loses nothing.
+    Whole,
+    /// On a `bool`: that it holds.
+    Holds(Claim),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Claim {
+    /// What `x!` says.
+    Present,
+    /// That a `switch` which covers an enum has met one of its members.
+    Covered,
+    /// That JavaScript has a finite number for a power.
+    RealPower,
+    /// That a whole number fits the integer that holds it.
+    Fits,
+    NonzeroDivisor,
 }
 
 /// Why a method must not change its receiver at this call.

@@ -17,8 +17,10 @@ const LARGEST_TERM: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
-    /// A field, identified by where it is declared so that a base and a subclass agree.
+    /// A field, by its identity, so that all the types of one object agree.
     Field(u32),
+    /// For narrowing only: that a union is its member with this index.
+    Member(u32),
     /// The element at a term plus an offset.
     Index(Term, i64),
     /// Some element or field.
@@ -40,7 +42,7 @@ impl Step {
     /// The step to the field or element at `index` of a `ty`.
     pub fn to_part<'a>(types: &Types<'a>, ty: Ty<'a>, index: usize) -> Self {
         match ty {
-            Ty::Struct(id) if types.has_named_fields(ty) => Self::Field(types.structs[id].fields[index].span.start),
+            Ty::Struct(id) if types.has_named_fields(ty) => Self::Field(types.structs[id].fields[index].identity),
             _ => Self::Index(Term::Zero, index as i64),
         }
     }
@@ -64,7 +66,7 @@ enum Shape {
     Index(TermId, TermId),
     Length(TermId),
     Binary(BinaryOp, TermId, TermId),
-    Cast(Scalar, TermId),
+    Cast(Option<Scalar>, TermId),
 }
 
 /// The terms of one body.
@@ -74,9 +76,10 @@ pub struct Terms(IndexSet<Shape, FxBuildHasher>);
 impl Terms {
     /// The step to the element at `index`.
     pub fn step(&mut self, checked: &Checked, body: &Body, index: NodeId) -> Step {
-        let (base, offset) = match body[index].kind {
-            Kind::Binary(BinaryOp::Add, base, by) if let Some(by) = body.number(by) => (base, by as i64),
-            Kind::Binary(BinaryOp::Sub, base, by) if let Some(by) = body.number(by) => (base, -by as i64),
+        let whole = |node| body.number(node).filter(|number| number.fract() == 0.);
+        let (base, offset) = match body[body.same_integer(&checked.types, index)].kind {
+            Kind::Binary(BinaryOp::Add, base, by) if let Some(by) = whole(by) => (base, by as i64),
+            Kind::Binary(BinaryOp::Sub, base, by) if let Some(by) = whole(by) => (base, -by as i64),
             _ => (index, 0),
         };
         let Some(id) = self.intern(checked, body, base, &mut { LARGEST_TERM }) else { return Step::Any };
@@ -94,13 +97,18 @@ impl Terms {
         let shape = match body[node].kind {
             _ if let Some(value) = body.constant(node) => Shape::Number(value.number()?.to_bits()),
             Kind::Read(place) => return term(place),
-            Kind::Local(var) if ty.scalar()?.is_integer() && !checked.vars[var].kind.is_reference() => Shape::Var(var),
+            Kind::Checked(value, _) => return term(value),
+            Kind::Local(var) if ty.is_index() && !checked.vars[var].kind.is_reference() => Shape::Var(var),
             Kind::Global(id) if !checked.globals[id].is_writable() => Shape::Global(id),
             Kind::Part(whole, index) => Shape::Part(term(whole)?, index),
             Kind::Index(whole, index) => Shape::Index(term(whole)?, term(index)?),
             Kind::Length(array) => Shape::Length(term(array)?),
             Kind::Binary(op, left, right) => Shape::Binary(op, term(left)?, term(right)?),
-            Kind::Cast(value) if ty.is_integer() => Shape::Cast(ty.scalar()?, term(value)?),
+            Kind::Cast(value) | Kind::Convert(value) if ty.is_number() => match checked.types[body[value].ty] {
+                // The bits stay, and an index in range has the same value in either type.
+                from if from.is_integer() && ty.is_integer() => return term(value),
+                _ => Shape::Cast(ty.scalar(), term(value)?),
+            },
             _ => return None,
         };
         Some(TermId::new(self.0.insert_full(shape).0))

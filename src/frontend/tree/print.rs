@@ -63,6 +63,8 @@ impl Printer<'_, '_> {
             Kind::Field(index, _) => format!("Field {index}"),
             Kind::Builtin(builtin, _) => format!("Builtin {}", builtin.name),
             Kind::Call(callee, ..) => format!("Call {}", checked.instances[callee].name),
+            Kind::Helper(helper, _) => format!("Helper {}", helper.name()),
+            Kind::Checked(_, check) => format!("Checked {check:?}"),
             Kind::Let(var, _) => format!("Let {}", name(var)),
             Kind::Alias(var, _) => format!("Alias {}", name(var)),
             Kind::Detach(var) => format!("Detach {}", name(var)),

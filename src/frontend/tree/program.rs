@@ -3,10 +3,11 @@
 use super::body::Body;
 use super::calls::CallGraph;
 use crate::diagnostic::Diagnostic;
+use crate::frontend::builtins::Helper;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::{GlobalId, InstanceId, Table, VarId};
-use crate::frontend::types::{Ty, Types};
+use crate::frontend::types::{Scalar, Site, Ty, Types};
 use crate::source::Span;
 use indexmap::IndexMap;
 use petgraph::visit::{Dfs, Walker};
@@ -31,6 +32,20 @@ pub struct Checked<'a> {
     pub derivative_uniformity: Option<(naga::diagnostic_filter::Severity, Span)>,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<String>,
+    /// The helpers that the trees use, each with its instance once that has been made.
+    pub helpers: IndexMap<Helper, InstanceId, FxBuildHasher>,
+    pub plain: PlainNotes,
+}
+
+/// What the checker has learnt of plain numbers that the trees do not show.
+#[derive(Default)]
+pub struct PlainNotes {
+    /// Sites whose objects have met, so that they must be held alike.
+    pub links: Vec<(Site, Site)>,
+    /// Sites whose objects are also seen as holding this scalar.
+    pub pins: Vec<(Site, Scalar)>,
+    /// The whole literals that an unannotated `f32` rounds.
+    pub rounded_literals: Vec<Span>,
 }
 
 impl InstanceId {
@@ -84,6 +99,8 @@ bitflags::bitflags! {
         const DERIVATIVE = 1 << 3;
         /// A call, or a read of memory that a condition may be guarding.
         const WORK = 1 << 4;
+/// A loop or a computed index, which may not end or be out of range unless a condition guards it.
+const RISK = 1 << 5;
     }
 }
 
@@ -132,6 +149,8 @@ pub struct Var<'a> {
     pub is_alias: bool,
     /// Whether anything assigns it whole, or assigns a lane of it.
     pub is_assigned: bool,
+    /// Whether it is a parameter that is given GPU memory.
+    pub is_in_buffer: bool,
 }
 
 pub struct Global<'a> {
@@ -141,6 +160,8 @@ pub struct Global<'a> {
     pub kind: GlobalKind,
     /// A static field is a constant until something writes it.
     pub is_static: bool,
+    /// How many steps lead to an object that its initializer has also put somewhere else.
+    pub shared_depth: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -159,6 +180,11 @@ impl Global<'_> {
             GlobalKind::Resource(space, _) => space.access().contains(naga::StorageAccess::STORE),
             _ => false,
         }
+    }
+
+    /// Whether it is GPU memory, which takes a copy of any object that is stored in it.
+    pub fn owns_its_objects(&self) -> bool {
+        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup)
     }
 
     /// Whether other invocations see its writes.

@@ -1,6 +1,6 @@
 //! Types in the author's spelling.
 
-use super::{Absence, Length, Scalar, StructKind, Ty, Types};
+use super::{Absence, Length, Plain, Scalar, StructKind, Ty, Types};
 
 /// Types can double at each level, so a spelling is cut off here.
 const LONGEST: usize = 160;
@@ -16,7 +16,7 @@ impl<'a> Types<'a> {
     pub fn identifier(&self, ty: Ty<'a>) -> String {
         let spelling = self.show(ty);
         let words = spelling.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.take(6).collect::<Vec<_>>().join("_")
+        words.map(|word| if word == "number" { "f32" } else { word }).take(6).collect::<Vec<_>>().join("_")
     }
 
     fn spell_all(&self, open: &str, types: impl IntoIterator<Item = Ty<'a>>, close: &str, text: &mut String) {
@@ -39,7 +39,8 @@ impl<'a> Types<'a> {
             Ty::Absent(Absence::NULL) => *text += "null",
             Ty::Absent(Absence::UNDEFINED) => *text += "undefined",
             Ty::Absent(_) => *text += "null | undefined",
-            Ty::Scalar(scalar) => *text += scalar.name(),
+            Ty::Scalar(scalar) | Ty::Plain(Plain::Adopted(scalar)) => *text += scalar.name(),
+            Ty::Plain(_) => *text += "number",
             Ty::Vector(lanes, scalar) => *text += &format!("vec{lanes}{}", suffix(scalar)),
             Ty::Matrix(columns, rows, Scalar::F32) if columns == rows => *text += &format!("mat{rows}"),
             Ty::Matrix(columns, rows, scalar) => *text += &format!("mat{columns}x{rows}{}", suffix(scalar)),

@@ -9,16 +9,19 @@
 
 mod display;
 mod operator;
+mod plain;
 mod structs;
 mod texture;
 
 pub use display::numeric_types;
 pub use operator::{BinaryOp, UnaryOp};
+pub use plain::{ENUM, PLAIN, Plain, Site};
 pub use structs::*;
 pub use texture::Texture;
 
 use super::ids::{FunctionId, GlobalId, Id, StructId, Table, TyId};
 use crate::budget::{Budget, Cost};
+use crate::source::Span;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use swc_atoms::Atom;
@@ -95,6 +98,8 @@ impl Absence {
 pub enum Callable {
     Declared(FunctionId),
     Builtin(&'static str),
+    /// Some function of this function type, in code that is checked and never runs.
+    Assumed(TyId),
 }
 
 /// A function type, such as `(x: f32) => f32`.
@@ -113,6 +118,7 @@ pub enum Ty<'a> {
     /// The type of the literal `null` or `undefined`.
     Absent(Absence),
     Scalar(Scalar),
+    Plain(Plain),
     Vector(u8, Scalar),
     /// Columns, then rows.
     Matrix(u8, u8, Scalar),
@@ -184,7 +190,10 @@ impl<'a> Ty<'a> {
     pub fn fits(self, declared: Self) -> bool {
         match (self, declared) {
             (Self::Error, _) | (_, Self::Error) => true,
-            (Self::Array(a, has), Self::Array(b, wants)) => (has == wants || wants == Length::Runtime) && a.fits(*b),
+            (Self::Array(a, has), Self::Array(b, wants)) => {
+                (has == wants || wants == Length::Runtime) && a.held().fits(b.held())
+            }
+            (Self::Record(j, a, m), Self::Record(k, b, n)) => m == n && j == k && a.held().fits(b.held()),
             _ => self == declared,
         }
     }
@@ -256,6 +265,9 @@ impl<'a> Ty<'a> {
     }
 }
 
+/// The hash of a short atom is its bytes, and Fx would barely tell names apart by their last ones.
+pub type NameHasher = foldhash::fast::FixedState;
+
 /// Owns what types point to.
 #[derive(Default)]
 pub struct TypeArena<'a> {
@@ -271,6 +283,8 @@ pub struct Types<'a> {
     interned: IndexSet<Ty<'a>, FxBuildHasher>,
     /// The ids of `void`, the scalars and the vectors, which most nodes have, without hashing.
     common: [Option<TyId>; 25],
+    /// Numbers the names of fields.
+    field_names: IndexSet<(Atom, Span), NameHasher>,
 }
 
 impl<'a> std::ops::Index<TyId> for Types<'a> {
@@ -285,7 +299,7 @@ impl<'a> Types<'a> {
     pub fn new(arena: &'a TypeArena<'a>, budget: &'a Budget) -> Self {
         // The default id is that of a mistake.
         let interned = IndexSet::from_iter([Ty::Error]);
-        Self { arena, budget, structs: Table::default(), interned, common: [None; _] }
+        Self { arena, budget, structs: Table::default(), interned, common: [None; _], field_names: IndexSet::default() }
     }
 
     /// The one id of `ty`, which is what a node holds.
@@ -294,9 +308,15 @@ impl<'a> Types<'a> {
         let slot = match ty.lanes() {
             Some((lanes, scalar)) => 5 * usize::from(lanes) + scalar as usize,
             None if matches!(ty, Ty::Void) => 0,
+            None if matches!(ty, PLAIN) => 1,
             None => return look_up(),
         };
         *self.common[slot].get_or_insert_with(look_up)
+    }
+
+    /// Every type that has an id.
+    pub fn interned(&self) -> impl Iterator<Item = Ty<'a>> {
+        self.interned.iter().copied()
     }
 
     pub fn keep(&self, ty: Ty<'a>) -> &'a Ty<'a> {

@@ -52,6 +52,21 @@ impl BinaryOp {
         matches!(self, Self::Equal | Self::NotEqual)
     }
 
+    pub fn is_comparison(self) -> bool {
+        self.is_equality() || matches!(self, Self::Lt | Self::LtEq | Self::Gt | Self::GtEq)
+    }
+
+    /// The comparison that holds with the operands swapped.
+    pub fn mirrored(self) -> Option<Self> {
+        match self {
+            Self::Lt => Some(Self::Gt),
+            Self::LtEq => Some(Self::GtEq),
+            Self::Gt => Some(Self::Lt),
+            Self::GtEq => Some(Self::LtEq),
+            _ => self.is_equality().then_some(self),
+        }
+    }
+
     /// The type of `left op right`, if it has one.
     pub fn result_type<'a>(self, left: Ty<'a>, right: Ty<'a>) -> Option<Ty<'a>> {
         if let Ty::Key(_) = left {
@@ -59,8 +74,11 @@ impl BinaryOp {
         }
         let (scalar, other) = (left.scalar()?, right.scalar()?);
         if self.is_shift() {
-            let fits = scalar.is_integer() && other.is_integer() && left.with_scalar(other) == right;
-            return fits.then(|| if self == Self::ZeroFillRShift { left.with_scalar(Scalar::U32) } else { left });
+            let lanes = left.lanes()?.0.max(right.lanes()?.0);
+            let fits =
+                |ty: Ty| ty.lanes().is_some_and(|(own, scalar)| scalar.is_integer() && [1, lanes].contains(&own));
+            let scalar = if self == Self::ZeroFillRShift { Scalar::U32 } else { scalar };
+            return (fits(left) && fits(right)).then_some(Ty::lanes_of(lanes, scalar));
         }
         if scalar != other {
             return None;
@@ -68,7 +86,7 @@ impl BinaryOp {
         let is_number = scalar != Scalar::Bool;
         let is_matrix = matches!(left, Ty::Matrix(..)) || matches!(right, Ty::Matrix(..));
         match (self, left, right) {
-            (Self::Mul, Ty::Matrix(..), Ty::Scalar(_)) => Some(left),
+            (Self::Mul | Self::Div, Ty::Matrix(..), Ty::Scalar(_)) => Some(left),
             (Self::Mul, Ty::Scalar(_), Ty::Matrix(..)) => Some(right),
             (Self::Mul, Ty::Matrix(columns, rows, _), Ty::Vector(lanes, _)) => {
                 (columns == lanes).then_some(Ty::Vector(rows, scalar))
@@ -80,9 +98,9 @@ impl BinaryOp {
                 (inner == met).then_some(Ty::Matrix(columns, rows, scalar))
             }
             _ if is_matrix => (left == right && matches!(self, Self::Add | Self::Sub)).then_some(left),
-            (Self::Exp, ..) => (left == right && scalar.is_float()).then_some(left),
-            (_, Ty::Scalar(_), Ty::Vector(..)) if self.is_arithmetic() => is_number.then_some(right),
-            (_, Ty::Vector(..), Ty::Scalar(_)) if self.is_arithmetic() => is_number.then_some(left),
+            // A scalar beside a vector stands for every lane.
+            (_, Ty::Scalar(_), Ty::Vector(..)) => self.result_type(right, right),
+            (_, Ty::Vector(..), Ty::Scalar(_)) => self.result_type(left, left),
             _ if left != right => None,
             _ if self.is_arithmetic() => is_number.then_some(left),
             (Self::LogicalAnd | Self::LogicalOr, ..) => (!is_number).then_some(left),

@@ -1,6 +1,6 @@
 //! Structs, and what a type holds and measures.
 
-use super::{Length, Ty, Types};
+use super::{Length, Site, Ty, Types};
 use crate::budget::Cost;
 use crate::frontend::ids::{ClassId, ScopeId, StructId};
 use crate::source::Span;
@@ -16,12 +16,25 @@ pub struct Struct<'a> {
     pub kind: StructKind,
     /// Whether it is a tuple or an object type written in place, which is known by its fields alone.
     pub is_anonymous: bool,
+    /// The object literal that made it, if no one declared it.
+    pub literal: Option<Site>,
+    /// For a discriminated union, whose first field is its tag: what it may be.
+    pub members: Vec<UnionMember>,
     pub arguments: Vec<Ty<'a>>,
     /// What it extends.
     pub bases: Vec<StructId>,
     pub fields: Vec<Field<'a>>,
     /// `None` while its fields are being resolved.
     pub measure: Option<Measure>,
+}
+
+#[derive(Clone)]
+pub struct UnionMember {
+    pub id: StructId,
+    /// The values of the union's tag that mean this member.
+    pub tags: Vec<f64>,
+    /// For each of its fields, the field of the union that holds it.
+    pub slots: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,9 +59,13 @@ pub enum Predeclared {
 pub struct Field<'a> {
     /// With its `#`, if it has one.
     pub name: Atom,
-    /// Its first declaration, which identifies it in every struct that inherits it.
+    /// Its first declaration.
     pub span: Span,
+    /// The same in every struct that may hold this field of one object. A complete struct has set it.
+    pub identity: u32,
     pub ty: Ty<'a>,
+    /// The values that it may have, if its type lists whole numbers or truths.
+    pub values: Vec<f64>,
     pub readonly: bool,
     /// Whether an object literal may leave it out.
     pub omissible: bool,
@@ -62,7 +79,20 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     pub fn new(name: Atom, span: Span, ty: Ty<'a>) -> Self {
         let (visibility, io) = (Accessibility::Public, Io::default());
-        Self { name, span, ty, readonly: false, omissible: false, visibility, owner: None, align: None, size: None, io }
+        Self {
+            name,
+            span,
+            identity: 0,
+            ty,
+            values: Vec::new(),
+            readonly: false,
+            omissible: false,
+            visibility,
+            owner: None,
+            align: None,
+            size: None,
+            io,
+        }
     }
 
     /// Whether it stands for the unknown fields of a base whose mistake has been reported.
@@ -102,6 +132,9 @@ pub struct Holds {
     pub atomic: bool,
     pub array: bool,
     pub optional: bool,
+    pub union: bool,
+    /// A plain number whose holder has yet to be chosen, or erased.
+    pub plain: bool,
     pub instance: bool,
     pub error: bool,
     /// An array whose length is not known when compiling.
@@ -117,6 +150,8 @@ impl Holds {
             atomic: self.atomic || other.atomic,
             array: self.array || other.array,
             optional: self.optional || other.optional,
+            union: self.union || other.union,
+            plain: self.plain || other.plain,
             instance: self.instance || other.instance,
             error: self.error || other.error,
             unsized_array: self.unsized_array || other.unsized_array,
@@ -162,7 +197,12 @@ impl<'a> Types<'a> {
                 Measure { size, align, depth: inner.depth + 1, holds: Holds { optional: true, ..inner.holds } }
             }
             _ => {
-                let holds = Holds { atomic: matches!(ty, Ty::Atomic(_)), error: ty.is_error(), ..Holds::default() };
+                let holds = Holds {
+                    atomic: matches!(ty, Ty::Atomic(_)),
+                    error: ty.is_error(),
+                    plain: ty.is_plain(),
+                    ..Holds::default()
+                };
                 Measure { holds, ..Measure::leaf(4, 4) }
             }
         }
@@ -182,8 +222,14 @@ impl<'a> Types<'a> {
 
     /// Measures a struct whose fields are all known.
     pub fn complete(&mut self, id: StructId) {
-        let Struct { fields, kind, .. } = &self.structs[id];
+        for field in &mut self.structs[id].fields {
+            // Two classes may each have a `#` field of one name.
+            let declared = if field.name.starts_with('#') { field.span } else { Span::default() };
+            field.identity = self.field_names.insert_full((field.name.clone(), declared)).0 as u32;
+        }
+        let Struct { fields, kind, members, .. } = &self.structs[id];
         let mut whole = if fields.is_empty() { Measure::leaf(4, 4) } else { Measure::leaf(0, 1) };
+        whole.holds.union = !members.is_empty();
         whole.holds.instance = matches!(kind, StructKind::Class(..));
         for (index, field) in fields.iter().enumerate() {
             let part = self.measure(field.ty);
@@ -197,6 +243,30 @@ impl<'a> Types<'a> {
         }
         whole.size = whole.stride().min(1 << 48);
         self.structs[id].measure = Some(whole);
+    }
+
+    /// For each field of `to`, the field of `from` that gives it when one is converted to the other.
+    pub fn field_sources(&self, from: StructId, to: StructId) -> Vec<Option<usize>> {
+        let (given, wanted) = (&self.structs[from], &self.structs[to]);
+        self.budget.spend(wanted.fields.len() * (1 + given.fields.len() / 16), Cost::Item);
+        if given.members.is_empty() && wanted.members.is_empty() {
+            let source = |field: &Field| given.fields.iter().position(|own| own.identity == field.identity);
+            return wanted.fields.iter().map(source).collect();
+        }
+        let mut sources = vec![None; wanted.fields.len()];
+        for (member, slots) in self.alternatives(to) {
+            let own = self.alternatives(from).into_iter().filter(|(id, _)| *id == member).flat_map(|(_, own)| own);
+            slots.into_iter().zip(own).for_each(|(slot, own)| sources[slot] = Some(own));
+        }
+        sources
+    }
+
+    /// The structs that a value of `id` may be, each with where `id` keeps its fields.
+    pub fn alternatives(&self, id: StructId) -> Vec<(StructId, Vec<usize>)> {
+        match &self.structs[id] {
+            Struct { members, fields, .. } if members.is_empty() => vec![(id, (0..fields.len()).collect())],
+            Struct { members, .. } => members.iter().map(|member| (member.id, member.slots.clone())).collect(),
+        }
     }
 
     /// `id`, then the first base of each in turn.

@@ -2,11 +2,10 @@
 
 use super::member::Reference;
 use super::names::Usage;
-use super::open::{Form, Open, Operand};
 use crate::frontend::check::Checker;
 use crate::frontend::check::call::inputs::Inputs;
 use crate::frontend::check::call::instance::This;
-use crate::frontend::check::call::invoke::Site;
+use crate::frontend::check::call::invoke::CallSite;
 use crate::frontend::check::call::method::Bound;
 use crate::frontend::check::items::classes::{FieldSyntax, MemberKind};
 use crate::frontend::check::items::function::MemberRole;
@@ -102,7 +101,7 @@ impl<'a> Checker<'a, '_> {
 
     pub fn call_getter(&mut self, Accessor { bound, getter, span, .. }: Accessor<'a>) -> Typed<'a> {
         let Some((function, through)) = getter else { return Typed::error(span) };
-        let result = self.call_site(Site { through, ..bound.site(function, span) }, Inputs::ready([]));
+        let result = self.call_site(CallSite { through, ..bound.site(function, span) }, Inputs::ready([]));
         Typed { access: Access::Returned, ..result }
     }
 
@@ -111,14 +110,14 @@ impl<'a> Checker<'a, '_> {
         let Some((function, through)) = setter else { return Typed::error(span) };
         let mut kept = value.clone();
         let argument = self.sequence(|checker| {
-            kept = checker.keep_object(&value);
+            kept = if value.ty.is_object() { checker.name_object(&value) } else { checker.keep(&value) };
             let argument = checker.again(&kept);
             checker.read(argument)
         });
-        let call = self.call_site(Site { through, ..bound.site(function, span) }, Inputs::ready([argument]));
+        let call = self.call_site(CallSite { through, ..bound.site(function, span) }, Inputs::ready([argument]));
         self.sequence(|checker| {
             checker.emit_effect(&call);
-            Typed { span: span.to(value.span), access: Access::Nothing, inferred: false, ..checker.read(kept) }
+            Typed { span: span.to(value.span), access: Access::Nothing, ..checker.read(kept) }
         })
     }
 
@@ -157,14 +156,9 @@ impl<'a> Checker<'a, '_> {
                         .into();
                 }
                 let symbol = self.static_symbol(owner, name, member.span, field);
-                let mut operand = self.symbol(symbol, name, span, usage);
-                if let Operand::Typed(Typed { access, .. }) | Operand::Open(Open { form: Form::Name(_, access), .. }) =
-                    &mut operand
-                    && field.readonly
-                {
-                    *access = Access::Readonly(member.span);
-                }
-                operand.into()
+                let typed = self.symbol(symbol, name, span, usage);
+                Typed { access: if field.readonly { Access::Readonly(member.span) } else { typed.access }, ..typed }
+                    .into()
             }
             // Passed on, it has no `this`, as in JavaScript.
             MemberKind::Method(ref syntax) if usage == Usage::Read => {

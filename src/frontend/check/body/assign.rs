@@ -10,14 +10,13 @@ use super::operators::Operation;
 use super::places::Storage;
 use crate::diagnostic::Diagnostic;
 use crate::frontend::check::Checker;
-use crate::frontend::check::inference::InferredName;
 use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::VarId;
-use crate::frontend::syntax::{self, At, NumberLiteral, Target};
+use crate::frontend::syntax::{self, At, Target};
 use crate::frontend::tree::{Effects, Kind, Var, VarKind};
-use crate::frontend::types::{Absence, BOOL, BinaryOp, Scalar, Ty};
+use crate::frontend::types::{Absence, BinaryOp, PLAIN, Scalar, Ty};
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
 
@@ -44,17 +43,19 @@ impl<'a> Checker<'a, '_> {
             Target::Name(name) => self.name(name, usage).into(),
             Target::Member(member) => self.member(member, false, usage, &mut Chain::default()),
             Target::Super(member) => self.super_member(member, usage),
-            Target::List(_) | Target::Other(_) => self.refuse(errors::not_assignable(target.span())).into(),
+            Target::List(_) | Target::Object(_) | Target::Other(_) => {
+                self.refuse(errors::not_assignable(target.span())).into()
+            }
         };
         match reference {
-            Reference::Operand(operand) => operand.with_span(target.span()).into(),
+            Reference::Place(typed) => Typed { span: target.span(), ..typed }.into(),
             accessor => accessor,
         }
     }
 
-    pub fn destination(&mut self, target: Target<'a>, usage: Usage, hint: Hint<'a>) -> Destination<'a> {
+    pub fn destination(&mut self, target: Target<'a>, usage: Usage) -> Destination<'a> {
         match self.reference(target, usage) {
-            Reference::Operand(operand) => Destination::Place(self.settle(operand, hint)),
+            Reference::Place(typed) => Destination::Place(typed),
             Reference::Accessor(accessor) => Destination::Accessor(accessor),
         }
     }
@@ -94,11 +95,13 @@ impl<'a> Checker<'a, '_> {
             }
             Storage::Var(id) => {
                 let (var, local) = (&self.out.vars[id], &self.locals[id]);
+                let is_own_part = matches!(self.kind(self.tree().underlying(target.node)), Kind::Part(whole, _) | Kind::Index(whole, _)
+if matches!(self.kind(whole), Kind::Local(_)));
                 let error = match var.kind {
                     VarKind::Const if !reaches_in || !local.is_built_here && !var.ty.is_object() => {
                         errors::write_to_const
                     }
-                    _ if local.is_frozen && reaches_in => errors::write_to_readonly_variable,
+                    _ if reaches_in && local.frozen.forbids(is_own_part) => errors::write_to_readonly_variable,
                     _ if var.ty.is_handle() => errors::write_to_handle,
                     _ => return None,
                 };
@@ -137,10 +140,15 @@ impl<'a> Checker<'a, '_> {
 
     /// Assigns `value`, which is not converted yet. `since` is what has run since `destination` was found.
     pub fn store(&mut self, destination: Destination<'a>, value: Typed<'a>, since: Effects) -> Typed<'a> {
-        let target = match destination {
+        let mut target = match destination {
             Destination::Place(target) => target,
             Destination::Accessor(accessor) => return self.call_setter(*accessor, value),
         };
+        // What was present when it was read may be so no longer.
+        if let (Kind::Narrowed(optional), true) = (self.kind(target.node), since.writes()) {
+            target = Typed { access: target.access, span: target.span, ..self.typed_node(optional) };
+        }
+        self.learn_from(&mut target, &value);
         let (span, variable) = (target.span.to(value.span), self.named_variable(&target));
         self.frame.flow.unassigned.retain(|var| Some(*var) != variable);
         if let Some(error) = self.refusal_to_write(&target, false) {
@@ -150,7 +158,8 @@ impl<'a> Checker<'a, '_> {
         if target.ty.scalar().is_none() && self.out.types.measure(target.ty).holds.pins_to_memory() {
             return self.refuse(errors::cannot_assign_whole(target.span, &self.show(target.ty)));
         }
-        let present = Absence::BOTH.without(value.ty.absence());
+        let (present, members) = (Absence::BOTH.without(value.ty.absence()), self.known_members(&value));
+
         let value = self.coerce(value, target.ty);
         if target.ty.is_error() {
             return Typed::error(span);
@@ -161,9 +170,12 @@ impl<'a> Checker<'a, '_> {
             let is_replaced = since.contains(Effects::REPLACEMENT) && !path.steps.is_empty();
             !is_replaced && !(since.writes() && path.terms().next().is_some())
         };
-        let is_optional = matches!(target.ty, Ty::Optional(..)) || matches!(self.kind(target.node), Kind::Narrowed(_));
+        let is_optional = members.is_some()
+            || matches!(target.ty, Ty::Optional(..))
+            || matches!(self.kind(target.node), Kind::Narrowed(_));
         if let Some(path) = is_optional.then(|| self.path_of(&target)).flatten().filter(is_still_there) {
             self.frame.flow.exclude(&path, present);
+            self.narrow_to_members(&path, target.ty, members);
         }
         let ty = if value.ty.is_error() { Ty::Error } else { target.ty };
         self.node(Kind::Assign(target.node, value.node), ty, span)
@@ -188,14 +200,14 @@ impl<'a> Checker<'a, '_> {
                 }
                 Typed::void(self.block_of(span, |checker| checker.emit_effect(&dropped)), span)
             }
-            (None, Target::List(list)) => {
-                Typed::void(self.block_of(span, |checker| checker.assign_list(list, right)), span)
+            (None, Target::List(_) | Target::Object(_)) => {
+                Typed::void(self.block_of(span, |checker| checker.assign_pattern(target, right)), span)
             }
             (None, _) => {
-                let destination = self.destination(target, Usage::Write, Hint::None);
-                let hint = self.hint_beside(&destination.as_typed(), Hint::None);
+                let destination = self.destination(target, Usage::Write);
+                let hint = self.hint_for(&destination.as_typed());
                 let (value, effects) = self.with_effects(|checker| checker.value(right, hint));
-                let destination = self.learn_from(destination, &value);
+
                 self.store(destination, value, effects)
             }
             (Some(op @ (LogicalAnd | LogicalOr | NullishCoalescing)), _) => {
@@ -205,20 +217,16 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Lets a variable that is still open to inference take the type of `value`.
-    pub fn learn_from(&mut self, mut destination: Destination<'a>, value: &Typed<'a>) -> Destination<'a> {
-        if let Destination::Place(target @ Typed { inferred: true, .. }) = &mut destination
-            && let Some(id) = self.named_variable(target)
-        {
-            self.infer(InferredName::Var(id), self.hint_beside(value, Hint::None));
-            target.ty = self.out.vars[id].ty;
-        }
-        destination
+    /// The hint for what is assigned to `target`. A variable with no type yet has none to give.
+    fn hint_for(&self, target: &Typed<'a>) -> Hint<'a> {
+        let is_open = matches!(target.ty.present(), Ty::Absent(_) | Ty::Key(_))
+            && self.named_variable(target).is_some_and(|id| self.locals[id].is_declared_bare);
+        if is_open { Hint::None } else { Hint::Type(target.ty) }
     }
 
     /// Evaluates a target that is both read and assigned, once. Gives it, and its value now.
-    fn updated(&mut self, target: Target<'a>, hint: Hint<'a>) -> (Destination<'a>, Typed<'a>) {
-        match self.destination(target, Usage::Update, hint) {
+    fn updated(&mut self, target: Target<'a>) -> (Destination<'a>, Typed<'a>) {
+        match self.destination(target, Usage::Update) {
             Destination::Accessor(mut accessor) => {
                 accessor.bound.object = accessor.bound.object.map(|object| self.keep_object(&object));
                 let mut getter = (*accessor).clone();
@@ -241,22 +249,16 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn compound(&mut self, operation: Operation, target: Target<'a>, right: &'a Expr) -> Typed<'a> {
-        let op = operation.op;
-        let (mut destination, mut current) =
-            self.updated(target, if op.is_bitwise() { Hint::Integer } else { Hint::None });
-        let is_step = self.frame.loop_update.contains(operation.span.start) && NumberLiteral::of(right).is_some();
-        let hint = if op.is_shift() { Hint::Integer } else { self.hint_beside(&current, Hint::None) };
-        let (value, effects) = self.with_effects(|checker| {
-            if is_step { checker.leniently(right, Hint::Type(current.ty)) } else { checker.value(right, hint) }
+        let (destination, current) = self.updated(target);
+        let (ty, hint) = (current.ty, Hint::Type(current.ty));
+        // `i += 1.0` is a common step of an integer.
+        let (value, effects) = self.with_effects(|checker| match ty.is_integer() {
+            true => checker.leniently(right, hint),
+            false => checker.value(right, hint),
         });
-        let value = Typed { inferred: value.inferred || is_step && value.ty == current.ty, ..value };
-        if !op.is_shift() && current.inferred {
-            destination = self.learn_from(destination, &value);
-            current.ty = destination.as_typed().ty;
-        }
-        let mut result = self.combine(operation, &Typed { constant: None, ..current.clone() }, &value);
-        if op == BinaryOp::ZeroFillRShift && !result.ty.is_error() && result.ty != current.ty {
-            result = self.node(Kind::Cast(result.node), current.ty, result.span);
+        let mut result = self.combine(operation, Typed { constant: None, ..current }, value);
+        if operation.op == BinaryOp::ZeroFillRShift && ty.scalar() == Some(Scalar::I32) && !result.ty.is_error() {
+            result = self.node(Kind::Cast(result.node), ty, result.span);
         }
         self.store(destination, result, effects)
     }
@@ -264,17 +266,18 @@ impl<'a> Checker<'a, '_> {
     /// `&&=`, `||=` and `??=`, which assign only if the target's value does not decide.
     fn logical_assignment(&mut self, op: ast::BinaryOp, target: Target<'a>, right: &'a Expr, span: Span) -> Typed<'a> {
         let tests_presence = op == ast::BinaryOp::NullishCoalescing;
-        let (mut destination, mut current) = self.updated(target, Hint::None);
-        if !tests_presence && self.coerce(current.clone(), BOOL).ty.is_error() {
-            (destination, current) = (Destination::Place(Typed::error(current.span)), Typed::error(current.span));
+        let (destination, current) = self.updated(target);
+        let (mut kept, is_and) = (self.fork(), op == ast::BinaryOp::LogicalAnd);
+        if let Some(path) = self.optional_path(&current) {
+            if is_and { &mut self.frame.flow } else { &mut kept }.exclude(&path, Absence::BOTH);
         }
-        let mut kept = self.fork();
-        self.optional_path(&current).iter().for_each(|path| kept.exclude(path, Absence::BOTH));
         let may_run = !tests_presence || current.ty.absence().is_possible();
         self.frame.flow.reachable &= may_run;
         let (value, effects) = self.with_effects(|checker| checker.value(right, Hint::Type(current.ty)));
-        let ty = self.out.types.optional(current.ty.present(), value.ty.absence());
-        let is_in_place = matches!(destination, Destination::Place(_)) && ty.is_object() && ty == ty.present();
+        let absence = if is_and { value.ty.absence().or(current.ty.absence()) } else { value.ty.absence() };
+        let ty = self.out.types.optional(current.ty.present(), absence);
+        let is_in_place =
+            !is_and && matches!(destination, Destination::Place(_)) && ty.is_object() && ty == ty.present();
         let place = destination.as_typed();
         let stored = self.store(destination, value, effects);
         self.frame.flow.join(kept);
@@ -285,41 +288,44 @@ impl<'a> Checker<'a, '_> {
             return Typed { access: Access::Nothing, ..self.convert(current, ty) };
         }
         let (pin, pinned) = self.pin(&if tests_presence { self.unread(current) } else { current });
-        let test = if tests_presence { self.is_not(pin, Absence::BOTH, span) } else { pin };
+        let test = if tests_presence { self.is_not(pin, Absence::BOTH, span) } else { self.truth_of(pin) };
         if is_in_place {
             // The result is the target's object, and not a copy of it.
             let (absent, place) = (self.not(test), self.again(&place));
             self.emit(Kind::If(absent.node, stored.node, None), span);
             return Typed { access: Access::Nothing, ..self.narrowed(&place, ty) };
         }
-        let [kept, assigned] = [(pinned.clone(), pinned.ty.present()), (stored, ty)].map(|(arm, known)| {
-            let arm =
-                if arm.ty.absence().without(known.absence()).is_possible() { self.narrowed(&arm, known) } else { arm };
-            let arm = self.read(arm);
-            self.coerce(arm, ty).node
-        });
-        let (accept, reject) = if op == ast::BinaryOp::LogicalAnd { (assigned, kept) } else { (kept, assigned) };
+        let [kept, assigned] = [(pinned.clone(), if is_and { pinned.ty } else { pinned.ty.present() }), (stored, ty)]
+            .map(|(arm, known)| {
+                let arm = if arm.ty.absence().without(known.absence()).is_possible() {
+                    self.narrowed(&arm, known)
+                } else {
+                    arm
+                };
+                let arm = self.read(arm);
+                self.coerce(arm, ty).node
+            });
+        let (accept, reject) = if is_and { (assigned, kept) } else { (kept, assigned) };
         self.node(Kind::If(test.node, accept, Some(reject)), ty, span)
     }
 
     /// `++` or `--`, which gives the value from before if `gives_old_value`.
-    pub fn update(&mut self, update: &'a ast::UpdateExpr, hint: Hint<'a>, gives_old_value: bool) -> Typed<'a> {
+    pub fn update(&mut self, update: &'a ast::UpdateExpr, gives_old_value: bool) -> Typed<'a> {
         let span = update.at();
         self.sequence(|checker| {
-            // As in `xs[n++]`: where the value is wanted as an integer, so is the variable.
-            let (destination, current) = checker.updated(Target::written(&update.arg), hint);
-            let Typed { ty, inferred, .. } = current;
-            if !matches!(ty, Ty::Error | Ty::Scalar(Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16)) {
+            let (destination, current) = checker.updated(Target::written(&update.arg));
+            let ty = current.ty;
+            if !ty.is_error() && !ty.is_number() {
                 return checker.refuse(errors::update_of_non_number(span, update.op.as_str(), &checker.show(ty)));
             }
             let old = Typed { constant: None, access: Access::Nothing, ..current };
             let old = if gives_old_value { checker.keep(&old) } else { old };
-            let op = if update.op == ast::UpdateOp::PlusPlus { BinaryOp::Add } else { BinaryOp::Sub };
-            let one = checker.literal(ty, span, Const::Number(1.));
-            let new = checker.node(Kind::Binary(op, old.node, one.node), ty, span);
+            let op = if update.op == ast::UpdateOp::PlusPlus { ast::BinaryOp::Add } else { ast::BinaryOp::Sub };
+            let one = checker.literal(PLAIN, span, Const::Number(1.));
+            let new = checker.combine(checker.operation(op, span), old.clone(), one);
             let stored = checker.store(destination, new, Effects::empty());
             if !gives_old_value || stored.ty.is_error() {
-                return Typed { inferred, ..stored };
+                return stored;
             }
             checker.emit_effect(&stored);
             let old = checker.again(&old);

@@ -3,7 +3,6 @@
 use super::flow::{Flow, Path};
 use super::literal::Hint;
 use super::names::Usage;
-use super::open::Operand;
 use crate::frontend::check::Checker;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
@@ -34,27 +33,27 @@ pub struct ChainPaths {
 
 impl<'a> Checker<'a, '_> {
     /// A member access or a call, with all those before it.
-    pub fn chain(&mut self, expr: &'a Expr, hint: Hint<'a>) -> (Operand<'a>, Option<ChainPaths>) {
+    pub fn chain(&mut self, expr: &'a Expr, hint: Hint<'a>) -> (Typed<'a>, Option<ChainPaths>) {
         let mut chain = Chain::default();
         let hint = if expr.is_opt_chain() { Hint::None } else { hint };
         let (last, effects) = self.with_effects(|checker| checker.link(expr, hint, &mut chain));
         if chain.guards.is_empty() && !expr.is_opt_chain() {
             return (last, None);
         }
-        let last = Typed { span: expr.at(), ..self.settle(last, hint) };
+        let last = Typed { span: expr.at(), ..last };
         let passed = std::mem::take(&mut chain.passed);
         let paths = (!effects.writes()).then(|| ChainPaths { passed, end: self.optional_path(&last) });
-        (if chain.guards.is_empty() { last } else { self.end_chain(chain, last) }.into(), paths)
+        (if chain.guards.is_empty() { last } else { self.end_chain(chain, last) }, paths)
     }
 
-    fn link(&mut self, expr: &'a Expr, hint: Hint<'a>, chain: &mut Chain) -> Operand<'a> {
+    fn link(&mut self, expr: &'a Expr, hint: Hint<'a>, chain: &mut Chain) -> Typed<'a> {
         match (syntax::member_access(expr), CallSyntax::of(expr)) {
             (Some((member, optional)), _) => {
                 let reference = self.member(member, optional, Usage::Read, chain);
                 self.get(reference)
             }
             (_, Some((call, callee))) => self.call(expr, call, callee, hint, chain),
-            (None, None) => self.open(expr, hint),
+            (None, None) => self.operand(expr, hint),
         }
     }
 
@@ -67,7 +66,7 @@ impl<'a> Checker<'a, '_> {
             return Typed { node: chain.guards.iter().rfold(last.node, guard), ..last };
         }
         let last = self.read(last);
-        let present = self.require_value(last.ty, span);
+        let present = self.require_value(self.own_type(&last), span);
         let ty = self.out.types.optional(present, Absence::UNDEFINED);
         let last = self.convert(last, ty);
         chain.guards.iter().rfold(last, |inner, test| {
@@ -81,11 +80,11 @@ impl<'a> Checker<'a, '_> {
     pub fn object(&mut self, expr: &'a Expr, optional: bool, chain: &mut Chain) -> Typed<'a> {
         let object = match expr {
             Expr::OptChain(_) if self.visit(expr.at()) => {
-                with_stack(|| self.link(expr, Hint::None, chain)).with_span(expr.at())
+                Typed { span: expr.at(), ..with_stack(|| self.link(expr, Hint::None, chain)) }
             }
-            _ => self.open(expr, Hint::None),
+            _ => self.operand(expr, Hint::None),
         };
-        let object = self.settle(object, Hint::None);
+
         match object.ty {
             Ty::Optional(inner, _) if optional => {
                 chain.skipped.join(self.fork());

@@ -3,15 +3,15 @@
 use super::chains::ChainPaths;
 use super::flow::{Flow, Path};
 use super::literal::Hint;
-use super::open::Operand;
 use super::operators::Operation;
+use crate::Few;
 use crate::frontend::check::Checker;
 use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At};
-use crate::frontend::tree::Kind;
-use crate::frontend::types::{Absence, BOOL, BinaryOp, Ty, UnaryOp};
+use crate::frontend::tree::{Effects, Kind};
+use crate::frontend::types::{Absence, BOOL, BinaryOp, Scalar, Ty, UnaryOp};
 use crate::source::Span;
 use crate::stack::with_stack;
 use swc_ecma_ast::{self as ast, Expr};
@@ -20,7 +20,7 @@ use swc_ecma_ast::{self as ast, Expr};
 pub struct Condition<'a> {
     pub typed: Typed<'a>,
     /// The flows where it holds and where it fails, if they may differ from the current one.
-    split: Option<(Flow, Flow)>,
+    pub split: Option<(Flow, Flow)>,
 }
 
 impl<'a> From<Typed<'a>> for Condition<'a> {
@@ -39,7 +39,7 @@ struct Compared<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Checks a `bool`, and gives the flows where it holds and where it fails. A constant drops one.
+    /// Checks a condition, and gives its truth and the flows where it holds and where it fails. A constant drops one.
     pub fn condition(&mut self, expr: &'a Expr) -> (Typed<'a>, Flow, Flow) {
         let (typed, mut holds, mut fails) = self.test(expr);
         holds.reachable &= typed.truth() != Some(false);
@@ -48,24 +48,31 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn test(&mut self, expr: &'a Expr) -> (Typed<'a>, Flow, Flow) {
-        let Condition { typed, split } = self.tested(expr, Hint::Type(BOOL));
+        let Condition { typed, split } = self.tested(expr);
         let (holds, fails) = split.unwrap_or_else(|| (self.fork(), self.fork()));
-        (self.coerce(typed, BOOL), holds, fails)
+        (self.truth_of(typed), holds, fails)
     }
 
-    /// An expression of any type that stands where a test does.
-    fn tested(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Condition<'a> {
+    /// An expression of any type, with what its truth would show.
+    pub fn tested(&mut self, expr: &'a Expr) -> Condition<'a> {
         let expr = syntax::unparenthesized(expr);
         if let Some(condition) = self.visit(expr.at()).then(|| with_stack(|| self.narrowing_test(expr))).flatten() {
             return condition;
         }
-        let typed = self.value(expr, hint);
-        // An optional is refused here, but was meant as a test. So what it guards is no news.
-        let path = matches!(typed.ty, Ty::Optional(..)).then(|| self.path_of(&typed)).flatten();
-        let split = path.map(|path| {
-            let mut holds = self.fork();
-            holds.exclude(&path, Absence::BOTH);
-            (holds, self.fork())
+        let (typed, chain) = self.side(expr, Hint::None);
+        self.with_truth(typed, chain)
+    }
+
+    /// What the truth of a checked value shows: that it is present, or what a union is.
+    pub fn with_truth(&mut self, typed: Typed<'a>, chain: Option<ChainPaths>) -> Condition<'a> {
+        let chain = chain.into_iter().flat_map(|chain| chain.passed.into_iter().chain(chain.end));
+        let present: Few<_> = self.optional_path(&typed).into_iter().chain(chain).collect();
+        let tag = (typed.ty == BOOL).then(|| self.tag_of(&typed)).flatten();
+        let split = (!present.is_empty() || tag.is_some()).then(|| {
+            let (mut holds, mut fails) = (self.fork(), self.fork());
+            present.iter().for_each(|path| holds.exclude(path, Absence::BOTH));
+            tag.into_iter().for_each(|tag| self.split_by_tag(&tag, 1., &mut holds, &mut fails));
+            (holds, fails)
         });
         Condition { typed, split }
     }
@@ -75,8 +82,9 @@ impl<'a> Checker<'a, '_> {
         use ast::BinaryOp::{EqEq, EqEqEq, LogicalAnd, LogicalOr, NotEq, NotEqEq};
         match expr {
             Expr::Unary(unary) if unary.op == ast::UnaryOp::Bang => {
-                let Condition { typed, split } = self.tested(&unary.arg, Hint::None);
-                let typed = self.settle_unary(unary.op, typed.into(), unary.at(), Hint::None);
+                let Condition { typed, split } = self.tested(&unary.arg);
+                let truth = if let Ty::Vector(_, Scalar::Bool) = typed.ty { typed } else { self.truth_of(typed) };
+                let typed = self.not(Typed { span: unary.at(), ..truth });
                 Some(Condition { typed, split: split.map(|(holds, fails)| (fails, holds)) })
             }
             Expr::Bin(binary) if matches!(binary.op, LogicalAnd | LogicalOr) => Some(self.logical(binary)),
@@ -85,6 +93,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// `&&` or `||` where only its truth counts.
     fn logical(&mut self, binary: &'a ast::BinExpr) -> Condition<'a> {
         // The value of the left side that decides the whole.
         let (decisive, span) = (binary.op == ast::BinaryOp::LogicalOr, binary.at());
@@ -100,7 +109,20 @@ impl<'a> Checker<'a, '_> {
         self.frame.flow.join(decided.clone());
         let (same, opposite) = if decisive { (holds, fails) } else { (fails, holds) };
         decided.join(same);
-        let typed = match left.truth() {
+        let typed = self.short_circuit(left, right, decisive, effects, span);
+        Condition { typed, split: Some(if decisive { (decided, opposite) } else { (opposite, decided) }) }
+    }
+
+    /// Joins two truths. `effects` is what the right one involves.
+    pub fn short_circuit(
+        &mut self,
+        left: Typed<'a>,
+        right: Typed<'a>,
+        decisive: bool,
+        effects: Effects,
+        span: Span,
+    ) -> Typed<'a> {
+        match left.truth() {
             _ if right.ty.is_error() => Typed::error(span),
             Some(truth) if truth == decisive => self.literal(BOOL, span, truth),
             Some(_) => Typed { span, access: Access::Nothing, ..right },
@@ -113,37 +135,48 @@ impl<'a> Checker<'a, '_> {
                 let (accept, reject) = if decisive { (known, right.node) } else { (right.node, known) };
                 self.node(Kind::If(left.node, accept, Some(reject)), BOOL, span)
             }
-        };
-        Condition { typed, split: Some(if decisive { (decided, opposite) } else { (opposite, decided) }) }
+        }
     }
 
     fn equality(&mut self, binary: &'a ast::BinExpr) -> Condition<'a> {
-        let (left, left_chain) = self.side(&binary.left, Hint::None);
-        let (hint, left_path) = match &left {
-            Operand::Typed(typed) => (self.hint_beside(typed, Hint::None), self.optional_path(typed)),
-            Operand::Open(_) => (Hint::None, None),
-        };
+        // A string takes its type from the other side, and runs nothing.
+        let is_swapped = syntax::string_literal(&binary.left).is_some();
+        let (first, second) = if is_swapped { (&binary.right, &binary.left) } else { (&binary.left, &binary.right) };
+        let (left, left_chain) = self.side(first, Hint::None);
+        let (hint, left_path) = (Hint::Type(left.ty), self.optional_path(&left));
         // Listing the path shows afterwards whether the right side may have assigned it.
         left_path.iter().for_each(|path| self.frame.flow.exclude(path, Absence::default()));
-        let ((right, right_chain), effects) = self.with_effects(|checker| checker.side(&binary.right, hint));
-        let [left, right] = self.settle_peers([left, right], Hint::None);
+        let ((right, right_chain), effects) = self.with_effects(|checker| checker.side(second, hint));
         let operation = self.operation(binary.op, binary.at());
-        if left.ty.scalar().is_some() && right.ty.scalar().is_some() {
-            return self.combine(operation, &left, &right).into();
+        let tag =
+            [(&left, &right), (&right, &left)].into_iter().filter(|_| !effects.writes()).find_map(|(tag, other)| {
+                let value = other.number()?;
+                Some((self.tag_of(tag)?, self.rank_among(value, other.ty, tag.ty)?))
+            });
+        let is_numeric = |side: &Typed| side.ty.is_plain() || side.ty.scalar().is_some();
+        let mut condition = if is_numeric(&left) && is_numeric(&right) {
+            self.combine(operation, left, right).into()
+        } else {
+            let left_path = left_path.filter(|path| !effects.writes() || self.frame.flow.knows(path));
+            let left = Compared { typed: left, path: left_path, chain: left_chain.filter(|_| !effects.writes()) };
+            let right = Compared { path: self.optional_path(&right), typed: right, chain: right_chain };
+            self.compare_others(operation, left, right)
+        };
+        if let Some((tag, value)) = tag {
+            let (holds, fails) = condition.split.get_or_insert_with(|| (self.fork(), self.fork()));
+            let (equal, unequal) = if operation.op == BinaryOp::Equal { (holds, fails) } else { (fails, holds) };
+            self.split_by_tag(&tag, value, equal, unequal);
         }
-        let left_path = left_path.filter(|path| !effects.writes() || self.frame.flow.knows(path));
-        let left = Compared { typed: left, path: left_path, chain: left_chain.filter(|_| !effects.writes()) };
-        let right = Compared { path: self.optional_path(&right), typed: right, chain: right_chain };
-        self.compare_others(operation, left, right)
+        condition
     }
 
-    fn side(&mut self, expr: &'a Expr, hint: Hint<'a>) -> (Operand<'a>, Option<ChainPaths>) {
+    pub fn side(&mut self, expr: &'a Expr, hint: Hint<'a>) -> (Typed<'a>, Option<ChainPaths>) {
         match syntax::unparenthesized(expr) {
             chain @ Expr::OptChain(_) => {
-                let (operand, paths) = self.chain(chain, hint);
-                (self.settle_value(operand, hint).into(), paths)
+                let (typed, paths) = self.chain(chain, hint);
+                (self.read(typed), paths)
             }
-            other => (self.open_value(other, hint), None),
+            other => (self.value(other, hint), None),
         }
     }
 
@@ -167,7 +200,7 @@ impl<'a> Checker<'a, '_> {
                 let absent = checker.undefined(span);
                 checker.compare_with_absent(right.typed.clone(), &absent, ways(absence), operation)
             }),
-            (Ty::Key(_) | Ty::Scalar(_), _) if self.converts(a, b) || self.converts(b, a) => {
+            (Ty::Key(_) | Ty::Scalar(_) | Ty::Plain(_), _) if self.converts(a, b) || self.converts(b, a) => {
                 let common = if self.converts(a, b) { b } else { a };
                 self.compare_values([left.typed.clone(), right.typed.clone()], common, is_loose, operation)
             }
@@ -202,7 +235,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn not(&mut self, truth: Typed<'a>) -> Typed<'a> {
-        self.node(Kind::Unary(UnaryOp::Not, truth.node), BOOL, truth.span)
+        let value = truth.constant.map(|value| value.unary(UnaryOp::Not, truth.ty));
+        self.folded_node(Kind::Unary(UnaryOp::Not, truth.node), truth.ty, truth.span, value)
     }
 
     fn compare_with_absent(
@@ -245,9 +279,9 @@ impl<'a> Checker<'a, '_> {
                 let payload =
                     if side.ty == side.ty.present() { side.clone() } else { checker.narrowed(side, side.ty.present()) };
                 let value = checker.read(payload);
-                checker.convert(value, common)
+                if common.is_number() { value } else { checker.convert(value, common) }
             });
-            let mut equal = join(checker, BinaryOp::Equal, left, right);
+            let mut equal = checker.combine(checker.operation(ast::BinaryOp::EqEqEq, span), left, right);
             for side in (0..2).filter(|side| absences[*side].is_possible()) {
                 let present = is_not(checker, side, Absence::BOTH);
                 equal = join(checker, BinaryOp::LogicalAnd, present, equal);

@@ -3,18 +3,19 @@
 use super::flow::Path;
 use super::literal::Hint;
 use super::places::Storage;
+use crate::frontend::builtins::Builtin;
 use crate::frontend::check::Checker;
 use crate::frontend::check::frame::Outermost;
-use crate::frontend::check::inference::{Inference, InferredName};
+use crate::frontend::check::inference::UNASSIGNED;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
-use crate::frontend::check::types::annotation::thawed;
+use crate::frontend::check::types::computed::Frozen;
 use crate::frontend::errors;
 use crate::frontend::ids::{BindingId, GlobalId, ScopeId, VarId};
 use crate::frontend::resolve::{Item, ItemKind, Space, binding_of};
 use crate::frontend::syntax::{self, At, FunctionSyntax};
-use crate::frontend::tree::{Kind, Var, VarKind};
-use crate::frontend::types::{Absence, Ty};
+use crate::frontend::tree::{GlobalKind, Kind, Var, VarKind};
+use crate::frontend::types::{Absence, Callable, PLAIN, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Decl, Expr, Pat};
@@ -24,16 +25,15 @@ use swc_ecma_ast::{self as ast, Decl, Expr, Pat};
 pub struct LocalState {
     /// `None` for `this`, and for a variable that the checker has added.
     pub binding: Option<BindingId>,
-    /// `Some` if nothing but literals gave it its type.
-    pub inference: Option<Inference>,
-    /// The names in its initializer that have its type.
-    pub sources: Vec<InferredName>,
-    /// Whether it is a `for` counter whose header is being checked, so that any typed peer decides its type.
-    pub is_counter: bool,
+    /// Whether it has no annotation, so that what it is given may change its type.
+    pub is_inferred: bool,
+    /// Whether it has no initializer either.
+    pub is_declared_bare: bool,
     /// Whether a constructor made its vector or matrix right there, so that the lanes of a `const` are writable.
     pub is_built_here: bool,
-    /// Whether its type is written `readonly`.
-    pub is_frozen: bool,
+    pub frozen: Frozen,
+    /// For an optional parameter that this instance is always given an object for: how it may be absent.
+    pub seen_as_optional: Option<Absence>,
     /// Whether it has stopped being an alias, because it is assigned.
     pub is_detached: bool,
     /// The global that its object lies in, if it is an alias of one.
@@ -46,7 +46,17 @@ impl<'a> Checker<'a, '_> {
     pub fn new_var(&mut self, name: &Atom, span: Span, ty: Ty<'a>, kind: VarKind) -> VarId {
         self.locals.push(LocalState { depth: self.frame.depth, ..LocalState::default() });
         let (name, owner) = (name.clone(), self.frame.id);
-        self.out.vars.push(Var { name, span, ty, kind, owner, constant: None, is_alias: false, is_assigned: false })
+        self.out.vars.push(Var {
+            name,
+            span,
+            ty,
+            kind,
+            owner,
+            constant: None,
+            is_alias: false,
+            is_assigned: false,
+            is_in_buffer: false,
+        })
     }
 
     /// The variable that `name` declares, which means it in `scope` from now on.
@@ -118,11 +128,17 @@ impl<'a> Checker<'a, '_> {
                     checker.variable_declaration(name, value, kind, in_for && kind == VarKind::Let)
                 }
                 (pattern, value) => {
-                    let source = value.map_or(Typed::error(pattern.at()), |value| checker.value(value, Hint::None));
                     let on_list = pattern.as_array().and_then(|list| list.type_ann.as_ref());
-                    if let Some(written) = on_list.or(pattern.as_object().and_then(|object| object.type_ann.as_ref())) {
-                        checker.report(errors::annotated_pattern(written.at()));
-                    }
+                    let written = on_list.or(pattern.as_object().and_then(|object| object.type_ann.as_ref()));
+                    let source = match (value, written.map(|written| checker.annotation(&written.type_ann))) {
+                        (Some(value), _) if checker.destructure_names(pattern, value, kind) => return,
+                        (Some(value), Some(ty)) => {
+                            let given = checker.value(value, Hint::Type(ty));
+                            checker.coerce_keeping_object(given, ty)
+                        }
+                        (Some(value), None) => checker.value(value, Hint::None),
+                        (None, _) => Typed::error(pattern.at()),
+                    };
                     checker.destructure(pattern, source, kind);
                 }
             });
@@ -136,7 +152,7 @@ impl<'a> Checker<'a, '_> {
         kind: VarKind,
         counts: bool,
     ) {
-        let written = name.type_ann.as_ref().map(|written| thawed(&written.type_ann));
+        let written = name.type_ann.as_ref().map(|written| self.thawed(&written.type_ann));
         if let Some(function) = value.and_then(FunctionSyntax::expression) {
             let span = syntax::name_span(name);
             if kind != VarKind::Const {
@@ -148,62 +164,110 @@ impl<'a> Checker<'a, '_> {
         }
         let declared = written.map(|(written, _)| self.annotation(written));
         let Some(value) = value else { return self.declare_unassigned(name, declared) };
+        if let Some(function) = (kind == VarKind::Const).then(|| self.function_named(value, declared)).flatten() {
+            return self.define(self.frame.scope, name, function);
+        }
         self.frame.outermost = Outermost { span: syntax::unparenthesized(value).at(), is_dropped: false };
         let id = match declared {
             Some(ty) => self.declare_annotated(name, value, ty, kind),
             None => self.declare_inferred(name, value, kind, counts),
         };
-        self.locals[id].is_frozen = written.is_some_and(|(_, is_frozen)| is_frozen);
+        self.locals[id].frozen = written.map_or(Frozen::No, |(_, frozen)| frozen);
         self.locals[id].is_built_here &= syntax::unparenthesized(value).is_call();
+    }
+
+    /// What a `const` means whose initializer `value` is the name of a function.
+    pub fn function_named(&mut self, value: &'a Expr, declared: Option<Ty<'a>>) -> Option<Symbol<'a>> {
+        let (callable, through) = match (self.path(value), syntax::unparenthesized(value)) {
+            (Some(Symbol::Function(callable, through)), _) => (callable, through),
+            (None, Expr::Ident(name)) => (Callable::Builtin(Builtin::named(&name.sym)?[0].name), None),
+            (None, Expr::Member(member))
+                if matches!(self.path(&member.obj), Some(Symbol::Library(_) | Symbol::Class(_))) =>
+            {
+                let Ty::Function(callable) = self.peek(|checker| checker.operand(value, Hint::None).ty) else {
+                    return None;
+                };
+                (callable, None)
+            }
+            _ => return None,
+        };
+        match declared {
+            None => Some(Symbol::Function(callable, through)),
+            Some(Ty::Signature(signature)) if self.check_fit(callable, signature, value.at()) => {
+                Some(Symbol::Function(callable, Some(signature)))
+            }
+            Some(Ty::Signature(_)) => Some(Symbol::Failed),
+            Some(_) => None,
+        }
     }
 
     fn declare_annotated(&mut self, name: &ast::Ident, value: &'a Expr, ty: Ty<'a>, kind: VarKind) -> VarId {
         let given = self.leniently(value, Hint::Type(ty));
         let present = Absence::BOTH.without(given.ty.absence());
-        let mut typed = self.coerce(given, ty);
+        let members = self.known_members(&given);
+        let mut typed = self.coerce_keeping_object(given, ty);
         if typed.ty.is_error() && !matches!(ty, Ty::Array(..) | Ty::Signature(_)) {
             typed.ty = ty;
         }
         typed.constant = typed.constant.map(|value| value.stored_as(ty));
-        let id = self.declare(name, typed, kind);
+        let id = self.declare_as_it_is(name, typed, kind);
+        self.narrow_to_members(&Path::of(id), ty, members);
         if matches!(ty, Ty::Optional(..)) {
             self.frame.flow.exclude(&Path::of(id), present);
         }
         id
     }
 
+    /// `counts` says whether it is a `let` in the header of a `for`.
     fn declare_inferred(&mut self, name: &ast::Ident, value: &'a Expr, kind: VarKind, counts: bool) -> VarId {
-        let operand = self.open(value, Hint::None);
-        let start = Inference::of(&operand).map(|start| if counts { Inference::Integer } else { start });
-        let decided = || self.frame.decisions.types.get(&binding_of(name)?).copied();
-        let inference = start.map(|start| decided().unwrap_or(start));
-        let sources = if start.is_some() { operand.inferred_names() } else { Vec::new() };
-        let typed = self.settle_value(operand, inference.map_or(Hint::None, Inference::hint));
-        let (ty, scalar) = (typed.ty, typed.ty.scalar().filter(|scalar| typed.inferred && scalar.is_integer()));
+        let typed = self.value(value, Hint::None);
         let id = self.declare(name, typed, kind);
-        let local = &mut self.locals[id];
-        local.inference =
-            inference.filter(|inference| Ty::Scalar(inference.scalar()) == ty).or(scalar.map(Inference::Decided));
-        (local.sources, local.is_counter) = (sources, counts && inference.is_some());
+        if counts && self.out.vars[id].ty == PLAIN {
+            self.out.vars[id].ty = Ty::Plain(Plain::Integer);
+        }
         id
     }
 
     fn declare_unassigned(&mut self, name: &ast::Ident, declared: Option<Ty<'a>>) {
         let span = syntax::name_span(name);
-        let ty = declared.unwrap_or_else(|| self.refuse(errors::local_has_no_type(span, &name.sym)).ty);
-        let ty = self.require_value(ty, span);
+        let decided = binding_of(name).and_then(|binding| self.frame.decisions.types.get(&binding).copied());
+        let ty = declared.map(|ty| self.require_value(ty, span)).or(decided).unwrap_or(UNASSIGNED);
         let id = self.define_var(self.frame.scope, name, ty, VarKind::Let);
+        (self.locals[id].is_inferred, self.locals[id].is_declared_bare) = (declared.is_none(), declared.is_none());
+        self.frame.untyped.extend(matches!(ty, Ty::Absent(_)).then_some(id));
         self.emit(Kind::Let(id, None), span);
         if !ty.absence().undefined && !ty.is_error() {
             self.frame.flow.unassigned.push(id);
         }
     }
 
-    /// Declares `name`, with the value `source`.
+    /// Declares the unannotated `name`, with the value `source`.
     pub fn declare(&mut self, name: &ast::Ident, source: Typed<'a>, kind: VarKind) -> VarId {
+        let decided = binding_of(name).and_then(|binding| self.frame.decisions.types.get(&binding).copied());
+        let ty = decided.unwrap_or_else(|| self.own_type(&source));
+        if kind == VarKind::Let {
+            self.note_rounding(&source);
+        }
+        let source = match (ty, source.number()) {
+            (Ty::Plain(Plain::Adopted(scalar)), Some(value))
+                if decided.is_some() && value < 0. && scalar == Scalar::U32 =>
+            {
+                self.refuse(errors::negative_start_of_unsigned(source.span, &name.sym))
+            }
+            _ => self.coerce(source, ty),
+        };
+        let id = self.declare_as_it_is(name, source, kind);
+        self.locals[id].is_inferred = true;
+        id
+    }
+
+    fn declare_as_it_is(&mut self, name: &ast::Ident, source: Typed<'a>, kind: VarKind) -> VarId {
         let id = self.define_var(self.frame.scope, name, source.ty, kind);
         let is_built = matches!(self.kind(source.node), Kind::Compose(_) | Kind::Cast(_));
         self.locals[id].is_built_here = is_built && !matches!(source.ty, Ty::Scalar(_));
+        if let Some(path) = self.out.types.measure(source.ty).holds.union.then(|| self.path_of(&source)).flatten() {
+            self.frame.flow.copy(&path, id);
+        }
         self.initialize(id, source);
         id
     }
@@ -212,8 +276,9 @@ impl<'a> Checker<'a, '_> {
     pub fn initialize(&mut self, id: VarId, mut source: Typed<'a>) {
         let (span, is_const) = (self.out.vars[id].span, self.out.vars[id].kind == VarKind::Const);
         let mut is_alias = source.ty.is_object() && self.storage(source.node).0 != Storage::Temporary;
-        // Rule 4: a `let` bound to read-only memory is a writable copy.
-        if is_alias && !is_const && self.read_only_memory(&source).is_some_and(|id| !self.out.globals[id].is_static) {
+        // Rule 4: a `let` bound to read-only GPU memory is a writable copy.
+        let is_resource = |id: GlobalId| matches!(self.out.globals[id].kind, GlobalKind::Resource(..));
+        if is_alias && !is_const && self.read_only_memory(&source).is_some_and(is_resource) {
             (source, is_alias) = (self.node(Kind::DeepCopy(source.node), source.ty, source.span), false);
         }
         let is_named = is_alias || source.ty.is_handle();

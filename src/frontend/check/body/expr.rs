@@ -2,59 +2,42 @@
 
 use super::literal::Hint;
 use super::names::Usage;
-use super::open::{Form, Operand, Rank};
 use crate::budget::Cost;
 use crate::frontend::builtins::{Builtin, Op};
 use crate::frontend::check::Checker;
-use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::check::typed::{Access, Typed, Typing};
 use crate::frontend::errors;
 use crate::frontend::ids::NodeId;
 use crate::frontend::syntax::{self, At, FunctionSyntax, NumberLiteral};
-use crate::frontend::tree::{Instance, Kind, VarKind};
-use crate::frontend::types::{Absence, BOOL, Ty};
+use crate::frontend::tree::{Check, Claim, Effects, Instance, Kind, VarKind};
+use crate::frontend::types::{Absence, BOOL, Plain, Ty};
 use crate::source::Span;
 use crate::stack::with_stack;
 use swc_ecma_ast::{self as ast, Expr};
 
 impl<'a> Checker<'a, '_> {
-    /// Checks `expr` as far as it can be without a type from outside. `hint` is for its typed parts.
-    pub fn open(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Operand<'a> {
+    /// Checks `expr` without reading it, so it may be a place, a function or a call with no result.
+    pub fn operand(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
         let expr = syntax::unparenthesized(expr);
         let span = expr.at();
         if !self.visit(span) {
-            return Typed::error(span).into();
+            return Typed::error(span);
         }
-        let operand = match expr {
+        let typed = match expr {
             Expr::Ident(name) => {
-                let operand = self.name(name, Usage::Read);
-                self.narrow_operand(operand)
+                let typed = self.name(name, Usage::Read);
+                self.narrow(typed)
             }
-            Expr::Lit(ast::Lit::Num(number)) => Operand::number(NumberLiteral::new(number), span),
+            Expr::Lit(ast::Lit::Num(number)) => self.number(NumberLiteral::new(number), span),
             _ => with_stack(|| self.dispatch(expr, span, hint)),
         };
-        if let Operand::Typed(typed) = &operand {
-            self.spend(self.out.types.width(typed.ty), Cost::Step);
-        }
-        operand.with_span(span)
-    }
-
-    /// Checks `expr` without reading it, so it may be a place, a function or a call with no result.
-    pub fn operand(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
-        let operand = self.open(expr, hint);
-        self.settle(operand, hint)
+        self.spend(self.out.types.width(typed.ty), Cost::Step);
+        Typed { span, ..typed }
     }
 
     pub fn value(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
         let typed = self.operand(expr, hint);
         self.read(typed)
-    }
-
-    /// Like [`Self::open`], but what has a type is read.
-    pub fn open_value(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Operand<'a> {
-        match self.open(expr, hint) {
-            Operand::Typed(typed) => self.read(typed).into(),
-            open => open,
-        }
     }
 
     pub fn expect(&mut self, expr: &'a Expr, ty: Ty<'a>) -> Typed<'a> {
@@ -66,6 +49,9 @@ impl<'a> Checker<'a, '_> {
     pub fn read(&mut self, typed: Typed<'a>) -> Typed<'a> {
         match (typed.ty, self.kind(typed.node)) {
             (Ty::Void | Ty::Function(_) | Ty::Atomic(_), _) => self.refuse_as_value(&typed),
+            (Ty::Plain(Plain::Adopted(scalar)), _) => {
+                Typed { typing: Typing::Adopted, ..self.read(Typed { ty: Ty::Scalar(scalar), ..typed }) }
+            }
             (_, Kind::Local(_) | Kind::Global(_)) if typed.constant.is_some() => typed,
             (ty, kind) if kind.is_place() && !ty.is_object() && !ty.is_handle() && !matches!(ty, Ty::Absent(_)) => {
                 let node = self.known_node(Kind::Read(typed.node), ty, typed.span, typed.constant.clone()).node;
@@ -107,29 +93,29 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn dispatch(&mut self, expr: &'a Expr, span: Span, hint: Hint<'a>) -> Operand<'a> {
-        let typed = match expr {
-            Expr::Member(_) | Expr::Call(_) | Expr::New(_) | Expr::OptChain(_) => return self.chain(expr, hint).0,
-            Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => return Operand::number(number, span),
-            Expr::Unary(_) | Expr::Bin(_) if let Some(condition) = self.narrowing_test(expr) => condition.typed,
-            Expr::Unary(unary) => return self.unary(unary, hint),
-            Expr::Bin(binary) => return self.binary(binary, hint),
-            Expr::Cond(conditional) => return self.conditional(conditional, hint),
-            Expr::TsConstAssertion(inner) => return self.open(&inner.expr, hint),
-            Expr::Lit(ast::Lit::Str(string)) => {
-                return Operand::open(Rank::Typed, span, Form::Key(syntax::text(string)));
+    fn dispatch(&mut self, expr: &'a Expr, span: Span, hint: Hint<'a>) -> Typed<'a> {
+        match expr {
+            Expr::Member(_) | Expr::Call(_) | Expr::New(_) | Expr::OptChain(_) => self.chain(expr, hint).0,
+            Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => self.number(number, span),
+            Expr::Bin(binary) if matches!(binary.op, ast::BinaryOp::LogicalAnd | ast::BinaryOp::LogicalOr) => {
+                self.logical_value(binary, hint).typed
             }
+            Expr::Unary(_) | Expr::Bin(_) if let Some(condition) = self.narrowing_test(expr) => condition.typed,
+            Expr::Unary(unary) => self.unary(unary, hint),
+            Expr::Bin(binary) => self.binary(binary, hint),
+            Expr::Cond(conditional) => self.conditional(conditional, hint),
+            Expr::TsConstAssertion(inner) => self.operand(&inner.expr, hint),
+            Expr::Lit(ast::Lit::Str(string)) => self.key(syntax::text(string), span, hint),
             Expr::Lit(ast::Lit::Bool(literal)) => self.literal(BOOL, span, literal.value),
             Expr::Lit(ast::Lit::Null(_)) => self.node(Kind::Nothing, Ty::Absent(Absence::NULL), span),
             Expr::This(_) => self.this(span),
             Expr::Array(list) => self.list(list, hint),
             Expr::Object(object) => self.object_literal(object, hint),
             Expr::Assign(assignment) => self.assignment(assignment),
-            Expr::Update(update) => self.update(update, hint, !update.prefix),
+            Expr::Update(update) => self.update(update, !update.prefix),
             Expr::SuperProp(member) => {
                 let reference = self.super_member(member, Usage::Read);
-                let operand = self.get(reference);
-                self.settle(operand, Hint::None)
+                self.get(reference)
             }
             Expr::Seq(ast::SeqExpr { exprs, .. }) => self.sequence(|checker| {
                 exprs[..exprs.len() - 1].iter().for_each(|earlier| checker.effect(earlier));
@@ -138,10 +124,10 @@ impl<'a> Checker<'a, '_> {
             Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. })
             | Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, type_ann, .. })
             | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => self.claim_type(expr, type_ann),
-            Expr::TsNonNull(inner) => match self.operand(&inner.expr, hint) {
-                typed if typed.ty.absence().is_possible() => self.refuse(errors::non_null_assertion(span)),
-                typed => typed,
-            },
+            Expr::TsNonNull(inner) => {
+                let typed = self.operand(&inner.expr, hint);
+                self.claim_presence(typed, span)
+            }
             _ => match FunctionSyntax::expression(expr) {
                 Some(function) => {
                     let callable = self.closure("callback", span, function, None);
@@ -149,8 +135,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 None => self.javascript_only(expr),
             },
-        };
-        typed.into()
+        }
     }
 
     fn javascript_only(&mut self, expr: &Expr) -> Typed<'a> {
@@ -166,14 +151,37 @@ impl<'a> Checker<'a, '_> {
         self.refuse(error(expr.at()))
     }
 
+    /// `typed!`. On a GPU an absent value gives zeros.
+    fn claim_presence(&mut self, typed: Typed<'a>, span: Span) -> Typed<'a> {
+        let inner = match typed.ty {
+            Ty::Optional(inner, _) => *inner,
+            Ty::Absent(_) => return self.refuse(errors::object_may_be_absent(span, &self.show(typed.ty))),
+            _ => return typed,
+        };
+        self.involves(Effects::WORK);
+        let (pin, pinned) = self.pin(&self.unread(typed));
+        let (is_present, payload) = (self.is_not(pin, Absence::BOTH, span), self.narrowed(&pinned, inner));
+        self.sequence(|checker| {
+            checker.emit(Kind::Checked(is_present.node, Check::Holds(Claim::Present)), span);
+            let value = checker.read(payload);
+            if inner.is_object() { value } else { Typed { access: Access::Nothing, ..value } }
+        })
+    }
+
     fn claim_type(&mut self, expr: &'a Expr, written: &'a ast::TsType) -> Typed<'a> {
         let ty = self.annotation(written);
         let typed = self.value(expr, Hint::Type(ty));
         if ty.is_error() || typed.ty.is_error() {
             return Typed::error(typed.span);
         }
-        if typed.ty.fits(ty) || typed.ty == ty.present() {
-            return Typed { inferred: false, access: Access::Nothing, ..typed };
+        // A claim types what has no declared type yet.
+        let is_untyped = typed.ty.is_plain() || typed.typing == Typing::Literal || self.is_undeclared(typed.ty);
+        if typed.ty.held().fits(ty.held()) || typed.ty == ty.present() || is_untyped && self.takes_as_is(&typed, ty) {
+            let ty = if typed.ty.absence().is_possible() { ty } else { ty.present() };
+            return Typed { typing: Typing::Declared, access: Access::Nothing, ..self.coerce(typed, ty) };
+        }
+        if typed.ty.present() == ty {
+            return self.claim_presence(typed, written.at());
         }
         let (found, wanted) = (self.show(typed.ty), self.show(ty));
         self.refuse(errors::claim_cannot_convert(typed.span.to(written.at()), &found, &wanted, ty))

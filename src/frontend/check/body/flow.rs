@@ -1,9 +1,9 @@
 //! What is known at a point of a function: whether it runs, what is assigned, what is present.
 
-use super::open::Operand;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::frame::Frame;
+use crate::frontend::check::inference::UNASSIGNED;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::ids::VarId;
@@ -16,6 +16,8 @@ pub struct Flow {
     pub reachable: bool,
     /// Whether every path here has passed a `discard`.
     pub discarded: bool,
+    /// Whether every path here has fallen out of a `switch` that covers an enum.
+    pub is_stray: bool,
     pub unassigned: Vec<VarId>,
     /// Optional places, sorted, each with the ways in which it is not absent.
     pub narrowed: Vec<(Path, Absence)>,
@@ -58,7 +60,10 @@ impl Flow {
             *self = other;
             return;
         }
-        self.discarded &= other.discarded;
+        (self.discarded, self.is_stray) = (
+            self.discarded && other.discarded,
+            (self.is_stray || self.discarded) && (other.is_stray || other.discarded),
+        );
         self.narrowed.retain_mut(|(path, excluded)| {
             *excluded = excluded.without(Absence::BOTH.without(other.excluded(path)));
             excluded.is_possible()
@@ -81,6 +86,17 @@ impl Flow {
 
     pub fn excluded(&self, path: &Path) -> Absence {
         self.position(path).map(|index| self.narrowed[index].1).unwrap_or_default()
+    }
+
+    /// Gives `to` what is known of `from` and its parts, since they are one object.
+    pub fn copy(&mut self, from: &Path, to: VarId) {
+        let inside = |(path, excluded): &(Path, Absence)| {
+            let steps =
+                path.steps.strip_prefix(&from.steps[..]).filter(|rest| path.var == from.var && !rest.is_empty())?;
+            Some((Path { var: to, steps: steps.to_vec() }, *excluded))
+        };
+        let copies: Vec<_> = self.narrowed.iter().filter_map(inside).collect();
+        copies.iter().for_each(|(path, excluded)| self.exclude(path, *excluded));
     }
 
     pub fn exclude(&mut self, path: &Path, absence: Absence) {
@@ -119,21 +135,21 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub fn narrow_operand(&mut self, operand: Operand<'a>) -> Operand<'a> {
-        match operand {
-            Operand::Typed(typed @ Typed { ty: Ty::Optional(..), .. }) => self.narrow(typed).into(),
-            other => other,
-        }
-    }
-
     /// The optional `typed`, seen as `ty`.
     pub fn narrowed(&mut self, typed: &Typed<'a>, ty: Ty<'a>) -> Typed<'a> {
+        if let Some(var) = self.viewed_parameter(typed.node).filter(|_| ty == ty.present()) {
+            return self.variable(var, typed.span);
+        }
         Typed { access: typed.access, ..self.node(Kind::Narrowed(typed.node), ty, typed.span) }
     }
 
     pub fn require_assigned(&mut self, id: VarId, span: Span) {
-        let flow = &mut self.frame.flow;
-        let Some(index) = flow.unassigned.iter().position(|var| *var == id).filter(|_| flow.reachable) else { return };
+        let (flow, ty) = (&mut self.frame.flow, self.out.vars[id].ty);
+        let index = flow.unassigned.iter().position(|var| *var == id).filter(|_| flow.reachable);
+        if self.locals[id].is_declared_bare && (index.is_some() || ty == UNASSIGNED) {
+            return self.retype(id, self.out.types.optional(ty, Absence::UNDEFINED));
+        }
+        let Some(index) = index else { return };
         // One report is enough for this path.
         flow.unassigned.remove(index);
         let var = &self.out.vars[id];
@@ -158,7 +174,8 @@ impl<'a> Checker<'a, '_> {
 
     /// Notes that a field or element of type `ty` is assigned. Any path may lead to it.
     pub fn note_part_assignment(&mut self, ty: Ty<'a>) {
-        if ty.scalar().is_some() || !self.out.types.measure(ty).holds.optional {
+        let holds = || self.out.types.measure(ty).holds;
+        if ty.scalar().is_some() || !holds().optional && !holds().union {
             return;
         }
         if !self.frame.notes.assigned_optionals.contains(&ty) {
@@ -172,11 +189,11 @@ impl<'a> Checker<'a, '_> {
     /// Whether some step of `path` has the type `wanted`.
     fn passes_through(&self, path: &Path, wanted: Ty<'a>) -> bool {
         let (types, mut ty) = (&self.out.types, self.out.vars[path.var].ty);
-        path.steps.iter().any(|step| {
+        path.steps.iter().filter(|step| !matches!(step, Step::Member(_))).any(|step| {
             ty = match (ty.present(), *step) {
                 (Ty::Struct(id), Step::Field(field)) => {
                     let mut fields = types.structs[id].fields.iter();
-                    fields.find(|known| known.span.start == field).map_or(wanted, |field| field.ty)
+                    fields.find(|known| known.identity == field).map_or(wanted, |field| field.ty)
                 }
                 (other, _) => other.indexed().map_or(wanted, |(element, _)| element),
             };

@@ -2,19 +2,18 @@
 
 use super::literal::Hint;
 use super::stmt::TargetKind;
-use crate::Few;
 use crate::frontend::check::Checker;
-use crate::frontend::check::inference::Inference;
+use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
-use crate::frontend::ids::{Id, NodeId, VarId};
-use crate::frontend::syntax::At;
+use crate::frontend::ids::NodeId;
+use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::{Effects, Kind, Loop, VarKind};
-use crate::frontend::types::{BOOL, BinaryOp, Ty};
+use crate::frontend::types::{BOOL, BinaryOp, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
-use swc_ecma_ast::{self as ast, Expr, Stmt};
+use swc_ecma_ast::{self as ast, Expr, Pat, Stmt};
 
 /// The parts of any loop but `for...of`.
 #[derive(Clone, Copy)]
@@ -24,6 +23,18 @@ struct LoopSyntax<'a> {
     tests_last: bool,
     update: Option<&'a Expr>,
     body: &'a Stmt,
+}
+
+/// What a trip of `for...of` takes from an array.
+#[derive(Clone, Copy)]
+enum Iterated {
+    Values,
+    Keys,
+    Entries,
+}
+
+impl Iterated {
+    const METHODS: [(&str, Self); 3] = [("values", Self::Values), ("keys", Self::Keys), ("entries", Self::Entries)];
 }
 
 impl<'a> LoopSyntax<'a> {
@@ -44,47 +55,34 @@ impl<'a> LoopSyntax<'a> {
 impl<'a> Checker<'a, '_> {
     /// Emits a block of the header's declarations, and then the loop.
     pub fn loop_statement(&mut self, statement: &'a Stmt, names: Vec<Atom>) {
-        self.involves(Effects::WORK);
+        self.involves(Effects::WORK | Effects::RISK);
         let block = self.block_of(statement.at(), |checker| {
             let Some(parts) = LoopSyntax::of(statement) else {
                 return statement.as_for_of().map_or((), |each| checker.for_of(each, names));
             };
-            let first_var = checker.out.vars.len();
+
             match statement.as_for_stmt().and_then(|header| header.init.as_ref()) {
                 Some(ast::VarDeclOrExpr::VarDecl(variables)) => checker.variables(variables, true),
                 Some(ast::VarDeclOrExpr::Expr(expr)) => checker.effect(expr),
                 None => {}
             }
-            let is_counter =
-                |var: &VarId| checker.locals[*var].is_counter && checker.out.vars[*var].owner == checker.frame.id;
-            let counters: Few<_> = (first_var..checker.out.vars.len()).map(VarId::new).filter(is_counter).collect();
-            checker.detaching(|checker| checker.trips(parts, &counters, names));
+            checker.detaching(|checker| checker.trips(parts, names));
         });
         self.frame.statements.push(block);
     }
 
-    /// Only the header may still decide the type of a counter.
-    fn set_counters(&mut self, counters: &[VarId], in_header: bool) {
-        for &id in counters {
-            let local = &mut self.locals[id];
-            let decided = local.binding.and_then(|binding| self.frame.decisions.types.get(&binding).copied());
-            let open = Some(decided.unwrap_or(Inference::Integer)).filter(|_| in_header);
-            let inference = |scalar| open.filter(|open| open.scalar() == scalar).unwrap_or(Inference::Decided(scalar));
-            (local.is_counter, local.inference) = (in_header, self.out.vars[id].ty.scalar().map(inference));
-        }
-    }
-
-    fn trips(&mut self, parts: LoopSyntax<'a>, counters: &[VarId], names: Vec<Atom>) {
+    fn trips(&mut self, parts: LoopSyntax<'a>, names: Vec<Atom>) {
         let LoopSyntax { header, tests_last, .. } = parts;
         let (label, assumed) = (self.open_target(names, TargetKind::Loop), self.enter_loop(header));
         let first_test = parts.test.filter(|_| !tests_last).and_then(|test| self.loop_test(test));
         let never_runs = first_test.as_ref().is_some_and(|test| test.truth() == Some(false));
-        self.set_counters(counters, false);
+
         let body = self.body(parts.body);
         self.continue_here();
-        self.set_counters(counters, true);
+
         let step = parts.update.and_then(|update| self.loop_step(update));
         let last_test = parts.test.filter(|_| tests_last).and_then(|test| self.loop_test(test));
+        step.zip(first_test.as_ref()).into_iter().for_each(|(step, test)| self.refuse_halving(step, test.node));
         self.repeat_loop(header, &assumed);
         self.close_target();
         if !never_runs {
@@ -102,10 +100,31 @@ impl<'a> Checker<'a, '_> {
         (is_reached && typed.truth() != Some(true)).then_some(typed)
     }
 
+    /// In `for (let s = 8; s > 0; s /= 2)` the counter becomes a fraction, where a GPU programmer expects zero.
+    fn refuse_halving(&mut self, step: NodeId, test: NodeId) {
+        let tree = self.tree();
+        let variable = |node| if let Kind::Local(var) = tree[tree.underlying(node)].kind { Some(var) } else { None };
+        let (Kind::Assign(counter, value), Kind::Binary(_, left, right)) = (tree[step].kind, tree[test].kind) else {
+            return;
+        };
+        let Kind::Binary(BinaryOp::Div, dividend, divisor) = tree[value].kind else { return };
+        let is_counter = |node| variable(node).is_some() && variable(node) == variable(counter);
+        let is_against_zero = [(left, right), (right, left)]
+            .into_iter()
+            .any(|(one, other)| is_counter(one) && tree.number(other) == Some(0.));
+        if is_against_zero && is_counter(dividend) && self.typed_node(value).ty.is_plain() {
+            let error = errors::halving_never_reaches_zero(
+                tree[step].span,
+                self.quote(tree[counter].span),
+                tree.number(divisor),
+            );
+            self.report(error);
+        }
+    }
+
     fn loop_step(&mut self, update: &'a Expr) -> Option<NodeId> {
-        let outer = std::mem::replace(&mut self.frame.loop_update, update.at());
         let block = self.block_of(update.at(), |checker| checker.if_reachable(|checker| checker.effect(update)));
-        self.frame.loop_update = outer;
+
         match self.kind(block) {
             Kind::Block(list) if self.tree()[list].len() < 2 => self.tree()[list].first().copied(),
             _ => Some(block),
@@ -120,8 +139,9 @@ impl<'a> Checker<'a, '_> {
 
     /// `for (const x of xs)` is `for (let index = 0; index < xs.length; index++) { const x = xs[index]; }`.
     fn for_of(&mut self, each: &'a ast::ForOfStmt, names: Vec<Atom>) {
-        let (header, mut array) =
-            (Span::new(each.at().start, each.body.at().start), self.value(&each.right, Hint::None));
+        let (header, (iterated, given)) =
+            (Span::new(each.at().start, each.body.at().start), self.iterated(&each.right));
+        let mut array = self.as_array(iterated);
         if !matches!(array.ty, Ty::Array(..) | Ty::Error) {
             array = self.refuse(errors::for_of_non_array(array.span, &self.show(array.ty)));
         }
@@ -130,6 +150,7 @@ impl<'a> Checker<'a, '_> {
         self.initialize(whole, array);
         let array = self.variable(whole, span);
         let count = self.length_of(&array, header);
+        let count = self.wrapped_to(count.clone(), count.ty.held().scalar().unwrap_or(Scalar::I32));
         let count = self.keep(&count);
         let counter = self.new_var(&"index".into(), header, count.ty, VarKind::Let);
         self.out.vars[counter].is_assigned = true;
@@ -145,15 +166,34 @@ impl<'a> Checker<'a, '_> {
         let ((tested, index), count) = (self.pin(&tested), self.read(count));
         let test = self.node(Kind::Binary(BinaryOp::Lt, tested.node, count.node), BOOL, header).node;
         let body = self.block_of(each.body.at(), |checker| {
-            let (array, index) = (checker.again(&array), checker.read(index));
-            let element = checker.part_of(
-                &array,
-                Kind::Index(array.node, index.node),
-                checker.out.types.part(array.ty, 0),
-                span,
-                None,
-            );
-            checker.for_of_variable(each, element);
+            let element = |checker: &mut Self| {
+                let (array, index) = (checker.again(&array), checker.again(&index));
+                let (index, ty) = (checker.read(index), checker.out.types.part(array.ty, 0));
+                checker.part_of(&array, Kind::Index(array.node, index.node), ty, span, None)
+            };
+            let key = |checker: &mut Self| {
+                let index = checker.again(&index);
+                let index = checker.read(index);
+                checker.node(
+                    Kind::Cast(index.node),
+                    Ty::Plain(Plain::Held(index.ty.scalar().unwrap_or(Scalar::I32))),
+                    span,
+                )
+            };
+            match given {
+                Iterated::Values => {
+                    let element = element(checker);
+                    checker.for_of_variable(each, vec![element]);
+                }
+                Iterated::Keys => {
+                    let key = key(checker);
+                    checker.for_of_variable(each, vec![key]);
+                }
+                Iterated::Entries => {
+                    let entry = vec![key(checker), element(checker)];
+                    checker.for_of_variable(each, entry);
+                }
+            }
             checker.statements(std::slice::from_ref(&each.body));
         });
         self.continue_here();
@@ -167,14 +207,49 @@ impl<'a> Checker<'a, '_> {
         self.emit(Kind::Loop(Loop { label, test: Some(test), tests_last: false, body, step }), header);
     }
 
-    fn for_of_variable(&mut self, each: &'a ast::ForOfStmt, element: Typed<'a>) {
+    /// The array after `of`, and what a trip takes from it.
+    fn iterated(&mut self, expr: &'a Expr) -> (Typed<'a>, Iterated) {
+        let call = CallSyntax::of(syntax::unparenthesized(expr))
+            .filter(|(call, _)| call.arguments.is_empty() && expr.is_call());
+        let member = call.and_then(|(_, callee)| callee?.as_member()).and_then(|member| {
+            let name = &member.prop.as_ident()?.sym;
+            let (_, given) = Iterated::METHODS.into_iter().find(|(known, _)| name == known)?;
+            Some((&*member.obj, given))
+        });
+        // A class may have a method of such a name.
+        let is_array = |checker: &mut Self, object| {
+            checker.path(object).is_none_or(|symbol| matches!(symbol, Symbol::Var(_) | Symbol::Global(_)))
+                && checker.peek(|checker| {
+                    let ty = checker.operand(object, Hint::None).ty;
+                    !checker.out.types.has_named_fields(ty)
+                })
+        };
+        match member.filter(|(object, _)| is_array(self, object)) {
+            Some((object, given)) => (self.value(object, Hint::None), given),
+            None => (self.value(expr, Hint::None), Iterated::Values),
+        }
+    }
+
+    /// `parts` is what a trip takes: one value, or a key and a value.
+    fn for_of_variable(&mut self, each: &'a ast::ForOfStmt, parts: Vec<Typed<'a>>) {
         match &each.left {
             ast::ForHead::VarDecl(variables) if !each.is_await && variables.decls.len() == 1 => {
                 let (kind, pattern) = (self.kind_of(variables), &variables.decls[0].name);
                 if let Some(written) = pattern.as_ident().and_then(|name| name.type_ann.as_ref()) {
                     self.report(errors::annotated_for_of_variable(written.at()));
                 }
-                self.detaching(|checker| checker.destructure(pattern, element, kind));
+                self.detaching(|checker| match (pattern, &parts[..]) {
+                    (_, [only]) => checker.destructure(pattern, only.clone(), kind),
+                    (Pat::Array(list), _) if list.elems.len() <= 2 => {
+                        let named =
+                            list.elems.iter().zip(parts).filter_map(|(pattern, part)| Some((pattern.as_ref()?, part)));
+                        named.for_each(|(pattern, part)| checker.destructure(pattern, part, kind));
+                    }
+                    _ => {
+                        let pair = checker.list_of(parts, None, true, pattern.at());
+                        checker.destructure(pattern, pair, kind);
+                    }
+                });
             }
             other => self.report(errors::bad_for_of_head(other.at())),
         }

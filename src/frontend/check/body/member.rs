@@ -4,9 +4,8 @@ use super::accessors::Accessor;
 use super::chains::Chain;
 use super::literal::Hint;
 use super::names::Usage;
-use super::open::Operand;
 use super::places::Storage;
-use crate::frontend::builtins::{Builtin, CONSTANTS};
+use crate::frontend::builtins::{Builtin, Library};
 use crate::frontend::check::Checker;
 use crate::frontend::check::call::constructors::Construction;
 use crate::frontend::check::call::method::Bound;
@@ -19,35 +18,29 @@ use crate::frontend::errors;
 use crate::frontend::ids::{EnumId, StructId};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::{Effects, Kind, Swizzle};
-use crate::frontend::types::{Callable, Field, I32, Length, Scalar, Ty, U32};
+use crate::frontend::types::{Callable, ENUM, Field, I32, Length, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
 
 /// What a name or a member expression means, before anything reads or assigns it.
 pub enum Reference<'a> {
-    Operand(Operand<'a>),
+    Place(Typed<'a>),
     Accessor(Box<Accessor<'a>>),
-}
-
-impl<'a> From<Operand<'a>> for Reference<'a> {
-    fn from(operand: Operand<'a>) -> Self {
-        Self::Operand(operand)
-    }
 }
 
 impl<'a> From<Typed<'a>> for Reference<'a> {
     fn from(typed: Typed<'a>) -> Self {
-        Self::Operand(typed.into())
+        Self::Place(typed)
     }
 }
 
 impl<'a> Checker<'a, '_> {
     /// What reading `reference` gives.
-    pub fn get(&mut self, reference: Reference<'a>) -> Operand<'a> {
+    pub fn get(&mut self, reference: Reference<'a>) -> Typed<'a> {
         match reference {
-            Reference::Operand(operand) => self.narrow_operand(operand),
-            Reference::Accessor(accessor) => self.call_getter(*accessor).into(),
+            Reference::Place(typed) => self.narrow(typed),
+            Reference::Accessor(accessor) => self.call_getter(*accessor),
         }
     }
 
@@ -59,17 +52,11 @@ impl<'a> Checker<'a, '_> {
         chain: &mut Chain,
     ) -> Reference<'a> {
         let (span, name) = (member.at(), member_name(&member.prop));
-        if let Some((name, at)) = &name {
-            match self.path(&member.obj) {
-                Some(Symbol::Class(class)) => return self.static_member(class, class, name, *at, span, usage),
-                Some(Symbol::Math) => return self.math_member(name, *at).into(),
-                Some(Symbol::Namespace(scope)) => {
-                    let symbol = self.namespace_value(scope, name, *at);
-                    return self.symbol(symbol, name, span, usage).into();
-                }
-                Some(Symbol::Enum(id)) => return self.enum_member(id, name, *at).into(),
-                _ => {}
-            }
+        if let Some((name, at)) = &name
+            && let Some(owner) = self.path(&member.obj)
+            && let Some(reference) = self.member_of_name(owner, name, *at, span, usage)
+        {
+            return reference;
         }
         let (object, effects) = self.with_effects(|checker| checker.object(&member.obj, optional, chain));
         let mut reference = match (&member.prop, name) {
@@ -78,7 +65,7 @@ impl<'a> Checker<'a, '_> {
             _ => Typed::error(span).into(),
         };
         // A length is known without its array, but what finds the array must still run.
-        if let Reference::Operand(Operand::Typed(typed)) = &mut reference
+        if let Reference::Place(typed) = &mut reference
             && effects.writes()
             && typed.constant.take().is_some()
         {
@@ -87,7 +74,28 @@ impl<'a> Checker<'a, '_> {
         reference
     }
 
-    fn enum_member(&mut self, id: EnumId, name: &Atom, at: Span) -> Operand<'a> {
+    /// `owner.name`, if `owner` is a name that is no value.
+    pub fn member_of_name(
+        &mut self,
+        owner: Symbol<'a>,
+        name: &Atom,
+        at: Span,
+        span: Span,
+        usage: Usage,
+    ) -> Option<Reference<'a>> {
+        Some(match owner {
+            Symbol::Class(class) => self.static_member(class, class, name, at, span, usage),
+            Symbol::Library(library) => self.library_member(library, name, at).into(),
+            Symbol::Namespace(scope) => {
+                let symbol = self.namespace_value(scope, name, at);
+                self.symbol(symbol, name, span, usage).into()
+            }
+            Symbol::Enum(id) => self.enum_member(id, name, at).into(),
+            _ => return None,
+        })
+    }
+
+    fn enum_member(&mut self, id: EnumId, name: &Atom, at: Span) -> Typed<'a> {
         self.note_member_use(at, Owner::Enum(id));
         if let Some(&(member, _)) = self.enums[id].get(name) {
             return self.symbol(member, name, at, Usage::Read);
@@ -95,19 +103,23 @@ impl<'a> Checker<'a, '_> {
         let mut members: Vec<_> = self.enums[id].keys().take_while(|_| self.can_suggest()).cloned().collect();
         members.sort();
         let near = self.nearest(name, members);
-        self.refuse(errors::no_such_enum_member(at, name, near)).into()
+        self.refuse(errors::no_such_enum_member(at, name, near))
     }
 
-    pub fn math_member(&mut self, name: &str, at: Span) -> Operand<'a> {
-        self.note_member_use(at, Owner::Math);
-        if let Some(constant) = CONSTANTS.iter().find(|constant| constant.in_math && constant.name == name) {
-            return Operand::number(NumberLiteral { value: constant.value, is_integer: false }, at);
+    pub fn library_member(&mut self, library: Library, name: &str, at: Span) -> Typed<'a> {
+        self.note_member_use(at, Owner::Library(library));
+        if let Some(value) = library.constant(name) {
+            return self.number(NumberLiteral { value, is_integer: value.fract() == 0. }, at);
         }
-        if let Some(forms) = Builtin::of_math(name) {
-            return self.node(Kind::Nothing, Ty::Function(Callable::Builtin(forms[0].name)), at).into();
+        if let Some(forms) = library.function(name) {
+            return self.node(Kind::Nothing, Ty::Function(Callable::Builtin(forms[0].name)), at);
         }
-        let near = self.nearest(name, Builtin::math_members());
-        self.refuse(errors::no_such_math_member(at, name, Builtin::named(name).is_some(), near)).into()
+        let near = self.nearest(name, library.members());
+        self.refuse(match library {
+            Library::Math => errors::no_such_math_member(at, name, Builtin::named(name).is_some(), near),
+            Library::Number => errors::no_such_number_member(at, name, near),
+            Library::Array => errors::no_such_array_static(at, name),
+        })
     }
 
     /// A node of `kind` for a part of `object`, which is as writable as that is.
@@ -148,6 +160,9 @@ impl<'a> Checker<'a, '_> {
             {
                 return self.length_of(&object, span).into();
             }
+            Ty::Struct(id) if !self.out.types.structs[id].members.is_empty() => {
+                return self.union_field(object, id, name, at, span).into();
+            }
             Ty::Struct(id) => return self.field(object, id, name, at, span, usage),
             Ty::Vector(width, scalar) => match Swizzle::parse(name, width) {
                 Some(swizzle) => return self.swizzle(&object, swizzle, scalar, span).into(),
@@ -166,9 +181,9 @@ impl<'a> Checker<'a, '_> {
     pub fn length_of(&mut self, array: &Typed<'a>, span: Span) -> Typed<'a> {
         match self.out.types.length(array.ty) {
             Some(Length::Fixed(count)) => {
-                self.known_node(Kind::Length(array.node), I32, span, Some(Const::Number(count.into())))
+                self.known_node(Kind::Length(array.node), ENUM, span, Some(Const::Number(count.into())))
             }
-            _ => self.node(Kind::Length(array.node), U32, span),
+            _ => self.node(Kind::Length(array.node), Ty::Plain(Plain::Held(Scalar::U32)), span),
         }
     }
 
@@ -210,6 +225,12 @@ impl<'a> Checker<'a, '_> {
             return match member.kind {
                 MemberKind::Accessor(_) => self.accessor(Bound::object(object, id), owner, name, span, usage),
                 MemberKind::Field(_) => self.refuse(errors::field_read_too_early(at, name)).into(),
+                MemberKind::FunctionField(ref arrow, _)
+                    if usage == Usage::Read
+                        && let Some(bound) = self.bound_arrow(&object, owner, name, (member.span, arrow)) =>
+                {
+                    bound.into()
+                }
                 _ => self.refuse(errors::method_is_not_called(at, name, None)).into(),
             };
         };
@@ -230,15 +251,34 @@ impl<'a> Checker<'a, '_> {
     fn index(&mut self, object: Typed<'a>, expr: &'a Expr, span: Span, usage: Usage) -> Reference<'a> {
         match (syntax::string_literal(expr), object.ty) {
             (Some(name), Ty::Struct(_)) => self.property(object, &name, expr.at(), span, usage),
-            _ => self.element(object, expr, span).into(),
+            _ => self.element(object, expr, span, usage).into(),
         }
     }
 
-    fn element(&mut self, object: Typed<'a>, expr: &'a Expr, span: Span) -> Typed<'a> {
-        let index = match object.ty {
-            Ty::Record(key @ Ty::Key(_), ..) => self.expect(expr, *key),
-            _ => self.value(expr, Hint::Integer),
-        };
+    /// An index into a `whole`: a declared integer, or a plain number.
+    fn index_value(&mut self, expr: &'a Expr, whole: Ty<'a>) -> Typed<'a> {
+        let index = self.value(expr, Hint::Type(I32));
+        match (index.ty, whole) {
+            (Ty::Scalar(scalar), Ty::Array(_, Length::Runtime)) if scalar.is_float() => {
+                self.refuse(errors::float_indexes_buffer(index.span, self.quote(index.span)))
+            }
+            (Ty::Scalar(scalar), _) if scalar.is_float() => self.as_plain(index),
+            _ => self.truncated(index),
+        }
+    }
+
+    fn element(&mut self, mut object: Typed<'a>, expr: &'a Expr, span: Span, usage: Usage) -> Typed<'a> {
+        let (index, effects) = self.with_effects(|checker| match object.ty {
+            Ty::Record(key @ Ty::Key(_), ..) => checker.expect(expr, *key),
+            _ => checker.index_value(expr, object.ty),
+        });
+        // A vector is a value, and keeps what it was before its index ran.
+        if effects.writes() && usage == Usage::Read && object.ty.scalar().is_some() {
+            object = self.read(object);
+        }
+        if index.constant.is_none() {
+            object = self.as_array(object);
+        }
         let tuple_length = self.out.types.list_length(object.ty).map(|count| (Ty::Void, Length::Fixed(count as u32)));
         let Some((element, length)) = object.ty.indexed().or(tuple_length).filter(|_| !index.ty.is_error()) else {
             if !object.ty.is_error() && !index.ty.is_error() {
@@ -246,7 +286,10 @@ impl<'a> Checker<'a, '_> {
             }
             return Typed::error(span);
         };
-        if !index.ty.is_integer() && !matches!((index.ty, object.ty), (Ty::Key(_), Ty::Record(Ty::Key(_), ..))) {
+        if !index.ty.is_integer()
+            && !index.ty.is_plain()
+            && !matches!((index.ty, object.ty), (Ty::Key(_), Ty::Record(Ty::Key(_), ..)))
+        {
             self.report_mismatch(&index, I32);
             return Typed::error(span);
         }
@@ -255,6 +298,9 @@ impl<'a> Checker<'a, '_> {
             // A branch that a constant drops may be what guards the index.
             (Some(value), _) if !is_inside(value) && !self.frame.flow.reachable && self.frame.function.is_some() => {
                 self.constant_part(&object, 0, span)
+            }
+            (Some(value), _) if value.fract() != 0. => {
+                self.refuse(errors::fraction_as_integer(index.span, self.quote(index.span)))
             }
             (Some(value), _) if value < 0. => self.refuse(errors::negative_index(index.span)),
             (Some(value), Length::Fixed(count)) if value >= count.into() => {
@@ -266,7 +312,7 @@ impl<'a> Checker<'a, '_> {
             (Some(value), _) => self.constant_part(&object, value as usize, span),
             (None, _) if element == Ty::Void => self.refuse(errors::dynamic_tuple_index(index.span)),
             (None, _) => {
-                self.involves(Effects::WORK);
+                self.involves(Effects::WORK | Effects::RISK);
                 self.part_of(&object, Kind::Index(object.node, index.node), element, span, None)
             }
         }

@@ -23,11 +23,13 @@ pub mod literal;
 pub mod loops;
 pub mod member;
 pub mod names;
+pub mod numbers;
 pub mod objects;
-pub mod open;
+
 pub mod operators;
 pub mod patterns;
 pub mod places;
 pub mod returns;
 pub mod stmt;
 pub mod switch;
+pub mod truth;

@@ -1,19 +1,16 @@
 //! Names as expressions: variables, globals, functions and `this`.
 
-use super::literal::Hint;
-use super::open::{Form, Operand, Rank};
 use crate::frontend::builtins::{Builtin, CONSTANTS, Intrinsic, Restricted};
 use crate::frontend::check::Checker;
-use crate::frontend::check::inference::{Inference, InferredName};
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::errors::Sought;
-use crate::frontend::ids::{GlobalId, VarId};
+use crate::frontend::ids::{GlobalId, NodeId, VarId};
 use crate::frontend::syntax::{At, NumberLiteral};
 use crate::frontend::tree::{GlobalKind, Kind, Var, VarKind};
-use crate::frontend::types::{Callable, I32, Ty};
+use crate::frontend::types::{Callable, ENUM, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast as ast;
@@ -39,15 +36,15 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub fn name(&mut self, name: &'a ast::Ident, usage: Usage) -> Operand<'a> {
+    pub fn name(&mut self, name: &'a ast::Ident, usage: Usage) -> Typed<'a> {
         let (text, span) = (name.sym.as_str(), name.at());
         if let Some(symbol) = self.lookup(name) {
             return self.symbol(symbol, text, span, usage);
         }
         if let Some(constant) = CONSTANTS.iter().find(|constant| constant.is_free && constant.name == text) {
-            return Operand::number(NumberLiteral { value: constant.value, is_integer: false }, span);
+            return self.number(NumberLiteral { value: constant.value, is_integer: false }, span);
         }
-        let typed = match Builtin::named(text) {
+        match Builtin::named(text) {
             Some(forms) => self.node(Kind::Nothing, Ty::Function(Callable::Builtin(forms[0].name)), span),
             None if text == "undefined" => self.undefined(span),
             None if Intrinsic::named(text) == Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(span)),
@@ -55,20 +52,34 @@ impl<'a> Checker<'a, '_> {
                 self.report_unknown(Sought::Value, &name.sym, span);
                 Typed::error(span)
             }
-        };
-        typed.into()
+        }
     }
 
-    pub fn symbol(&mut self, symbol: Symbol<'a>, name: &str, span: Span, usage: Usage) -> Operand<'a> {
-        let typed = match symbol {
+    pub fn symbol(&mut self, symbol: Symbol<'a>, name: &str, span: Span, usage: Usage) -> Typed<'a> {
+        match symbol {
             Symbol::Var(var) => {
                 if usage != Usage::Write {
                     self.require_assigned(var, span);
                 }
-                return self.mention(InferredName::Var(var), span);
+                let typed = self.variable(var, span);
+                match self.locals[var].seen_as_optional {
+                    None => typed,
+                    Some(absence) if usage == Usage::Read => {
+                        let view = self.convert(typed.clone(), self.out.types.optional(typed.ty, absence));
+                        Typed { access: Access::Returned, ..view }
+                    }
+                    // It needs storage that can be absent after all.
+                    Some(_) => {
+                        let binding = self.locals[var].binding;
+                        let owner = self.owner(var);
+                        owner.needs_retry |= owner.decisions.changing.insert(binding);
+                        Typed::error(span)
+                    }
+                }
             }
-            Symbol::Global(global) => return self.global(global, span),
-            Symbol::EnumMember(value) => self.literal(I32, span, Const::Number(value.into())),
+            Symbol::Global(global) => self.global(global, span),
+            Symbol::EnumMember(value) => self.literal(ENUM, span, Const::Number(value.into())),
+            Symbol::EnumKey(keys, rank) => self.literal(Ty::Key(keys), span, Const::Number(rank.into())),
             Symbol::Function(callable, _) => self.node(Kind::Nothing, Ty::Function(callable), span),
             Symbol::Failed => Typed::error(span),
             Symbol::Pending(declared) => self.refuse(errors::used_before_declaration(span, name, declared)),
@@ -76,32 +87,7 @@ impl<'a> Checker<'a, '_> {
             Symbol::Brand => self.refuse(errors::symbol_as_value(span, name)),
             Symbol::Namespace(scope) if self.program.is_file(scope) => self.refuse(errors::module_as_value(span, name)),
             _ => self.refuse(errors::name_is_not_a_value(span, name)),
-        };
-        typed.into()
-    }
-
-    /// A name whose uses have yet to decide its type is open, like the literal that it started from.
-    fn mention(&mut self, name: InferredName, span: Span) -> Operand<'a> {
-        match self.inference(name).map(Inference::rank) {
-            None | Some(Rank::Typed) => self.name_node(name, span).into(),
-            Some(rank) => Operand::open(rank, span, Form::Name(name, Access::Variable)),
         }
-    }
-
-    pub fn settle_name(&mut self, name: InferredName, span: Span, hint: Hint<'a>) -> Typed<'a> {
-        self.infer(name, hint);
-        self.name_node(name, span)
-    }
-
-    fn name_node(&mut self, name: InferredName, span: Span) -> Typed<'a> {
-        let id = match name {
-            InferredName::Var(id) => return self.variable(id, span),
-            InferredName::Global(id) => id,
-        };
-        let global = &self.out.globals[id];
-        let constant = if let GlobalKind::Constant(value) = &global.kind { Some(value.clone()) } else { None };
-        let typed = self.known_node(Kind::Global(id), global.ty, span, constant);
-        Typed { access: Access::Variable, inferred: self.inference(name).is_some(), ..typed }
     }
 
     /// The place of a variable, with the type that it has now.
@@ -112,10 +98,17 @@ impl<'a> Checker<'a, '_> {
             self.capture(id, false);
         }
         let access = if kind == VarKind::This { Access::Returned } else { Access::Variable };
-        Typed { access, inferred: self.locals[id].inference.is_some(), ..typed }
+        Typed { access, ..typed }
     }
 
-    fn global(&mut self, id: GlobalId, span: Span) -> Operand<'a> {
+    /// The optional parameter that `node` names, if this instance has the object itself for it.
+    pub fn viewed_parameter(&self, node: NodeId) -> Option<VarId> {
+        let Kind::Convert(inner) = self.kind(self.tree().underlying(node)) else { return None };
+        let Kind::Local(var) = self.kind(inner) else { return None };
+        self.locals[var].seen_as_optional.map(|_| var)
+    }
+
+    fn global(&mut self, id: GlobalId, span: Span) -> Typed<'a> {
         let global = &self.out.globals[id];
         let writes = |access| access != naga::StorageAccess::LOAD;
         let writes_texels = matches!(global.ty, Ty::Texture(texture) if texture.access().is_some_and(writes));
@@ -126,10 +119,12 @@ impl<'a> Checker<'a, '_> {
                 self.restrict(Restricted::WritableResource, Atom::new(name), span)
             }
             GlobalKind::Constant(_) if declared.start > span.start && self.is_initializing(span, declared) => {
-                return self.refuse(errors::used_before_declaration(span, name, declared)).into();
+                return self.refuse(errors::used_before_declaration(span, name, declared));
             }
             _ => {}
         }
-        self.mention(InferredName::Global(id), span)
+        let global = &self.out.globals[id];
+        let constant = if let GlobalKind::Constant(value) = &global.kind { Some(value.clone()) } else { None };
+        Typed { access: Access::Variable, ..self.known_node(Kind::Global(id), global.ty, span, constant) }
     }
 }

@@ -7,9 +7,10 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
+use crate::frontend::ids::StructId;
 use crate::frontend::syntax::{self, At};
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{Field, Ty};
+use crate::frontend::types::{Field, Site, StructKind, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
@@ -33,6 +34,16 @@ struct Building<'a> {
     doubtful: Vec<Option<Span>>,
     /// Whether no mistake has been reported.
     is_sound: bool,
+    /// Whether each new name adds a field.
+    grows: bool,
+}
+
+impl<'a> Building<'a> {
+    fn new(ty: Ty<'a>, slots: Vec<Field<'a>>) -> Self {
+        let (sources, doubtful) = (vec![None; slots.len()], vec![None; slots.len()]);
+        let is_sound = !slots.iter().any(Field::marks_a_mistake);
+        Self { ty, slots, evaluated: Vec::new(), sources, doubtful, is_sound, grows: false }
+    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -63,7 +74,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The name that `[expr]: value` gives, if `expr` is constant.
     fn constant_key(&mut self, expr: &'a Expr) -> Option<Atom> {
-        let key = self.value(expr, Hint::Integer);
+        let key = self.value(expr, Hint::None);
         match (key.ty, key.number()?) {
             (Ty::Key(keys), rank) => Some(keys[rank as usize].clone()),
             (_, number) => Some(number.to_string().into()),
@@ -89,12 +100,84 @@ impl<'a> Checker<'a, '_> {
     pub fn object_literal(&mut self, object: &'a ast::ObjectLit, hint: Hint<'a>) -> Typed<'a> {
         let span = object.at();
         let Some(entries) = self.entries(object) else { return Typed::error(span) };
-        // With no type given, the fields of the spreads help to decide it.
-        let mut leading_spreads = Vec::new();
-        let ty = match hint.ty() {
-            Some(ty @ (Ty::Struct(_) | Ty::Record(..) | Ty::Error)) if self.out.types.list_length(ty).is_none() => ty,
-            _ => self.struct_with_fields(&entries, &mut leading_spreads, span),
+        let builds = |ty: &Ty<'a>| match *ty {
+            // The type of another literal is no more than a suggestion.
+            Ty::Struct(id) if self.out.types.structs[id].literal.is_some() => self.has_entries(id, &entries),
+            Ty::Struct(_) => self.out.types.has_named_fields(*ty),
+            other => matches!(other, Ty::Record(..) | Ty::Error),
         };
+        match hint.ty().filter(builds).or_else(|| self.decided(Site(span, 0))) {
+            Some(union @ Ty::Struct(id)) if !self.out.types.structs[id].members.is_empty() => {
+                let member = self.member_built_by(id, &entries, span);
+                let built = self.literal_of(member, &entries, span);
+                self.convert(built, union)
+            }
+            Some(ty) => self.literal_of(ty, &entries, span),
+            None => self.untyped_literal(&entries, span),
+        }
+    }
+
+    /// Whether `entries` name exactly the fields of `id`.
+    fn has_entries(&self, id: StructId, entries: &[LiteralEntry<'a>]) -> bool {
+        let fields = &self.out.types.structs[id].fields;
+        let is_field = |entry: &LiteralEntry| match entry {
+            LiteralEntry::Value(name, ..) | LiteralEntry::Shorthand(ast::Ident { sym: name, .. }) => {
+                self.spend(fields.len() / 4, Cost::Step) && fields.iter().any(|field| field.name == *name)
+            }
+            LiteralEntry::Spread(_) => false,
+        };
+        entries.len() == fields.len() && entries.iter().all(is_field)
+    }
+
+    /// A literal whose type is made from its entries, unless it only copies and changes one object.
+    fn untyped_literal(&mut self, entries: &[LiteralEntry<'a>], span: Span) -> Typed<'a> {
+        let mut building = Building::new(Ty::Error, Vec::new());
+        building.grows = true;
+        let spreads = self.give_entries(&mut building, entries);
+        if !building.is_sound {
+            return Typed::error(span);
+        }
+        if building.slots.is_empty() {
+            return self.refuse(errors::empty_object_literal(span));
+        }
+        let copied = spreads.iter().map(|(_, ty, _)| *ty).find(|ty| {
+            let fields = self.slots(*ty);
+            let takes = |(slot, source): (&Field<'a>, &Option<usize>)| {
+                let value = source.map(|source| &building.evaluated[source].0);
+                fields.iter().any(|field| {
+                    field.name == slot.name && value.is_some_and(|value| self.takes_as_is(value, field.ty))
+                })
+            };
+            self.spend(fields.len() * building.slots.len(), Cost::Step)
+                && fields.len() == building.slots.len()
+                && building.slots.iter().zip(&building.sources).all(takes)
+        });
+        building.ty = copied.unwrap_or_else(|| {
+            for (index, source) in building.sources.iter().enumerate() {
+                let value = &building.evaluated[source.unwrap_or_default()].0;
+                let (site, slot) = (Site(span, index as u32 + 1), &mut building.slots[index]);
+                let widened = matches!(value.ty, Ty::Key(_)).then(|| self.decided(site)).flatten();
+                slot.ty = widened.unwrap_or_else(|| self.kept_type(value, site));
+                slot.ty = self.require_value(slot.ty, value.span);
+            }
+            self.anonymous_struct(span, StructKind::Plain, building.slots.clone(), Some(Site(span, 0)))
+        });
+        let slots = self.slots(building.ty);
+        let position = |field: &Field| building.slots.iter().position(|slot| slot.name == field.name);
+        let order: Vec<_> = slots.iter().filter_map(position).collect();
+        building.sources = order.iter().map(|index| building.sources[*index]).collect();
+        building.doubtful = order.iter().map(|index| building.doubtful[*index]).collect();
+        for (slot, source) in slots.iter().zip(&building.sources) {
+            let value = &mut building.evaluated[source.unwrap_or_default()].0;
+            *value = self.coerce(value.clone(), slot.ty);
+            building.is_sound &= !value.ty.is_error();
+        }
+        building.slots = slots;
+        self.check_spreads(&building, &spreads);
+        self.finish_object(building, span)
+    }
+
+    fn literal_of(&mut self, ty: Ty<'a>, entries: &[LiteralEntry<'a>], span: Span) -> Typed<'a> {
         let slots = self.slots(ty);
         if let Some(hidden) = slots.iter().find(|field| !field.is_public()) {
             return self.refuse(errors::literal_of_hidden_field(span, &self.show(ty), &hidden.name));
@@ -102,40 +185,65 @@ impl<'a> Checker<'a, '_> {
         if self.require_value(ty, span).is_error() {
             return Typed::error(span);
         }
-        let (sources, doubtful) = (vec![None; slots.len()], vec![None; slots.len()]);
-        let is_sound = !slots.iter().any(Field::marks_a_mistake);
-        let mut building = Building { ty, slots, evaluated: Vec::new(), sources, doubtful, is_sound };
-        let (mut leading_spreads, mut spreads) = (leading_spreads.into_iter(), Vec::new());
+        let mut building = Building::new(ty, slots);
+        let spreads = self.give_entries(&mut building, entries);
+        self.check_spreads(&building, &spreads);
+        self.finish_object(building, span)
+    }
+
+    /// Checks `entries` in order, and gives the position, the type and the span of each spread.
+    fn give_entries(
+        &mut self,
+        building: &mut Building<'a>,
+        entries: &[LiteralEntry<'a>],
+    ) -> Vec<(usize, Ty<'a>, Span)> {
+        let mut spreads = Vec::new();
         for (position, entry) in entries.iter().enumerate() {
             let (name, at) = match *entry {
                 LiteralEntry::Value(ref name, at, _) => (name, at),
                 LiteralEntry::Shorthand(name) => (&name.sym, name.at()),
                 LiteralEntry::Spread(expr) => {
-                    let source = leading_spreads.next().unwrap_or_else(|| self.value(expr, Hint::None));
+                    let source = self.value(expr, Hint::None);
+                    let source = self.as_member(source, Ty::Void);
                     spreads.push((position, source.ty, source.span));
-                    self.spread_entry(&mut building, &source, position);
+                    self.spread_entry(building, &source, position);
                     continue;
                 }
             };
-            let Some(index) = self.slot_named(&mut building, name, at, false) else { continue };
-            let hint = Hint::Type(building.slots[index].ty);
+            let Some(index) = self.slot_named(building, name, at, false) else { continue };
+            let hint = self.hint_for_field(building, index);
             let value = match *entry {
                 LiteralEntry::Shorthand(name) => {
-                    let operand = self.name(name, Usage::Read);
-                    self.narrow_operand(operand)
+                    let typed = self.name(name, Usage::Read);
+                    self.narrow(typed)
                 }
-                LiteralEntry::Value(.., expr) | LiteralEntry::Spread(expr) => self.open(expr, hint),
+                LiteralEntry::Value(.., expr) | LiteralEntry::Spread(expr) => self.operand(expr, hint),
             };
-            let value = self.settle(value, hint);
             building.doubtful[index] = None;
-            self.give_field(&mut building, index, value, position);
+            self.give_field(building, index, value, position);
         }
-        self.check_spreads(&building, &spreads);
-        self.finish_object(building, span)
+        spreads
+    }
+
+    /// A string in one literal does not limit the same field of the next.
+    fn hint_for_field(&self, building: &Building<'a>, index: usize) -> Hint<'a> {
+        match building.slots[index].ty {
+            Ty::Void => Hint::None,
+            Ty::Key(_) if self.is_undeclared(building.ty) => Hint::None,
+            ty => Hint::Type(ty),
+        }
     }
 
     /// The index of the field `name`. Reports one that the type lacks.
     fn slot_named(&mut self, building: &mut Building<'a>, name: &Atom, at: Span, is_spread: bool) -> Option<usize> {
+        if building.grows
+            && self.spend(building.slots.len() / 3, Cost::Step)
+            && building.slots.iter().all(|slot| slot.name != *name)
+        {
+            building.slots.push(Field::new(name.clone(), at, Ty::Void));
+            building.sources.push(None);
+            building.doubtful.push(None);
+        }
         let Building { ty, slots, is_sound, .. } = building;
         self.spend(Cost::Node as usize + slots.len() / 3, Cost::Step);
         let index = slots.iter().position(|slot| slot.name == *name);
@@ -148,7 +256,21 @@ impl<'a> Checker<'a, '_> {
 
     fn give_field(&mut self, building: &mut Building<'a>, index: usize, value: Typed<'a>, position: usize) {
         let value = self.read(value);
-        let value = self.coerce(value, building.slots[index].ty);
+        let value = match (building.ty, building.slots[index].ty, value.ty) {
+            _ if building.grows => {
+                // An entry that replaces part of a spread is likely to have its type.
+                building.slots[index].ty = value.ty;
+                value
+            }
+            (Ty::Struct(id), known @ Ty::Key(keys), Ty::Key(more))
+                if let Some(Site(literal, _)) = self.out.types.structs[id].literal
+                    && !self.converts(value.ty, known)
+                    && self.decide(Site(literal, index as u32 + 1), self.out.types.keys(&[keys, more])) =>
+            {
+                self.literal(known, value.span, Const::Number(0.))
+            }
+            (_, ty, _) => self.coerce(value, ty),
+        };
         building.is_sound &= !value.ty.is_error();
         building.sources[index] = Some(building.evaluated.len());
         building.evaluated.push((value, position));
@@ -214,7 +336,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The public fields of a spread object, with their indices.
     pub fn spread_fields(&mut self, source: &Typed<'a>) -> Option<Vec<(usize, Field<'a>)>> {
-        if !matches!(source.ty, Ty::Struct(_) | Ty::Record(..)) {
+        if !matches!(source.ty, Ty::Struct(_) | Ty::Record(..)) || self.known_members(source).is_some() {
             if !source.ty.is_error() {
                 self.report(errors::no_fields_to_spread(source.span, &self.show(source.ty)));
             }

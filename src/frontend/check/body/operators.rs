@@ -1,15 +1,15 @@
 //! Arithmetic, bitwise and ordering operators.
 
 use super::literal::Hint;
-use super::open::{Form, Operand, Rank};
 use super::places::Storage;
+use crate::frontend::builtins::Helper;
 use crate::frontend::check::Checker;
-use crate::frontend::check::typed::{Access, Typed};
-use crate::frontend::constant::fold_binary;
+use crate::frontend::check::typed::{Access, Typed, Typing};
+use crate::frontend::constant::{Const, Folded, fold_binary, fold_plain};
 use crate::frontend::errors;
 use crate::frontend::syntax::At;
-use crate::frontend::tree::{Kind, VarKind};
-use crate::frontend::types::{BOOL, BinaryOp, Scalar, U32, UnaryOp};
+use crate::frontend::tree::{Effects, Kind, VarKind};
+use crate::frontend::types::{BOOL, BinaryOp, PLAIN, Plain, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
 use swc_ecma_ast as ast;
 
@@ -23,60 +23,49 @@ pub struct Operation {
     is_reachable: bool,
 }
 
-/// What an operator passes on to its operands of the hint for its result.
-fn operand_hint(op: BinaryOp, hint: Hint) -> Hint {
-    match op {
-        BinaryOp::Exp => {
-            hint.ty().filter(|ty| ty.scalar().is_some_and(Scalar::is_float)).map_or(Hint::None, Hint::Type)
-        }
-        BinaryOp::ZeroFillRShift => Hint::Integer,
-        _ if op.is_bitwise() => hint.or_integer(),
-        _ if op.is_arithmetic() => hint,
-        _ => Hint::None,
-    }
-}
-
-fn unary_hint(op: ast::UnaryOp, hint: Hint) -> Hint {
-    if op == ast::UnaryOp::Tilde { hint.or_integer() } else { hint }
+/// How a number that is computed from `operands` came by its type.
+pub fn typing_of<'t, 'a: 't>(operands: impl IntoIterator<Item = &'t Typed<'a>>) -> Typing {
+    let mut typings = operands.into_iter().filter(|operand| !operand.ty.is_plain()).map(|operand| operand.typing);
+    let first = typings.next().unwrap_or(Typing::Literal);
+    if typings.all(|typing| typing == first) { first } else { Typing::Declared }
 }
 
 impl<'a> Checker<'a, '_> {
-    pub fn unary(&mut self, unary: &'a ast::UnaryExpr, hint: Hint<'a>) -> Operand<'a> {
-        let (op, span) = (unary.op, unary.at());
-        match op {
-            ast::UnaryOp::Void => return self.refuse(errors::void_operator(span)).into(),
+    pub fn unary(&mut self, unary: &'a ast::UnaryExpr, hint: Hint<'a>) -> Typed<'a> {
+        let (written, span) = (unary.op, unary.at());
+        let operand = match written {
+            ast::UnaryOp::Void => return self.refuse(errors::void_operator(span)),
             ast::UnaryOp::TypeOf | ast::UnaryOp::Delete => {
-                return self.refuse(errors::reflection_operator(span, op.as_str())).into();
+                return self.refuse(errors::reflection_operator(span, written.as_str()));
             }
-            _ => {}
-        }
-        let operand = self.open_value(&unary.arg, unary_hint(op, hint));
-        match operand.rank().max(if op == ast::UnaryOp::Tilde { Rank::Integer } else { Rank::Any }) {
-            Rank::Typed => self.settle_unary(op, operand, span, hint).into(),
-            rank => Operand::open(rank, span, Form::Unary(op, Box::new(operand))),
-        }
-    }
-
-    pub fn settle_unary(
-        &mut self,
-        written: ast::UnaryOp,
-        operand: Operand<'a>,
-        span: Span,
-        hint: Hint<'a>,
-    ) -> Typed<'a> {
-        let operand = self.settle_value(operand, unary_hint(written, hint));
-        let op = match (written, operand.ty.scalar()) {
-            _ if operand.ty.is_error() => return Typed::error(span),
-            (ast::UnaryOp::Bang, Some(Scalar::Bool)) => UnaryOp::Not,
-            (ast::UnaryOp::Tilde, Some(Scalar::I32 | Scalar::U32)) => UnaryOp::BitNot,
-            (ast::UnaryOp::Minus, Some(Scalar::I32 | Scalar::F32 | Scalar::F16)) => UnaryOp::Negate,
-            (ast::UnaryOp::Plus, Some(scalar)) if scalar != Scalar::Bool => {
-                return Typed { span, access: Access::Nothing, ..operand };
+            _ => self.value(&unary.arg, hint),
+        };
+        let op = match (written, operand.ty, operand.ty.scalar()) {
+            (_, Ty::Error, _) => return Typed::error(span),
+            (ast::UnaryOp::Plus, BOOL, _) => return self.as_plain(operand),
+            (ast::UnaryOp::Plus, ty, scalar)
+                if ty.is_plain() || scalar.is_some_and(|scalar| scalar != Scalar::Bool) =>
+            {
+                return Typed { access: Access::Nothing, ..operand };
             }
-            _ => return self.refuse(errors::bad_operand(span, written.as_str(), (operand.ty, &self.show(operand.ty)))),
+            (ast::UnaryOp::Tilde, Ty::Plain(_) | Ty::Scalar(Scalar::F32 | Scalar::F16), _) => {
+                let (operand, ones) = (self.as_plain(operand), self.literal(PLAIN, span, Const::Number(-1.)));
+                return self.plain_binary(self.operation(ast::BinaryOp::BitXor, span), operand, ones);
+            }
+            (ast::UnaryOp::Minus, Ty::Plain(_), _) => return self.negated(operand, span),
+            (ast::UnaryOp::Tilde, _, Some(Scalar::I32 | Scalar::U32)) => UnaryOp::BitNot,
+            (ast::UnaryOp::Minus, _, Some(Scalar::I32 | Scalar::F32 | Scalar::F16)) => UnaryOp::Negate,
+            (_, ty, _) => return self.refuse(errors::bad_operand(span, written.as_str(), (ty, &self.show(ty)))),
         };
         let value = operand.constant.map(|value| value.unary(op, operand.ty));
-        Typed { inferred: operand.inferred, ..self.folded_node(Kind::Unary(op, operand.node), operand.ty, span, value) }
+        Typed { typing: operand.typing, ..self.folded_node(Kind::Unary(op, operand.node), operand.ty, span, value) }
+    }
+
+    /// `-operand`, for a plain number.
+    pub fn negated(&mut self, operand: Typed<'a>, span: Span) -> Typed<'a> {
+        let Ty::Plain(plain) = operand.ty else { return Typed::error(span) };
+        let value = operand.number().map(|value| Const::plain(-value));
+        self.known_node(Kind::Unary(UnaryOp::Negate, operand.node), Ty::Plain(plain.with(plain)), span, value)
     }
 
     /// `written` is an operator that evaluates both its operands.
@@ -113,59 +102,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Any binary operator that does not narrow.
-    pub fn binary(&mut self, binary: &'a ast::BinExpr, hint: Hint<'a>) -> Operand<'a> {
-        let span = binary.at();
+    pub fn binary(&mut self, binary: &'a ast::BinExpr, hint: Hint<'a>) -> Typed<'a> {
         let operation = match binary.op {
-            ast::BinaryOp::NullishCoalescing => return self.coalesce(binary, hint).into(),
+            ast::BinaryOp::NullishCoalescing => return self.coalesce(binary, hint),
             ast::BinaryOp::In | ast::BinaryOp::InstanceOf => {
-                return self.refuse(errors::type_test_operator(span, binary.op.as_str())).into();
+                return self.refuse(errors::type_test_operator(binary.at(), binary.op.as_str()));
             }
-            op => self.operation(op, span),
+            op => self.operation(op, binary.at()),
         };
-        let (op, inner) = (operation.op, operand_hint(operation.op, hint));
-        let left = self.open_value(&binary.left, inner);
-        let right = match &left {
-            _ if op.is_shift() => self.value(&binary.right, Hint::Integer).into(),
-            Operand::Typed(left) => self.open_value(&binary.right, self.hint_beside(left, inner)),
-            Operand::Open(_) => self.open_value(&binary.right, inner),
-        };
-        let rank = match op {
-            BinaryOp::ZeroFillRShift => Rank::Typed,
-            _ if op.is_shift() => left.rank().max(Rank::Integer),
-            _ if op.is_bitwise() => left.rank().max(right.rank()).max(Rank::Integer),
-            _ if op.is_arithmetic() => left.rank().max(right.rank()),
-            _ => Rank::Typed,
-        };
-        match rank {
-            Rank::Typed => self.settle_binary(operation, [left, right], hint).into(),
-            _ => Operand::open(rank, span, Form::Binary(operation, Box::new([left, right]))),
-        }
-    }
-
-    /// Settles the firmer of two operands, and then the other beside it.
-    pub fn settle_peers(&mut self, [left, right]: [Operand<'a>; 2], hint: Hint<'a>) -> [Typed<'a>; 2] {
-        if left.follows(&right) {
-            let right = self.settle_value(right, hint);
-            [self.settle_value(left, self.hint_beside(&right, hint)), right]
-        } else {
-            let left = self.settle_value(left, hint);
-            let right = self.settle_value(right, self.hint_beside(&left, hint));
-            [left, right]
-        }
-    }
-
-    pub fn settle_binary(&mut self, operation: Operation, operands: [Operand<'a>; 2], hint: Hint<'a>) -> Typed<'a> {
-        let hint = operand_hint(operation.op, hint);
-        let [left, right] = match operation.op.is_shift() {
-            true => operands.map(|operand| self.settle_value(operand, hint)),
-            false => self.settle_peers(operands, hint),
-        };
+        let hint = if operation.op.is_comparison() { Hint::None } else { hint };
+        let left = self.value(&binary.left, hint);
+        let right = self.value(&binary.right, if left.ty.is_plain() { hint } else { Hint::Type(left.ty) });
         match operation.op {
             BinaryOp::Lt | BinaryOp::GtEq => self.refuse_sign_test(&left, &right, operation.span),
             BinaryOp::Gt | BinaryOp::LtEq => self.refuse_sign_test(&right, &left, operation.span),
             _ => {}
         }
-        self.combine(operation, &left, &right)
+        self.combine(operation, left, right)
     }
 
     /// `i - 1 < 0` and `i >= 0` expect a number that can go below zero, as JavaScript's can.
@@ -176,14 +129,101 @@ impl<'a> Checker<'a, '_> {
         let is_difference = matches!(self.kind(tested.node), Kind::Binary(BinaryOp::Sub, ..));
         let is_counter =
             matches!(self.storage(tested.node), (Storage::Var(id), true) if self.out.vars[id].kind == VarKind::Let);
-        if tested.inferred || is_difference || is_counter {
+        if tested.typing == Typing::Adopted || is_difference || is_counter {
             self.report(errors::sign_test_of_unsigned(span));
         }
     }
 
     /// Types and folds `left op right`.
-    pub fn combine(&mut self, operation: Operation, left: &Typed<'a>, right: &Typed<'a>) -> Typed<'a> {
-        let Operation { op, written, span, is_reachable } = operation;
+    pub fn combine(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
+        let (op, typing) = (operation.op, typing_of([&left, &right]));
+        let is_float = |side: &Typed| matches!(side.ty, Ty::Scalar(scalar) if scalar.is_float());
+        let counts_as_plain = |side: &Typed| {
+            side.ty.is_plain()
+                || op.is_bitwise() && is_float(side)
+                || op == BinaryOp::Div && side.typing == Typing::Adopted
+        };
+        // A shift's amount has no say in its type, except that only a `u32` holds `0x80000000`.
+        let is_plain_shift = op.is_shift()
+            && counts_as_plain(&left)
+            && right.ty.is_integer()
+            && !(right.ty == U32 && left.number().is_some_and(|value| value > i32::MAX.into()));
+        if counts_as_plain(&left) && counts_as_plain(&right) || is_plain_shift {
+            let (left, right) = (self.as_plain(left), self.as_plain(right));
+            return self.plain_binary(operation, left, right);
+        }
+        if self.needs_exact_values(op, &left, &right) {
+            return self.by_exact_values(operation, left, right);
+        }
+        let (left_ty, right_ty) = (left.ty, right.ty);
+        let (left, right) = (self.beside(op, left, right_ty, false), self.beside(op, right, left_ty, true));
+        Typed { typing, ..self.declared_binary(operation, &left, &right) }
+    }
+
+    /// Whether a plain number stands beside an integer that may not hold it, and that would show.
+    fn needs_exact_values(&self, op: BinaryOp, left: &Typed<'a>, right: &Typed<'a>) -> bool {
+        let (plain, Ty::Scalar(scalar)) = (if left.ty.is_plain() { (left, right.ty) } else { (right, left.ty) }) else {
+            return false;
+        };
+        let fits =
+            plain.number().is_some_and(|value| scalar.holds(value)) || self.is_unsigned(plain) && scalar == Scalar::U32;
+        let would_show = op.is_comparison() || scalar == Scalar::U32 && matches!(op, BinaryOp::Div | BinaryOp::Mod);
+        plain.ty.is_plain() && scalar.is_integer() && !fits && would_show
+    }
+
+    fn by_exact_values(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
+        let is_unsigned_remainder = operation.op == BinaryOp::Mod && left.ty == U32;
+        let [left, right] = [left, right].map(|side| {
+            let side = if operation.op.is_comparison() { self.truncated(side) } else { side };
+            self.as_plain(side)
+        });
+        let result = self.plain_binary(operation, left, right);
+        if is_unsigned_remainder && result.ty.is_plain() {
+            self.exactly_to(result, Scalar::U32)
+        } else {
+            self.truncated(result)
+        }
+    }
+
+    /// `side`, in the type that it takes beside a `peer`.
+    fn beside(&mut self, op: BinaryOp, side: Typed<'a>, peer: Ty<'a>, is_right: bool) -> Typed<'a> {
+        let Some(scalar) = peer.scalar() else { return side };
+        if !side.ty.is_plain() || !scalar.is_integer() {
+            return self.adapt(side, scalar);
+        }
+        let is_negative = side.number().is_some_and(|value| value < 0. && Scalar::I32.holds(value));
+        match op {
+            // A constant amount keeps its value, so that one out of range is seen.
+            _ if op.is_shift() && is_right && side.constant.is_some() => self.plain_to(side, Scalar::I32),
+            _ if op.is_bitwise() => self.bits_of(side, scalar),
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if is_negative => self.wrapped_to(side, scalar),
+            BinaryOp::Add | BinaryOp::Sub => self.plain_to(side, scalar),
+            _ if op.is_comparison() => self.plain_to(side, scalar),
+            _ => self.exactly_to(side, scalar),
+        }
+    }
+
+    /// `left op right` as JavaScript computes it.
+    pub fn plain_binary(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
+        let (Ty::Plain(a), Ty::Plain(b), op) = (left.ty, right.ty, operation.op) else {
+            return Typed::error(operation.span);
+        };
+        let [left, right] = [left, right].map(|side| if op.is_bitwise() { self.truncated(side) } else { side });
+        let ty = match op {
+            _ if op.is_comparison() => BOOL,
+            _ if op.is_bitwise() => Ty::Plain(Plain::Bits),
+            _ => Ty::Plain(a.with(b)),
+        };
+        if matches!(op, BinaryOp::Div | BinaryOp::Mod | BinaryOp::Exp) && right.constant.is_none() {
+            // A condition may be guarding what the CPU executor would report.
+            self.involves(Effects::WORK);
+        }
+        let value = left.number().zip(right.number()).map(|(a, b)| fold_plain(op, a, b));
+        self.binary_node(operation, [&left, &right], ty, value)
+    }
+
+    fn declared_binary(&mut self, operation: Operation, left: &Typed<'a>, right: &Typed<'a>) -> Typed<'a> {
+        let Operation { op, written, span, .. } = operation;
         if left.ty.is_error() || right.ty.is_error() {
             return Typed::error(span);
         }
@@ -192,48 +232,48 @@ impl<'a> Checker<'a, '_> {
             let (left, right) = ((left.ty, &*shown[0]), (right.ty, &*shown[1]));
             return self.refuse(errors::bad_operands(span, written.as_str(), left, right, cast));
         };
-        let kind = Kind::Binary(op, left.node, right.node);
-        let any_lane = |is_bad: fn(&f64) -> bool| {
-            right.constant.as_ref().is_some_and(|value| value.fitted(right.ty).iter().any(is_bad))
-        };
-        let undefined = match op {
-            BinaryOp::Div | BinaryOp::Mod if any_lane(|divisor| *divisor == 0.) => {
-                Some(errors::division_by_zero(right.span))
-            }
-            _ if op.is_shift() && any_lane(|amount| !(0.0..32.).contains(amount)) => {
-                Some(errors::shift_out_of_range(right.span))
-            }
-            _ => None,
-        };
-        if let Some(error) = undefined {
-            return if is_reachable || self.frame.function.is_none() {
-                self.refuse(error)
-            } else {
-                self.node(kind, ty, span)
-            };
-        }
-        let inferred = left.inferred && (right.inferred || op.is_shift());
-        let is_exact = || left.number().zip(right.number()).is_some_and(|(a, b)| a % b == 0.);
-        if op == BinaryOp::Div
-            && ty.is_integer()
-            && inferred
-            && !is_exact()
-            && !self.frame.loop_update.contains(span.start)
-        {
-            let operands = [left, right].map(|side| self.quote(side.span));
-            return self.refuse(errors::division_would_truncate(span, operands, &self.show(ty)));
-        }
         let constants = left.constant.as_ref().zip(right.constant.as_ref());
         let value = constants.map(|(a, b)| fold_binary(op, (a, left.ty), (b, right.ty), ty));
-        Typed { inferred: inferred && ty != BOOL, ..self.folded_node(kind, ty, span, value) }
+        if let (BinaryOp::Exp, None, Some(scalar)) = (op, &value, ty.scalar()) {
+            let [base, exponent] = [left, right].map(|side| side.constant.as_ref().map(Const::numbers));
+            let helper = Helper::for_power(scalar, base.as_deref(), exponent.as_deref());
+            helper.into_iter().for_each(|helper| _ = self.out.helpers.entry(helper).or_default());
+        }
+        self.binary_node(operation, [left, right], ty, value)
     }
 
-    /// The integer side and its conversion to a float, if that would let `op` take both.
+    /// Refuses a right operand that is a constant for which the operator has no value.
+    fn binary_node(
+        &mut self,
+        operation: Operation,
+        [left, right]: [&Typed<'a>; 2],
+        ty: Ty<'a>,
+        value: Option<Folded>,
+    ) -> Typed<'a> {
+        let Operation { op, span, is_reachable, .. } = operation;
+        let any_lane = |is_bad: fn(&f64) -> bool| {
+            right.constant.as_ref().is_some_and(|known| known.fitted(right.ty).iter().any(is_bad))
+        };
+        let kind = Kind::Binary(op, left.node, right.node);
+        let error = match op {
+            BinaryOp::Div | BinaryOp::Mod if any_lane(|divisor| *divisor == 0.) => errors::division_by_zero(right.span),
+            _ if op.is_shift() && any_lane(|amount| !(0.0..32.).contains(amount)) => {
+                errors::shift_out_of_range(right.span)
+            }
+            _ => return self.folded_node(kind, ty, span, value),
+        };
+        if is_reachable || self.frame.function.is_none() { self.refuse(error) } else { self.node(kind, ty, span) }
+    }
+
+    /// The integer side and its conversion to a float, if that would let `op` take both and the
+    /// result has to be a float. A sum may have been meant as an integer, which a float would round.
     fn mending_cast(&self, op: BinaryOp, left: &Typed<'a>, right: &Typed<'a>) -> Option<(Span, String)> {
         let (integer, float) =
             if left.ty.scalar().is_some_and(Scalar::is_integer) { (left, right) } else { (right, left) };
-        let is_literal = float.inferred && float.constant.is_some();
-        let cast = integer.ty.with_scalar(float.ty.scalar().filter(|scalar| scalar.is_float() && !is_literal)?);
+        let is_fraction = float.number().is_some_and(|value| value.fract() != 0.);
+        let scalar = float.ty.scalar().filter(|scalar| *scalar == Scalar::F32);
+        let cast =
+            integer.ty.with_scalar(scalar.filter(|_| is_fraction || matches!(op, BinaryOp::Mul | BinaryOp::Div))?);
         let text = self.quote(integer.span)?;
         op.result_type(cast, float.ty).map(|_| (integer.span, format!("{}({text})", self.show(cast))))
     }

@@ -4,79 +4,184 @@ use super::literal::Hint;
 use super::names::Usage;
 use super::places::Storage;
 use crate::frontend::check::Checker;
+use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, Target};
-use crate::frontend::tree::{Effects, VarKind};
-use crate::frontend::types::Ty;
+use crate::frontend::tree::VarKind;
+use crate::frontend::types::{Absence, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr, ObjectPatProp, Pat};
 
+/// What a pattern does with each part.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Declare(VarKind),
+    Assign,
+}
+
 impl<'a> Checker<'a, '_> {
     /// Declares the names in `pattern`, with the parts of `source`.
     pub fn destructure(&mut self, pattern: &'a Pat, source: Typed<'a>, kind: VarKind) {
-        match pattern {
-            Pat::Ident(name) => {
-                let source = self.read(source);
-                self.declare(name, source, kind);
-            }
-            Pat::Array(list) => {
-                let source = self.list_source(list, source);
-                let source = self.keep(&source);
-                for (index, element) in list.elems.iter().enumerate() {
-                    let Some(element) = element else { continue };
-                    let part = self.element_of(&source, index, element.at());
-                    self.destructure(element, part, kind);
+        self.take_apart(pattern, source, Mode::Declare(kind));
+    }
+
+    /// `const { sin, PI } = Math`, where `source` is no value. Says whether it is of this kind.
+    pub fn destructure_names(&mut self, pattern: &'a Pat, source: &'a Expr, kind: VarKind) -> bool {
+        let Some((entries, owner)) = syntax::simple_entries(pattern).zip(self.path(source)) else { return false };
+        for (key, name) in entries {
+            let Some(member) = self.member_of_name(owner, key, name.at(), name.at(), Usage::Read) else { return false };
+            match self.get(member) {
+                Typed { ty: Ty::Function(callable), .. } if kind == VarKind::Const => {
+                    self.define(self.frame.scope, name, Symbol::Function(callable, None));
                 }
+                typed => self.declare_part(name, typed, kind),
             }
-            Pat::Object(object) => {
-                // A getter may do anything between one part and the next.
-                let may_call = self.out.types.measure(source.ty).holds.instance;
-                let source = if may_call { self.keep_object(&source) } else { self.keep(&source) };
-                object.props.iter().for_each(|entry| self.destructure_entry(entry, &source, kind));
+        }
+        true
+    }
+
+    /// `[a, b] = right` or `({ a, b } = right)`
+    pub fn assign_pattern(&mut self, target: Target<'a>, right: &'a Expr) {
+        let hint = if let Target::List(list) = target { self.hint_for_list(list, right) } else { Hint::None };
+        let source = self.value(right, hint);
+        self.assign_part(target, |_| source);
+    }
+
+    fn take_apart(&mut self, pattern: &'a Pat, source: Typed<'a>, mode: Mode) {
+        match (pattern, mode) {
+            (Pat::Array(list), _) => self.take_list_apart(list, source, mode),
+            (Pat::Object(object), _) => self.take_object_apart(object, source, mode),
+            (Pat::Assign(ast::AssignPat { left, right, .. }), Mode::Declare(_)) => {
+                let value = self.or_default(source, Some(right));
+                self.take_apart(left, value, mode);
             }
-            Pat::Assign(ast::AssignPat { left: inner, .. }) | Pat::Rest(ast::RestPat { arg: inner, .. }) => {
-                let failed =
-                    if source.ty.is_error() { source } else { self.refuse(errors::unsupported_pattern(pattern.at())) };
-                self.destructure(inner, failed, kind);
+            (Pat::Assign(ast::AssignPat { left, right, .. }), Mode::Assign) => {
+                self.assign_part(Target::element(left), |checker| checker.or_default(source, Some(right)));
             }
-            Pat::Expr(_) | Pat::Invalid(_) => self.report(errors::unsupported_pattern(pattern.at())),
+            (_, Mode::Assign) => self.assign_part(Target::element(pattern), |_| source),
+            (Pat::Ident(name), Mode::Declare(kind)) => self.declare_part(name, source, kind),
+            _ => self.report(errors::unsupported_pattern(pattern.at())),
         }
     }
 
-    fn destructure_entry(&mut self, entry: &'a ObjectPatProp, source: &Typed<'a>, kind: VarKind) {
-        let mut part = |name: Option<&Atom>, at: Span| {
-            let Some(name) = name else { return self.refuse(errors::unsupported_pattern(at)) };
-            let object = self.again(source);
-            let reference = self.property(object, name, at, at, Usage::Read);
-            let part = self.get(reference);
-            self.settle(part, Hint::None)
+    fn declare_part(&mut self, name: &ast::Ident, part: Typed<'a>, kind: VarKind) {
+        let part = self.read(part);
+        self.declare(name, part, kind);
+    }
+
+    /// Finds `target`, and then assigns it what `part` gives.
+    fn assign_part(&mut self, target: Target<'a>, part: impl FnOnce(&mut Self) -> Typed<'a>) {
+        match target {
+            Target::List(list) => {
+                let source = part(self);
+                self.take_list_apart(list, source, Mode::Assign);
+            }
+            Target::Object(object) => {
+                let source = part(self);
+                self.take_object_apart(object, source, Mode::Assign);
+            }
+            _ => {
+                let destination = self.destination(target, Usage::Write);
+                let (part, effects) = self.with_effects(part);
+                let value = self.read(part);
+                let stored = self.store(destination, value, effects);
+                self.emit_effect(&stored);
+            }
+        }
+    }
+
+    /// `part`, or its default if it is `undefined`.
+    fn or_default(&mut self, part: Typed<'a>, default: Option<&'a Expr>) -> Typed<'a> {
+        let Some(default) = default else { return part };
+        let part = self.read(part);
+        self.or_else(part, Absence::UNDEFINED, default, Hint::None, default.at())
+    }
+
+    /// Each element is read only when its turn comes, so it shows what has run before that.
+    fn take_list_apart(&mut self, list: &'a ast::ArrayPat, source: Typed<'a>, mode: Mode) {
+        let source = self.list_source(list, source);
+        let runs_nothing = mode != Mode::Assign && list.elems.iter().flatten().all(Pat::is_ident);
+        // Only the elements are used, so nothing can change a list that no name has.
+        let source = match () {
+            _ if !source.ty.is_object() => {
+                let value = self.read(source);
+                self.keep(&value)
+            }
+            _ if runs_nothing || self.storage(source.node).0 == Storage::Temporary => self.keep(&source),
+            _ => self.keep_object(&source),
         };
-        match entry {
-            ObjectPatProp::Assign(entry) => {
-                let part = if entry.value.is_none() {
-                    part(Some(&entry.key.sym), entry.key.at())
-                } else {
-                    part(None, entry.at())
-                };
-                let part = self.read(part);
-                self.declare(&entry.key, part, kind);
+        for (index, element) in list.elems.iter().enumerate() {
+            match element {
+                None => {}
+                Some(Pat::Rest(rest)) => {
+                    let rest_of = index..self.spread_length(source.ty).unwrap_or(index);
+                    let element = |index| {
+                        let part = self.element_of(&source, index, rest.at());
+                        self.read(part)
+                    };
+                    let parts = rest_of.map(element).collect();
+                    let list =
+                        if source.ty.is_error() { source.clone() } else { self.list_of(parts, None, true, rest.at()) };
+                    self.take_apart(&rest.arg, list, mode);
+                }
+                Some(element) => {
+                    let part = self.element_of(&source, index, element.at());
+                    self.take_apart(element, part, mode);
+                }
             }
-            ObjectPatProp::KeyValue(entry) => {
-                let part = part(entry.key.as_ident().map(|name| &name.sym), entry.key.at());
-                self.destructure(&entry.value, part, kind);
-            }
-            ObjectPatProp::Rest(rest) => {
-                let failed = part(None, rest.at());
-                self.destructure(&rest.arg, failed, kind);
+        }
+    }
+
+    fn take_object_apart(&mut self, object: &'a ast::ObjectPat, source: Typed<'a>, mode: Mode) {
+        // A getter, a default or an assignment may do anything between one part and the next.
+        let runs_nothing = |entry: &ObjectPatProp| match entry {
+            ObjectPatProp::Assign(entry) => entry.value.is_none(),
+            ObjectPatProp::KeyValue(entry) => entry.value.is_ident(),
+            ObjectPatProp::Rest(_) => false,
+        };
+        let is_quiet = mode != Mode::Assign
+            && object.props.iter().all(runs_nothing)
+            && !self.out.types.measure(source.ty).holds.instance;
+        let source = if is_quiet { source } else { self.read(source) };
+        let source = if is_quiet { self.keep(&source) } else { self.keep_object(&source) };
+        let part = |checker: &mut Self, name: Option<&Atom>, at: Span| {
+            let Some(name) = name else { return checker.refuse(errors::unsupported_pattern(at)) };
+            let object = checker.again(&source);
+            let reference = checker.property(object, name, at, at, Usage::Read);
+            checker.get(reference)
+        };
+        for entry in &object.props {
+            match entry {
+                ObjectPatProp::Assign(ast::AssignPatProp { key, value, .. }) => {
+                    let defaulted = |checker: &mut Self| {
+                        let part = part(checker, Some(&key.sym), key.at());
+                        checker.or_default(part, value.as_deref())
+                    };
+                    match mode {
+                        Mode::Declare(kind) => {
+                            let part = defaulted(self);
+                            self.declare_part(key, part, kind);
+                        }
+                        Mode::Assign => self.assign_part(Target::Name(key), defaulted),
+                    }
+                }
+                ObjectPatProp::KeyValue(entry) => {
+                    let part = part(self, entry.key.as_ident().map(|name| &name.sym), entry.key.at());
+                    self.take_apart(&entry.value, part, mode);
+                }
+                ObjectPatProp::Rest(rest) => {
+                    let failed = part(self, None, rest.at());
+                    self.take_apart(&rest.arg, failed, mode);
+                }
             }
         }
     }
 
     /// Checks that `source` has an element for each of `list`.
     fn list_source(&mut self, list: &ast::ArrayPat, source: Typed<'a>) -> Typed<'a> {
-        match self.out.types.list_length(source.ty) {
+        match self.spread_length(source.ty) {
             _ if source.ty.is_error() => source,
             Some(length) if length >= list.elems.len() => source,
             Some(length) => self.refuse(errors::pattern_is_too_long(list.at(), list.elems.len(), length)),
@@ -93,13 +198,6 @@ impl<'a> Checker<'a, '_> {
         self.constant_part(&list, index, span)
     }
 
-    /// `[a, b] = right`
-    pub fn assign_list(&mut self, list: &'a ast::ArrayPat, right: &'a Expr) {
-        let hint = self.hint_for_list(list, right);
-        let source = self.value(right, hint);
-        self.assign_elements(list, source);
-    }
-
     /// In `[a, b] = [0, null]`, the literals take the types of the targets, if those are plain paths.
     fn hint_for_list(&mut self, list: &'a ast::ArrayPat, right: &'a Expr) -> Hint<'a> {
         let values = syntax::unparenthesized(right).as_array().map_or(&[][..], |list| &list.elems);
@@ -108,34 +206,14 @@ impl<'a> Checker<'a, '_> {
         }
         let type_of = |checker: &mut Self, element: &'a Option<Pat>| {
             let target = Some(Target::element(element.as_ref()?)).filter(|target| target.is_plain())?;
-            let Typed { ty, inferred, .. } = checker.destination(target, Usage::Write, Hint::None).as_typed();
+            let Typed { ty, .. } = checker.destination(target, Usage::Write).as_typed();
             let holds = checker.out.types.measure(ty).holds;
             let is_storable = ty.scalar().is_some() || matches!(ty, Ty::Key(_) | Ty::Optional(..)) || ty.is_object();
-            (!inferred && is_storable && !holds.pins_to_memory()).then_some(ty)
+            (is_storable && !holds.pins_to_memory()).then_some(ty)
         };
         let types: Option<Vec<_>> = self.peek(|checker| list.elems.iter().map(|each| type_of(checker, each)).collect());
         types
             .filter(|types| !types.is_empty())
             .map_or(Hint::None, |types| Hint::Type(self.list_type(&types, list.at())))
-    }
-
-    /// Each element is read just before it is assigned, so it shows the assignments before it.
-    fn assign_elements(&mut self, list: &'a ast::ArrayPat, source: Typed<'a>) {
-        let source = self.list_source(list, source);
-        // Only the elements are used, so nothing can change a list that no name has.
-        let is_temporary = self.storage(source.node).0 == Storage::Temporary;
-        let source = if is_temporary { self.keep(&source) } else { self.keep_object(&source) };
-        for (index, element) in list.elems.iter().enumerate() {
-            let Some(target) = element.as_ref().map(Target::element) else { continue };
-            let value = self.element_of(&source, index, target.span());
-            if let Target::List(inner) = target {
-                self.assign_elements(inner, value);
-                continue;
-            }
-            let (destination, value) = (self.destination(target, Usage::Write, Hint::None), self.read(value));
-            let destination = self.learn_from(destination, &value);
-            let stored = self.store(destination, value, Effects::empty());
-            self.emit_effect(&stored);
-        }
     }
 }

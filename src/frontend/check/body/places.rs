@@ -80,6 +80,9 @@ impl<'a> Checker<'a, '_> {
                     (whole, Some(Some(terms.step(&self.out, tree, index)).filter(|step| *step != Step::Any)?))
                 }
                 Kind::Narrowed(inner) | Kind::Pin(inner) | Kind::Pinned(inner) => (inner, None),
+                Kind::Convert(inner) if matches!(tree[inner].kind, Kind::Local(var) if self.locals[var].seen_as_optional.is_some()) => {
+                    (inner, None)
+                }
                 _ => return None,
             };
             steps.extend(step);
@@ -97,11 +100,14 @@ impl<'a> Checker<'a, '_> {
         match self.kind(source.node) {
             Kind::Local(var) if is_fixed(var) => source.clone(),
             _ if !source.ty.is_object() || is_out_of_reach => self.keep(source),
-            _ => {
-                let name = self.new_var(&"object".into(), source.span, source.ty, VarKind::Const);
-                self.initialize(name, source.clone());
-                self.variable(name, source.span)
-            }
+            _ => self.name_object(source),
         }
+    }
+
+    /// Gives the object `source` a name of its own here, and gives that.
+    pub fn name_object(&mut self, source: &Typed<'a>) -> Typed<'a> {
+        let name = self.new_var(&"object".into(), source.span, source.ty, VarKind::Const);
+        self.initialize(name, source.clone());
+        self.variable(name, source.span)
     }
 }

@@ -1,14 +1,16 @@
 //! What a function returns, and whether every path does.
 
 use super::literal::Hint;
+use super::names::Usage;
 use crate::frontend::check::Checker;
 use crate::frontend::check::frame::Outermost;
+use crate::frontend::check::items::function::Role;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::ids::NodeId;
-use crate::frontend::syntax::{self, At};
-use crate::frontend::tree::{Kind, Node, VarKind};
-use crate::frontend::types::{Absence, Ty};
+use crate::frontend::syntax::{self, At, Target};
+use crate::frontend::tree::{Check, Claim, Kind, Node, Var, VarKind};
+use crate::frontend::types::{Absence, BOOL, Plain, Ty};
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
 
@@ -55,7 +57,10 @@ impl<'a> Checker<'a, '_> {
                 let dropped = self.operand(expr, Hint::None);
                 self.emit_effect(&dropped);
             }
-            Some(expr) if matches!(result, None | Some(Ty::Void)) && (is_statement(expr) || self.is_discard(expr)) => {
+            Some(expr) if matches!(result, None | Some(Ty::Void)) && self.is_discard(expr) => self.effect(expr),
+            Some(expr)
+                if is_statement(expr) && (result == Some(Ty::Void) || result.is_none() && !self.gives_update(expr)) =>
+            {
                 self.effect(expr)
             }
             Some(expr) => returned = self.return_value(expr),
@@ -74,20 +79,35 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Whether an arrow whose body is the assignment or update `expr` returns its value. An export's
+    /// type is the host's to see, and an object that no one asked for would only be shared.
+    fn gives_update(&mut self, expr: &'a Expr) -> bool {
+        let is_for_host =
+            self.frame.function.is_some_and(|id| matches!(self.functions[id].role, Role::Exported | Role::Entry));
+        let target = match syntax::unparenthesized(expr) {
+            Expr::Assign(assignment) => Target::assigned(&assignment.left),
+            _ => return !is_for_host,
+        };
+        let is_value = |checker: &mut Self| {
+            let ty = checker.destination(target, Usage::Write).as_typed().ty;
+            !ty.is_object() && !ty.is_error()
+        };
+        !is_for_host && self.peek(is_value)
+    }
+
     /// `None` if it gives no value.
     fn return_value(&mut self, expr: &'a Expr) -> Option<NodeId> {
         let mut result = self.frame.instance.result;
         self.frame.outermost = Outermost { span: syntax::unparenthesized(expr).at(), is_dropped: false };
         // An inferred key type is the union of all that is returned.
         let keys = result.filter(|ty| self.frame.inferred_result.is_some() && matches!(ty.present(), Ty::Key(_)));
-        let typed = self.operand(expr, result.filter(|_| keys.is_none()).map_or(Hint::None, Hint::Type));
-        if let Some(ty) = keys
-            && let (Ty::Key(known), Ty::Key(more)) = (ty.present(), typed.ty.present())
-            && !self.converts(typed.ty.present(), ty)
-        {
-            result = Some(self.out.types.optional(self.out.types.keys(&[known, more]), ty.absence()));
+        let mut typed = self.operand(expr, result.filter(|_| keys.is_none()).map_or(Hint::None, Hint::Type));
+        if self.frame.inferred_result.is_some() && !matches!(typed.ty, Ty::Void | Ty::Absent(_)) {
+            typed = self.read(typed);
+            result = self.widened_result(result, &typed);
             self.frame.instance.result = result;
         }
+
         let wanted = match (result, typed.ty, &mut self.frame.inferred_result) {
             (None | Some(Ty::Void), Ty::Void, _) | (Some(Ty::Void), Ty::Error, _) => {
                 self.frame.instance.result = Some(Ty::Void);
@@ -109,10 +129,31 @@ impl<'a> Checker<'a, '_> {
             (Some(ty), ..) | (None, ty, _) => ty,
         };
         let typed = self.read(typed);
-        if result.is_none() {
-            self.frame.instance.result = Some(self.require_result(typed.ty, typed.span));
-        }
-        Some(self.coerce(typed, wanted).node)
+
+        // A later `return` may yet make the result a float or a declared integer.
+        let waits =
+            self.frame.inferred_result.is_some() && wanted.present().is_plain() && typed.ty.present().is_plain();
+        Some(if waits { typed } else { self.coerce(typed, wanted) }.node)
+    }
+
+    /// The inferred result, once `typed` is returned too.
+    fn widened_result(&mut self, result: Option<Ty<'a>>, typed: &Typed<'a>) -> Option<Ty<'a>> {
+        let own = self.own_type(typed);
+        let Some(known) = result else {
+            let is_for_host =
+                self.frame.function.is_some_and(|id| matches!(self.functions[id].role, Role::Exported | Role::Entry));
+            let ty = if is_for_host { self.with_declared_structs(own, typed.span) } else { own };
+            return Some(self.require_result(ty, typed.span));
+        };
+        let payload = match (known.present(), own.present()) {
+            (Ty::Key(known), Ty::Key(more)) => self.out.types.keys(&[known, more]),
+            (adopted @ Ty::Plain(Plain::Adopted(_)), _) => adopted,
+            (Ty::Plain(_), adopted @ Ty::Plain(Plain::Adopted(_))) => adopted,
+            (Ty::Plain(known), Ty::Plain(more)) if known != more => Ty::Plain(known.with(more)),
+            (Ty::Plain(_), number) if number.is_number() => number,
+            (same, _) => same,
+        };
+        Some(self.out.types.optional(payload, known.absence()))
     }
 
     fn check_out_parameters(&mut self, span: Span) {
@@ -140,7 +181,8 @@ impl<'a> Checker<'a, '_> {
             self.report(errors::super_is_never_called(name));
         }
         let flow = &self.frame.flow;
-        let falls_off = flow.reachable && !flow.discarded && self.frame.construction.is_none();
+        let is_stray = flow.reachable && flow.is_stray && !flow.discarded;
+        let falls_off = flow.reachable && !flow.discarded && !is_stray && self.frame.construction.is_none();
         let mut result = self.frame.instance.result.unwrap_or(Ty::Void);
         if let Some(InferredResult { mut absence, returns }) = self.frame.inferred_result.take() {
             absence.undefined |= falls_off && (absence.null || result.absence().null);
@@ -156,6 +198,16 @@ impl<'a> Checker<'a, '_> {
         if falls_off && needs_value && self.frame.notes.syntax.has_body() {
             self.report(errors::ends_without_return(name));
         }
+        if is_stray && needs_value {
+            let is_covered = self.literal(BOOL, name, false);
+            self.emit(Kind::Checked(is_covered.node, Check::Holds(Claim::Covered)), name);
+        }
+        for id in std::mem::take(&mut self.frame.untyped) {
+            let Var { ref name, span, ty, .. } = self.out.vars[id];
+            if matches!(ty, Ty::Absent(_)) {
+                self.report(errors::local_has_no_type(span, name));
+            }
+        }
         self.frame.instance.result = Some(result);
         self.check_out_parameters(name);
         if self.frame.construction.is_some() {
@@ -166,8 +218,7 @@ impl<'a> Checker<'a, '_> {
     /// Makes an earlier `return` give the `result` that later ones have widened.
     fn convert_return(&mut self, node: NodeId, result: Ty<'a>) {
         let Node { kind: Kind::Return(Some(value)), span, .. } = self.tree()[node] else { return };
-        let (Node { ty, span: at, .. }, constant) = (self.tree()[value], self.tree().constant(value).cloned());
-        let value = Typed { node: value, constant, ..Typed::stand_in(self.out.types[ty], at) };
+        let value = self.typed_node(value);
         self.frame.instance.body[node].kind = if result == Ty::Void {
             let exit = self.void_node(Kind::Return(None), span);
             Kind::Block(self.node_list([value.node, exit]))

@@ -150,9 +150,15 @@ impl<'a> Checker<'a, '_> {
         self.frame.outermost = Outermost { span, is_dropped: true };
         let typed = match expr {
             Expr::Seq(sequence) => return sequence.exprs.iter().for_each(|part| self.effect(part)),
-            Expr::Cond(_) => return self.report(errors::unused_conditional(span)),
+            Expr::Cond(choice) => return self.effect_if(&choice.test, [Some(&choice.cons), Some(&choice.alt)], span),
+            Expr::Bin(ast::BinExpr { op: ast::BinaryOp::LogicalAnd, left, right, .. }) => {
+                return self.effect_if(left, [Some(right), None], span);
+            }
+            Expr::Bin(ast::BinExpr { op: ast::BinaryOp::LogicalOr, left, right, .. }) => {
+                return self.effect_if(left, [None, Some(right)], span);
+            }
             Expr::Bin(binary) if binary.op.may_short_circuit() => return self.report(errors::unused_conditional(span)),
-            Expr::Update(update) => self.update(update, Hint::None, false),
+            Expr::Update(update) => self.update(update, false),
             _ => self.operand(expr, Hint::None),
         };
         self.frame.statements.push(typed.node);
@@ -166,6 +172,20 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// `test ? a() : b()`, `test && a()` or `test || b()` as a statement.
+    fn effect_if(&mut self, test: &'a Expr, arms: [Option<&'a Expr>; 2], span: Span) {
+        let ((test, holds, fails), mut after) = (self.condition(test), Flow::default());
+        let [accept, reject] = [(arms[0], holds), (arms[1], fails)].map(|(arm, flow)| {
+            self.frame.flow = flow;
+            let run = |checker: &mut Self| arm.into_iter().for_each(|arm| with_stack(|| checker.effect(arm)));
+            let block = self.block_of(span, |checker| checker.if_reachable(run));
+            after.join(self.fork());
+            block
+        });
+        self.frame.flow = after;
+        self.emit(Kind::If(test.node, accept, Some(reject)), span);
+    }
+
     /// Whether `expr` is of a kind that may be written for what it does.
     fn acts(&self, expr: &Expr, typed: &Typed<'a>) -> bool {
         if matches!(typed.ty, Ty::Error | Ty::Void) || matches!(expr, Expr::Assign(_) | Expr::Update(_)) {
@@ -173,6 +193,10 @@ impl<'a> Checker<'a, '_> {
         }
         match (CallSyntax::of(expr), self.outcome(typed.node)) {
             (Some(_), Kind::Builtin(builtin, _)) => builtin.op != Op::Select,
+            // A call that names a place.
+            (Some((_, callee)), place) if place.is_place() && matches!(self.kind(typed.node), Kind::Block(_)) => {
+                callee.is_some() && !expr.is_new()
+            }
             (Some((_, callee)), Kind::Call(called, ..)) => {
                 let is_fold = callee.is_some_and(Expr::is_ident) && self.out.instances[called].span.is_built_in();
                 !expr.is_new() && !is_fold

@@ -5,15 +5,15 @@ use crate::Few;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::member::Reference;
 use crate::frontend::check::body::names::Usage;
-use crate::frontend::check::body::open::Operand;
+use crate::frontend::check::inference::{UNASSIGNED, adopting};
 use crate::frontend::check::items::function::{Header, ParameterType};
 use crate::frontend::check::scope::Symbol;
-use crate::frontend::check::typed::{Access, Typed};
-use crate::frontend::check::types::annotation::thawed;
+use crate::frontend::check::typed::{Access, Typed, Typing};
 use crate::frontend::errors;
+use crate::frontend::ids::VarId;
 use crate::frontend::syntax::{self, FunctionSyntax, Target};
 use crate::frontend::tree::VarKind;
-use crate::frontend::types::{Callable, Signature, Ty};
+use crate::frontend::types::{Callable, Signature, Site, Ty};
 use crate::source::Span;
 use std::rc::Rc;
 use swc_ecma_ast::Expr;
@@ -31,7 +31,7 @@ pub struct Parameters<'p, 'a, 'r> {
 type Headers<'h, 'a, 'r> = &'h dyn Fn(&mut Checker<'a, 'r>, &[Ty<'a>]) -> Option<Rc<Header<'a>>>;
 
 /// An argument that has its type.
-struct Evaluated<'a> {
+struct Pending<'a> {
     typed: Typed<'a>,
     /// Whether its parameter's type was still being inferred, so that it has not been passed yet.
     was_open: bool,
@@ -57,8 +57,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         let (header, mut arguments) = ((callee.headers)(self, bound)?, Few::new());
         while let Some((index, input)) = self.next_input(&mut inputs, callee.arity).ok()? {
             let parameter = *header.parameters.iter().chain(callee.dropped).nth(index)?;
-            let operand = self.argument(input, parameter);
-            let typed = self.settle_argument(operand, parameter);
+            let typed = self.argument(input, parameter);
             arguments.push(self.pass(typed, parameter));
         }
         Some(arguments)
@@ -78,18 +77,20 @@ impl<'a, 'r> Checker<'a, 'r> {
         while let Some((index, input)) = self.next_input(&mut inputs, callee.arity).ok()? {
             let (parameter, pattern) = self.parameter_so_far(index, callee, bound)?;
             match self.argument(input, parameter) {
-                // A literal waits for the arguments that have a type to give it.
-                operand if operand.waits() => waiting.push((index, operand)),
-                operand => evaluated.push((index, self.infer_from(operand, parameter, pattern, bound))),
+                // A number with no firm type waits for the arguments that have one to give it.
+                typed if pattern.is_some() && (typed.ty.is_plain() || typed.typing == Typing::Literal) => {
+                    waiting.push((index, typed))
+                }
+                typed => evaluated.push((index, self.infer_from(typed, parameter, pattern, bound, callee.arity.call))),
             }
         }
-        waiting.sort_by_key(|(_, operand)| std::cmp::Reverse(operand.rank()));
-        for (index, operand) in waiting {
+        waiting.sort_by_key(|(_, typed)| typed.ty.is_plain());
+        for (index, typed) in waiting {
             let (parameter, pattern) = self.parameter_so_far(index, callee, bound)?;
-            evaluated.push((index, self.infer_from(operand, parameter, pattern, bound)));
+            evaluated.push((index, self.infer_from(typed, parameter, pattern, bound, callee.arity.call)));
         }
         evaluated.sort_by_key(|(index, _)| *index);
-        for (index, Evaluated { typed, .. }) in evaluated.iter_mut().filter(|(_, argument)| argument.was_open) {
+        for (index, Pending { typed, .. }) in evaluated.iter_mut().filter(|(_, argument)| argument.was_open) {
             if let (Some(Ty::Signature(signature)), Ty::Function(callable)) =
                 ((callee.headers)(self, bound)?.parameters[*index].ty, typed.ty)
             {
@@ -100,8 +101,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             return None;
         }
         let header = (callee.headers)(self, bound)?;
-        let finish = |(index, Evaluated { typed, was_open }): (usize, Evaluated<'a>)| match header.parameters.get(index)
-        {
+        let finish = |(index, Pending { typed, was_open }): (usize, Pending<'a>)| match header.parameters.get(index) {
             Some(parameter) if was_open && !parameter.ty.is_some_and(|ty| self.is_open(ty)) => {
                 self.pass(typed, *parameter)
             }
@@ -125,17 +125,28 @@ impl<'a, 'r> Checker<'a, 'r> {
 
     fn infer_from(
         &mut self,
-        operand: Operand<'a>,
+        typed: Typed<'a>,
         parameter: ParameterType<'a>,
         pattern: Option<Ty<'a>>,
         bound: &mut [Ty<'a>],
-    ) -> Evaluated<'a> {
-        let typed = self.settle_argument(operand, parameter);
-        let Some(pattern) = pattern else { return Evaluated { typed: self.pass(typed, parameter), was_open: false } };
+        call: Span,
+    ) -> Pending<'a> {
+        let Some(pattern) = pattern else { return Pending { typed: self.pass(typed, parameter), was_open: false } };
         if !parameter.takes_default(typed.ty) {
-            self.unify(pattern, typed.ty, bound);
+            self.bind_from(pattern, &typed, bound, call);
         }
-        Evaluated { typed, was_open: true }
+        Pending { typed, was_open: true }
+    }
+
+    /// Binds the placeholders in `pattern` to the type of `typed`. A plain number gets a site at `call`.
+    pub fn bind_from(&mut self, pattern: Ty<'a>, typed: &Typed<'a>, bound: &mut [Ty<'a>], call: Span) {
+        let ty = match pattern.present() {
+            Ty::Parameter(index) if !typed.ty.is_object() => {
+                self.kept_type(typed, Site(Span::new(call.end, call.end), index))
+            }
+            _ => typed.ty,
+        };
+        self.unify(pattern, ty, bound);
     }
 
     /// Binds the placeholders in the result of `signature` to what the `callback` returns.
@@ -159,7 +170,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                     None
                 }
             };
-        self.unify(signature.result, result.unwrap_or(Ty::Error), bound);
+        self.bind_from(signature.result, &Typed::stand_in(result.unwrap_or(Ty::Error), span), bound, span);
     }
 
     /// The annotations of a callback's parameters are the firmest news about type arguments.
@@ -169,7 +180,12 @@ impl<'a, 'r> Checker<'a, 'r> {
             Some(function) if function.type_parameters.is_empty() => function
                 .parameters
                 .iter()
-                .map(|parameter| parameter.ty.map(|written| self.annotation(thawed(written).0)))
+                .map(|parameter| {
+                    parameter.ty.map(|written| {
+                        let (written, _) = self.thawed(written);
+                        self.annotation(written)
+                    })
+                })
                 .collect(),
             _ => match self.path(expr) {
                 Some(Symbol::Function(Callable::Declared(function), _))
@@ -188,13 +204,19 @@ impl<'a, 'r> Checker<'a, 'r> {
         }
     }
 
-    /// Checks an argument as far as it can be before its parameter's type is certain.
-    pub fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Operand<'a> {
+    /// Checks an argument, and reads it unless the parameter takes a place or a function.
+    pub fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
         let expr = match input {
-            Input::Ready(typed) if parameter.kind.is_reference() => return self.unread(typed).into(),
-            Input::Ready(typed) => return typed.into(),
-            Input::Written(expr) if !parameter.kind.is_reference() => return self.open(expr, parameter.hint()),
-            Input::Written(expr) => expr,
+            Input::Ready(typed) if parameter.kind.is_reference() => return self.unread(typed),
+            Input::Written(expr) if parameter.kind.is_reference() => expr,
+            Input::Written(expr) if matches!(parameter.ty, Some(Ty::Signature(_) | Ty::Error)) => {
+                return self.operand(expr, parameter.hint());
+            }
+            Input::Ready(typed @ Typed { ty: Ty::Function(_), .. }) => return typed,
+            other => {
+                let typed = self.input_value(other, parameter.hint());
+                return self.read(typed);
+            }
         };
         let reference = match Target::expression(expr) {
             Target::Other(_) => {
@@ -206,16 +228,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             target => self.reference(target, Usage::Write),
         };
         match reference {
-            Reference::Operand(operand) => operand,
-            Reference::Accessor(accessor) => Typed::stand_in(accessor.stored_type(), accessor.span).into(),
+            Reference::Place(typed) => typed,
+            Reference::Accessor(accessor) => Typed::stand_in(accessor.stored_type(), accessor.span),
         }
-    }
-
-    /// Gives an argument its type, and reads it unless the parameter takes a place or a function.
-    pub fn settle_argument(&mut self, operand: Operand<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
-        let typed = self.settle(operand, parameter.hint());
-        let takes_function = matches!(parameter.ty, Some(Ty::Signature(_) | Ty::Error));
-        if parameter.kind.is_reference() || takes_function { typed } else { self.read(typed) }
     }
 
     /// Passes each argument that `header` has a parameter for.
@@ -262,13 +277,28 @@ impl<'a, 'r> Checker<'a, 'r> {
                     None => Typed::error(span),
                 }
             }
-            _ if parameter.kind == VarKind::Parameter => self.coerce(typed, ty),
+            // An object for an optional parameter is passed as it is, so that the callee can write it.
+            (Ty::Optional(inner, _), _) if parameter.kind == VarKind::Parameter && inner.is_object() => {
+                let typed = self.viewed_parameter(typed.node).map_or(typed, |var| self.variable(var, span));
+                let is_present = typed.ty.is_object() && typed.ty == typed.ty.present();
+                self.coerce_keeping_object(typed, if is_present { *inner } else { ty })
+            }
+            _ if parameter.kind == VarKind::Parameter => self.coerce_keeping_object(typed, ty),
             _ => {
                 if let Some(refusal) = self.refusal_to_write(&typed, true) {
                     self.report(errors::reference_is_not_writable(refusal));
                     return Typed::error(span);
                 }
-                if !typed.ty.fits(ty) {
+                let is_untyped =
+                    |id: &VarId| self.locals[*id].is_inferred && (typed.ty.is_plain() || typed.ty == UNASSIGNED);
+                if let Some(id) =
+                    self.named_variable(&typed).filter(is_untyped).filter(|_| typed.ty.held() != ty.held())
+                    && (typed.ty == UNASSIGNED || ty.is_number() && typed.ty.held() == typed.ty)
+                {
+                    self.retype(id, if let Ty::Scalar(scalar) = ty { adopting(scalar) } else { ty });
+                } else if self.keeps_storage(typed.ty, ty) || self.stands_for(typed.ty, ty) {
+                    self.meet(typed.ty, ty);
+                } else if !matches!(typed.ty, Ty::Struct(id) if self.retype_literal(id, ty)) {
                     return self.refuse(errors::reference_has_wrong_type(span, &self.show(ty), &self.show(typed.ty)));
                 }
                 typed

@@ -1,17 +1,19 @@
 //! Array methods and folds, which are calls of the functions in `builtins/prelude.ts`.
 
 use super::inputs::{Arity, Inputs, WrongCount};
-use super::invoke::Site;
+use super::invoke::CallSite;
 use crate::Few;
-use crate::frontend::builtins::{ArrayFunction, Builtin, Takes};
+use crate::frontend::builtins::{ArrayFunction, Builtin, Library, Takes};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
-use crate::frontend::syntax::{At, CallSyntax, FunctionSyntax};
-use crate::frontend::types::{Callable, Length, Ty};
+use crate::frontend::ids::FunctionId;
+use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
+use crate::frontend::types::{Callable, Length, Scalar, Site, Ty};
 use crate::source::Span;
+use swc_ecma_ast::{self as ast, Expr};
 
 impl<'a> Checker<'a, '_> {
     pub fn array_method(&mut self, array: Typed<'a>, name: &str, at: Span, call: CallSyntax<'a>) -> Typed<'a> {
@@ -33,7 +35,7 @@ impl<'a> Checker<'a, '_> {
             _ if callback.is_some_and(|callback| callback.parameters.len() > before_array) && !is_sized => {
                 errors::unsized_array_to_callback(at, name)
             }
-            _ if method.takes == Takes::Value && !matches!(element, Ty::Scalar(_) | Ty::Key(_)) => {
+            _ if method.takes == Takes::Value && !matches!(element, Ty::Scalar(_) | Ty::Plain(_) | Ty::Key(_)) => {
                 errors::search_for_non_scalar(at, name)
             }
             _ => {
@@ -62,6 +64,7 @@ impl<'a> Checker<'a, '_> {
                 return Some(Typed::error(call.span));
             };
             let array = self.input_value(input, Hint::None);
+            let array = self.as_array(array);
             match array.ty {
                 Ty::Array(_, Length::Fixed(_)) => arrays.push(array),
                 Ty::Error => return Some(array),
@@ -72,11 +75,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn call_prelude(&mut self, called: &ArrayFunction, inputs: Inputs<'a>, call: CallSyntax<'a>) -> Typed<'a> {
-        let Symbol::Function(Callable::Declared(function), _) =
-            self.namespace_value(self.program.prelude, &called.prelude.into(), Span::default())
-        else {
-            return Typed::error(call.span);
-        };
+        let Some(function) = self.prelude_function(called.prelude) else { return Typed::error(call.span) };
         // `reduce<A>` and `map<R>` name the last of the prelude's type parameters.
         let result = match call.type_arguments.map(|list| &list.params[..]) {
             Some([result]) if called.names_result() => Some(self.annotation(result)),
@@ -85,6 +84,78 @@ impl<'a> Checker<'a, '_> {
         };
         let at = call.type_arguments.map_or(call.span, At::at);
         let last_type_argument = result.map(|ty| self.require_value(ty, at));
-        self.call_site(Site { last_type_argument, ..Site::new(function, call.span) }, inputs)
+        self.call_site(CallSite { last_type_argument, ..CallSite::new(function, call.span) }, inputs)
+    }
+
+    pub fn prelude_function(&mut self, name: &str) -> Option<FunctionId> {
+        match self.namespace_value(self.program.prelude, &name.into(), Span::default()) {
+            Symbol::Function(Callable::Declared(function), _) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// `Array.from({ length: n }, f)`, `Array.from(xs, f)` or `Array.from(xs)`.
+    pub fn array_from(&mut self, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
+        let Some((ast::ExprOrSpread { spread: None, expr: source }, rest)) = call.arguments.split_first() else {
+            return self.refuse(errors::bad_array_from(call.span));
+        };
+        if let Some([("length", length)]) = syntax::plain_entries(source).as_deref() {
+            let (Some(length), Some(function)) = (self.constant_length(length), self.prelude_function("array_from"))
+            else {
+                return Typed::error(call.span);
+            };
+            if rest.is_empty() || !self.no_type_arguments(call) {
+                return self.refuse(errors::bad_array_from(call.span));
+            }
+            let site = CallSite { last_type_argument: Some(Ty::Count(length)), ..CallSite::new(function, call.span) };
+            return self.call_site(site, Inputs::written(rest));
+        }
+        let array = self.value(source, hint);
+        match self.as_array(array) {
+            array @ Typed { ty: Ty::Array(..), .. } => self.array_method(
+                array,
+                if rest.is_empty() { "slice" } else { "map" },
+                call.span,
+                CallSyntax { arguments: rest, ..call },
+            ),
+            Typed { ty: Ty::Error, .. } => Typed::error(call.span),
+            _ => self.refuse(errors::bad_array_from(call.span)),
+        }
+    }
+
+    fn constant_length(&mut self, expr: &'a Expr) -> Option<Length> {
+        let count = self.value(expr, Hint::None);
+        let whole = count.number().filter(|value| *value >= 1. && Scalar::I32.holds(*value) && count.ty.is_number());
+        if whole.is_none() && !count.ty.is_error() {
+            self.report(errors::length_is_not_constant(count.span));
+        }
+        whole.map(|count| Length::Fixed(count as u32))
+    }
+
+    /// The call, if `expr` is `new Array(n)` or `Array(n)`.
+    pub fn new_array(&mut self, expr: &'a Expr) -> Option<CallSyntax<'a>> {
+        let (call, callee) = CallSyntax::of(syntax::unparenthesized(expr))?;
+        matches!(
+            (callee?.is_ident().then(|| self.path(callee?))?, call.arguments),
+            (Some(Symbol::Library(Library::Array)), [_])
+        )
+        .then_some(call)
+    }
+
+    /// `new Array(n).fill(value)`
+    pub fn filled_array(&mut self, made: CallSyntax<'a>, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
+        let (Some(length), Some(argument)) =
+            (self.constant_length(&made.arguments[0].expr), self.only_argument("fill", call))
+        else {
+            return Typed::error(call.span);
+        };
+        let written = made.type_arguments.and_then(|list| list.params.first()).map(|element| self.part_type(element));
+        let element =
+            written.or(hint.ty().and_then(|ty| if let Ty::Array(element, _) = ty { Some(*element) } else { None }));
+        let value = self.value(argument, element.map_or(Hint::None, Hint::Type));
+        let element = element.unwrap_or_else(|| self.kept_type(&value, Site(made.span, 0)));
+        let (element, value) = (self.require_value(element, value.span), self.coerce(value, element));
+        let ty = self.require_value(self.out.types.array(element, length), call.span);
+        self.filled(ty, value, call.span)
     }
 }

@@ -6,9 +6,9 @@ use crate::diagnostic::Diagnostic;
 use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Restricted, Slot, SubgroupOp};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::body::open::{Form, Operand, Rank};
-use crate::frontend::check::typed::{Access, Typed};
-use crate::frontend::constant::{fold_builtin, has_equal_edges};
+use crate::frontend::check::body::operators::typing_of;
+use crate::frontend::check::typed::{Access, Typed, Typing};
+use crate::frontend::constant::{fold_builtin, in_some_lane};
 use crate::frontend::errors;
 use crate::frontend::syntax::{At, TypeArguments};
 use crate::frontend::tree::{Effects, GlobalKind, Kind};
@@ -18,35 +18,8 @@ use crate::source::Span;
 use naga::MathFunction;
 use smallvec::smallvec;
 
-fn is_generic(slot: Slot) -> bool {
+pub fn is_generic(slot: Slot) -> bool {
     matches!(slot, Slot::T | Slot::Splat)
-}
-
-/// Whether it gives one of its arguments, whose type it then leaves as open as it was.
-fn picks_an_argument(builtin: &Builtin) -> bool {
-    matches!(builtin.op, Op::Select | Op::Math(MathFunction::Min | MathFunction::Max | MathFunction::Clamp))
-}
-
-/// The hint for the arguments of type `T`: that of the call's position, until one of them has a type.
-struct GenericHint<'a> {
-    scalars: &'static [Scalar],
-    hint: Hint<'a>,
-    is_led: bool,
-}
-
-impl<'a> GenericHint<'a> {
-    fn new(builtin: &Builtin, outer: Hint<'a>) -> Self {
-        let mut generic = Self { scalars: builtin.family.scalars, hint: Hint::None, is_led: false };
-        generic.offer(if matches!(builtin.result, Slot::T | Slot::Lane) { outer } else { Hint::None });
-        generic
-    }
-
-    /// Takes `hint` if the builtin has such a form.
-    fn offer(&mut self, hint: Hint<'a>) {
-        let wanted = hint.scalar().or((hint == Hint::Integer).then_some(Scalar::I32));
-        let fallback = if self.scalars.contains(&Scalar::F32) { Hint::None } else { Hint::Integer };
-        self.hint = if wanted.is_some_and(|scalar| self.scalars.contains(&scalar)) { hint } else { fallback };
-    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -57,16 +30,18 @@ impl<'a> Checker<'a, '_> {
         type_arguments: TypeArguments<'a>,
         span: Span,
         hint: Hint<'a>,
-    ) -> Operand<'a> {
+    ) -> Typed<'a> {
         self.expand_spread(&mut inputs);
         // A later spread means at least two arguments, and no name has a form with more than its last.
         let count = inputs.count().unwrap_or(forms[forms.len() - 1].parameters.len());
-        let builtin = forms.iter().find(|form| form.parameters.len() == count).unwrap_or(&forms[0]);
+        let takes =
+            |form: &&Builtin| form.parameters.len() == count || form.is_variadic() && form.parameters.len() < count;
+        let builtin = forms.iter().find(takes).unwrap_or(&forms[0]);
         let target = match (builtin.op, type_arguments) {
             (Op::Bitcast, Some(list)) if list.params.len() == 1 => Some(self.annotation(&list.params[0])),
-            (Op::Bitcast, _) => return self.refuse(errors::bitcast_needs_type(span)).into(),
+            (Op::Bitcast, _) => return self.refuse(errors::bitcast_needs_type(span)),
             (_, Some(list)) => {
-                return self.refuse(errors::builtin_takes_no_type_arguments(list.at(), builtin.name)).into();
+                return self.refuse(errors::builtin_takes_no_type_arguments(list.at(), builtin.name));
             }
             (_, None) => None,
         };
@@ -80,96 +55,84 @@ impl<'a> Checker<'a, '_> {
             Op::Texture(op) => self.texture_call(builtin, op, inputs, span),
             _ if builtin.takes_memory() => self.memory_call(builtin, inputs, arity),
             _ => {
-                let to_float = target.and_then(Ty::scalar) == Some(Scalar::F32);
-                let hint = if target.is_none() {
-                    hint
-                } else if to_float {
-                    Hint::Integer
-                } else {
-                    Hint::None
-                };
-                let mut generic = GenericHint::new(builtin, hint);
-                let Ok(operands) = self.builtin_arguments(builtin, inputs, arity, &mut generic) else {
-                    return Typed::error(span).into();
-                };
-                let peers = operands.iter().enumerate().filter(|(index, _)| is_generic(builtin.slot(*index)));
-                let rank = peers.map(|(_, operand)| operand.rank()).max().filter(|rank| *rank < Rank::Typed);
-                if let Some(rank) = rank.filter(|_| picks_an_argument(builtin)) {
-                    return Operand::open(rank, span, Form::Builtin(builtin, operands.into_vec()));
-                }
-                let arguments = self.settle_builtin_arguments(builtin, operands, generic);
-                self.value_call(builtin, arguments, span, target)
+                let hint =
+                    if matches!(builtin.result, Slot::T | Slot::Lane) && target.is_none() { hint } else { Hint::None };
+                let arguments = self.builtin_arguments(builtin, inputs, arity, hint).ok();
+                arguments.and_then(|arguments| match self.plain_form(builtin, &arguments, span) {
+                    Some(typed) => Some(typed),
+                    None => self.declared_form(builtin, arguments, hint, target, span),
+                })
             }
         };
-        typed.unwrap_or_else(|| Typed::error(span)).into()
+        typed.unwrap_or_else(|| Typed::error(span))
     }
 
-    pub fn settle_builtin(
-        &mut self,
-        builtin: &'static Builtin,
-        operands: Vec<Operand<'a>>,
-        span: Span,
-        hint: Hint<'a>,
-    ) -> Typed<'a> {
-        let arguments = self.settle_builtin_arguments(builtin, operands.into(), GenericHint::new(builtin, hint));
-        self.value_call(builtin, arguments, span, None).unwrap_or_else(|| Typed::error(span))
+    /// A call of the builtin `name` that the checker adds.
+    pub fn builtin_named<const N: usize>(&mut self, name: &str, arguments: [Typed<'a>; N], span: Span) -> Typed<'a> {
+        self.builtin(
+            Builtin::named(name).expect("a name in the table"),
+            Inputs::ready(arguments),
+            None,
+            span,
+            Hint::None,
+        )
     }
 
-    /// Checks the arguments from left to right. Literals whose type has to do with `T` are left open.
+    /// Checks the arguments from left to right. `hint` is for those of type `T`.
     fn builtin_arguments(
         &mut self,
         builtin: &Builtin,
         mut inputs: Inputs<'a>,
         arity: Arity,
-        generic: &mut GenericHint<'a>,
-    ) -> Result<Few<Operand<'a>>, WrongCount> {
-        let mut operands = Few::new();
+        mut hint: Hint<'a>,
+    ) -> Result<Few<Typed<'a>>, WrongCount> {
+        let mut arguments = Few::new();
         while let Some((index, input)) = self.next_input(&mut inputs, arity)? {
             let slot = builtin.slot(index);
-            let hint = match slot {
-                Slot::Exactly(ty) => Hint::Type(ty),
-                Slot::Exponent => Hint::Type(I32),
-                Slot::Integer => Hint::Integer,
-                Slot::Condition => Hint::None,
-                _ => generic.hint,
-            };
-            operands.push(match self.open_input(input, hint) {
-                operand if operand.waits() && (is_generic(slot) || slot == Slot::Lane) => operand,
-                operand => self.settle_leading(operand, hint, slot, generic).into(),
-            });
-        }
-        Ok(operands)
-    }
-
-    /// Settles an argument. The first of type `T` leads the others.
-    fn settle_leading(
-        &mut self,
-        operand: Operand<'a>,
-        hint: Hint<'a>,
-        slot: Slot,
-        generic: &mut GenericHint<'a>,
-    ) -> Typed<'a> {
-        let typed = self.settle_value(operand, hint);
-        if is_generic(slot) && !std::mem::replace(&mut generic.is_led, true) {
-            generic.offer(self.hint_beside(&typed, generic.hint));
-        }
-        typed
-    }
-
-    /// Settles the open arguments, the firmest first.
-    fn settle_builtin_arguments(
-        &mut self,
-        builtin: &Builtin,
-        mut operands: Few<Operand<'a>>,
-        mut generic: GenericHint<'a>,
-    ) -> Few<Typed<'a>> {
-        for rank in [Rank::Fraction, Rank::Integer, Rank::Any] {
-            for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| operand.rank() == rank) {
-                let open = std::mem::replace(operand, Typed::error(Span::default()).into());
-                *operand = self.settle_leading(open, generic.hint, builtin.slot(index), &mut generic).into();
+            let argument = self.input_value(input, if let Slot::Exactly(ty) = slot { Hint::Type(ty) } else { hint });
+            if is_generic(slot) && argument.ty.scalar().is_some() && argument.typing != Typing::Literal {
+                hint = Hint::Type(argument.ty);
             }
+            arguments.push(argument);
         }
-        operands.into_iter().map(|operand| self.settle(operand, Hint::None)).collect()
+        Ok(arguments)
+    }
+
+    /// The call with a GPU type for each argument that has no firm one.
+    pub fn declared_form(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: Few<Typed<'a>>,
+        hint: Hint<'a>,
+        target: Option<Ty<'a>>,
+        span: Span,
+    ) -> Option<Typed<'a>> {
+        let generic = || {
+            arguments.iter().enumerate().filter(|(index, _)| is_generic(builtin.slot(*index))).map(|(_, typed)| typed)
+        };
+        let firm = generic().find(|typed| !typed.ty.is_plain() && typed.typing != Typing::Literal);
+        let (typing, is_all_plain) = (typing_of(generic()), generic().all(|typed| typed.ty.is_plain()));
+        let offered = hint
+            .scalar()
+            .filter(|scalar| builtin.family.scalars.contains(scalar) && (is_all_plain || scalar.is_float()));
+        let scalar = match (firm, generic().next()) {
+            (Some(firm), _) => firm.ty.scalar().unwrap_or(Scalar::Bool),
+            (_, Some(first)) if is_all_plain && (offered.is_none() || first.constant.is_none()) => {
+                self.scalar_for_plain(builtin, first, offered, target)?
+            }
+            _ => offered.unwrap_or(Scalar::F32),
+        };
+        let give = |(index, argument)| match builtin.slot(index) {
+            Slot::Exactly(ty) => self.adapt(argument, ty.scalar().unwrap_or(Scalar::Bool)),
+            Slot::Exponent | Slot::Integer => self.adapt(argument, Scalar::I32),
+            Slot::Condition => argument,
+            _ => self.adapt(argument, scalar),
+        };
+        let arguments = arguments.into_iter().enumerate().map(give).collect();
+        let typed = self.value_call(builtin, arguments, span, target)?;
+        let is_open = typing != Typing::Literal && typed.ty.is_integer()
+            || typed.ty == F32 && builtin.result != Slot::Exactly(F32) && target.is_none();
+        Some(Typed { typing: if is_open { typing } else { Typing::Declared }, ..typed })
     }
 
     fn value_call(
@@ -231,11 +194,9 @@ impl<'a> Checker<'a, '_> {
             arguments.iter().map(|argument| Some((argument.constant.as_ref()?, argument.ty))).collect();
         let value =
             constants.filter(|_| !ty.is_object()).and_then(|constants| fold_builtin(builtin.op, &constants, ty));
-        let keeps_operand = picks_an_argument(builtin)
-            || matches!(builtin.op, Op::Math(MathFunction::Abs) | Op::Expand(Expansion::Min | Expansion::Max));
-        let inferred = keeps_operand && generic().all(|(_, argument)| argument.inferred);
+
         let kind = self.builtin_node(builtin, &arguments);
-        Some(Typed { inferred, ..self.folded_node(kind, ty, span, value) })
+        Some(self.folded_node(kind, ty, span, value))
     }
 
     pub fn builtin_node(&mut self, builtin: &'static Builtin, arguments: &[Typed<'a>]) -> Kind {
@@ -251,18 +212,18 @@ impl<'a> Checker<'a, '_> {
         fits.then_some(to)
     }
 
-    fn check_constant_arguments(&mut self, builtin: &Builtin, arguments: &[Typed<'a>]) -> Option<()> {
+    pub fn check_constant_arguments(&mut self, builtin: &Builtin, arguments: &[Typed<'a>]) -> Option<()> {
         let pair = |first: usize| arguments[first].constant.as_ref().zip(arguments[first + 1].constant.as_ref());
         let ty = arguments.first().map_or(F32, |first| first.ty);
         let error = match builtin.op {
             Op::Math(MathFunction::Clamp)
-                if pair(1).is_some_and(|(low, high)| {
-                    low.fitted(ty).iter().zip(high.fitted(ty)).any(|(low, high)| *low > high)
-                }) =>
+                if pair(1).is_some_and(|(low, high)| in_some_lane(low, high, ty, |low, high| low > high)) =>
             {
                 errors::clamp_bounds_reversed(arguments[1].span.to(arguments[2].span))
             }
-            Op::Math(MathFunction::SmoothStep) if pair(0).is_some_and(|(low, high)| has_equal_edges(low, high, ty)) => {
+            Op::Math(MathFunction::SmoothStep)
+                if pair(0).is_some_and(|(low, high)| in_some_lane(low, high, ty, |low, high| low == high)) =>
+            {
                 errors::smoothstep_edges_equal(arguments[0].span.to(arguments[1].span))
             }
             Op::Subgroup(SubgroupOp::Broadcast)
@@ -280,7 +241,10 @@ impl<'a> Checker<'a, '_> {
     fn memory_call(&mut self, builtin: &'static Builtin, mut inputs: Inputs<'a>, arity: Arity) -> Option<Typed<'a>> {
         let target = match self.next_input(&mut inputs, arity).ok()??.1 {
             Input::Written(expr) => self.operand(expr, Hint::None),
-            Input::Ready(typed) => self.unread(typed),
+            other => {
+                let typed = self.input_value(other, Hint::None);
+                self.unread(typed)
+            }
         };
         let (ty, operand) = match self.memory_result(builtin, &target) {
             Ok(types) => types,

@@ -1,20 +1,18 @@
 //! Finds what a call calls.
 
 use super::inputs::Inputs;
-use super::invoke::Site;
+use super::invoke::CallSite;
 use crate::Few;
-use crate::frontend::builtins::{Builtin, Intrinsic};
+use crate::frontend::builtins::{Builtin, Intrinsic, Library};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::chains::Chain;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::names::Usage;
-use crate::frontend::check::body::open::Operand;
 use crate::frontend::check::items::decorators::STAGES;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::errors::Sought;
-use crate::frontend::resolve::Space;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{BOOL, Callable, Signature, Ty};
 use crate::source::Span;
@@ -34,19 +32,18 @@ impl<'a> Checker<'a, '_> {
         callee: Option<&'a Expr>,
         hint: Hint<'a>,
         chain: &mut Chain,
-    ) -> Operand<'a> {
-        let typed = match (expr, callee.map(syntax::unparenthesized)) {
+    ) -> Typed<'a> {
+        match (expr, callee.map(syntax::unparenthesized)) {
             (Expr::New(new), _) => self.new_object(&new.callee, call, hint),
             (Expr::OptChain(ast::OptChainExpr { optional: true, .. }), _) => {
                 self.refuse(errors::optional_call(call.span))
             }
             (Expr::Call(ast::CallExpr { callee: ast::Callee::Super(_), .. }), _) => self.super_call(call),
             (_, None) => self.refuse(errors::dynamic_import(call.span)),
-            (_, Some(Expr::Ident(name))) => return self.call_name(name, call, hint),
+            (_, Some(Expr::Ident(name))) => self.call_name(name, call, hint),
             (_, Some(Expr::SuperProp(member))) => self.super_method(member, call),
             (_, Some(callee)) => self.call_expression(callee, call, hint, chain),
-        };
-        typed.into()
+        }
     }
 
     fn call_expression(
@@ -73,26 +70,24 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn call_name(&mut self, name: &'a ast::Ident, call: CallSyntax<'a>, hint: Hint<'a>) -> Operand<'a> {
+    fn call_name(&mut self, name: &'a ast::Ident, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
         let (text, at) = (name.sym.as_str(), name.at());
-        // A top-level function does not hide a constructor.
-        if self.find(name, Space::Value).is_some_and(|found| !matches!(found, Symbol::Item(_)) || !is_constructor(text))
-        {
-            let symbol = self.lookup(name).unwrap_or(Symbol::Failed);
-            return self.call_symbol(symbol, text, at, call, hint).into();
+        if let Some(symbol) = self.lookup(name) {
+            return self.call_symbol(symbol, text, at, call, hint);
         }
         if let Some(typed) =
             Ty::numeric(text).map(|ty| self.construct(text, ty, call)).or_else(|| self.fold(text, call))
         {
-            return typed.into();
+            return typed;
         }
         if let Some(forms) = Builtin::named(text) {
             return self.builtin(forms, Inputs::written(call.arguments), call.type_arguments, call.span, hint);
         }
-        let typed = match Intrinsic::named(text) {
+        match Intrinsic::named(text) {
             Some(Intrinsic::Array) => self.construct_array(call, hint),
             Some(Intrinsic::Fill) => self.fill(call, hint),
-            Some(Intrinsic::StructuredClone) => self.structured_clone(call, hint),
+            Some(Intrinsic::StructuredClone) => self.deep_copy(text, false, call, hint),
+            Some(Intrinsic::Clone) => self.deep_copy(text, true, call, hint),
             Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(at)),
             None if text == "require" => self.refuse(errors::dynamic_import(call.span)),
             None if STAGES.contains(&text) || matches!(text, "uniform" | "storage") => {
@@ -103,8 +98,7 @@ impl<'a> Checker<'a, '_> {
                 self.check_stray_arguments(call);
                 Typed::error(call.span)
             }
-        };
-        typed.into()
+        }
     }
 
     /// Finds the mistakes in the arguments of a call that failed, since they do not follow from it.
@@ -131,12 +125,11 @@ impl<'a> Checker<'a, '_> {
     ) -> Typed<'a> {
         match symbol {
             Symbol::Function(callable, through) => self.call_callable(callable, through, call, hint),
+            Symbol::Library(Library::Number) => self.number_of(call),
+            Symbol::Library(Library::Array) => self.refuse(errors::new_of_javascript_array(at, name)),
             Symbol::Class(_) => self.refuse(errors::class_called(at, name)),
             Symbol::Mixin(_) => self.refuse(errors::mixin_called(at, name)),
-            Symbol::Failed | Symbol::Pending(_) | Symbol::Entry(_) => {
-                let mistake = self.symbol(symbol, name, at, Usage::Read);
-                self.settle(mistake, hint)
-            }
+            Symbol::Failed | Symbol::Pending(_) | Symbol::Entry(_) => self.symbol(symbol, name, at, Usage::Read),
             Symbol::Var(var) if self.out.vars[var].ty.is_error() => Typed::error(at),
             _ => self.refuse(errors::not_a_function(at, name, Builtin::named(name).is_some())),
         }
@@ -152,16 +145,14 @@ impl<'a> Checker<'a, '_> {
         let (inputs, CallSyntax { span, type_arguments, .. }) = (Inputs::written(call.arguments), call);
         let forms = match callable {
             Callable::Declared(function) => {
-                return self.call_site(Site { through, type_arguments, ..Site::new(function, span) }, inputs);
+                return self.call_site(CallSite { through, type_arguments, ..CallSite::new(function, span) }, inputs);
             }
+            Callable::Assumed(ty) => return self.call_assumed(ty, inputs, span),
             Callable::Builtin(name) => Builtin::named(name),
         };
         match (forms, through) {
             (Some(forms), Some(signature)) => self.builtin_through(&forms[..1], signature, inputs, span, hint),
-            (Some(forms), None) => {
-                let result = self.builtin(forms, inputs, type_arguments, span, hint);
-                self.settle(result, hint)
-            }
+            (Some(forms), None) => self.builtin(forms, inputs, type_arguments, span, hint),
             (None, _) => Typed::error(span),
         }
     }
@@ -187,14 +178,19 @@ impl<'a> Checker<'a, '_> {
             };
             let arguments: Few<_> = arguments.into_iter().map(keep).collect();
             dropped.iter().for_each(|typed| checker.emit_effect(typed));
-            let result = checker.builtin(form, Inputs::ready(arguments), None, span, hint);
-            checker.settle(result, hint)
+            checker.builtin(form, Inputs::ready(arguments), None, span, hint)
         });
-        // It gives its own type, whatever the function type says.
-        if signature.result == Ty::Void || self.check_conversion(&typed, signature.result) {
-            typed
-        } else {
-            Typed::error(span)
+
+        match signature.result {
+            Ty::Void => typed,
+            number if number.is_number() => self.coerce(typed, number),
+            other => {
+                if self.check_conversion(&typed, other) {
+                    typed
+                } else {
+                    Typed::error(span)
+                }
+            }
         }
     }
 

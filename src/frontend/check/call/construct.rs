@@ -21,16 +21,20 @@ impl<'a> Checker<'a, '_> {
         let ty = self.numeric_type(name, ty, call.type_arguments.map_or(&[], |list| &list.params), span);
         let mut parts = Few::new();
         for argument in call.arguments {
-            // A conversion decides nothing about its operand.
-            let hint = if matches!(ty, Ty::Scalar(_)) { Hint::None } else { Hint::Type(ty) };
+            let hint = Hint::Type(ty);
             match argument.spread {
                 Some(_) => parts.extend(self.spread(&argument.expr, Hint::None)),
-                None if call.arguments.len() == 1 => {
-                    let only = self.open(&argument.expr, Hint::None);
-                    parts.push(self.settle_value(only, hint));
+                None => {
+                    parts.push(self.value(&argument.expr, if call.arguments.len() == 1 { Hint::None } else { hint }))
                 }
-                None => parts.push(self.value(&argument.expr, hint)),
             }
+        }
+        match (ty, &parts[..]) {
+            (Ty::Scalar(scalar), [only @ Typed { ty: Ty::Plain(_), .. }]) => {
+                return self.cast_of_plain(name, only.clone(), scalar, span);
+            }
+            (Ty::Scalar(_), _) => {}
+            _ => parts = parts.into_iter().map(|part| self.adapt(part, ty.scalar().unwrap_or(Scalar::Bool))).collect(),
         }
         if ty.is_error() || parts.iter().any(|part| part.ty.is_error()) {
             return Typed::error(span);
@@ -53,7 +57,7 @@ impl<'a> Checker<'a, '_> {
             _ => {
                 let numbers = || parts.iter().flat_map(|part| &part.constant).flat_map(Const::numbers).collect();
                 let is_known = parts.iter().all(|part| part.constant.is_some());
-                is_known.then(|| Const::from_numbers(ty, &arrange(ty, parts[0].ty, numbers())))
+                is_known.then(|| Const::composed(ty, parts[0].ty, numbers()))
             }
         };
         self.folded_node(kind, ty, span, constant)
@@ -111,7 +115,10 @@ impl<'a> Checker<'a, '_> {
                 let none = self.node_list([]);
                 self.known_node(Kind::Compose(none), ty, call.span, constant)
             }
-            _ => self.elements(&call.arguments.iter().collect::<Vec<_>>(), wanted, false, call.span),
+            _ => {
+                let parts = self.elements(Vec::new(), &call.arguments.iter().collect::<Vec<_>>(), wanted);
+                self.list_of(parts, wanted, false, call.span)
+            }
         }
     }
 
@@ -125,8 +132,14 @@ impl<'a> Checker<'a, '_> {
         };
         let Some(argument) = self.only_argument("fill", call) else { return Typed::error(span) };
         let value = self.expect(argument, self.out.types.part(ty, 0));
+        self.filled(ty, value, span)
+    }
 
+    /// The array `ty` with `value` in every element.
+    pub fn filled(&mut self, ty: Ty<'a>, value: Typed<'a>, span: Span) -> Typed<'a> {
         let constant = value.constant.and_then(|value| match self.out.types.list_length(ty)? {
+            // One object many times is not the same as many equal objects.
+            _ if self.out.types.part(ty, 0).is_object() => None,
             _ if value == Const::zero(self.out.types.part(ty, 0)) => Some(Const::Zero),
             count => (count <= limits::LIST_ELEMENTS
                 && (count <= 16 || self.frame.is_initializer)
@@ -136,29 +149,15 @@ impl<'a> Checker<'a, '_> {
         self.known_node(Kind::Fill(value.node), if value.ty.is_error() { value.ty } else { ty }, span, constant)
     }
 
-    pub fn structured_clone(&mut self, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
-        let Some(argument) = self.only_argument("structuredClone", call).filter(|_| self.no_type_arguments(call))
-        else {
+    /// `clone(x)`, which `keeps_classes`, or `structuredClone(x)`.
+    pub fn deep_copy(&mut self, name: &str, keeps_classes: bool, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
+        let Some(argument) = self.only_argument(name, call).filter(|_| self.no_type_arguments(call)) else {
             return Typed::error(call.span);
         };
         let source = self.value(argument, hint);
-        if self.out.types.measure(source.ty).holds.instance {
+        if !keeps_classes && self.out.types.measure(source.ty).holds.instance {
             return self.refuse(errors::clone_loses_methods(call.span, &self.show(source.ty)));
         }
         self.copy_of(source, true, call.span)
-    }
-}
-
-/// The scalars of a constant `ty`, from those of its arguments, the first of which is a `first`.
-fn arrange(ty: Ty, first: Ty, numbers: Few<f64>) -> Few<f64> {
-    match (ty, first) {
-        (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => Few::from_elem(numbers[0], lanes.into()),
-        (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, Scalar::F32 | Scalar::F16)) => numbers
-            .chunks(taller.into())
-            .take(columns.into())
-            .flat_map(|column| &column[..rows.into()])
-            .copied()
-            .collect(),
-        _ => numbers,
     }
 }

@@ -4,10 +4,11 @@ use super::arguments::{Parameters, is_inferring};
 use super::callee::is_constructor;
 use super::inputs::{Arity, Inputs};
 use super::instance::This;
-use super::invoke::Site;
+use super::invoke::CallSite;
 use super::method::Bound;
 use crate::Few;
 use crate::diagnostic::Diagnostic;
+use crate::frontend::builtins::Library;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::names::Usage;
@@ -83,13 +84,16 @@ impl<'a> Checker<'a, '_> {
                 class
             }
             (Some(Symbol::Failed), _) => return Typed::error(span),
+            (Some(Symbol::Library(Library::Array)), _) => {
+                return self.refuse(errors::new_of_javascript_array(at, "Array"));
+            }
             (Some(Symbol::Class(_)), _) => {
                 return self.refuse(errors::new_of_abstract_class(at));
             }
             (None, Some(name)) if !is_type(self, name) => {
                 let name = &name.sym;
                 match &**name {
-                    "Array" | "Float32Array" | "Uint32Array" | "Int32Array" => {
+                    "Float32Array" | "Uint32Array" | "Int32Array" => {
                         self.report(errors::new_of_javascript_array(at, name))
                     }
                     _ => self.report_unknown(Sought::Value, name, at),
@@ -142,8 +146,11 @@ impl<'a> Checker<'a, '_> {
         let headers = &|checker: &mut Self, bound: &[Ty<'a>]| {
             resolve(checker, bound).map(|(_, function)| checker.header(function, &[]))
         };
-        let arguments =
-            self.evaluate(Inputs::written(call.arguments), Parameters { arity, headers, dropped: &[] }, &mut bound)?;
+        let arguments = self.evaluate(
+            Inputs::written(call.arguments).for_function(&syntax, span),
+            Parameters { arity, headers, dropped: &[] },
+            &mut bound,
+        )?;
         let was_open = is_inferring(&bound);
         if !self.complete_type_arguments(declared, &mut bound, scope, span) {
             return None;
@@ -154,7 +161,7 @@ impl<'a> Checker<'a, '_> {
         }
         let header = self.header(function, &[]);
         let arguments = if was_open { self.pass_all(arguments, &header) } else { arguments };
-        Some(self.invoke(Site { this: This::New(id), ..Site::new(function, span) }, Vec::new(), arguments))
+        Some(self.invoke(CallSite { this: This::New(id), ..CallSite::new(function, span) }, Vec::new(), arguments))
     }
 
     /// Remembers type arguments written for a generic class, for the sake of a bare `new`.
@@ -202,11 +209,12 @@ impl<'a> Checker<'a, '_> {
             self.emit(Kind::Let(this, None), span);
         }
         if let Some(forwarded) = forwarded.filter(|_| self.base_level(level).is_some()) {
-            let pass_on = |symbol| {
-                let parameter = self.symbol(symbol, "", span, Usage::Write);
-                self.settle(parameter, Hint::None)
-            };
-            let arguments: Few<_> = forwarded.into_iter().map(pass_on).collect();
+            let pass_on = |symbol| self.symbol(symbol, "", span, Usage::Write);
+            let mut arguments: Few<_> = forwarded.into_iter().map(pass_on).collect();
+            if let Some(rest) = self.frame.notes.syntax.rest().and_then(|_| arguments.pop()) {
+                let count = self.spread_length(rest.ty).unwrap_or(0);
+                arguments.extend((0..count).map(|index| self.element_of(&rest, index, span)));
+            }
             self.construct_base(this, level, Inputs::ready(arguments), span);
         }
         if !waits_for_super {
@@ -293,7 +301,12 @@ impl<'a> Checker<'a, '_> {
                 }
                 (None, Some(value)) => {
                     self.note_assigned_until(span.start);
-                    self.in_scope(scope, |checker| checker.leniently(value, Hint::Type(target.ty)))
+                    let initialize = |checker: &mut Self| checker.leniently(value, Hint::Type(target.ty));
+                    let (value, effects) = self.in_scope(scope, |checker| checker.with_effects(initialize));
+                    if value.constant.is_none() && self.base_of(class).is_none() {
+                        *self.frame.notes.prologue.get_or_insert_default() |= effects;
+                    }
+                    value
                 }
                 _ => continue,
             };

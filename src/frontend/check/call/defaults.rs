@@ -15,8 +15,8 @@ use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::ids::{FunctionId, InstanceId, ScopeId, VarId};
 use crate::frontend::syntax::{At, Parameter, Pattern};
-use crate::frontend::tree::{Effects, VarKind};
-use crate::frontend::types::{Absence, Ty};
+use crate::frontend::tree::{Effects, Kind, VarKind};
+use crate::frontend::types::{Absence, Length, Ty};
 use crate::limits;
 use crate::source::Span;
 use swc_ecma_ast::{Expr, Pat};
@@ -41,8 +41,25 @@ pub struct Callee<'h, 'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Gives a value to each parameter that the call leaves out. This may emit statements.
-    pub fn fill_defaults(&mut self, callee: Callee<'_, 'a>, arguments: &mut Arguments<'a>) {
+    /// Gives a value to each parameter that the call leaves out. This may emit statements. Gives what
+    /// the defaults involve, unless they are all constants.
+    pub fn fill_defaults(&mut self, callee: Callee<'_, 'a>, arguments: &mut Arguments<'a>) -> Option<Effects> {
+        let outer = self.frame.default_effects.take();
+        self.fill_each_default(callee, arguments);
+        std::mem::replace(&mut self.frame.default_effects, outer)
+    }
+
+    /// JavaScript runs a default after the patterns before it, and after the field initializers of a class
+    /// that extends none. Here those are in the callee, so refuses the call if a write could show that.
+    pub fn check_order_of_defaults(&mut self, callee: InstanceId, defaults: Option<Effects>, call: Span) {
+        if let Some((defaults, prologue)) = defaults.zip(self.notes[callee].prologue)
+            && (defaults.writes() || prologue.contains(Effects::OUTER_WRITE))
+        {
+            self.report(errors::default_runs_too_early(call));
+        }
+    }
+
+    fn fill_each_default(&mut self, callee: Callee<'_, 'a>, arguments: &mut Arguments<'a>) {
         let (parameters, syntax) = (&callee.header.parameters, self.functions[callee.function].syntax.clone());
         let has_gap = arguments.values.iter().zip(parameters).any(|(value, each)| each.takes_default(value.ty));
         if !has_gap && arguments.values.len() == parameters.len() {
@@ -174,7 +191,12 @@ impl<'a> Checker<'a, '_> {
     /// The argument for the parameter at `index`, which the call leaves out.
     fn omitted(&mut self, callee: Callee<'_, 'a>, scope: ScopeId, index: usize) -> Typed<'a> {
         let declared = callee.header.parameters[index];
-        let Some(value) = self.functions[callee.function].syntax.parameters[index].default else {
+        let written = self.functions[callee.function].syntax.parameters[index];
+        if let (true, Some(Ty::Array(element, Length::Runtime))) = (written.is_rest, declared.ty) {
+            let none = self.node_list([]);
+            return self.node(Kind::Compose(none), Ty::Array(element, Length::Fixed(0)), callee.call);
+        }
+        let Some(value) = written.default else {
             let absent = self.undefined(callee.call);
             return self.coerce(absent, declared.ty.unwrap_or(Ty::Error));
         };
@@ -185,11 +207,15 @@ impl<'a> Checker<'a, '_> {
         self.checked_units.insert(value.at());
         self.frame.defaults.push(value.at());
         let construction = self.frame.construction.take();
-        let typed = self.in_scope(scope, |checker| {
-            let operand = checker.argument(Input::Written(value), declared);
-            let typed = checker.settle_argument(operand, declared);
-            checker.pass(typed, declared)
+        let (typed, effects) = self.in_scope(scope, |checker| {
+            checker.with_effects(|checker| {
+                let typed = checker.argument(Input::Written(value), declared);
+                checker.pass(typed, declared)
+            })
         });
+        if typed.constant.is_none() && !matches!(typed.ty, Ty::Function(_)) {
+            *self.frame.default_effects.get_or_insert_default() |= effects;
+        }
         self.frame.construction = construction;
         self.frame.defaults.pop();
         typed

@@ -4,9 +4,9 @@
 use crate::diagnostic::Diagnostic;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::body::open::Operand;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
+use crate::frontend::syntax::FunctionSyntax;
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
 
@@ -15,6 +15,8 @@ pub enum Input<'a> {
     Written(&'a Expr),
     /// A receiver, an element of a spread, or a value that the compiler passes on.
     Ready(Typed<'a>),
+    /// All that are left, for a rest parameter.
+    Rest(Vec<Typed<'a>>, &'a [ast::ExprOrSpread], Span),
 }
 
 pub struct Inputs<'a> {
@@ -26,6 +28,8 @@ pub struct Inputs<'a> {
     taken: usize,
     /// Whether a spread was a mistake, so that it may stand for any number.
     has_failed: bool,
+    /// The position of the rest parameter, and the call.
+    rest: Option<(usize, Span)>,
 }
 
 /// How many arguments a callee takes.
@@ -51,7 +55,7 @@ impl<'n> Arity<'n> {
 impl<'a> Inputs<'a> {
     pub fn written(written: &'a [ast::ExprOrSpread]) -> Self {
         let spreads = written.iter().filter(|argument| argument.spread.is_some()).count();
-        Self { ready: Vec::new(), written, spreads, taken: 0, has_failed: false }
+        Self { ready: Vec::new(), written, spreads, taken: 0, has_failed: false, rest: None }
     }
 
     pub fn ready(values: impl IntoIterator<Item = Typed<'a>, IntoIter: DoubleEndedIterator>) -> Self {
@@ -65,9 +69,18 @@ impl<'a> Inputs<'a> {
         Self { taken: 0, ..self }
     }
 
+    /// These inputs, for a call at `call` of `function`, which may have a rest parameter.
+    pub fn for_function(self, function: &FunctionSyntax, call: Span) -> Self {
+        Self { rest: function.rest().map(|position| (position, call)), ..self }
+    }
+
     /// How many there are in all, once that is known.
     pub fn count(&self) -> Option<usize> {
-        (self.spreads == 0).then_some(self.taken + self.ready.len() + self.written.len())
+        let least = self.taken + self.ready.len() + self.written.len();
+        match self.rest {
+            Some((position, _)) if least > position => Some(position + 1),
+            _ => (self.spreads == 0).then_some(least),
+        }
     }
 
     /// The coming expressions whose positions are known, with those positions.
@@ -92,6 +105,17 @@ impl<'a> Checker<'a, '_> {
     /// The next input, whatever their number.
     pub fn take_input(&mut self, inputs: &mut Inputs<'a>) -> Option<Input<'a>> {
         self.expand_spread(inputs);
+        if let Some((position, call)) = inputs.rest
+            && inputs.taken == position
+            && inputs.count() > Some(position)
+        {
+            (inputs.taken, inputs.spreads) = (position + 1, 0);
+            return Some(Input::Rest(
+                inputs.ready.drain(..).rev().collect(),
+                std::mem::take(&mut inputs.written),
+                call,
+            ));
+        }
         let input = match inputs.ready.pop() {
             Some(ready) => Input::Ready(ready),
             None => Input::Written(&inputs.written.split_off_first()?.expr),
@@ -128,15 +152,14 @@ impl<'a> Checker<'a, '_> {
         Ok(self.take_input(inputs).map(|input| (inputs.taken - 1, input)))
     }
 
-    pub fn open_input(&mut self, input: Input<'a>, hint: Hint<'a>) -> Operand<'a> {
-        match input {
-            Input::Written(expr) => self.open_value(expr, hint),
-            Input::Ready(typed) => typed.into(),
-        }
-    }
-
     pub fn input_value(&mut self, input: Input<'a>, hint: Hint<'a>) -> Typed<'a> {
-        let operand = self.open_input(input, hint);
-        self.settle_value(operand, hint)
+        match input {
+            Input::Written(expr) => self.value(expr, hint),
+            Input::Ready(typed) => typed,
+            Input::Rest(ready, written, call) => {
+                let parts = self.elements(ready, &written.iter().collect::<Vec<_>>(), hint.ty());
+                self.list_of(parts, hint.ty(), false, Span::new(call.end - 1, call.end))
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Makes an instance of a function on demand, and checks its body.
 
 use super::constructors::FunctionField;
+use super::returned_places::ReturnedPlace;
 use crate::Few;
 use crate::budget::Cost;
 use crate::diagnostic::{Diagnostic, Report};
@@ -12,9 +13,10 @@ use crate::frontend::check::frame::Frame;
 use crate::frontend::check::items::function::{Function, Header, MemberRole, ParameterType, Role};
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
-use crate::frontend::ids::{ClassId, FunctionId, InstanceId, StructId, VarId};
+use crate::frontend::ids::{ClassId, FunctionId, GlobalId, InstanceId, StructId, VarId};
+use crate::frontend::resolve::binding_of;
 use crate::frontend::syntax::{At, Body, FunctionSyntax, Parameter, Pattern};
-use crate::frontend::tree::{CallNode, Instance, VarKind};
+use crate::frontend::tree::{CallNode, Effects, Instance, VarKind};
 use crate::frontend::types::{Callable, Length, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
@@ -40,6 +42,24 @@ pub struct InstanceKey<'a> {
     pub parameters: Vec<Ty<'a>>,
     /// The result that a function type asks of a function that writes none.
     pub result: Option<Ty<'a>>,
+    /// The parameters that are given arrays of objects in GPU memory, each with that memory.
+    pub buffers: Vec<(usize, GlobalId)>,
+    /// Whether it gives only the indices of the place that it returns.
+    pub returns_indices: bool,
+}
+
+impl<'a> InstanceKey<'a> {
+    pub fn new(function: FunctionId, this: This, parameters: Vec<Ty<'a>>) -> Self {
+        Self {
+            function,
+            this,
+            type_arguments: Vec::new(),
+            parameters,
+            result: None,
+            buffers: Vec::new(),
+            returns_indices: false,
+        }
+    }
 }
 
 /// What the checker knows of an instance, beyond what the tree keeps.
@@ -51,6 +71,9 @@ pub struct InstanceNotes<'a> {
     pub late_fields: Vec<FunctionField>,
     /// The longest chain of calls below it.
     pub height: u32,
+    /// What it runs before its body, if that is more than storing constants.
+    pub prologue: Option<Effects>,
+    pub returned_place: Option<ReturnedPlace>,
     pub report: Report,
     /// An error that counts only if the module needs this instance.
     pub if_emitted: Option<Box<Diagnostic>>,
@@ -59,7 +82,16 @@ pub struct InstanceNotes<'a> {
 impl<'a> InstanceNotes<'a> {
     pub fn new(syntax: Rc<FunctionSyntax<'a>>) -> Self {
         let (assigned_optionals, late_fields, report) = Default::default();
-        Self { syntax, assigned_optionals, late_fields, height: 0, report, if_emitted: None }
+        Self {
+            syntax,
+            assigned_optionals,
+            late_fields,
+            height: 0,
+            prologue: None,
+            returned_place: None,
+            report,
+            if_emitted: None,
+        }
     }
 }
 
@@ -94,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         for (callee, call) in frame.calls {
             self.out.calls.add_edge(id.node(), callee.node(), call);
         }
-        if syntax.result.is_none() {
+        if syntax.result.is_none() && !key.returns_indices {
             self.instances.entry(InstanceKey { result: frame.instance.result, ..key }).or_insert(id);
         }
         frame.instance.body.shrink_to_fit();
@@ -134,6 +166,10 @@ impl<'a> Checker<'a, '_> {
             frame.instance.name = name.clone();
             self.enter(frame);
             self.frame.instance.body.root = self.block_of(syntax.span, |checker| checker.check_function(key, &header));
+            match self.returned_place() {
+                Some(place) if key.returns_indices => self.return_indices(&place),
+                place => self.frame.notes.returned_place = place,
+            }
             let frame = self.leave();
             if !frame.needs_retry {
                 break frame;
@@ -207,9 +243,14 @@ impl<'a> Checker<'a, '_> {
         self.frame.depth = 1;
         let this = self.declare_this(key.this, syntax.is_arrow && role == Role::Free);
         let mut arguments = Few::new();
-        for ((parameter, declared), &ty) in syntax.parameters.iter().zip(&header.parameters).zip(&key.parameters) {
-            arguments.push(self.declare_parameter(parameter, *declared, ty, role));
-        }
+        let ((), prologue) = self.with_effects(|checker| {
+            for (index, (parameter, declared)) in syntax.parameters.iter().zip(&header.parameters).enumerate() {
+                let memory = key.buffers.iter().find(|(position, _)| *position == index).map(|(_, memory)| *memory);
+                arguments.push(checker.declare_parameter(parameter, *declared, (key.parameters[index], memory), role));
+            }
+        });
+        self.frame.notes.prologue =
+            syntax.parameters.iter().any(|parameter| parameter.name().is_none()).then_some(prologue);
         self.frame.depth = 0;
         let returns_this = match (key.this, role) {
             (This::Object(id), Role::Member(_, MemberRole::Method)) => {
@@ -284,7 +325,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         parameter: &Parameter<'a>,
         declared: ParameterType<'a>,
-        ty: Ty<'a>,
+        (ty, memory): (Ty<'a>, Option<GlobalId>),
         role: Role,
     ) -> Symbol<'a> {
         let scope = self.frame.scope;
@@ -296,17 +337,32 @@ impl<'a> Checker<'a, '_> {
             }
             return symbol;
         }
-        let id = match parameter.pattern {
-            Pattern::Name(name) => self.define_var(scope, name, ty, declared.kind),
-            Pattern::Other(_) => self.new_var(&"argument".into(), parameter.span, ty, declared.kind),
+        let forwards = matches!(role, Role::Constructor(_, true));
+        let absence = declared
+            .ty
+            .map(Ty::absence)
+            .filter(|absence| absence.is_possible() && ty.is_object() && ty == ty.present() && !forwards);
+        let is_reassigned = |name| absence.is_some() && self.frame.decisions.changing.contains(&binding_of(name));
+        let name = parameter.name().filter(|name| !is_reassigned(name));
+        let id = match name {
+            Some(name) => self.define_var(scope, name, ty, declared.kind),
+            None => self.new_var(&"argument".into(), parameter.span, ty, declared.kind),
         };
-        self.locals[id].is_frozen = declared.frozen;
+        let local = &mut self.locals[id];
+        (local.frozen, local.memory, local.seen_as_optional) = (declared.frozen, memory, name.and(absence));
+        self.out.vars[id].is_in_buffer = memory.is_some();
         self.out.vars[id].is_alias = ty.is_object() && declared.kind == VarKind::Parameter && role != Role::Entry;
         self.frame.flow.unassigned.extend((declared.kind == VarKind::Out).then_some(id));
         self.frame.instance.parameters.push(id);
-        if let (Pattern::Other(pattern), false) = (parameter.pattern, matches!(role, Role::Constructor(_, true))) {
+        if name.is_none() && !forwards {
             let source = self.variable(id, parameter.span);
-            self.destructure(pattern, source, VarKind::Let);
+            match parameter.pattern {
+                Pattern::Other(pattern) => self.destructure(pattern, source, VarKind::Let),
+                Pattern::Name(name) => {
+                    let optional = self.convert(source, self.out.types.optional(ty, absence.unwrap_or_default()));
+                    self.declare(name, optional, VarKind::Let);
+                }
+            }
         }
         Symbol::Var(id)
     }
@@ -332,12 +388,13 @@ impl<'a> Checker<'a, '_> {
                 || matches!(ty, Ty::Array(..)) && self.out.types.measure(ty).holds.unsized_array
         };
         if header.parameters.iter().any(|parameter| parameter.ty.is_some_and(is_open)) {
-            self.refuse_kernel(function, &header, span);
+            if !self.refuse_kernel(function, &header, span) && self.functions[function].enclosing.is_none() {
+                self.uncalled.push((function, this));
+            }
             return None;
         }
         let parameters = self.annotated(function, &header, &[]);
-        let instance = self
-            .instantiate(InstanceKey { function, this, type_arguments: Vec::new(), parameters, result: None }, span)?;
+        let instance = self.instantiate(InstanceKey::new(function, this, parameters), span)?;
         self.note_call(instance, span, true);
         self.check_defaults(function, this, &header);
         Some(instance)
@@ -349,7 +406,11 @@ impl<'a> Checker<'a, '_> {
         let each = header.parameters.iter().zip(&syntax.parameters).enumerate();
         each.map(|(index, (declared, written))| match (declared.ty, given.get(index)) {
             (Some(Ty::Signature(_)), Some(&function @ Ty::Function(_))) => function,
-            (Some(ty), Some(&actual)) if actual.fits(ty) && !actual.is_error() && !ty.is_error() => actual,
+            (Some(ty), Some(&actual))
+                if !actual.is_error() && !ty.is_error() && self.is_passed_as_it_is(actual, ty) =>
+            {
+                actual
+            }
             (Some(Ty::Signature(_)), _) => Ty::Error,
             (Some(ty), _) | (None, Some(&ty)) => ty,
             (None, None) => {
@@ -361,11 +422,17 @@ impl<'a> Checker<'a, '_> {
         .collect()
     }
 
+    fn is_passed_as_it_is(&self, actual: Ty<'a>, declared: Ty<'a>) -> bool {
+        let object = if actual.is_object() && actual == actual.present() { declared.present() } else { declared };
+        actual.fits(object) || self.stands_for(actual, object)
+    }
+
     /// An exported function with an unsized parameter is a kernel function in TypeShade.
     pub fn refuse_kernel(&mut self, function: FunctionId, header: &Header<'a>, used: Span) -> bool {
         let function = &self.functions[function];
         let is_unsized = |parameter: &ParameterType| matches!(parameter.ty, Some(Ty::Array(_, Length::Runtime)));
-        let is_kernel = function.role == Role::Exported && header.parameters.iter().any(is_unsized);
+        let is_kernel = function.role == Role::Exported
+            && header.parameters.iter().take(function.syntax.rest().unwrap_or(usize::MAX)).any(is_unsized);
         if is_kernel {
             let span = if self.program.root.span.contains(function.span.start) { function.span } else { used };
             self.report_lasting(errors::kernel_function(span, &function.name));

@@ -14,15 +14,14 @@ use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::check::types::generics::placeholders;
 use crate::frontend::errors;
 use crate::frontend::ids::{FunctionId, InstanceId};
-use crate::frontend::syntax::{Parameter, Pattern, TypeArguments};
+use crate::frontend::syntax::TypeArguments;
 use crate::frontend::tree::{CallEdge, FixedReceiver, Instance, Kind, VarKind};
 use crate::frontend::types::{Signature, Ty};
 use crate::limits;
 use crate::source::Span;
-use swc_ecma_ast::Pat;
 
 /// A call whose callee is known.
-pub struct Site<'a> {
+pub struct CallSite<'a> {
     pub function: FunctionId,
     pub this: This,
     /// The object that is `this`.
@@ -37,7 +36,7 @@ pub struct Site<'a> {
     pub span: Span,
 }
 
-impl Site<'_> {
+impl CallSite<'_> {
     pub fn new(function: FunctionId, span: Span) -> Self {
         Self {
             function,
@@ -53,7 +52,7 @@ impl Site<'_> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub fn call_site(&mut self, site: Site<'a>, inputs: Inputs<'a>) -> Typed<'a> {
+    pub fn call_site(&mut self, site: CallSite<'a>, inputs: Inputs<'a>) -> Typed<'a> {
         let checked = match site.through {
             Some(signature) => self.arguments_through(&site, signature, inputs),
             None => self.direct_arguments(&site, inputs),
@@ -67,7 +66,7 @@ impl<'a> Checker<'a, '_> {
     /// The type arguments and the arguments of a call that sees only a function type.
     fn arguments_through(
         &mut self,
-        site: &Site<'a>,
+        site: &CallSite<'a>,
         signature: &'a Signature<'a>,
         inputs: Inputs<'a>,
     ) -> Option<(Vec<Ty<'a>>, Few<Typed<'a>>)> {
@@ -79,17 +78,21 @@ impl<'a> Checker<'a, '_> {
         Some((bound, self.pass_all(arguments, &header)))
     }
 
-    fn direct_arguments(&mut self, site: &Site<'a>, mut inputs: Inputs<'a>) -> Option<(Vec<Ty<'a>>, Few<Typed<'a>>)> {
+    fn direct_arguments(
+        &mut self,
+        site: &CallSite<'a>,
+        mut inputs: Inputs<'a>,
+    ) -> Option<(Vec<Ty<'a>>, Few<Typed<'a>>)> {
         let (function, span) = (site.function, site.span);
         let Function { scope, span: declared_at, ref name, ref syntax, .. } = self.functions[function];
         let (name, syntax) = (name.clone(), syntax.clone());
         let declared = syntax.type_parameters;
-        let is_rest = |parameter: &Parameter| matches!(parameter.pattern, Pattern::Other(Pat::Rest(_)));
-        if syntax.parameters.len() > limits::PARAMETERS || syntax.parameters.iter().any(is_rest) {
+        if syntax.parameters.len() > limits::PARAMETERS {
             // The declaration's mistake is the only one.
             self.header(function, &placeholders(declared));
             return None;
         }
+        inputs = inputs.for_function(&syntax, span);
         let explain = &|count| errors::wrong_count_for_function(declared_at, count);
         let arity = Arity {
             explain,
@@ -120,18 +123,22 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Fills in what the call leaves out, and makes its node.
-    pub fn invoke(&mut self, site: Site<'a>, bound: Vec<Ty<'a>>, mut values: Few<Typed<'a>>) -> Typed<'a> {
-        let Site { function, this, object, through, span, .. } = site;
+    pub fn invoke(&mut self, site: CallSite<'a>, bound: Vec<Ty<'a>>, mut values: Few<Typed<'a>>) -> Typed<'a> {
+        let CallSite { function, this, object, through, span, .. } = site;
         let header = self.header(function, &bound);
         let callee = Callee { function, this, header: &header, call: span };
         let fixed = object.as_ref().and_then(|receiver| self.fixed_receiver(receiver, span));
         let dropped = values.drain(values.len().min(header.parameters.len())..).collect();
         let mut arguments = Arguments { object, values, dropped, named: Vec::new() };
         let typed = self.sequence(|checker| {
-            checker.fill_defaults(callee, &mut arguments);
-            match checker.instance_for(callee, bound, &arguments, through) {
-                Some(instance) => checker.call_node(instance, callee, arguments, fixed),
-                None => Typed::error(span),
+            let defaults = checker.fill_defaults(callee, &mut arguments);
+            let Some((instance, key)) = checker.instance_for(callee, bound, &arguments, through) else {
+                return Typed::error(span);
+            };
+            checker.check_order_of_defaults(instance, defaults, span);
+            match checker.notes[instance].returned_place.clone() {
+                Some(place) if through.is_none() => checker.call_for_place(key, &place, callee, arguments, fixed),
+                _ => checker.call_node(instance, callee, arguments, fixed),
             }
         });
         match through.map(|signature| signature.result) {
@@ -147,7 +154,7 @@ impl<'a> Checker<'a, '_> {
         type_arguments: Vec<Ty<'a>>,
         arguments: &Arguments<'a>,
         through: Option<&'a Signature<'a>>,
-    ) -> Option<InstanceId> {
+    ) -> Option<(InstanceId, InstanceKey<'a>)> {
         let Callee { function, this, header, call } = callee;
         let passed = || arguments.values.iter().zip(&header.parameters);
         for (argument, _) in passed().filter(|(_, parameter)| parameter.kind == VarKind::Out) {
@@ -164,14 +171,26 @@ impl<'a> Checker<'a, '_> {
         let given: Few<_> = arguments.values.iter().map(|typed| typed.ty).collect();
         let (parameters, result) =
             (self.annotated(function, header, &given), through.map(|signature| signature.result));
-        let instance = self.instantiate(InstanceKey { function, this, type_arguments, parameters, result }, call)?;
-        self.note_call(instance, call, false);
+        let is_in_buffer = |argument: &Typed<'a>| {
+            let holds_objects = matches!(argument.ty, Ty::Array(element, _) if element.is_object());
+            self.memory_of(argument).filter(|id| holds_objects && self.out.globals[*id].owns_its_objects())
+        };
+        let buffers =
+            arguments.values.iter().enumerate().filter_map(|(index, argument)| Some((index, is_in_buffer(argument)?)));
+        let key = InstanceKey {
+            type_arguments,
+            result,
+            buffers: buffers.collect(),
+            ..InstanceKey::new(function, this, parameters)
+        };
+        let instance = self.instantiate(key.clone(), call)?;
+
         through.into_iter().for_each(|signature| self.check_result_through(instance, signature));
         self.check_shared_parameters(instance, arguments, call);
-        Some(instance)
+        Some((instance, key))
     }
 
-    fn call_node(
+    pub fn call_node(
         &mut self,
         instance: InstanceId,
         callee: Callee<'_, 'a>,
@@ -179,6 +198,7 @@ impl<'a> Checker<'a, '_> {
         fixed: Option<FixedReceiver>,
     ) -> Typed<'a> {
         let (span, Arguments { object, values, dropped, .. }) = (callee.call, arguments);
+        self.note_call(instance, span, false);
         self.absorb_effects(instance, span);
         for (argument, _) in
             values.iter().zip(&callee.header.parameters).filter(|(_, parameter)| parameter.kind.is_reference())

@@ -2,8 +2,8 @@
 
 use super::inputs::Inputs;
 use super::instance::This;
-use super::invoke::Site;
-use crate::frontend::builtins::Builtin;
+use super::invoke::CallSite;
+use crate::frontend::builtins::{Builtin, Library};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::chains::Chain;
 use crate::frontend::check::body::literal::Hint;
@@ -16,6 +16,7 @@ use crate::frontend::check::types::annotation::{applied, bare};
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, StructId};
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
+use crate::frontend::tree::Kind;
 use crate::frontend::types::{Callable, StructKind, Ty};
 use crate::source::Span;
 use std::rc::Rc;
@@ -42,8 +43,8 @@ impl<'a> Bound<'a> {
         Self { this: This::Class(class), object: None }
     }
 
-    pub fn site(self, function: FunctionId, span: Span) -> Site<'a> {
-        Site { this: self.this, object: self.object, ..Site::new(function, span) }
+    pub fn site(self, function: FunctionId, span: Span) -> CallSite<'a> {
+        CallSite { this: self.this, object: self.object, ..CallSite::new(function, span) }
     }
 }
 
@@ -144,17 +145,23 @@ impl<'a> Checker<'a, '_> {
             return self.refuse(errors::computed_method_call(member.at()));
         };
         let (bound, found) = match self.path(&member.obj) {
-            Some(Symbol::Math) => {
-                let found = self.math_member(&name, at);
-                return match self.settle(found, Hint::None).ty {
+            Some(Symbol::Library(Library::Array)) if name == "from" => return self.array_from(call, hint),
+            Some(Symbol::Library(library)) => {
+                return match self.library_member(library, &name, at).ty {
                     Ty::Function(callable) => self.call_callable(callable, None, call, hint),
                     Ty::Error => Typed::error(call.span),
                     _ => self.refuse(errors::math_constant_called(at, &name)),
                 };
             }
+            None if name == "fill"
+                && let Some(made) = self.new_array(&member.obj) =>
+            {
+                return self.filled_array(made, call, hint);
+            }
             Some(Symbol::Class(class)) => (Bound::class(class), self.class_member(class, &name, at)),
             _ => {
                 let object = self.object(&member.obj, optional, chain);
+                let object = self.as_array(object);
                 self.note_member_use(at, Owner::Value(object.ty));
                 match object.ty {
                     Ty::Array(..) => return self.array_method(object, &name, at, call),
@@ -199,8 +206,35 @@ impl<'a> Checker<'a, '_> {
         });
         self.refuse_abstract(&member, name, at);
         let dropped = self.dropped_parameters(owner, bound.this, name, syntax.parameters.len());
-        let site = Site { through, dropped, type_arguments: call.type_arguments, ..bound.site(function, call.span) };
+        let site =
+            CallSite { through, dropped, type_arguments: call.type_arguments, ..bound.site(function, call.span) };
         self.call_site(site, Inputs::written(call.arguments))
+    }
+
+    /// The arrow in the field `name` of `object` as a function to pass on, if `object` is a name that
+    /// will go on meaning it.
+    pub fn bound_arrow(
+        &mut self,
+        object: &Typed<'a>,
+        owner: ClassId,
+        name: &Atom,
+        (span, arrow): (Span, &Rc<FunctionSyntax<'a>>),
+    ) -> Option<Typed<'a>> {
+        let (Kind::Local(var), Ty::Struct(id), true) = (self.kind(object.node), object.ty, arrow.is_arrow) else {
+            return None;
+        };
+        let binding = self.locals[var].binding;
+        let frame = self.owner(var);
+        if frame.decisions.changing.contains(&binding) || frame.construction.is_some() {
+            return None;
+        }
+        frame.promised.push(var);
+        let method = self.member_function(owner, This::Object(id), name, span, arrow, MemberRole::Method);
+        let scope = self.new_scope(self.functions[method].scope);
+        (self.scope_mut(scope).this, self.scope_mut(scope).this_type) = (Some(Symbol::Var(var)), Some(object.ty));
+        let function =
+            self.new_function(name, format!("{}_", self.classes[owner].name), span, arrow.clone(), scope, Role::Free);
+        Some(self.node(Kind::Nothing, Ty::Function(Callable::Declared(function)), object.span))
     }
 
     /// Whether each `return` of a method of `class` gives `this`, or a chain on it of methods that
@@ -296,7 +330,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// In `static f<C>(this: { new (): C })`, binds `C` to the class named at the call.
-    pub fn bind_static_this(&mut self, site: &Site<'a>, bound: &mut [Ty<'a>]) {
+    pub fn bind_static_this(&mut self, site: &CallSite<'a>, bound: &mut [Ty<'a>]) {
         let syntax = self.functions[site.function].syntax.clone();
         let (This::Class(class), Some(this)) = (site.this, syntax.this) else { return };
         let made = match bare(this) {

@@ -22,4 +22,7 @@ pub mod inputs;
 pub mod instance;
 pub mod invoke;
 pub mod method;
+pub mod plain;
+pub mod returned_places;
 pub mod texture;
+pub mod uncalled;

@@ -55,7 +55,8 @@ impl<'a> Checker<'a, '_> {
         while let Some((index, input)) = self.next_input(&mut inputs, arity).ok()? {
             let (role, ty) = signature.parameters[index];
             let takes_either = ty.scalar() == Some(Scalar::I32) && !matches!(role, Role::Offset | Role::Texel);
-            let argument = self.input_value(input, if takes_either { Hint::Integer } else { Hint::Type(ty) });
+            let argument = self.input_value(input, Hint::Type(ty));
+            let argument = self.adapt(argument, ty.scalar().unwrap_or(Scalar::Bool));
             is_sound &= !argument.ty.is_error() && self.check_texture_argument(&argument, role, ty, takes_either);
             arguments.push(argument);
         }

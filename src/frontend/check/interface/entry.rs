@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
         let header = self.header(function, &placeholders(syntax.type_parameters));
         let mut inputs = Vec::new();
         for (parameter, declared) in syntax.parameters.iter().zip(&header.parameters) {
-            let ty = declared.ty.unwrap_or(Ty::Error);
+            let ty = declared.ty.unwrap_or(Ty::Error).held();
             let io = parameter.ty.map(|written| self.written_io(written, ty)).unwrap_or_default();
             let io = self.decorated_io(self.program.decorators_in(parameter.lead), io, ty, parameter.span);
             let name = parameter.name().map(|name| name.sym.clone()).unwrap_or_default();
@@ -134,7 +134,7 @@ impl<'a> Checker<'a, '_> {
         }
         let instance = self.check_alone(function, This::None, None)?;
         self.out.roots.push(instance);
-        let ty = self.out.instances[instance].result.unwrap_or(Ty::Error);
+        let ty = self.out.instances[instance].result.unwrap_or(Ty::Error).held();
         let span = syntax.result.map_or(item.span, At::at);
         let mut io = syntax.result.map(|written| self.written_io(written, ty)).unwrap_or_default();
         if stage == ShaderStage::Vertex && ty == Ty::Vector(4, Scalar::F32) && io == Io::default() {

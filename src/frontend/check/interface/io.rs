@@ -191,7 +191,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The rules that hold in every stage.
     fn check_io(&mut self, io: Io, ty: Ty<'a>, span: Span) -> Io {
-        let known = BUILTIN_VALUES.iter().find(|known| Some(known.value) == io.builtin);
+        let (known, ty) = (BUILTIN_VALUES.iter().find(|known| Some(known.value) == io.builtin), ty.held());
         let has_its_type = |known: &BuiltinValue| match known.value {
             BuiltIn::ClipDistances => matches!(ty, Ty::Array(&F32, Length::Fixed(1..=8))),
             _ => ty == known.ty,

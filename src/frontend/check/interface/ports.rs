@@ -72,6 +72,7 @@ impl<'a> Checker<'a, '_> {
             Ty::Struct(id)
                 if whole.lacks_number()
                     && !self.out.types.structs[id].fields.is_empty()
+                    && self.out.types.structs[id].members.is_empty()
                     && matches!(self.out.types.structs[id].kind, StructKind::Plain | StructKind::Class(..)) =>
             {
                 let fields = self.out.types.structs[id].fields.iter().take_while(|_| self.spend(1, Cost::Declaration));
@@ -79,7 +80,7 @@ impl<'a> Checker<'a, '_> {
                     .map(|field| Port {
                         name: field.name.clone(),
                         span: field.span,
-                        ty: field.ty,
+                        ty: field.ty.held(),
                         io: field.io,
                         within: Some(id),
                     })

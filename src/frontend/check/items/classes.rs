@@ -3,7 +3,6 @@
 use super::decorators::{IO, LAYOUT};
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
-use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::types::named_types::Origin;
 use crate::frontend::errors;
@@ -351,7 +350,7 @@ impl<'a> Checker<'a, '_> {
             checker.scope_mut(scope).this = Some(Symbol::Var(this));
             match written {
                 Some(ty) => checker.expect(value, ty).ty,
-                None => checker.value(value, Hint::None).ty,
+                None => checker.fixed_value(value).ty,
             }
         });
         self.require_part(ty, value.at())

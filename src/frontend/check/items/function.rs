@@ -5,16 +5,15 @@ use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::flow::Path;
 use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::call::callee::is_constructor;
 use crate::frontend::check::call::instance::This;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
-use crate::frontend::check::types::annotation::thawed;
+use crate::frontend::check::types::computed::Frozen;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId};
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter, Pattern};
-use crate::frontend::tree::VarKind;
+use crate::frontend::tree::{Step, VarKind};
 use crate::frontend::types::{Absence, Callable, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
@@ -79,13 +78,13 @@ pub struct ParameterType<'a> {
     /// `None` if it takes the type that its function is called with.
     pub ty: Option<Ty<'a>>,
     pub kind: VarKind,
-    pub frozen: bool,
+    pub frozen: Frozen,
     pub has_default: bool,
 }
 
 impl<'a> ParameterType<'a> {
     pub fn plain(ty: Ty<'a>) -> Self {
-        Self { ty: Some(ty), kind: VarKind::Parameter, frozen: false, has_default: false }
+        Self { ty: Some(ty), kind: VarKind::Parameter, frozen: Frozen::No, has_default: false }
     }
 
     pub fn hint(&self) -> Hint<'a> {
@@ -149,9 +148,6 @@ impl<'a> Checker<'a, '_> {
             return Symbol::Failed;
         }
         if prefix.is_empty() {
-            if is_constructor(&item.name) {
-                self.report_lasting(errors::function_hidden_by_constructor(item.span, &item.name));
-            }
             for applied in self.claim(syntax.decorators, DIAGNOSTIC) {
                 self.diagnostic_decorator(applied);
             }
@@ -201,7 +197,10 @@ impl<'a> Checker<'a, '_> {
         for (path, excluded) in self.frame.flow.narrowed.clone() {
             let (binding, is_reference) = (self.locals[path.var].binding, self.out.vars[path.var].kind.is_reference());
             let owner = self.owner(path.var);
-            if path.steps.is_empty() && !is_reference && !owner.decisions.changing.contains(&binding) {
+            if matches!(path.steps[..], [] | [Step::Member(_)])
+                && !is_reference
+                && !owner.decisions.changing.contains(&binding)
+            {
                 owner.promised.push(path.var);
                 self.functions[function].narrowed.push((path, excluded));
             }
@@ -233,7 +232,7 @@ impl<'a> Checker<'a, '_> {
     fn parameter_types(&mut self, syntax: &FunctionSyntax<'a>, role: Role, this: This) -> Vec<ParameterType<'a>> {
         let mut types: Vec<ParameterType> = Vec::new();
         for (index, parameter) in syntax.parameters.iter().enumerate() {
-            let (written, frozen) = parameter.ty.map(thawed).unzip();
+            let (written, frozen) = parameter.ty.map(|written| self.thawed(written)).unzip();
             let mut ty = match (written, parameter.default) {
                 (Some(written), _) => Some(self.parameter_annotation(written)),
                 (None, Some(default)) => Some(self.type_of_default(default, this, &syntax.parameters[..index], &types)),
@@ -241,7 +240,7 @@ impl<'a> Checker<'a, '_> {
             };
             let span = parameter.span;
             let error = match () {
-                _ if matches!(parameter.pattern, Pattern::Other(ast::Pat::Rest(_))) => {
+                _ if parameter.is_rest && (role == Role::Entry || !matches!(ty, Some(Ty::Array(..) | Ty::Error))) => {
                     Some(errors::rest_parameter(span))
                 }
                 _ if parameter.optional && parameter.default.is_some() => {
@@ -271,7 +270,7 @@ impl<'a> Checker<'a, '_> {
             types.push(ParameterType {
                 ty,
                 kind,
-                frozen: frozen == Some(true),
+                frozen: frozen.unwrap_or_default(),
                 has_default: parameter.default.is_some(),
             });
         }
@@ -316,7 +315,7 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
-        let ty = self.in_scope(scope, |checker| checker.value(default, Hint::None).ty);
+        let ty = self.in_scope(scope, |checker| checker.fixed_value(default).ty);
         if ty.is_handle() { ty } else { self.require_value(ty, default.at()) }
     }
 

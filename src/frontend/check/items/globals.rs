@@ -1,20 +1,21 @@
 //! Module constants, module variables, static fields and enums.
 
 use super::classes::FieldSyntax;
+use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::body::open::Operand;
-use crate::frontend::check::inference::{Inference, InferredConstant};
+use crate::frontend::check::body::names::Usage;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
-use crate::frontend::check::types::annotation::{applied, thawed};
+use crate::frontend::check::types::annotation::applied;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
-use crate::frontend::resolve::{Item, NameHasher};
+use crate::frontend::evaluate::{Evaluated, Stop, evaluate};
+use crate::frontend::resolve::Item;
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::{Global, GlobalKind};
-use crate::frontend::types::{BOOL, I32, Length, Scalar, Ty};
+use crate::frontend::types::{BOOL, I32, Length, NameHasher, PLAIN, Plain, Scalar, Ty};
 use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;
@@ -26,7 +27,7 @@ pub type EnumMembers<'a> = IndexMap<Atom, (Symbol<'a>, Span), NameHasher>;
 
 impl<'a> Checker<'a, '_> {
     pub fn add_global(&mut self, name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Symbol<'a> {
-        Symbol::Global(self.out.globals.push(Global { name, span, ty, kind, is_static: false }))
+        Symbol::Global(self.out.globals.push(Global { name, span, ty, kind, is_static: false, shared_depth: None }))
     }
 
     pub fn variable_item(
@@ -54,6 +55,14 @@ impl<'a> Checker<'a, '_> {
             {
                 return symbol;
             }
+            let names_function =
+                written.is_none_or(|written| !matches!(applied(written), Some(("workgroup" | "perInvocation", _))));
+            if names_function && (value.is_ident() || value.is_member()) {
+                let declared = written.map(|written| self.thawed(written).0).map(|written| self.annotation(written));
+                if let Some(function) = self.function_named(value, declared) {
+                    return function;
+                }
+            }
             if let Some(class) = self.mixin_application(value) {
                 return class;
             }
@@ -64,7 +73,8 @@ impl<'a> Checker<'a, '_> {
             }
             (Some(("perInvocation", _)), _) => self.refuse_variable(errors::per_invocation_type(item.span)),
             (_, Some(value)) if is_const => {
-                self.module_constant(name, item.span, written.map(|written| thawed(written).0), value)
+                let written = written.map(|written| self.thawed(written).0);
+                self.module_constant(name, item.span, written, value)
             }
             _ => self.private_variable(name, item.span, written, value),
         }
@@ -88,7 +98,7 @@ impl<'a> Checker<'a, '_> {
         let holds = self.out.types.measure(checked).holds;
         match () {
             _ if !is_bare_let => self.refuse_variable(errors::workgroup_variable_is_no_bare_let(span)),
-            _ if holds.unsized_array || holds.optional || ty.is_handle() => {
+            _ if holds.unsized_array || holds.optional || holds.union || ty.is_handle() => {
                 self.refuse_variable(errors::bad_workgroup_variable_type(span, &self.show(ty)))
             }
             _ if self.require_part(checked, span).is_error()
@@ -100,36 +110,74 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Checks an initializer outside any function, as far as it can be without its name's type.
-    fn initializer(&mut self, value: &'a Expr, declared: Option<Ty<'a>>) -> Operand<'a> {
+    /// Checks an initializer outside any function.
+    fn initializer(&mut self, value: &'a Expr, declared: Option<Ty<'a>>) -> Typed<'a> {
         self.frame.is_initializer = true;
         match (declared, NumberLiteral::of(value).map(|number| number.value)) {
-            (Some(BOOL), Some(number @ (0. | 1.))) => self.literal(BOOL, value.at(), Const::Number(number)).into(),
-            (Some(ty), _) => self.leniently(value, Hint::Type(ty)).into(),
-            (None, _) => self.open(value, Hint::None),
+            (Some(BOOL), Some(number @ (0. | 1.))) => self.literal(BOOL, value.at(), Const::Number(number)),
+            (Some(ty), _) => self.leniently(value, Hint::Type(ty)),
+            (None, _) => self.value(value, Hint::None),
         }
     }
 
-    /// The value of that initializer, which must be constant.
+    /// The type and the value of that initializer, which must be computed now.
     fn constant_value(
         &mut self,
-        value: &'a Expr,
         mut typed: Typed<'a>,
         declared: Option<Ty<'a>>,
         code: Code,
-    ) -> Option<(Ty<'a>, Const)> {
+    ) -> Option<(Ty<'a>, Evaluated)> {
+        let span = typed.span;
         if declared.unwrap_or(typed.ty).absence().is_possible() || self.out.types.measure(typed.ty).holds.optional {
-            self.report(errors::optional_module_value(value.at(), code));
+            self.report(errors::optional_module_value(span, code));
             return None;
         }
         if let Some(ty) = declared {
             typed = self.with_mismatch_as(code, |checker| checker.coerce(typed, ty));
             typed.constant = typed.constant.map(|value| value.stored_as(ty));
         }
-        if typed.constant.is_none() && !typed.ty.is_error() {
-            self.report(errors::module_value_not_constant(value.at(), code));
+        let ty = self.require_value(typed.ty, span);
+        match typed.constant {
+            _ if ty.is_error() => None,
+            Some(value) if !ty.is_object() => Some((ty, Evaluated { value, shared_depth: None })),
+            _ => match evaluate(&self.out, self.tree(), typed.node) {
+                Ok(evaluated) if evaluated.value.longest_list() > limits::LIST_ELEMENTS => {
+                    self.report(errors::list_is_too_long(span));
+                    None
+                }
+                Ok(evaluated) => Some((ty, evaluated)),
+                Err(stop) => {
+                    self.report_stop(stop, span, code);
+                    None
+                }
+            },
         }
-        typed.constant.filter(|_| !typed.ty.is_error()).map(|value| (typed.ty, value))
+    }
+
+    fn report_stop(&mut self, stop: Stop, initializer: Span, code: Code) {
+        match stop {
+            Stop::Mistake => {}
+            Stop::Impure(at) => self.report(errors::module_value_not_constant(initializer, at, code)),
+            Stop::NoValue(at) => self.report(errors::initializer_has_no_value(initializer, at)),
+        }
+    }
+
+    /// A name in `const { key: name } = source`.
+    pub fn member_item(&mut self, item: &'a Item<'a>, source: &'a Expr, key: &Atom) -> Symbol<'a> {
+        self.frame.is_initializer = true;
+        let member =
+            self.path(source).and_then(|owner| self.member_of_name(owner, key, item.span, item.span, Usage::Read));
+        let member = member.unwrap_or_else(|| {
+            let object = self.value(source, Hint::None);
+            self.property(object, key, item.span, item.span, Usage::Read)
+        });
+        match self.get(member) {
+            Typed { ty: Ty::Function(callable), .. } => Symbol::Function(callable, None),
+            part => {
+                let part = self.read(part);
+                self.constant_global(format!("{}{}", self.prefix(item.scope), item.name), item.span, part, None)
+            }
+        }
     }
 
     fn module_constant(
@@ -140,16 +188,21 @@ impl<'a> Checker<'a, '_> {
         value: &'a Expr,
     ) -> Symbol<'a> {
         let declared = written.map(|written| self.annotation(written));
-        let operand = self.initializer(value, declared);
-        let inference =
-            Inference::of(&operand).map(|start| self.decisions.constants.get(&span).copied().unwrap_or(start));
-        let sources = operand.inferred_names();
-        let typed = self.settle_value(operand, inference.map_or(Hint::None, Inference::hint));
-        let Some((ty, mut constant)) = self.constant_value(value, typed, declared, Code::Mismatch) else {
+        let typed = self.initializer(value, declared);
+        self.constant_global(name, span, typed, declared)
+    }
+
+    fn constant_global(&mut self, name: String, span: Span, typed: Typed<'a>, declared: Option<Ty<'a>>) -> Symbol<'a> {
+        let Some((mut ty, Evaluated { value: mut constant, .. })) =
+            self.constant_value(typed, declared, Code::Mismatch)
+        else {
             return Symbol::Failed;
         };
-        if let (Some(&defined), Ty::Scalar(scalar), true) =
-            (self.request.defines.get(&name), ty, self.program.root.span.contains(span.start))
+        if let Ty::Plain(Plain::Shared(_)) = ty {
+            ty = PLAIN;
+        }
+        if let Some(&defined) = self.request.defines.get(&name).filter(|_| self.program.root.span.contains(span.start))
+            && let Some((1, scalar)) = ty.held().lanes().or(ty.is_plain().then_some((1, Scalar::F32)))
         {
             if !scalar.holds(defined) {
                 self.report(errors::define_out_of_range(span, &name, scalar.name(), defined));
@@ -157,14 +210,7 @@ impl<'a> Checker<'a, '_> {
             }
             constant = Const::Number(defined);
         }
-        let symbol = self.add_global(name, span, ty, GlobalKind::Constant(constant));
-        if let (Symbol::Global(id), Some(inference)) =
-            (symbol, inference.filter(|inference| Ty::Scalar(inference.scalar()) == ty))
-        {
-            let is_fresh = NumberLiteral::of(value).is_some();
-            self.inferred_constants.insert(id, InferredConstant { inference, sources, is_fresh });
-        }
-        symbol
+        self.add_global(name, span, ty, GlobalKind::Constant(constant))
     }
 
     fn private_variable(
@@ -176,6 +222,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Symbol<'a> {
         let declared = written.map(|written| self.annotation(written));
         let holds = self.out.types.measure(declared.unwrap_or(BOOL)).holds;
+        let mut shared_depth = None;
         let (ty, start) = match (declared, value) {
             (Some(ty), _)
                 if holds.atomic || holds.optional || ty.is_handle() || holds.unsized_array && value.is_none() =>
@@ -183,22 +230,31 @@ impl<'a> Checker<'a, '_> {
                 return self.refuse_variable(errors::bad_module_variable_type(span, ty, &self.show(ty)));
             }
             (_, Some(value)) => {
-                let operand = self.initializer(value, declared);
-                let typed = self.settle_value(operand, Hint::None);
-                let Some(found) = self.constant_value(value, typed, declared, Code::AddressSpace) else {
+                self.frame.is_initializer = true;
+                let typed =
+                    if declared.is_some() { self.initializer(value, declared) } else { self.fixed_value(value) };
+                let Some((ty, start)) = self.constant_value(typed, declared, Code::AddressSpace) else {
                     return Symbol::Failed;
                 };
-                found
+                shared_depth = start.shared_depth;
+                (ty, start.value)
             }
             (Some(ty), None) => (ty, Const::zero(ty)),
             (None, None) => {
                 return self.refuse_variable(errors::module_variable_without_type(span, &name));
             }
         };
-        match self.require_value(ty, span) {
-            Ty::Error => Symbol::Failed,
-            ty => self.add_global(name, span, ty, GlobalKind::Private(start)),
+        if self.require_value(ty, span).is_error() {
+            return Symbol::Failed;
         }
+        Symbol::Global(self.out.globals.push(Global {
+            name,
+            span,
+            ty,
+            kind: GlobalKind::Private(start),
+            is_static: false,
+            shared_depth,
+        }))
     }
 
     pub fn static_global(&mut self, name: String, span: Span, field: FieldSyntax<'a>) -> Symbol<'a> {
@@ -230,18 +286,17 @@ impl<'a> Checker<'a, '_> {
         self.item_values.insert(item, Some(Symbol::Enum(id)));
         self.note_checked(declared.at(), declared.at());
         self.frame.scope = scope;
+        let strings = declared.members.iter().map(|member| syntax::string_literal(member.init.as_deref()?));
+        let strings: Option<Vec<_>> = strings.collect();
+        let keys = strings.as_ref().map(|strings| self.out.types.keys(&[strings]));
         let mut next = Some(0.);
-        for member in &declared.members {
-            let value = member.init.as_deref().map_or(next, |value| {
-                let typed = self.with_mismatch_as(Code::BadEnum, |checker| checker.value(value, Hint::Type(I32)));
-                (!typed.ty.is_error()).then(|| typed.number().filter(|_| typed.ty.is_integer()).unwrap_or(f64::NAN))
-            });
-            let fitting = value.filter(|value| Scalar::I32.holds(*value));
-            if value.is_some() && fitting.is_none() {
-                self.report(errors::bad_enum_member(member.at()));
-            }
-            next = fitting.map(|value| value + 1.);
-            let symbol = fitting.map_or(Symbol::Failed, |value| Symbol::EnumMember(value as i32));
+        for (index, member) in declared.members.iter().enumerate() {
+            let symbol = match (keys, &strings) {
+                (Some(Ty::Key(keys)), Some(strings)) if self.spend(keys.len() / 4, Cost::Step) => {
+                    Symbol::EnumKey(keys, keys.iter().position(|key| *key == strings[index]).unwrap_or_default() as u32)
+                }
+                _ => self.numbered_member(member, &mut next),
+            };
             let (name, span) = match &member.id {
                 ast::TsEnumMemberId::Ident(name) => (name.sym.clone(), name.at()),
                 ast::TsEnumMemberId::Str(name) => (syntax::text(name), name.at()),
@@ -250,5 +305,20 @@ impl<'a> Checker<'a, '_> {
             self.enums[id].insert(name, (symbol, span));
         }
         Symbol::Enum(id)
+    }
+
+    /// `next` is the number that it has if it gives none.
+    fn numbered_member(&mut self, member: &'a ast::TsEnumMember, next: &mut Option<f64>) -> Symbol<'a> {
+        let value = member.init.as_deref().map_or(*next, |value| {
+            let typed = self.with_mismatch_as(Code::BadEnum, |checker| checker.value(value, Hint::Type(I32)));
+            (!typed.ty.is_error())
+                .then(|| typed.number().filter(|_| typed.ty.is_integer() || typed.ty.is_plain()).unwrap_or(f64::NAN))
+        });
+        let fitting = value.filter(|value| Scalar::I32.holds(*value));
+        if value.is_some() && fitting.is_none() {
+            self.report(errors::bad_enum_member(member.at()));
+        }
+        *next = fitting.map(|value| value + 1.);
+        fitting.map_or(Symbol::Failed, |value| Symbol::EnumMember(value as i32))
     }
 }

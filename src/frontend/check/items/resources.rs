@@ -10,7 +10,7 @@ use crate::frontend::errors;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{BOOL, Scalar, Texture, Ty};
+use crate::frontend::types::{BOOL, ENUM, Scalar, Texture, Ty};
 use crate::limits;
 use crate::source::Span;
 use naga::{AddressSpace, ResourceBinding, StorageAccess};
@@ -114,6 +114,7 @@ impl<'a> Checker<'a, '_> {
         let (holds, is_storage) = (self.out.types.measure(ty).holds, wrapper == "storage");
         let error = match () {
             _ if holds.bool => errors::buffer_holds_bool(at, wrapper, &self.show(ty)),
+            _ if holds.union => errors::union_outside_functions(at, &self.show(ty)),
             _ if holds.optional => errors::buffer_holds_optional(at, wrapper, &self.show(ty)),
             _ if holds.atomic && !is_storage => errors::atomic_outside_storage(at, wrapper, &self.show(ty)),
             _ if holds.array && wrapper == "immediate" => errors::immediate_holds_array(at, wrapper, &self.show(ty)),
@@ -139,7 +140,7 @@ impl<'a> Checker<'a, '_> {
         value: Option<&'a Expr>,
     ) -> Symbol<'a> {
         let ty = match self.annotation(written) {
-            ty @ Ty::Scalar(scalar) if scalar != Scalar::F16 => ty,
+            ty @ (ENUM | Ty::Scalar(Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32)) => ty,
             Ty::Error => return Symbol::Failed,
             _ => {
                 self.report(errors::bad_override_type(written.at()));

@@ -4,14 +4,15 @@ use super::classes::MemberKind;
 use super::function::MemberRole;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
-use crate::frontend::check::call::instance::This;
+use crate::frontend::check::call::instance::{InstanceKey, This};
 use crate::frontend::check::interface::ports::Ports;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId};
+use crate::frontend::numbers;
 use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
-use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{Callable, Signature, Ty};
+use crate::frontend::tree::{GlobalKind, Instance};
+use crate::frontend::types::{Callable, Plain, Signature, Site, Ty};
 use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;
@@ -42,6 +43,7 @@ impl<'a> Checker<'a, '_> {
         }
         let ports: Vec<_> =
             items.into_iter().filter_map(|(item, export)| self.check_item(&program.items[item], export)).collect();
+        self.check_uncalled_functions();
         self.refuse_excess();
         self.bind_interfaces(ports);
         self.assign_slots();
@@ -52,6 +54,7 @@ impl<'a> Checker<'a, '_> {
             self.check_unchecked_names();
         }
         self.gather_reports();
+        self.hold_plain_numbers();
     }
 
     /// Refuses more entries or globals than the later stages can take.
@@ -89,6 +92,7 @@ impl<'a> Checker<'a, '_> {
             Symbol::Entry(entry) => return self.check_entry(entry),
             Symbol::Function(Callable::Declared(function), through) => {
                 let instance = self.check_root(function, This::None, through);
+                let instance = instance.filter(|_| export.is_some()).map(|instance| self.for_host(function, instance));
                 self.out.exports.extend(instance.zip(export));
             }
             Symbol::Class(class) if !self.classes[class].is_mixin => self.check_class(class, export.is_some()),
@@ -105,6 +109,40 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<InstanceId> {
         let instance = self.check_alone(function, this, through)?;
         Some(*self.out.roots.push_mut(instance))
+    }
+
+    /// The instance that the host calls. Its plain result has a site, since the host must know its type,
+    /// and that type must not bind the program's own calls.
+    fn for_host(&mut self, function: FunctionId, instance: InstanceId) -> InstanceId {
+        let Instance { result: Some(result), ref parameters, .. } = self.out.instances[instance] else {
+            return instance;
+        };
+        if !result.present().is_plain() || result.present().held() != result.present() {
+            return instance;
+        }
+        let (span, parameters) =
+            (self.functions[function].span, parameters.iter().map(|var| self.out.vars[*var].ty).collect());
+        let result = Some(self.out.types.optional(Ty::Plain(Plain::Shared(Site(span, 0))), result.absence()));
+        let own = self.instantiate(InstanceKey { result, ..InstanceKey::new(function, This::None, parameters) }, span);
+        own.inspect(|own| self.note_call(*own, span, true)).unwrap_or(instance)
+    }
+
+    /// Runs the stage `numbers`, and makes an instance of each helper that the trees then use.
+    fn hold_plain_numbers(&mut self) {
+        // An editor shows the types as the author thinks of them.
+        if self.needs_retry && !self.exhausted || self.member_uses.is_some() {
+            return;
+        }
+        numbers::resolve(&mut self.out, self.request.sources, &mut self.lasting);
+        self.has_resolved_numbers = true;
+        for index in 0..self.out.helpers.len() {
+            let helper = self.out.helpers.get_index(index).map(|(helper, _)| helper.name());
+            let function = helper.and_then(|name| self.prelude_function(name));
+            if let Some(instance) = function.and_then(|function| self.check_alone(function, This::None, None)) {
+                self.out.helpers[index] = instance;
+            }
+        }
+        self.gather_reports();
     }
 
     fn check_class(&mut self, class: ClassId, is_exported: bool) {
@@ -148,7 +186,7 @@ impl<'a> Checker<'a, '_> {
     fn check_defines(&mut self) {
         let root = self.program.root;
         let replaceable = self.out.globals.iter().map(|(_, global)| global).filter(|global| {
-            matches!((&global.kind, global.ty), (GlobalKind::Constant(_), Ty::Scalar(_)))
+            matches!((&global.kind, global.ty), (GlobalKind::Constant(_), Ty::Scalar(_) | Ty::Plain(_)))
                 && root.span.contains(global.span.start)
         });
         let names: Vec<_> = replaceable.map(|global| global.name.clone()).collect();

@@ -7,7 +7,7 @@ use crate::frontend::errors;
 use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{Absence, BOOL, F32, I32, Length, Scalar, Signature, Texture, Ty};
+use crate::frontend::types::{Absence, BOOL, ENUM, F32, I32, Length, Scalar, Signature, Texture, Ty};
 use crate::limits;
 use crate::source::Span;
 use crate::stack::with_stack;
@@ -31,16 +31,6 @@ pub fn arguments_of(list: &Option<Box<ast::TsTypeParamInstantiation>>) -> TypeLi
 pub fn applied(ty: &TsType) -> Option<(&str, TypeList<'_>)> {
     let reference = bare(ty).as_ts_type_ref()?;
     Some((&reference.type_name.as_ident()?.sym, arguments_of(&reference.type_params)))
-}
-
-/// A variable's type without a leading `readonly`, and whether it had one.
-pub fn thawed(ty: &TsType) -> (&TsType, bool) {
-    match bare(ty) {
-        TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::ReadOnly => {
-            (&operator.type_ann, true)
-        }
-        _ => (ty, false),
-    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -73,7 +63,7 @@ impl<'a> Checker<'a, '_> {
             }
             TsType::TsTypeLit(literal) => self.object_type(literal),
             TsType::TsLitType(literal) => match &literal.lit {
-                ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => I32,
+                ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => ENUM,
                 ast::TsLit::Number(_) => F32,
                 ast::TsLit::Bool(_) => BOOL,
                 ast::TsLit::Str(string) => self.key_type(syntax::text(string), span),
@@ -81,10 +71,11 @@ impl<'a> Checker<'a, '_> {
             },
             TsType::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => self.union(union),
             TsType::TsUnionOrIntersectionType(Combined::TsIntersectionType(both)) => {
-                let data: Vec<_> = both.types.iter().filter(|member| !self.is_brand(member)).collect();
+                let data: Vec<_> =
+                    both.types.iter().map(|member| &**member).filter(|member| !self.is_brand(member)).collect();
                 match data[..] {
                     [only] => self.annotation(only),
-                    _ => self.refuse_type(errors::intersection_type(span)),
+                    _ => self.intersection(&data, span),
                 }
             }
             TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
@@ -97,7 +88,10 @@ impl<'a> Checker<'a, '_> {
             TsType::TsRestType(_) | TsType::TsOptionalType(_) => {
                 self.refuse_type(errors::tuple_of_varying_length(span))
             }
-            _ if thawed(written).1 => self.refuse_type(errors::misplaced_readonly_type(span)),
+            TsType::TsTypeQuery(query) => self.type_of_value(query),
+            TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::ReadOnly => {
+                self.refuse_type(errors::misplaced_readonly_type(span))
+            }
             _ => self.refuse_type(errors::computed_type(span)),
         }
     }
@@ -127,7 +121,8 @@ impl<'a> Checker<'a, '_> {
             (None, _) => Ty::Absent(absence),
             (_, Some(keys)) => self.out.types.keys(&keys),
             (Some(&first), _) if present.iter().all(|member| *member == first) => first,
-            _ => self.refuse_type(errors::union_of_different_types(union.at())),
+            _ if present.iter().all(|member| member.held() == I32) => I32,
+            _ => self.discriminated_union(&present, union.at()),
         };
         match absence.is_possible() && !matches!(ty, Ty::Absent(_)) {
             true => {
@@ -189,7 +184,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Checks that a local, a result or a module variable can hold `ty`.
     pub fn require_value(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
-        if ty.scalar().is_some() {
+        if ty.scalar().is_some() || ty.is_plain() {
             return ty;
         }
         let ty = self.require_part(ty, span);
@@ -255,7 +250,7 @@ impl<'a> Checker<'a, '_> {
             Symbol::Var(var) => self.out.vars[var].constant.as_ref()?.number().map(Ok),
             Symbol::Global(global) => match &self.out.globals[global].kind {
                 GlobalKind::Constant(value) => value.number().map(Ok),
-                GlobalKind::Override(_) if self.out.globals[global].ty.is_integer() => {
+                GlobalKind::Override(_) if self.out.globals[global].ty.held().is_integer() => {
                     Some(Err(Length::Override(global)))
                 }
                 _ => None,
@@ -309,7 +304,7 @@ impl<'a> Checker<'a, '_> {
                 return Some(self.length(length).map_or(Ty::Error, |length| self.array_type(element, length, span)));
             }
             ("array", _) => "array<T, N>",
-            ("atomic", [element]) => match self.annotation(element) {
+            ("atomic", [element]) => match self.annotation(element).held() {
                 Ty::Scalar(scalar) if scalar.is_integer() => return Some(Ty::Atomic(scalar)),
                 Ty::Error => return Some(Ty::Error),
                 _ => return Some(self.refuse_type(errors::atomic_of_non_integer(span))),
@@ -334,7 +329,10 @@ impl<'a> Checker<'a, '_> {
     pub fn numeric_type(&mut self, name: &str, ty: Ty<'a>, arguments: TypeList<'a>, span: Span) -> Ty<'a> {
         let element = match arguments {
             [] => return ty,
-            [element] if !matches!(ty, Ty::Scalar(_)) => self.annotation(element),
+            [element] if !matches!(ty, Ty::Scalar(_)) => {
+                let element = self.annotation(element);
+                self.as_written(element).held()
+            }
             _ => Ty::Void,
         };
         let is_open = name.ends_with(|last: char| last.is_ascii_digit());

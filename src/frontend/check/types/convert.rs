@@ -1,15 +1,15 @@
-//! The few implicit conversions: to an optional, to a wider key type, and to a base.
+//! The implicit conversions: to an optional, to a wider key type, to a base, between plain numbers and
+//! scalars, and part by part between objects that have the same parts.
 
 use crate::budget::Cost;
 use crate::diagnostic::Diagnostic;
 use crate::frontend::check::Checker;
 use crate::frontend::check::items::classes::MemberKind;
-use crate::frontend::check::typed::Typed;
-use crate::frontend::constant::Const;
+use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::Kind;
-use crate::frontend::types::Ty;
+use crate::frontend::types::{F32, Plain, Scalar, Ty};
 use crate::source::Span;
 
 impl<'a> Checker<'a, '_> {
@@ -25,20 +25,30 @@ impl<'a> Checker<'a, '_> {
                 let mut rest = many.iter();
                 few.iter().all(|key| rest.any(|known| known == key))
             }
-            (Ty::Struct(derived), Ty::Struct(base)) => self.out.types.extends(derived, base),
-            _ => false,
+            (Ty::Plain(_), _) | (_, Ty::Plain(Plain::Shared(_))) => from.is_number() && to.is_number(),
+            (Ty::Scalar(_), Ty::Plain(_)) => to.held() == from,
+            (Ty::Struct(derived), Ty::Struct(base)) if self.out.types.extends(derived, base) => true,
+            (Ty::Struct(own), Ty::Struct(union)) if self.member_for(own, union).is_some() => true,
+            _ => self
+                .part_pairs(from, to)
+                .is_some_and(|pairs| pairs.into_iter().all(|(from, to)| self.part_converts(from, to))),
         }
+    }
+
+    /// The same for a value, which may do where not every value of its type would.
+    pub fn takes_as_is(&self, typed: &Typed<'a>, ty: Ty<'a>) -> bool {
+        self.converts(typed.ty, ty) || typed.typing == Typing::Literal && ty.present() == Ty::Scalar(Scalar::F16)
     }
 
     /// Reports why `typed` cannot become a `ty`, if it cannot.
     pub fn check_conversion(&mut self, typed: &Typed<'a>, ty: Ty<'a>) -> bool {
         self.spend(self.out.types.width(ty), Cost::Step);
-        if !self.converts(typed.ty, ty) {
+        if !self.takes_as_is(typed, ty) {
             self.report_mismatch(typed, ty);
             return false;
         }
         match (typed.ty.present(), ty.present()) {
-            (Ty::Struct(derived), Ty::Struct(base)) if derived != base => {
+            (Ty::Struct(derived), Ty::Struct(base)) if derived != base && self.out.types.extends(derived, base) => {
                 self.spend(
                     self.out.types.structs[base].fields.len() * (1 + self.out.types.width(typed.ty)),
                     Cost::Item,
@@ -52,8 +62,10 @@ impl<'a> Checker<'a, '_> {
 
     /// `typed` as a `ty`, or a mistake.
     pub fn coerce(&mut self, typed: Typed<'a>, ty: Ty<'a>) -> Typed<'a> {
-        let converts =
-            typed.ty.fits(ty) || self.check_conversion(&typed, ty) && !self.require_value(ty, typed.span).is_error();
+        let typed = self.as_member(typed, ty);
+        let converts = typed.ty.fits(ty)
+            || self.check_conversion(&typed, ty)
+                && !self.require_value(self.with_lengths(ty, typed.ty), typed.span).is_error();
         if converts { self.convert(typed, ty) } else { Typed::error(typed.span) }
     }
 
@@ -62,11 +74,46 @@ impl<'a> Checker<'a, '_> {
         if typed.ty.fits(ty) {
             return if ty.is_error() { Typed::error(typed.span) } else { typed };
         }
-        let rank = match (typed.ty, ty, typed.number()) {
-            (Ty::Key(few), Ty::Key(many), Some(rank)) => many.iter().position(|key| *key == few[rank as usize]),
-            _ => None,
-        };
-        self.known_node(Kind::Convert(typed.node), ty, typed.span, rank.map(|rank| Const::Number(rank as f64)))
+        let (span, payload) = (typed.span, ty.present());
+        let ty = self.with_lengths(ty, typed.ty);
+        match (typed.ty, payload.held()) {
+            (Ty::Plain(_) | F32, Ty::Scalar(scalar)) if typed.ty != payload => {
+                let number = self.adapt(typed, scalar);
+                return match ty {
+                    _ if number.ty == ty || number.ty.is_error() => number,
+                    Ty::Optional(..) => self.node(Kind::Convert(number.node), ty, span),
+                    _ => self.known_node(Kind::Convert(number.node), ty, span, number.constant),
+                };
+            }
+            (Ty::Plain(_), Ty::Plain(_)) if ty == payload => return Typed { ty, ..typed },
+            (Ty::Struct(own), Ty::Struct(union))
+                if let Some(member) = self.member_for(own, union).filter(|id| *id != own) =>
+            {
+                self.retype_literal(own, payload);
+                let member = self.convert(typed, Ty::Struct(member));
+                return self.convert(member, ty);
+            }
+            _ => {}
+        }
+        let constant = typed.constant.as_ref().and_then(|value| self.converted_constant(value, typed.ty, ty, span));
+        let is_copied_number = typed.ty.present().is_plain();
+        if (constant.is_none() || ty.is_plain()) && !is_copied_number {
+            self.meet(typed.ty, ty);
+        }
+        if constant.is_none() && typed.ty.is_object() && self.keeps_storage(typed.ty, ty) {
+            return Typed { ty, ..typed };
+        }
+        self.known_node(Kind::Convert(typed.node), ty, span, constant)
+    }
+
+    /// Like [`Self::coerce`], for a name or a parameter, which can have the object's own type.
+    pub fn coerce_keeping_object(&mut self, typed: Typed<'a>, ty: Ty<'a>) -> Typed<'a> {
+        let is_constant_with_plain = typed.constant.is_some() && self.out.types.measure(typed.ty).holds.plain;
+        if typed.ty.fits(ty) || is_constant_with_plain || !self.stands_for(typed.ty, ty) {
+            return self.coerce(typed, ty);
+        }
+        self.meet(typed.ty, ty);
+        typed
     }
 
     pub fn report_mismatch(&mut self, typed: &Typed<'a>, ty: Ty<'a>) {

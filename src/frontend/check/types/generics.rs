@@ -43,7 +43,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether `ty` mentions a type parameter that has not been inferred.
     pub fn is_open(&self, ty: Ty<'a>) -> bool {
-        if ty.scalar().is_some() {
+        if ty.scalar().is_some() || ty.is_plain() {
             return false;
         }
         let mut seen = indexmap::IndexSet::from([ty]);
@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         match bare(constraint) {
             _ if !self.visit(constraint.at()) => true,
             TsType::TsKeywordType(keyword) if keyword.kind == Keyword::TsNumberKeyword => {
-                matches!(ty, Ty::Count(_)) || ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
+                matches!(ty, Ty::Count(_) | Ty::Plain(_)) || ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
             }
             TsType::TsKeywordType(keyword) if keyword.kind != Keyword::TsBooleanKeyword => match keyword.kind {
                 Keyword::TsObjectKeyword => ty.is_object(),
@@ -175,6 +175,7 @@ impl<'a> Checker<'a, '_> {
         };
         let misfit = match callable {
             Callable::Builtin(name) => too_few(self, Builtin::named(name).map_or(0, |forms| forms[0].parameters.len())),
+            Callable::Assumed(_) => None,
             Callable::Declared(function) => {
                 let syntax = self.functions[function].syntax.clone();
                 let header = self.header(function, &placeholders(syntax.type_parameters));
@@ -216,7 +217,10 @@ impl<'a> Checker<'a, '_> {
         let header = self.header(function, &type_arguments);
         let parameters = self.annotated(function, &header, given);
         let result = Some(signature.result).filter(|result| !self.is_open(*result));
-        let instance = self.instantiate(InstanceKey { function, this, type_arguments, parameters, result }, span)?;
+        let instance = self.instantiate(
+            InstanceKey { type_arguments, result, ..InstanceKey::new(function, this, parameters) },
+            span,
+        )?;
         self.note_call(instance, span, true);
         Some(instance)
     }
@@ -246,7 +250,8 @@ impl<'a> Checker<'a, '_> {
         let declared = self.functions[function].syntax.type_parameters;
         let mut bound = placeholders(declared);
         for (parameter, actual) in self.header(function, &bound).parameters.iter().zip(given) {
-            self.unify(parameter.ty.unwrap_or(Ty::Error), *actual, &mut bound);
+            let (pattern, given) = (parameter.ty.unwrap_or(Ty::Error), Typed::stand_in(*actual, span));
+            self.bind_from(pattern, &given, &mut bound, self.functions[function].span);
         }
         self.complete_type_arguments(declared, &mut bound, self.functions[function].scope, span).then_some(bound)
     }
@@ -254,6 +259,7 @@ impl<'a> Checker<'a, '_> {
     /// What `callable` returns when it is called as a `signature`, if that can be told yet.
     pub fn result_through(&mut self, callable: Callable, signature: &'a Signature<'a>, span: Span) -> Option<Ty<'a>> {
         match callable {
+            Callable::Assumed(ty) => self.assumed_signature(ty).map(|signature| signature.result),
             Callable::Builtin(name) if self.is_open(signature.result) => {
                 let forms = Builtin::named(name)?;
                 let given = signature.parameters.iter().take(if forms[0].is_variadic() {
@@ -263,8 +269,7 @@ impl<'a> Checker<'a, '_> {
                 });
                 let inputs = Inputs::ready(given.map(|ty| Typed::stand_in(*ty, span)));
                 self.in_declaration(self.frame.scope, span, |checker| {
-                    let result = checker.builtin(forms, inputs, None, span, Hint::None);
-                    checker.settle(result, Hint::None).ty
+                    checker.builtin(forms, inputs, None, span, Hint::None).ty
                 })
             }
             _ => {

@@ -8,9 +8,12 @@
 //! ```
 
 pub mod annotation;
+pub mod computed;
 pub mod convert;
 pub mod generics;
 pub mod named_types;
 pub mod shapes;
 pub mod spreads;
 pub mod structs;
+pub mod structural;
+pub mod unions;

@@ -9,7 +9,7 @@ use crate::frontend::errors::Sought;
 use crate::frontend::ids::{ClassId, ScopeId};
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At};
-use crate::frontend::types::{I32, Length, Predeclared, Ty};
+use crate::frontend::types::{ENUM, Length, Plain, Predeclared, Ty};
 use crate::source::Span;
 use crate::stack::with_stack;
 use swc_atoms::Atom;
@@ -21,6 +21,7 @@ pub enum Origin<'a> {
     Item(*const Item<'a>),
     Class(ClassId),
     Predeclared(Predeclared),
+    Intersection,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -40,7 +41,13 @@ impl<'a> Checker<'a, '_> {
                 Some(Symbol::Namespace(scope)) => {
                     self.namespace_member(scope, &path.right.sym, path.right.at(), Space::Type)
                 }
-                Some(Symbol::Enum(_)) if self.value_named(&reference.type_name).is_some() => return I32,
+                Some(Symbol::Enum(_)) if let Some(member) = self.value_named(&reference.type_name) => {
+                    return if let Symbol::EnumKey(keys, rank) = member {
+                        Ty::Key(&keys[rank as usize..][..1])
+                    } else {
+                        ENUM
+                    };
+                }
                 Some(Symbol::Failed) => Symbol::Failed,
                 _ => return self.refuse_type(errors::type_qualifier_is_no_namespace(path.at())),
             },
@@ -54,7 +61,11 @@ impl<'a> Checker<'a, '_> {
         match (&*name.sym, arguments) {
             ("builtin" | "location", _) => self.attribute_type(&name.sym, arguments, span).0,
             ("Record", [keys, value]) => self.record_type(keys, value),
-            ("Array", [element]) => self.array_type(element, Length::Runtime, span),
+            ("Readonly", [inner]) => self.annotation(inner),
+            ("ReturnType", [function]) => self.return_type(function),
+            // The index that the prelude gives a callback.
+            ("plain", []) if span.is_built_in() => Ty::Plain(Plain::Integer),
+            ("Array" | "ReadonlyArray", [element]) => self.array_type(element, Length::Runtime, span),
             ("uniform" | "storage" | "immediate" | "override" | "workgroup", _) => {
                 self.refuse_type(errors::misplaced_address_space_type(span, &name.sym))
             }
@@ -130,7 +141,10 @@ impl<'a> Checker<'a, '_> {
                     self.type_of_symbol(value, written, span)
                 }
             },
-            Symbol::Enum(_) => plain(self, I32),
+            Symbol::Enum(id) => match self.enums[id].first() {
+                Some((_, &(Symbol::EnumKey(keys, _), _))) => plain(self, Ty::Key(keys)),
+                _ => plain(self, ENUM),
+            },
             Symbol::Failed => Ty::Error,
             _ => self.refuse_type(errors::module_used_as_type(span)),
         }
@@ -159,7 +173,12 @@ impl<'a> Checker<'a, '_> {
             }
             ItemKind::Alias(alias) => match bare(&alias.type_ann) {
                 TsType::TsTypeLit(literal) => checker.named_struct(item, &key, &[], &literal.members),
-                target => checker.annotation(target),
+                target => {
+                    let first_new = checker.out.types.structs.len();
+                    let ty = checker.annotation(target);
+                    checker.name_union(ty, first_new, item);
+                    ty
+                }
             },
             _ => Ty::Error,
         });
@@ -227,7 +246,7 @@ impl<'a> Checker<'a, '_> {
             Ty::Error => return key,
             Ty::Parameter(_) => return Ty::Parameter(u32::MAX),
             Ty::Key(members) => Some(members.len()),
-            I32 => self.integer_members(keys).and_then(|mut members| {
+            ENUM => self.integer_members(keys).and_then(|mut members| {
                 members.sort_unstable();
                 members.dedup();
                 members.iter().copied().eq(0..members.len() as i32).then_some(members.len())
@@ -242,7 +261,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The values of an enum, or of a union of integers.
-    fn integer_members(&mut self, written: &'a TsType) -> Option<Vec<i32>> {
+    pub fn integer_members(&mut self, written: &'a TsType) -> Option<Vec<i32>> {
         match bare(written) {
             TsType::TsLitType(literal) => Some(vec![literal.lit.as_number()?.value as i32]),
             TsType::TsUnionOrIntersectionType(union) => {
@@ -250,7 +269,11 @@ impl<'a> Checker<'a, '_> {
                 Some(members.collect::<Option<Vec<_>>>()?.concat())
             }
             TsType::TsTypeRef(reference) => {
-                if let Some(Symbol::Enum(id)) = self.value_named(&reference.type_name) {
+                let named = self.value_named(&reference.type_name);
+                if let Some(Symbol::EnumMember(value)) = named {
+                    return Some(vec![value]);
+                }
+                if let Some(Symbol::Enum(id)) = named {
                     let value = |(member, _): &(Symbol, Span)| {
                         if let Symbol::EnumMember(value) = member { Some(*value) } else { None }
                     };

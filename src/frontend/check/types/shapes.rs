@@ -1,12 +1,8 @@
-//! Finds the struct that an object literal builds, where nothing but its fields says.
+//! Finds the declared struct that has the fields of an object literal, for a type that the host sees.
 
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
-use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::body::objects::LiteralEntry;
 use crate::frontend::check::scope::Symbol;
-use crate::frontend::check::typed::Typed;
-use crate::frontend::errors;
 use crate::frontend::ids::{ScopeId, StructId};
 use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
 use crate::frontend::syntax::FunctionSyntax;
@@ -45,48 +41,32 @@ fn written_fields(item: &Item) -> Option<(Vec<Atom>, bool)> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// The one struct in scope whose fields are those of `entries`. The spreads that come first are
-    /// checked here, and put in `leading`.
-    pub fn struct_with_fields(
-        &mut self,
-        entries: &[LiteralEntry<'a>],
-        leading: &mut Vec<Typed<'a>>,
-        span: Span,
-    ) -> Ty<'a> {
-        let (mut names, mut spread_types) = (BTreeSet::new(), Vec::new());
-        for (position, entry) in entries.iter().enumerate() {
-            match entry {
-                LiteralEntry::Value(name, ..) | LiteralEntry::Shorthand(ast::Ident { sym: name, .. }) => {
-                    _ = names.insert(name.clone())
-                }
-                LiteralEntry::Spread(expr) => {
-                    // One that comes after another entry runs after it too.
-                    let ahead =
-                        (position > leading.len()).then(|| self.peek(|checker| checker.value(expr, Hint::None)));
-                    let source = match ahead.filter(|source| !source.ty.is_error()) {
-                        Some(source) => source,
-                        None => leading.push_mut(self.value(expr, Hint::None)).clone(),
-                    };
-                    let Some(fields) = self.spread_fields(&source) else { return Ty::Error };
-                    names.extend(fields.into_iter().map(|(_, field)| field.name));
-                    spread_types.push(source.ty);
-                }
+    /// `ty`, with the only struct that has its fields in the place of each literal's own type.
+    pub fn with_declared_structs(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        match ty {
+            Ty::Array(element, length) => {
+                let element = self.with_declared_structs(*element, span);
+                self.out.types.array(element, length)
             }
-        }
-        let has_those = |checker: &Self, ty| {
-            checker.slots(ty).into_iter().map(|field| field.name).collect::<BTreeSet<_>>() == names
-        };
-        if let Some(ty) = spread_types.into_iter().find(|ty| has_those(self, *ty)) {
-            return ty;
-        }
-        let candidates = self.structs_declaring(&names, span);
-        let found: indexmap::IndexSet<_> =
-            candidates.into_iter().filter(|id| has_those(self, Ty::Struct(*id))).collect();
-        let shown: Vec<_> = found.iter().take(4).map(|id| self.show(Ty::Struct(*id))).collect();
-        match found.first() {
-            Some(only) if found.len() == 1 => Ty::Struct(*only),
-            Some(_) => self.refuse(errors::literal_fits_several_structs(span, &shown)).ty,
-            None => self.refuse(errors::literal_fits_no_struct(span)).ty,
+            Ty::Optional(inner, absence) => {
+                let inner = self.with_declared_structs(*inner, span);
+                self.out.types.optional(inner, absence)
+            }
+            Ty::Struct(id) if self.out.types.structs[id].kind == StructKind::Tuple => {
+                let elements: Vec<_> =
+                    self.slots(ty).iter().map(|field| self.with_declared_structs(field.ty, span)).collect();
+                self.tuple(&elements, span)
+            }
+            Ty::Struct(id) if self.out.types.structs[id].literal.is_some() => {
+                let names = self.slots(ty).into_iter().map(|field| field.name).collect();
+                let mut found = self.structs_declaring(&names, span);
+                found.retain(|id| {
+                    self.out.types.structs[*id].fields.len() == names.len() && self.converts(ty, Ty::Struct(*id))
+                });
+                found.dedup();
+                if let [only] = found[..] { Ty::Struct(only) } else { ty }
+            }
+            _ => ty,
         }
     }
 

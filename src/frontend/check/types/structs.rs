@@ -1,5 +1,6 @@
 //! Builds the structs of interfaces, object types, tuples and builtin results.
 
+use super::annotation::bare;
 use super::named_types::Origin;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
@@ -7,10 +8,14 @@ use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::At;
-use crate::frontend::types::{Absence, BOOL, Field, Predeclared, Scalar, Struct, StructKind, Ty};
+use crate::frontend::types::{Absence, BOOL, ENUM, Field, Predeclared, Scalar, Site, Struct, StructKind, Ty};
 use crate::limits;
 use crate::source::Span;
+use swc_atoms::Atom;
 use swc_ecma_ast as ast;
+
+/// What tells anonymous structs apart: the names, types, modifiers and listed values of their fields.
+pub type AnonymousKey<'a> = (Vec<(Atom, Ty<'a>, [bool; 2], Vec<u64>)>, Option<Site>);
 
 impl<'a> Checker<'a, '_> {
     /// Starts a struct with no fields, so that what it is made of can already name it.
@@ -25,6 +30,8 @@ impl<'a> Checker<'a, '_> {
             span,
             kind,
             is_anonymous: false,
+            literal: None,
+            members: Vec::new(),
             arguments: arguments.to_vec(),
             bases: Vec::new(),
             fields: Vec::new(),
@@ -73,7 +80,8 @@ impl<'a> Checker<'a, '_> {
         match self.require_part(base, span) {
             _ if !self.visit(span) => {}
             Ty::Struct(base)
-                if matches!(self.out.types.structs[base].kind, StructKind::Plain | StructKind::Class(..)) =>
+                if matches!(self.out.types.structs[base].kind, StructKind::Plain | StructKind::Class(..))
+                    && self.out.types.structs[base].members.is_empty() =>
             {
                 self.out.types.structs[id].bases.push(base);
                 for field in self.out.types.structs[base].fields.clone() {
@@ -142,6 +150,7 @@ impl<'a> Checker<'a, '_> {
             let field = Field {
                 readonly: property.readonly,
                 omissible: property.optional,
+                values: self.listed_values(&written.type_ann, ty),
                 io,
                 ..Field::new(name.sym.clone(), name.at(), ty)
             };
@@ -152,28 +161,50 @@ impl<'a> Checker<'a, '_> {
         Some(fields.into_values().collect())
     }
 
+    /// The numbers or truths that the type `written` allows, if it lists them. They can tell a union's members apart.
+    fn listed_values(&mut self, written: &'a ast::TsType, ty: Ty<'a>) -> Vec<f64> {
+        match (bare(written).as_ts_lit_type().map(|literal| &literal.lit), ty) {
+            (Some(ast::TsLit::Bool(truth)), BOOL) => vec![u8::from(truth.value).into()],
+            (_, ENUM) => self.integer_members(written).into_iter().flatten().map(f64::from).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// An object type written in place. Those with the same fields are one type.
     pub fn object_type(&mut self, literal: &'a ast::TsTypeLit) -> Ty<'a> {
         let Some(fields) = self.fields_of(&literal.members, literal.at(), false) else { return Ty::Error };
-        let names: Vec<_> = fields.iter().take(4).map(|field| field.name.as_str()).collect();
-        let name = format!("{{ {}{} }}", names.join(", "), if fields.len() > 4 { ", ..." } else { "" });
-        self.anonymous_struct(&name, literal.at(), StructKind::Plain, fields)
+        self.anonymous_struct(literal.at(), StructKind::Plain, fields, None)
     }
 
     pub fn tuple(&mut self, elements: &[Ty<'a>], span: Span) -> Ty<'a> {
         let field = |(index, ty): (usize, &Ty<'a>)| Field::new(index.to_string().into(), span, *ty);
-        self.anonymous_struct("", span, StructKind::Tuple, elements.iter().enumerate().map(field).collect())
+        self.anonymous_struct(span, StructKind::Tuple, elements.iter().enumerate().map(field).collect(), None)
     }
 
-    fn anonymous_struct(&mut self, name: &str, span: Span, kind: StructKind, fields: Vec<Field<'a>>) -> Ty<'a> {
+    /// `literal` is the object literal that it is the type of, if no one has written it.
+    pub fn anonymous_struct(
+        &mut self,
+        span: Span,
+        kind: StructKind,
+        fields: Vec<Field<'a>>,
+        literal: Option<Site>,
+    ) -> Ty<'a> {
         self.spend(fields.len(), Cost::Node);
-        let key = fields.iter().map(|field| (field.name.clone(), field.ty, field.readonly, field.omissible)).collect();
+        let names: Vec<_> = fields.iter().take(4).map(|field| field.name.as_str()).collect();
+        let more = if fields.len() > 4 { ", ..." } else { "" };
+        let name = &if kind == StructKind::Tuple { String::new() } else { format!("{{ {}{more} }}", names.join(", ")) };
+        let describe = |field: &Field<'a>| {
+            let values = field.values.iter().map(|value| value.to_bits()).collect();
+            (field.name.clone(), field.ty, [field.readonly, field.omissible], values)
+        };
+        let key = (fields.iter().map(describe).collect(), literal);
         let is_plain = fields.iter().all(|field| field.io == Default::default());
         if let Some(&id) = self.anonymous_structs.get(&key).filter(|_| is_plain) {
             return Ty::Struct(id);
         }
         let id = self.open_struct(name, span, kind, &[]);
-        (self.out.types.structs[id].fields, self.out.types.structs[id].is_anonymous) = (fields, true);
+        let made = &mut self.out.types.structs[id];
+        (made.fields, made.is_anonymous, made.literal) = (fields, true, literal);
         let words = self.out.types.identifier(Ty::Struct(id));
         self.out.types.structs[id].emitted =
             format!("{}_{words}", if kind == StructKind::Tuple { "Tuple" } else { "Object" });

@@ -12,11 +12,12 @@ mod expressions;
 mod statements;
 mod types;
 
+use super::Space;
 use super::locals::{FreeName, Local, LocalKind, Locals, Position, set_binding};
-use super::{NameHasher, Space};
 use crate::frontend::errors;
 use crate::frontend::ids::{BindingId, Id};
 use crate::frontend::syntax::{self, At};
+use crate::frontend::types::NameHasher;
 use crate::source::Span;
 use crate::stack::with_stack;
 use std::collections::HashMap;

@@ -1,0 +1,98 @@
+//! Places where a plain number cannot keep its JavaScript meaning.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+
+fn with_rounding(error: Diagnostic, quoted: Option<&str>) -> Diagnostic {
+    let (span, replacement) = (error.span, format!("Math.floor({})", quoted.unwrap_or("...")));
+    let error = error.with_help(format!("say how to round it: `{replacement}`"));
+    if quoted.is_some() { error.with_fix(span, replacement) } else { error }
+}
+
+pub fn fraction_as_integer(span: Span, quoted: Option<&str>) -> Diagnostic {
+    with_rounding(
+        Diagnostic::error(Code::Mismatch, span, "this may be a fraction, and an integer is needed here"),
+        quoted,
+    )
+}
+
+pub fn float_as_integer(span: Span, quoted: Option<&str>) -> Diagnostic {
+    with_rounding(
+        Diagnostic::error(Code::Mismatch, span, "this may be any float, and an integer is needed here"),
+        quoted,
+    )
+}
+
+pub fn float_indexes_buffer(span: Span, quoted: Option<&str>) -> Diagnostic {
+    with_rounding(
+        Diagnostic::error(Code::Mismatch, span, "a float cannot index a buffer, which may be longer than floats count"),
+        quoted,
+    )
+}
+
+/// `counter` is its text, and `divisor` its value if that is a constant.
+pub fn halving_never_reaches_zero(span: Span, counter: Option<&str>, divisor: Option<f64>) -> Diagnostic {
+    let error =
+        Diagnostic::error(Code::EndlessLoop, span, "this `/` gives a fraction, so the counter does not stop at zero");
+    let step = counter.zip(divisor).map(|(counter, divisor)| match divisor.log2() {
+        shift if shift.fract() == 0. && (1.0..32.).contains(&shift) => format!("{counter} >>= {shift}"),
+        _ => format!("{counter} = Math.trunc({counter} / {divisor})"),
+    });
+    match step {
+        Some(step) => error.with_help(format!("to drop the fraction, write `{step}`")).with_fix(span, step),
+        None => error.with_help("drop the fraction with `Math.trunc`"),
+    }
+}
+
+pub fn beyond_a_double(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "this may pass 2^53, where JavaScript loses its low bits")
+        .with_help("multiply with `Math.imul(a, b)`, which keeps the low 32 bits, or declare the numbers `u32`")
+}
+
+pub fn numbers_need_more_than_a_word(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "these numbers are used as integers, and may need more than 32 bits")
+        .with_help("keep them in range with `| 0` or `>>> 0`, or write their type")
+}
+
+pub fn numbers_of_two_types(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "these numbers are used both as floats and as members of an enum")
+        .with_help("write their type")
+}
+
+pub fn negative_start_of_unsigned(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, format!("`{name}` is later given a `u32`, so it cannot start below zero"))
+        .with_help("convert what it is given with `i32(...)`")
+}
+
+pub fn unsigned_sum_may_wrap(span: Span, sum: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "this takes a `u32` that may have wrapped below zero")
+        .with_label(sum, "a number that may be negative becomes a `u32` here")
+        .with_help("convert the `u32` first: `i32(id.x) + offset`")
+}
+
+pub fn rounded_number_as_bits(span: Span, cause: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "this needs the low bits of a number that an `f32` has rounded")
+        .with_label(cause, "more than 24 bits are stored in it here")
+        .with_help("a `number`, and a field or module variable with no type, is an `f32`; declare it `u32` or `i32`")
+}
+
+pub fn bits_of_plain_number(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "a plain number has no type whose bits could be taken")
+        .with_help("say which: `f32(...)`, `i32(...)` or `u32(...)`")
+}
+
+pub fn no_such_number_member(span: Span, name: &str, near: Option<String>) -> Diagnostic {
+    let whole = Span::new(span.start.saturating_sub("Number.".len() as u32), span.end);
+    let error = Diagnostic::error(Code::UnknownName, span, format!("`Number` has no `{name}` in a shader"));
+    match name {
+        "MAX_VALUE" | "POSITIVE_INFINITY" => {
+            error.with_help("no `f32` is that large; write `3.4e38`").with_fix(whole, "3.4e38")
+        }
+        "NEGATIVE_INFINITY" => {
+            error.with_help("a GPU need not have infinities; write `-3.4e38`").with_fix(whole, "(-3.4e38)")
+        }
+        "MIN_VALUE" => error.with_help("no `f32` is that small; write `1.2e-38`").with_fix(whole, "1.2e-38"),
+        "NaN" => error.with_help("a GPU need not have NaN; give `undefined` for no number"),
+        _ => error.with_suggestion(near),
+    }
+}

@@ -1,0 +1,227 @@
+//! The values and the places of the interpreter.
+
+use super::Evaluated;
+use crate::Few;
+use crate::budget::{Budget, Cost};
+use crate::frontend::constant::Const;
+use crate::frontend::types::{Absence, Scalar, Ty, Types};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Value {
+    /// A scalar, a vector, a matrix or a key.
+    Const(Const),
+    Object(Rc<Object>),
+    Absent(Absence),
+}
+
+pub struct Object {
+    parts: RefCell<Vec<Value>>,
+    /// Whether it belongs to another declaration, so that it is shared and cannot be written.
+    is_borrowed: bool,
+}
+
+/// A part of an object, and the way into it if that is a vector or a matrix. A variable is an object of one part.
+#[derive(Clone)]
+pub struct Place {
+    object: Rc<Object>,
+    index: usize,
+    /// Each step is one column or lane, or the lanes of a swizzle.
+    inside: Vec<Few<usize>>,
+}
+
+fn object(parts: Vec<Value>, is_borrowed: bool) -> Rc<Object> {
+    Rc::new(Object { parts: parts.into(), is_borrowed })
+}
+
+impl From<Value> for Place {
+    fn from(value: Value) -> Self {
+        Self { object: object(vec![value], false), index: 0, inside: Vec::new() }
+    }
+}
+
+fn pick(whole: &Const, indices: &[usize]) -> Option<Const> {
+    let Const::List(parts) = whole else { return None };
+    let mut picked = indices.iter().map(|index| parts.get(*index).cloned());
+    if indices.len() == 1 { picked.next()? } else { picked.collect::<Option<_>>().map(Const::List) }
+}
+
+fn replaced(whole: &Const, steps: &[Few<usize>], value: Const) -> Option<Const> {
+    let Some((indices, rest)) = steps.split_first() else { return Some(value) };
+    let (Const::List(parts), new) = (whole, replaced(&pick(whole, indices)?, rest, value)?) else { return None };
+    let mut parts = parts.to_vec();
+    for (lane, index) in indices.iter().enumerate() {
+        parts[*index] = if indices.len() == 1 { new.clone() } else { pick(&new, &[lane])? };
+    }
+    Some(Const::List(parts.into()))
+}
+
+impl Place {
+    pub fn read_only(value: Value) -> Self {
+        Self { object: object(vec![value], true), index: 0, inside: Vec::new() }
+    }
+
+    pub fn load(&self) -> Value {
+        match &self.object.parts.borrow()[self.index] {
+            Value::Const(whole) => {
+                let inner = self.inside.iter().try_fold(whole.clone(), |whole, indices| pick(&whole, indices));
+                inner.map_or(Value::NOTHING, Value::Const)
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// `None` if it may not be written.
+    pub fn store(&self, value: Value) -> Option<()> {
+        let slot = &mut self.object.parts.borrow_mut()[self.index];
+        *slot = match (&*slot, value) {
+            _ if self.object.is_borrowed => return None,
+            (Value::Const(whole), Value::Const(part)) => Value::Const(replaced(whole, &self.inside, part)?),
+            (_, value) => value,
+        };
+        Some(())
+    }
+
+    /// This place, where it goes on meaning the object that it holds now.
+    pub fn settled(self) -> Self {
+        if let object @ Value::Object(_) = self.load() { object.into() } else { self }
+    }
+
+    /// `None` if `index` is out of range.
+    pub fn part(mut self, index: usize) -> Option<Self> {
+        match self.load() {
+            Value::Object(object) => (index < object.parts.borrow().len()).then(|| Self {
+                object: object.clone(),
+                index,
+                inside: Vec::new(),
+            }),
+            Value::Const(whole) => pick(&whole, &[index]).map(|_| {
+                self.inside.push(Few::from_slice(&[index]));
+                self
+            }),
+            Value::Absent(_) => None,
+        }
+    }
+
+    pub fn lanes(mut self, lanes: &[u8]) -> Self {
+        self.inside.push(lanes.iter().map(|lane| usize::from(*lane)).collect());
+        self
+    }
+}
+
+impl Value {
+    pub const NOTHING: Self = Self::Absent(Absence::UNDEFINED);
+
+    pub fn object(parts: Vec<Self>) -> Self {
+        Self::Object(object(parts, false))
+    }
+
+    /// `None` once the budget is spent.
+    pub fn of_constant<'a>(types: &Types<'a>, value: &Const, ty: Ty<'a>, is_borrowed: bool) -> Option<Self> {
+        let count = match (ty, ty.indexed()) {
+            (Ty::Optional(..), _) => return Some(Self::NOTHING),
+            (Ty::Struct(id), _) => types.structs[id].fields.len(),
+            (Ty::Record(_, _, count), _) => count as usize,
+            (Ty::Array(..), _) => types.list_length(ty)?,
+            _ => return Some(Self::Const(value.clone())),
+        };
+        types.budget.spend(count, Cost::Step).then_some(())?;
+        let part = |index| {
+            let ty = types.part(ty, index);
+            Self::of_constant(types, &value.part(index, ty), ty, is_borrowed)
+        };
+        Some(Self::Object(object((0..count).map(part).collect::<Option<_>>()?, is_borrowed)))
+    }
+
+    pub fn parts(&self) -> Vec<Self> {
+        if let Self::Object(object) = self { object.parts.borrow().clone() } else { Vec::new() }
+    }
+
+    pub fn numbers(&self) -> Few<f64> {
+        if let Self::Const(value) = self { value.numbers() } else { Few::new() }
+    }
+
+    pub fn copied(&self, is_deep: bool, budget: &Budget) -> Option<Self> {
+        self.copied_once(is_deep, budget, &mut FxHashMap::default())
+    }
+
+    /// A deep copy shares within itself as its source does.
+    fn copied_once(&self, is_deep: bool, budget: &Budget, copies: &mut FxHashMap<*const Object, Self>) -> Option<Self> {
+        let Self::Object(source) = self else { return Some(self.clone()) };
+        if let Some(copy) = copies.get(&Rc::as_ptr(source)) {
+            return Some(copy.clone());
+        }
+        let parts = Some(self.parts()).filter(|parts| budget.spend(parts.len(), Cost::Item))?;
+        let part = |part: Self| if is_deep { part.copied_once(true, budget, copies) } else { Some(part) };
+        let copy = Self::object(parts.into_iter().map(part).collect::<Option<_>>()?);
+        copies.insert(Rc::as_ptr(source), copy.clone());
+        Some(copy)
+    }
+
+    /// A cast, or an implicit conversion. `None` if a number does not fit.
+    pub fn converted<'a>(self, types: &Types<'a>, from: Ty<'a>, to: Ty<'a>) -> Option<Self> {
+        let (from, to) = (from.present().held(), to.present().held());
+        let value = match (&self, from, to) {
+            (Self::Absent(_), ..) => return Some(self),
+            _ if from.fits(to) => return Some(self),
+            (Self::Object(source), ..) => return self.converted_object(types, from, to, source.is_borrowed),
+            (Self::Const(_), _, Ty::Plain(_)) => return Some(self),
+            (Self::Const(rank), Ty::Key(own), Ty::Key(all)) => {
+                let key = &own[rank.number()? as usize];
+                Const::Number(all.iter().position(|known| known == key).unwrap_or(0) as f64)
+            }
+            (Self::Const(value), Ty::Plain(_), Ty::Scalar(scalar)) => {
+                let value = value.number()?;
+                Const::from_numbers(to, &[if Scalar::is_integer(scalar) { value.trunc() } else { value }]).ok()?
+            }
+            (Self::Const(value), ..) => value.convert(from, to).ok()?,
+        };
+        Some(Self::Const(value))
+    }
+
+    /// The alias analysis refuses a function in which a write could show that this is a copy.
+    fn converted_object<'a>(&self, types: &Types<'a>, from: Ty<'a>, to: Ty<'a>, is_borrowed: bool) -> Option<Self> {
+        let parts = Some(self.parts()).filter(|parts| types.budget.spend(parts.len(), Cost::Item))?;
+        let sources = match (from, to) {
+            (Ty::Struct(own), Ty::Struct(wanted)) => types.field_sources(own, wanted),
+            _ => (0..parts.len()).map(Some).collect(),
+        };
+        let part = |(index, source): (usize, Option<usize>)| match (types.part(to, index), source) {
+            (wanted, Some(source)) => parts[source].clone().converted(types, types.part(from, source), wanted),
+            (wanted, None) => Self::of_constant(types, &Const::zero(wanted), wanted, false),
+        };
+        Some(Self::Object(object(sources.into_iter().enumerate().map(part).collect::<Option<_>>()?, is_borrowed)))
+    }
+
+    pub fn finish(&self, budget: &Budget) -> Option<Evaluated> {
+        let mut shared_depth = None;
+        let value = self.frozen(0, &mut FxHashSet::default(), &mut shared_depth, budget)?;
+        Some(Evaluated { value, shared_depth })
+    }
+
+    fn frozen(
+        &self,
+        depth: usize,
+        seen: &mut FxHashSet<*const Object>,
+        shared: &mut Option<usize>,
+        budget: &Budget,
+    ) -> Option<Const> {
+        let source = match self {
+            Self::Const(value) => return Some(value.clone()),
+            Self::Absent(_) => return None,
+            Self::Object(source) => source,
+        };
+        if source.is_borrowed || !seen.insert(Rc::as_ptr(source)) {
+            *shared = Some(shared.map_or(depth, |known| known.min(depth)));
+        }
+        let parts = source.parts.borrow();
+        budget.spend(parts.len(), Cost::Item).then_some(())?;
+        let parts: Rc<[Const]> =
+            parts.iter().map(|part| part.frozen(depth + 1, seen, shared, budget)).collect::<Option<_>>()?;
+        // A long array of zeros is not written out.
+        let is_zero = |part: &Const| *part == Const::Zero || part.numbers().iter().all(|number| number.to_bits() == 0);
+        Some(if parts.len() > 16 && parts.iter().all(is_zero) { Const::Zero } else { Const::List(parts) })
+    }
+}

@@ -1,0 +1,293 @@
+//! What the uses of a plain number need of it, and what therefore holds it.
+
+use super::cells::{Cell, CellId, Cells, Storage, is_open, running};
+use super::facts::{Fact, Sort, rounded_quotient};
+use super::range::Range;
+use crate::budget::Cost;
+use crate::diagnostic::Report;
+use crate::frontend::builtins::Op;
+use crate::frontend::errors;
+use crate::frontend::ids::{InstanceId, NodeId};
+use crate::frontend::tree::{Checked, Kind};
+use crate::frontend::types::{BinaryOp, F32, I32, Scalar, Ty, U32};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    Float,
+    Signed,
+    Unsigned,
+    /// 64 bits in two's complement, the low word first.
+    Wide,
+}
+
+impl Holder {
+    pub fn of(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::I32 => Self::Signed,
+            Scalar::U32 => Self::Unsigned,
+            Scalar::F32 | Scalar::F16 | Scalar::Bool => Self::Float,
+        }
+    }
+
+    pub fn ty<'a>(self) -> Ty<'a> {
+        [F32, I32, U32, Ty::Vector(2, Scalar::U32)][self as usize]
+    }
+
+    /// The whole numbers that it holds with no gap.
+    pub fn range(self) -> Range {
+        [Range::SINGLE, Range::SIGNED, Range::UNSIGNED, Range::DOUBLE][self as usize]
+    }
+
+    /// The narrowest integer for a number that lies in `sure`, or failing that in `shown`.
+    pub fn integer_for(Fact { sure, shown, leaning, .. }: Fact) -> Self {
+        let range = if sure.fits_a_word() { sure } else { shown };
+        let may_be_unsigned = sure.low >= 0. && range.is_within(Range::UNSIGNED);
+        match range.is_within(Range::SIGNED) {
+            _ if may_be_unsigned && leaning == Self::Unsigned => Self::Unsigned,
+            true => Self::Signed,
+            false if may_be_unsigned => Self::Unsigned,
+            false => Self::Wide,
+        }
+    }
+}
+
+/// The form in which a plain number is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Value(Holder),
+    /// Its low 32 bits.
+    Bits(Holder),
+}
+
+impl Default for Want {
+    fn default() -> Self {
+        Self::Value(Holder::Float)
+    }
+}
+
+impl Want {
+    pub fn holder(self) -> Holder {
+        let (Self::Value(holder) | Self::Bits(holder)) = self;
+        holder
+    }
+
+    /// What something that is declared a `scalar` takes.
+    pub fn of(scalar: Scalar) -> Self {
+        if scalar.is_integer() { Self::Bits(Holder::of(scalar)) } else { Self::default() }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default, PartialEq)]
+    pub struct Uses: u8 {
+        /// Its low bits are needed, so it must not be rounded.
+        const INTEGER = 1;
+        /// Its size and sign are needed, so it must not wrap.
+        const VALUE = 1 << 1;
+        /// It is compared or divided with a remainder, which integers do best.
+        const EXACT = 1 << 2;
+        /// It is given to a `u32`, or meets one.
+        const UNSIGNED = 1 << 3;
+    }
+}
+
+impl Uses {
+    fn of(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::I32 => Self::INTEGER,
+            Scalar::U32 => Self::INTEGER | Self::UNSIGNED,
+            _ => Self::VALUE,
+        }
+    }
+}
+
+/// Carries uses from the nodes that have them down to the cells that they read.
+struct Marker<'m, 'a> {
+    cells: &'m mut Cells,
+    checked: &'m Checked<'a>,
+    /// Cells with uses that their sources have not been told of.
+    pending: Vec<CellId>,
+}
+
+impl Marker<'_, '_> {
+    /// Marks what `node` needs of its children, whatever is done with its own value.
+    fn mark_children(&mut self, instance: InstanceId, node: NodeId) {
+        let (body, types) = (&self.checked.instances[instance].body, &self.checked.types);
+        let (ty, compared) = (types[body[node].ty], Uses::VALUE | Uses::EXACT);
+        let declared = |side: NodeId| match body[side].kind {
+            Kind::Convert(inner) => types[body[inner].ty].scalar().filter(|scalar| scalar.is_integer()).map(Uses::of),
+            _ => None,
+        };
+        let uses = match body[node].kind {
+            _ if body[node].value.is_some() => return,
+            Kind::Convert(_) | Kind::Cast(_) if let Ty::Scalar(scalar) = ty.present().held() => Uses::of(scalar),
+            Kind::Index(..) => Uses::INTEGER,
+            Kind::Switch(..) => Uses::INTEGER | Uses::VALUE,
+            Kind::Binary(op, ..) if op.is_bitwise() => Uses::INTEGER,
+            Kind::Binary(op, left, right) if op.is_comparison() || op == BinaryOp::Mod => {
+                compared | declared(left).or(declared(right)).unwrap_or_default()
+            }
+            Kind::Binary(BinaryOp::Div | BinaryOp::Exp, ..) => Uses::VALUE,
+            Kind::Builtin(..) if let Some(operands) = rounded_quotient(body, node) => {
+                return operands.into_iter().for_each(|operand| self.mark(instance, operand, compared));
+            }
+            Kind::Builtin(builtin, _) if builtin.op != Op::Select => compared,
+            _ => {
+                let mut fixed = crate::Few::new();
+                self.cells.for_each_store(self.checked, instance, node, |value, storage| {
+                    fixed.extend(if let Some(Storage::Fixed(scalar)) = storage { Some((value, scalar)) } else { None });
+                });
+                return fixed.into_iter().for_each(|(value, scalar)| self.mark(instance, value, Uses::of(scalar)));
+            }
+        };
+        body.for_each_child(node, |child| self.mark(instance, child, uses));
+    }
+
+    fn mark(&mut self, instance: InstanceId, node: NodeId, uses: Uses) {
+        let (body, types) = (&self.checked.instances[instance].body, &self.checked.types);
+        if !is_open(types[body[node].ty]) || body[node].value.is_some() || !types.budget.spend(1, Cost::Step) {
+            return;
+        }
+        if let Some(storage) = self.cells.storage(self.checked, instance, node) {
+            return self.mark_cell(storage, uses);
+        }
+        let mut pass_on = |children: &[NodeId], uses| {
+            crate::stack::with_stack(|| children.iter().for_each(|child| self.mark(instance, *child, uses)));
+        };
+        // An operation on exact values needs integers if its result does.
+        let exact = uses.contains(Uses::INTEGER).then_some(uses | Uses::VALUE);
+        match (body[node].kind, exact) {
+            (Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, left, right), _) => {
+                pass_on(&[left, right], uses)
+            }
+            (Kind::Select(_, accept, reject) | Kind::If(_, accept, Some(reject)), _) => {
+                pass_on(&[accept, reject], uses)
+            }
+            (Kind::Unary(_, operand) | Kind::Convert(operand), _) => pass_on(&[operand], uses),
+            (Kind::Block(list), _) => pass_on(body[list].last().map_or(&[], std::slice::from_ref), uses),
+            (Kind::Builtin(builtin, list), _) if builtin.op == Op::Select => pass_on(&body[list], uses),
+            (Kind::Binary(BinaryOp::Mod | BinaryOp::Exp, left, right), Some(exact)) => pass_on(&[left, right], exact),
+            (Kind::Builtin(..), Some(exact)) if let Some(operands) = rounded_quotient(body, node) => {
+                pass_on(&operands, exact)
+            }
+            (Kind::Builtin(_, list), Some(exact)) => pass_on(&body[list], exact),
+            _ => {}
+        }
+    }
+
+    fn mark_cell(&mut self, storage: Storage, uses: Uses) {
+        let Storage::Cell(id) = storage else { return };
+        let cell = self.cells.cell(id);
+        let uses = if cell.fact.sort == Sort::Whole { uses } else { Uses::VALUE };
+        if !cell.uses.contains(uses) {
+            cell.uses |= uses;
+            self.pending.push(id);
+        }
+    }
+}
+
+impl Cell {
+    fn choose(&self) -> Want {
+        let (Fact { sure, shown, leaning, .. }, uses) = (self.fact, self.uses);
+        let is_worth_an_integer =
+            uses.contains(Uses::EXACT) || leaning != Holder::Float || !sure.is_within(Range::SINGLE);
+        let is_integer = uses.contains(Uses::INTEGER)
+            || sure.fits_a_word() && is_worth_an_integer
+            || sure.is_within(Range::DOUBLE) && uses.contains(Uses::EXACT);
+        let leaning = if uses.contains(Uses::UNSIGNED) { Holder::Unsigned } else { leaning };
+        match Holder::integer_for(Fact { leaning, ..self.fact }) {
+            _ if let Some(scalar) = self.pinned => Want::of(scalar),
+            _ if self.fact.sort != Sort::Whole => Want::default(),
+            _ if self.is_for_host => match self.fact.leaning {
+                leaning if leaning == Holder::Float || self.fact.is_from_float && !shown.is_within(leaning.range()) => {
+                    Want::default()
+                }
+                leaning => Want::Bits(leaning),
+            },
+            _ if !is_integer || self.fact.is_from_float && self.fact.is_single && !self.counts => Want::default(),
+            // Nothing can tell that it has wrapped, unless it goes on growing past what a double holds.
+            _ if !uses.contains(Uses::VALUE) && !sure.fits_a_word() && sure.is_within(Range::DOUBLE) => {
+                Want::Bits(Holder::Signed)
+            }
+            Holder::Wide if !uses.contains(Uses::VALUE) && !self.feeds_itself => Want::Bits(Holder::Signed),
+            holder => Want::Value(holder),
+        }
+    }
+}
+
+impl Cells {
+    pub fn want_of(&self, storage: Storage) -> Want {
+        match storage {
+            Storage::Cell(id) => self.cells.get(&id).map(|cell| cell.want).unwrap_or_default(),
+            Storage::Fixed(scalar) => Want::of(scalar),
+        }
+    }
+
+    pub fn choose_holders(&mut self, checked: &Checked, instances: &[InstanceId], report: &mut Report) {
+        self.mark_uses(checked, instances);
+        if self.cells.values().any(|cell| cell.is_for_host) {
+            self.lean_towards_uses(checked);
+        }
+        for (id, cell) in &mut self.cells {
+            cell.want = cell.choose();
+            cell.fact.is_loose = cell.want == Want::default() && !(cell.fact.is_single && cell.fact.is_from_float);
+            // Only a variable of its own can be two words.
+            let span = match *id {
+                CellId::Site(site) => Some(site.0),
+                CellId::Var(var) => {
+                    Some(&checked.vars[var]).filter(|var| var.ty != var.ty.present()).map(|var| var.span)
+                }
+                CellId::Result(id) => Some(&checked.instances[id])
+                    .filter(|own| own.result.is_some_and(|ty| ty != ty.present()))
+                    .map(|own| own.span),
+                CellId::Pin(id, node) => Some(checked.instances[id].body[node])
+                    .filter(|pin| !checked.types[pin.ty].is_plain())
+                    .map(|pin| pin.span),
+                CellId::Tested(_) => None,
+            };
+            if let (Want::Value(Holder::Wide), Some(span)) = (cell.want, span) {
+                cell.want = Want::default();
+                cell.fact.is_loose = true;
+                report.0.extend(cell.uses.contains(Uses::INTEGER).then(|| errors::numbers_need_more_than_a_word(span)));
+            }
+        }
+        for var in self.bounds.keys() {
+            self.cells[&CellId::Tested(*var)].fact.is_loose = self.cells[&CellId::Var(*var)].fact.is_loose;
+        }
+    }
+
+    fn mark_uses(&mut self, checked: &Checked, instances: &[InstanceId]) {
+        let mut marker = Marker { cells: self, checked, pending: Vec::new() };
+        for index in 0..marker.cells.cells.len() {
+            let Some((&id, cell)) = marker.cells.cells.get_index(index) else { break };
+            let uses = match cell.pinned {
+                Some(scalar) => Uses::of(scalar),
+                None if cell.counts => Uses::INTEGER | Uses::VALUE,
+                None if cell.is_for_host => Uses::VALUE,
+                None => Uses::empty(),
+            };
+            marker.mark_cell(Storage::Cell(id), uses);
+        }
+        for &instance in instances {
+            running(&checked.instances[instance].body)
+                .into_iter()
+                .for_each(|node| marker.mark_children(instance, node));
+        }
+        while let Some(id) = marker.pending.pop() {
+            let Cell { uses, ref sources, .. } = *marker.cells.cell(id);
+            sources.clone().into_iter().for_each(|(instance, node)| marker.mark(instance, node, uses));
+        }
+    }
+
+    /// A variable that is used as an integer is one to the host, and so is all that is made from it.
+    fn lean_towards_uses(&mut self, checked: &Checked) {
+        for (id, cell) in self.cells.iter_mut().filter(|(_, cell)| cell.uses.contains(Uses::INTEGER)) {
+            if matches!(id, CellId::Var(_)) && cell.fact.leaning != Holder::Unsigned && !cell.fact.is_from_float {
+                let takes_u32 =
+                    cell.uses.contains(Uses::UNSIGNED) && !cell.counts && cell.fact.leaning == Holder::Float;
+                cell.fact.leaning = if takes_u32 { Holder::Unsigned } else { Holder::Signed };
+            }
+        }
+        self.iterate(checked, |_, before, fact| Fact { leaning: before.leaning.max(fact.leaning), ..before });
+    }
+}
