@@ -3,6 +3,7 @@
 use crate::case::Case;
 use crate::{Result, cases, cpu, oracles, setting};
 use naga_ts::{Code, Frontend, Severity, Shader};
+use std::cell::Cell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -71,6 +72,36 @@ pub fn aliases() -> Result {
     // Other seeds give other shares, nearly always within three standard errors.
     let margin = 3. * (MEASURED * (1. - MEASURED) / count as f64).sqrt();
     expect_share(each("aliases", count, check)?, MEASURED - margin..MEASURED + margin)
+}
+
+/// Programs with no type on any number compute what Node does. All run on the CPU, and every tenth on the GPU too.
+pub fn numbers() -> Result {
+    let seen = Cell::new(0_u64);
+    let check = |path: &Path, source: &str| -> Result<bool> {
+        let is_tenth = seen.get() == 0;
+        seen.set((seen.get() + 1) % 10);
+        let shader = match Frontend::new().compile_file(path) {
+            Ok(shader) => shader,
+            Err(error) if error.diagnostics().iter().any(|each| each.code == Code::Internal) => {
+                return Err(error.into());
+            }
+            Err(error) => {
+                let first = error.diagnostics().iter().find(|each| each.severity == Severity::Error);
+                println!("{}: {}", path.display(), first.map_or("", |each| each.message.as_str()));
+                return Ok(false);
+            }
+        };
+        let case = Case::parse(source)?;
+        assert!(case.runs());
+        if is_tenth {
+            crate::judge(&case, &shader)?;
+            crate::run(&case, &shader)?;
+        } else {
+            case.compare(&cpu::run(&case, &shader)?)?;
+        }
+        Ok(true)
+    };
+    expect_share(each("numbers", setting("NUMBERS", 300)?, check)?, 0.0..0.02)
 }
 
 /// Each program gets the verdict that Tint gives its WGSL twin, and Tint takes our WGSL.

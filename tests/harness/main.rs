@@ -43,6 +43,7 @@ fn main() {
     add("comments of a case".into(), Box::new(comments::run));
     add("generated programs".into(), Box::new(generated::programs));
     add("generated aliases".into(), Box::new(generated::aliases));
+    add("generated numbers".into(), Box::new(generated::numbers));
     add("generated uniformity".into(), Box::new(generated::uniformity));
     add("builtins".into(), Box::new(builtins::run));
     add("mutants".into(), Box::new(mutants::run));
