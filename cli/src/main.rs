@@ -17,11 +17,8 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let run = || {
-        let mut session = Session::new(cli.message_format, cli.command.prints_result());
-        let result = execute(&cli.command, &mut session);
-        session.finish(result)
-    };
+    let run =
+        || Session::new(cli.message_format, cli.command.prints_result()).run(|session| execute(&cli.command, session));
     if cli.command.watches() { watch::repeat(run) } else { run().status }
 }
 

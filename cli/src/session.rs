@@ -5,9 +5,15 @@ use anyhow::{Context, ensure};
 use naga_ts::{Code, Diagnostic, FileLoader, Frontend, Loader, Severity, Shader, Sources};
 use serde_json::json;
 use std::io::{self, IsTerminal, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
+
+pub const PANICKED: &str = "naga-ts stopped on a bug of its own; please report it with this source";
+
+/// As Rust ends a process that panics.
+const PANIC_STATUS: u8 = 101;
 
 pub enum Failure {
     Source(naga_ts::Error),
@@ -137,8 +143,15 @@ impl Session {
         }
     }
 
-    pub fn finish(mut self, result: Result<(), Failure>) -> Outcome {
-        self.record(result);
+    /// Runs a command. A panic only fails it, so `--watch` goes on with the files read so far.
+    pub fn run(mut self, command: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Outcome {
+        match catch_unwind(AssertUnwindSafe(|| command(&mut self))) {
+            Ok(result) => self.record(result),
+            Err(_) => {
+                note(&format!("error[{}]: {PANICKED}\n", Code::Internal));
+                self.status = PANIC_STATUS;
+            }
+        }
         Outcome { status: self.status.into(), inputs: std::mem::take(&mut self.inputs.paths()) }
     }
 

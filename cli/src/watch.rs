@@ -44,3 +44,34 @@ fn watch(run: impl Fn() -> Outcome) -> anyhow::Result<std::convert::Infallible> 
         while events.recv_timeout(QUIET).is_ok() {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::args::MessageFormat;
+    use crate::session::Session;
+    use std::process::ExitCode;
+    use std::sync::mpsc;
+    use std::time::Duration;
+
+    #[test]
+    fn a_panic_fails_one_round() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, (sender, rounds)) = (folder.path().join("main.ts"), mpsc::channel());
+        std::fs::write(&path, "bug").unwrap();
+        let watched = path.clone();
+        std::thread::spawn(move || {
+            super::repeat(|| {
+                let outcome = Session::new(MessageFormat::Human, false).run(|session| {
+                    assert_ne!(session.read(&watched)?, b"bug");
+                    Ok(())
+                });
+                _ = sender.send(outcome.status);
+                outcome
+            })
+        });
+        assert_eq!(rounds.recv().unwrap(), ExitCode::from(101));
+        // The watch starts a little after the round ends.
+        let mend = |_| std::fs::write(&path, "fine").ok().and(rounds.recv_timeout(Duration::from_millis(500)).ok());
+        assert_eq!((0..60).find_map(mend), Some(ExitCode::SUCCESS));
+    }
+}

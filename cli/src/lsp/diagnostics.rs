@@ -1,8 +1,9 @@
 //! The diagnostics of the open files, and which of them an edit makes stale.
 
 use super::documents::{Documents, canonical, range};
+use crate::session::PANICKED;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, TextEdit};
-use naga_ts::{Severity, Sources};
+use naga_ts::{Code, Severity, Sources};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,25 +20,52 @@ pub struct Diagnostics {
 /// What compiling one open file found, in it and in its imports.
 #[derive(Default)]
 struct Compilation {
-    files: BTreeSet<PathBuf>,
+    /// `None` after a panic, which any file may have caused.
+    files: Option<BTreeSet<PathBuf>>,
     /// Each with the URI of its file.
     diagnostics: Vec<(String, Diagnostic)>,
+}
+
+impl Compilation {
+    /// Nothing is known of the file, so it must not look clean.
+    fn panicked(uri: &str) -> Self {
+        let diagnostic = Diagnostic {
+            severity: Some(DiagnosticSeverity::ERROR),
+            code: Some(NumberOrString::String(Code::Internal.to_string())),
+            source: Some("naga-ts".into()),
+            message: PANICKED.into(),
+            ..Diagnostic::default()
+        };
+        Self { files: None, diagnostics: vec![(uri.into(), diagnostic)] }
+    }
+
+    fn depends_on(&self, changed: &BTreeSet<PathBuf>) -> bool {
+        self.files.as_ref().map_or(!changed.is_empty(), |files| !files.is_disjoint(changed))
+    }
 }
 
 impl Diagnostics {
     /// Compiles each open file that has changed or imports one that has. Gives the URIs whose
     /// diagnostics may differ now.
     pub fn refresh(&mut self, documents: &Documents) -> BTreeSet<String> {
+        self.refresh_with(documents, compile)
+    }
+
+    fn refresh_with(
+        &mut self,
+        documents: &Documents,
+        compile: fn(&Documents, &Path, &str) -> Compilation,
+    ) -> BTreeSet<String> {
         let changed = std::mem::take(&mut self.changed);
-        let importers = self.compilations.iter().filter(|(_, compilation)| !compilation.files.is_disjoint(&changed));
+        let importers = self.compilations.iter().filter(|(_, compilation)| compilation.depends_on(&changed));
         let stale: BTreeSet<_> = importers.map(|(root, _)| root).chain(&changed).cloned().collect();
         let mut touched = BTreeSet::new();
         for root in stale {
             let old = self.compilations.remove(&root).unwrap_or_default();
             touched.extend(old.diagnostics.into_iter().map(|(uri, _)| uri));
             if let Some(document) = documents.0.get(&root) {
-                let new =
-                    catch_unwind(AssertUnwindSafe(|| compile(documents, &root, &document.text))).unwrap_or_default();
+                let new = catch_unwind(AssertUnwindSafe(|| compile(documents, &root, &document.text)))
+                    .unwrap_or_else(|_| Compilation::panicked(&document.uri));
                 touched.extend(new.diagnostics.iter().map(|(uri, _)| uri).chain([&document.uri]).cloned());
                 self.compilations.insert(root, new);
             }
@@ -67,7 +95,7 @@ fn compile(documents: &Documents, path: &Path, text: &str) -> Compilation {
         (documents.uri(sources.file(diagnostic.span).path()), convert(diagnostic, documents, sources))
     };
     Compilation {
-        files: sources.files().iter().map(|file| canonical(file.path())).collect(),
+        files: Some(sources.files().iter().map(|file| canonical(file.path())).collect()),
         diagnostics: diagnostics.iter().map(located).collect(),
     }
 }
@@ -95,4 +123,24 @@ fn convert(diagnostic: &naga_ts::Diagnostic, documents: &Documents, sources: &So
 /// The edit that mends a diagnostic, which travels as its `data`.
 pub fn fix(diagnostic: &Diagnostic) -> Option<TextEdit> {
     serde_json::from_value(diagnostic.data.clone()?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lsp::documents::Document;
+
+    #[test]
+    fn a_panic_is_an_error_until_any_file_changes() {
+        let (path, uri) = (canonical(Path::new("main.ts")), "file:///main.ts");
+        let documents = Documents([(path.clone(), Document { uri: uri.into(), text: "".into() })].into());
+        let mut diagnostics = Diagnostics { changed: [path].into(), ..Diagnostics::default() };
+        assert!(diagnostics.refresh_with(&documents, |_, _, _| panic!("a bug")).contains(uri));
+        assert!(diagnostics.refresh(&documents).is_empty());
+        let shown: Vec<_> = diagnostics.of(uri).iter().map(|shown| (shown.severity, shown.code.clone())).collect();
+        assert_eq!(shown, [(Some(DiagnosticSeverity::ERROR), Some(NumberOrString::String("TS8122".into())))]);
+
+        diagnostics.changed.insert("imported.ts".into());
+        assert!(diagnostics.refresh(&documents).contains(uri) && diagnostics.of(uri).is_empty());
+    }
 }
