@@ -131,13 +131,20 @@ pub enum Expansion {
     Round,
     Pow,
     Atan2,
+    Asin,
+    Acos,
+    Atan,
     Sinh,
+    Cosh,
     Tanh,
     Asinh,
+    Acosh,
     Atanh,
     Min,
     Max,
     Hypot,
+    Log,
+    Log2,
     Log10,
     Log1p,
     Expm1,
@@ -248,8 +255,7 @@ impl Builtin {
 }
 
 /// The members of `Math` that are the free function of the same name.
-const MATH_FUNCTIONS: &str = "abs acos acosh asin atan cbrt ceil cos cosh exp expm1 floor \
-    hypot log log10 log1p log2 sign sin sqrt tan trunc";
+const MATH_FUNCTIONS: &str = "abs cbrt ceil cos exp expm1 floor hypot log10 log1p sign sin sqrt tan trunc";
 
 pub struct Constant {
     pub name: &'static str,

@@ -4,7 +4,7 @@ use super::FunctionLowerer;
 use super::place::Value;
 use crate::frontend::builtins::Expansion;
 use crate::frontend::constant::Const;
-use crate::frontend::types::BinaryOp::{self, Add, Div, Equal, GtEq, Lt, Mul, Sub};
+use crate::frontend::types::BinaryOp::{self, Add, Div, Equal, GtEq, Mul, Sub};
 use crate::frontend::types::{F32, Scalar, Ty};
 use naga::MathFunction as M;
 use std::f64::consts;
@@ -66,25 +66,33 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let far = self.apply(M::Tanh, [&bounded]);
                 self.near_zero(x, &[1., 0., -1. / 3., 0., 2. / 15., 0., -17. / 315.], far)
             }
-            Expansion::Sinh => {
-                let far = self.apply(M::Sinh, [x]);
-                self.near_zero(x, &[1., 0., 1. / 6., 0., 1. / 120.], far)
-            }
+            Expansion::Asin => self.asin(x),
+            Expansion::Acos => self.acos(x),
+            Expansion::Atan => self.atan(x),
+            Expansion::Sinh => self.sinh(x),
+            Expansion::Cosh => self.cosh(x),
+            Expansion::Acosh => self.acosh(x),
             Expansion::Atanh => {
-                let far = self.apply(M::Atanh, [x]);
+                // Its formula cancels near -1, but not near 1.
+                let (size, sign) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]));
+                let magnitude = self.apply(M::Atanh, [&size]);
+                let far = self.with(&magnitude, Mul, &sign);
                 self.near_zero(x, &[1., 0., 1. / 3., 0., 1. / 5., 0., 1. / 7.], far)
             }
             Expansion::Asinh => self.asinh(x),
             Expansion::Hypot => self.hypot(&values),
+            Expansion::Log | Expansion::Log2 => {
+                let (function, of_e) =
+                    if expansion == Expansion::Log { (M::Log, 1.) } else { (M::Log2, consts::LOG2_E) };
+                let far = self.apply(function, [x]);
+                self.logarithm_near_one(x, of_e, far)
+            }
             Expansion::Log10 => {
                 let logarithm = self.apply(M::Log2, [x]);
-                self.with_number(&logarithm, Mul, consts::LOG10_2)
+                let far = self.with_number(&logarithm, Mul, consts::LOG10_2);
+                self.logarithm_near_one(x, consts::LOG10_E, far)
             }
-            Expansion::Log1p => {
-                let sum = self.with_number(x, Add, 1.);
-                let far = self.apply(M::Log, [&sum]);
-                self.near_zero(x, &[1., -1. / 2., 1. / 3., -1. / 4., 1. / 5., -1. / 6., 1. / 7.], far)
-            }
+            Expansion::Log1p => self.log1p(x),
             Expansion::Expm1 => {
                 let power = self.apply(M::Exp, [x]);
                 let far = self.with_number(&power, Sub, 1.);
@@ -98,54 +106,6 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             Expansion::Random => self.random(x),
         }
-    }
-
-    /// The series with these coefficients for `x`, `x * x`, ... where `x` is small, else `far`.
-    fn near_zero(&mut self, x: &Value<'a>, coefficients: &[f64], far: Value<'a>) -> Value<'a> {
-        let mut sum = self.like(0., x);
-        for &coefficient in coefficients.iter().rev() {
-            sum = if sum.constant.is_some() {
-                self.like(coefficient, x)
-            } else if coefficient == 0. {
-                sum
-            } else {
-                self.with_number(&sum, Add, coefficient)
-            };
-            sum = self.with(&sum, Mul, x);
-        }
-        let size = self.apply(M::Abs, [x]);
-        let is_small = self.with_number(&size, Lt, 0.125);
-        self.select(is_small, sum, far)
-    }
-
-    /// A GPU's `log(x + sqrt(x * x + 1))` cancels for a negative `x`, and overflows for a large one.
-    fn asinh(&mut self, x: &Value<'a>) -> Value<'a> {
-        let (size, sign) = (self.apply(M::Abs, [x]), self.apply(M::Sign, [x]));
-        let (plain, logarithm) = (self.apply(M::Asinh, [&size]), self.apply(M::Log, [&size]));
-        let large = self.with_number(&logarithm, Add, consts::LN_2);
-        let is_large = self.with_number(&size, GtEq, if x.ty.scalar() == Some(Scalar::F16) { 32. } else { 4096. });
-        let magnitude = self.select(is_large, large, plain);
-        let far = self.with(&magnitude, Mul, &sign);
-        self.near_zero(x, &[1., 0., -1. / 6., 0., 3. / 40., 0., -5. / 112.], far)
-    }
-
-    /// Scaled by the largest argument, so that the squares neither overflow nor vanish.
-    fn hypot(&mut self, values: &[Value<'a>]) -> Value<'a> {
-        let smallest = self.like(if values[0].ty.scalar() == Some(Scalar::F16) { 1e-4 } else { 1e-30 }, &values[0]);
-        let scale = values.iter().fold(smallest, |largest, value| {
-            let size = self.apply(M::Abs, [value]);
-            self.apply(M::Max, [&size, &largest])
-        });
-        let squares: Vec<_> = values
-            .iter()
-            .map(|value| {
-                let scaled = self.with(value, Div, &scale);
-                self.with(&scaled, Mul, &scaled)
-            })
-            .collect();
-        let sum = squares[1..].iter().fold(squares[0].clone(), |sum, square| self.with(&sum, Add, square));
-        let root = self.apply(M::Sqrt, [&sum]);
-        self.with(&root, Mul, &scale)
     }
 
     /// WGSL leaves the origin undefined, where JavaScript gives 0.

@@ -19,6 +19,7 @@ mod construct;
 mod entry;
 mod expand;
 mod expr;
+mod extremes;
 mod function;
 mod globals;
 mod jumps;
