@@ -1,5 +1,6 @@
 //! Turns the author's names into distinct Rust identifiers.
 
+use crate::emit::wgsl::letters::{continues_name, starts_name};
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::Ident;
 use rustc_hash::FxHashSet;
@@ -30,8 +31,9 @@ impl Names {
 
     /// A keyword gets `_` after it, and a name that is taken gets a number.
     fn take(&mut self, mut stem: String, prefix: &str) -> Ident {
-        stem.retain(unicode_ident::is_xid_continue);
-        if !stem.starts_with(unicode_ident::is_xid_start) {
+        // An older `rustc` lacks the newer letters too.
+        stem.retain(continues_name);
+        if !stem.starts_with(starts_name) {
             stem.insert_str(0, prefix);
         }
         if stem == "gen" || syn::parse_str::<Ident>(&stem).is_err() {

@@ -29,7 +29,7 @@ mod native;
 #[cfg(feature = "spv-out")]
 mod spirv;
 #[cfg(feature = "wgsl-out")]
-mod wgsl;
+pub(crate) mod wgsl;
 
 #[cfg(feature = "glsl-out")]
 pub use glsl::Glsl;

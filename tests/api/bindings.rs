@@ -96,3 +96,16 @@ fn a_wrong_hint_is_an_error() {
     );
     assert!(formatted("V.colour", "unorm8x4").unwrap_err().to_string().contains("did you mean `V.color`?"));
 }
+
+#[test]
+fn a_joiner_is_left_out_of_names() {
+    let shader = compile(
+        r"interface P\u200dair { l\u200deft: f32; l\u30fbeft: f32 }
+        declare const p\u200dair: uniform<P\u200dair>;
+        const g\u200cain: override<f32> = 1;
+        export const f\u200ds = fragment(() => p\u200dair.l\u200deft * g\u200cain);",
+    );
+    let text = Hints::default().generate(&shader).unwrap();
+    assert!(text.contains("pub l_eft: f32") && text.contains("pub l_eft2: f32"), "{text}");
+    assert!(text.lines().all(|line| line.is_ascii() || line.contains("///") || line.contains("/**")), "{text}");
+}

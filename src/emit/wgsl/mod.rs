@@ -9,6 +9,7 @@
 //! array<f32, SIZE>   array<f32, 4294967295>  array<f32, SIZE>
 //! ```
 
+pub(crate) mod letters;
 mod names;
 
 use super::Options;

@@ -3,6 +3,7 @@
 //! naga's writer renames `pass2` to `pass2_`, and lets a local take a later entry's name. So it is
 //! given placeholders, which it leaves alone, and the names are put into its text afterwards.
 
+use super::letters::{continues_name, starts_name};
 use crate::Sources;
 use naga::keywords::wgsl::RESERVED_SET;
 use naga::{Module, TypeInner};
@@ -94,8 +95,8 @@ impl Placeholders {
         });
         let mut numbers = FxHashMap::<_, u32>::default();
         let mut fresh = |taken: &mut FxHashSet<_>, name: &str, scope| {
-            let stem = name.replace(|letter| !unicode_ident::is_xid_continue(letter), "_");
-            let stem = if stem.starts_with(unicode_ident::is_xid_start) { stem } else { format!("x{stem}") };
+            let stem = name.replace(|letter| !continues_name(letter), "_");
+            let stem = if stem.starts_with(starts_name) { stem } else { format!("x{stem}") };
             let number = numbers.entry((scope, stem.clone())).or_default();
             loop {
                 *number += 1;
@@ -134,8 +135,8 @@ impl Placeholders {
 }
 
 fn is_identifier(name: &str) -> bool {
-    let is_well_formed = name.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && name.chars().all(unicode_ident::is_xid_continue);
+    let is_well_formed =
+        name.starts_with(|first| first == '_' || starts_name(first)) && name.chars().all(continues_name);
     is_well_formed && name != "_" && !name.starts_with("__") && !RESERVED_SET.contains(name)
 }
 
