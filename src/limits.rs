@@ -8,6 +8,10 @@ pub const TOKENS: usize = 3_000_000;
 pub const NAME_BYTES: usize = 512;
 /// Files in a program.
 pub const FILES: usize = 10_000;
+/// Times that a program is loaded again because copies of a package turn out to differ.
+pub const RELOADS: usize = 8;
+/// Files, imports and KiB read to compare the copies of packages.
+pub const COMPARISONS: usize = 100_000;
 /// Brackets open at once.
 pub const BRACKETS: usize = 128;
 /// Tokens in one chain of operators, members or `else if` arms.

@@ -24,6 +24,10 @@ type override<Value> = Value;
 type workgroup<Value> = Value;
 type builtin<Name extends string, Value = unknown, Options = unknown> = any;
 type location<Index extends number, Value, Options = unknown> = Value;
+type group<Index extends number, Resource> = Resource;
+type binding<Index extends number, Resource> = Resource;
+type inout<Value> = Value;
+type out<Value> = Value;
 interface sampler {}
 interface sampler_comparison {}
 

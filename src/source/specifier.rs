@@ -3,6 +3,7 @@
 use super::Loader;
 use serde_json::Value;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 /// The file that a specifier names.
 pub struct Resolved {
@@ -13,17 +14,10 @@ pub struct Resolved {
 
 #[derive(Clone)]
 pub struct Package {
-    root: PathBuf,
-    /// `name@version`, which two installed copies share.
-    release: PathBuf,
-}
-
-impl Package {
-    /// What identifies the file at `path`, if it lies in this package.
-    pub fn identity(&self, path: &Path) -> Option<PathBuf> {
-        let inside = path.strip_prefix(&self.root).ok()?;
-        Some(Path::new("npm:").join(&self.release).join(inside))
-    }
+    /// Where it really lies.
+    pub root: PathBuf,
+    /// Its name and its `package.json`, which two installed copies share.
+    pub release: Rc<str>,
 }
 
 pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Result<Resolved, String> {
@@ -35,7 +29,7 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
     }
     let (name, subpath) =
         package_name(specifier).ok_or("it is neither a package name nor a path that starts with `./` or `../`")?;
-    let (root, manifest) = find_package(name, importer, loader)?;
+    let (root, mut manifest) = find_package(name, importer, loader)?;
     let path = match manifest.get("exports") {
         Some(exports) => {
             let target = exported(exports, &format!(".{subpath}"))
@@ -50,8 +44,10 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
         }
         None => source_file(&root, &subpath[1..]),
     };
-    let release = manifest["version"].as_str().map(|version| format!("{name}@{version}").into());
-    Ok(Resolved { path, package: release.map(|release| Package { root, release }) })
+    // Installers add fields such as `_where`.
+    manifest.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, _| !key.starts_with('_')));
+    let release = manifest["version"].is_string().then(|| format!("{name} {manifest}").into());
+    Ok(Resolved { path, package: release.map(|release| Package { root: loader.canonical(&root), release }) })
 }
 
 /// As in Node, it starts from where the importer really lies, however links led there.

@@ -8,9 +8,11 @@ mod headless;
 mod layers;
 mod limits;
 mod outputs;
+mod packages;
 mod pipeline;
 mod reflection;
 mod sources;
+mod startup;
 
 use naga_ts::{Frontend, Shader};
 use std::sync::LazyLock;

@@ -4,6 +4,7 @@ use crate::Result;
 use naga_ts::reflect::Scalar;
 use naga_ts::{Diagnostic, Severity, Sources};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 /// The side of the targets that a case draws into.
 pub const SIDE: u32 = 4;
@@ -25,6 +26,7 @@ pub struct Case {
     depths: Vec<(usize, Vec<f64>)>,
 }
 
+#[derive(Clone)]
 pub struct Mark {
     line: usize,
     severity: Severity,
@@ -177,26 +179,36 @@ impl Case {
     }
 
     /// Every mark has its diagnostic, and every error its mark.
+    /// A library's marks count in each case that imports it.
     pub fn check_marks(&self, diagnostics: &[Diagnostic], sources: &Sources) -> Result {
-        let is_at = |diagnostic: &Diagnostic, mark: &Mark| {
+        let mut marks: Vec<_> = self.marks.iter().map(|mark| (sources.files()[0].path(), mark.clone())).collect();
+        for library in &sources.files()[1..] {
+            for (line, text) in (1..).zip(library.text().lines()) {
+                if let Some((_, mark)) = text.split_once("//~") {
+                    marks.push((library.path(), Mark::parse(line, mark)?));
+                }
+            }
+        }
+        let is_at = |diagnostic: &Diagnostic, (path, mark): &(&Path, Mark)| {
             let location = sources.location(diagnostic.span);
-            location.path == sources.files()[0].path()
-                && location.line == mark.line
-                && diagnostic.severity == mark.severity
+            location.path == *path && location.line == mark.line && diagnostic.severity == mark.severity
         };
         let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
-        if let Some(stray) = errors.find(|error| !self.marks.iter().any(|mark| is_at(error, mark))) {
+        if let Some(stray) = errors.find(|error| !marks.iter().any(|mark| is_at(error, mark))) {
             return Err(format!("unexpected {}", stray.emit_to_string(sources)).into());
         }
-        let is_met = |mark: &Mark| {
+        let is_met = |mark: &(&Path, Mark)| {
             diagnostics.iter().any(|diagnostic| {
-                is_at(diagnostic, mark) && mark.code.as_ref().is_none_or(|code| *code == diagnostic.code.to_string())
+                is_at(diagnostic, mark) && mark.1.code.as_ref().is_none_or(|code| *code == diagnostic.code.to_string())
             })
         };
-        match self.marks.iter().find(|mark| !is_met(mark)) {
-            Some(Mark { line, severity, code }) => {
-                Err(format!("no {severity:?} {} at line {line}", code.as_deref().unwrap_or_default()).into())
-            }
+        match marks.iter().find(|mark| !is_met(mark)) {
+            Some((path, Mark { line, severity, code })) => Err(format!(
+                "no {severity:?} {} at line {line} of {}",
+                code.as_deref().unwrap_or_default(),
+                path.display()
+            )
+            .into()),
             None => Ok(()),
         }
     }

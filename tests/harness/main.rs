@@ -80,7 +80,7 @@ fn judge_case(path: &Path) -> Result {
     let compiled = Frontend::new().compile_file(path);
     let (diagnostics, sources) = said(&compiled);
     case.check_marks(diagnostics, sources)?;
-    if !case.marks.is_empty() {
+    if !case.marks.is_empty() || compiled.is_err() {
         let rendered: String = diagnostics.iter().map(|diagnostic| diagnostic.emit_to_string(sources)).collect();
         let name =
             path.strip_prefix("tests/cases")?.to_string_lossy().replace(['/', '\\'], "__").replace(".shade.ts", "");

@@ -191,6 +191,17 @@ fn watch_follows_a_folder_that_is_made_again() {
     assert!(first && second && third);
 }
 
+/// What `tsc` prints, to standard output and to standard error.
+fn tsc(folder: &std::path::Path) -> (String, String) {
+    let oracles = std::env::var_os("NAGA_TS_ORACLES")
+        .map_or_else(|| std::env::home_dir().unwrap().join(".cache/naga-ts-oracles"), Into::into);
+    let (_, output, errors) = run(Command::new("node")
+        .arg(oracles.join("node_modules/typescript/bin/tsc"))
+        .args(["-p", "tsconfig.shaders.json"])
+        .current_dir(folder));
+    (output, errors)
+}
+
 #[test]
 fn after_init_tsc_resolves_every_name_in_the_examples() {
     let folder = folder_with(&[]);
@@ -204,12 +215,7 @@ fn after_init_tsc_resolves_every_name_in_the_examples() {
             .success()
     );
     assert_eq!(run(&mut naga_ts(folder.path(), "init")).0, 0);
-    let oracles = std::env::var_os("NAGA_TS_ORACLES")
-        .map_or_else(|| std::env::home_dir().unwrap().join(".cache/naga-ts-oracles"), Into::into);
-    let (_, output, errors) = run(Command::new("node")
-        .arg(oracles.join("node_modules/typescript/bin/tsc"))
-        .args(["-p", "tsconfig.shaders.json"])
-        .current_dir(&folder));
+    let (output, errors) = tsc(folder.path());
     let documented = std::fs::read_to_string(repository().join("docs/editors.md")).unwrap();
     let undocumented: Vec<_> = output
         .lines()
@@ -227,6 +233,19 @@ fn after_init_tsc_resolves_every_name_in_the_examples() {
         ),
         (0, "mine")
     );
+}
+
+#[test]
+fn tsc_takes_the_standard_spellings() {
+    let cases = ["standard-slots", "standard-qualifiers", "standard-diagnostic"].map(|name| {
+        let name = format!("{name}.shade.ts");
+        (std::fs::read_to_string(repository().join("tests/cases/ordinary").join(&name)).unwrap(), name)
+    });
+    let folder = folder_with(&cases.each_ref().map(|(text, name)| (name.as_str(), text.as_str())));
+    assert_eq!(run(&mut naga_ts(folder.path(), "init")).0, 0);
+    // TypeScript cannot know that a call assigns an `out<T>`.
+    let (output, errors) = tsc(folder.path());
+    assert!(errors.is_empty() && output.lines().all(|line| line.contains("TS2454")), "{output}{errors}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub const COMMON_TYPES: [&str; 26] = [
 /// The types that say where a top-level declaration lives.
 pub const WRAPPERS: [&str; 4] = ["uniform", "storage", "workgroup", "override"];
 
-const OTHER_TYPES: [&str; 3] = ["immediate", "binding_array", "Array"];
+const OTHER_TYPES: [&str; 7] = ["immediate", "binding_array", "Array", "group", "binding", "inout", "out"];
 
 /// A call that no row of the table could describe, since it takes types or is a statement.
 #[derive(Clone, Copy, PartialEq)]

@@ -20,6 +20,7 @@
 //! | `body` | statements and expressions |
 //! | `call` | calls, and the instances that they ask for |
 //! | `interface` | entry points, and their inputs and outputs |
+//! | `startup` | that the code which JavaScript runs as files load can be skipped |
 //!
 //! They are all methods of one [`Checker`], since a body asks for instances and an instance has a body.
 
@@ -31,6 +32,7 @@ mod interface;
 mod items;
 mod query;
 mod scope;
+mod startup;
 mod typed;
 mod types;
 mod unknown;

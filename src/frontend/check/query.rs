@@ -134,7 +134,7 @@ impl<'a> Checker<'a, '_> {
         let item = &self.program.items[item];
         let kind = match item.kind {
             ItemKind::Function(..) => Kind::Function,
-            ItemKind::Variable(..) => Kind::Variable,
+            ItemKind::Variable(..) | ItemKind::Snapshot(_) => Kind::Variable,
             _ => Kind::Type,
         };
         Name::declared(name, kind, item.span)

@@ -186,6 +186,7 @@ impl<'a> Checker<'a, '_> {
             ItemKind::Function(syntax, _) if is_mixin(syntax).is_some() => Symbol::Mixin(item),
             ItemKind::Function(syntax, annotation) => checker.function_item(item, syntax, *annotation),
             ItemKind::Variable(statement, declarator) => checker.variable_item(item, statement, declarator),
+            ItemKind::Snapshot(name) => checker.default_snapshot(name),
             ItemKind::Class(class) => Symbol::Class(checker.declare_class(&item.name, item.span, class, false)),
             ItemKind::Enum(declared) => checker.declare_enum(item, declared),
             ItemKind::Interface(_) | ItemKind::Alias(_) => Symbol::Failed,

@@ -97,7 +97,8 @@ impl<'a> Checker<'a, '_> {
         let (program, root) = (self.program, self.program.root.span);
         let locals = program.locals(root);
         self.lasting.0.extend(locals.mistakes.iter().cloned());
-        let mut items = program.items.iter().map(|(_, item)| item).filter(|item| root.contains(item.span.start));
+        let items = program.items.iter().map(|(_, item)| item).filter(|item| root.contains(item.span.start));
+        let mut items = items.filter(|item| !matches!(item.kind, ItemKind::Snapshot(_)));
         let (mut item, mut next) = (None, items.next());
         for free in &locals.free {
             let Some(unit) = free.unit.filter(|unit| !self.checked_units.contains(unit)) else { continue };

@@ -71,7 +71,7 @@ pub fn late_directive(span: Span) -> Diagnostic {
 
 pub fn string_is_no_directive(span: Span) -> Diagnostic {
     Diagnostic::error(Code::TopLevel, span, "this string is no directive here")
-        .with_help("`\"use typeshade\"` and `\"enable NAME\"` stand at the top of the file")
+        .with_help("`\"use typeshade\"`, `\"enable NAME\"` and `\"diagnostic(...)\"` stand at the top of the file")
 }
 
 pub fn statement_at_top_level(span: Span) -> Diagnostic {

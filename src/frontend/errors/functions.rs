@@ -86,6 +86,21 @@ pub fn parameter_has_two_qualifiers(span: Span) -> Diagnostic {
         .with_help("keep `@inout` if the function reads it")
 }
 
+pub fn misplaced_qualifier_type(span: Span, name: &str) -> Diagnostic {
+    let message = format!("`{name}<T>` is only the whole type of a parameter, where its function is declared");
+    Diagnostic::error(Code::BadReference, span, message).with_help("write `T` itself")
+}
+
+pub fn exported_function_writes_texture_parameter(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadFunction, span, "this writes to a texture that is a parameter of an exported function")
+        .with_help("naga must know which texture is written; remove `export`, or name the texture itself")
+}
+
+pub fn exported_function_takes_binding_array(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadFunction, span, "an exported function cannot take a `binding_array`")
+        .with_help("naga must know which array it is; remove `export`, or take one element")
+}
+
 pub fn optional_reference_parameter(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadReference, span, "a parameter that is the caller's variable must be given")
         .with_help("remove the default or the `?`")

@@ -18,6 +18,21 @@ pub fn bad_default_export(span: Span) -> Diagnostic {
         .with_help("declare it with `const`, and export that name")
 }
 
+pub fn default_export_of_object_variable(span: Span, name: &str) -> Diagnostic {
+    let message = format!("this exports the object that `{name}` starts with, which `{name}` may stop naming");
+    Diagnostic::error(Code::TopLevel, span, message)
+        .with_help(format!("to export the variable, write `export {{ {name} as default }}`"))
+}
+
+/// `starter` is the initializer or static block, and `declared` is where `name` is declared.
+pub fn write_while_loading(span: Span, name: &str, starter: Span, declared: Span) -> Diagnostic {
+    let message = format!("this may write `{name}` as its file loads, but nothing runs when a shader loads");
+    let error = Diagnostic::error(Code::TopLevel, span, message)
+        .with_label(declared, "the shader uses this")
+        .with_help("give it its final value where it is declared, or let this code work on a copy");
+    if starter.contains(span.start) { error } else { error.with_label(starter, "JavaScript runs it from here") }
+}
+
 pub fn unsupported_import_or_export(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadImport, span, "this form of import or export is not accepted")
         .with_help("write `import { name } from \"./file\"`, or `export` before a declaration")

@@ -41,6 +41,18 @@ pub fn bad_workgroup_size(span: Span) -> Diagnostic {
         .with_help("write `[8, 8]`; each is a whole number, a constant, or an `override<u32>`")
 }
 
+pub fn workgroup_size_overflows(span: Span, invocations: f64) -> Diagnostic {
+    let message = format!("a workgroup of {invocations} invocations is more than a `u32` can count");
+    Diagnostic::error(Code::BadWorkgroupSize, span, message).with_help("dispatch many small workgroups instead")
+}
+
+pub fn subgroup_input_needs_a_row(span: Span, entry: Span) -> Diagnostic {
+    let message = "wgpu gives this built-in value only to a workgroup with one extent";
+    Diagnostic::error(Code::MisplacedBuiltinValue, span, message)
+        .with_label(entry, "this one has more")
+        .with_help("write `[64]` for `[8, 8]`, and take x and y from `local_invocation_index`")
+}
+
 pub fn large_workgroup(span: Span, x: u64, y: u64, z: u64) -> Diagnostic {
     let message = format!("a workgroup of {x} by {y} by {z} is above WebGPU's default limits");
     Diagnostic::error(Code::LargeWorkgroup, span, message)

@@ -25,6 +25,11 @@ pub fn super_member_misused(span: Span, name: &str, kind: MemberNoun) -> Diagnos
         .with_help("call a method; assign a static on the class that declares it")
 }
 
+pub fn written_static_read_through_super(span: Span, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is a static of a mixin and is written, so `super` cannot read it");
+    Diagnostic::error(Code::BadMember, span, message).with_help(format!("write `this.{name}`"))
+}
+
 pub fn write_to_inherited_static(span: Span, name: &str, owner: &str) -> Diagnostic {
     Diagnostic::error(Code::ReadOnly, span, format!("`{name}` is inherited, so it cannot be assigned on this class"))
         .with_help(format!("in JavaScript that makes a new static; assign `{owner}.{name}`"))

@@ -154,3 +154,19 @@ pub fn write_to_read_only_global(span: Span, name: &str, kind: ReadOnlyGlobal, d
         .with_label(declared, "declared here")
         .with_help(help)
 }
+
+pub fn misplaced_slot_type(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, format!("`{name}` is malformed, or is not the type of a resource"))
+        .with_help("write `declare const x: binding<0, T>` or `declare const x: group<1, binding<0, T>>`")
+}
+
+pub fn resource_takes_no_slot(span: Span, wrapper: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadResource, span, format!("an `{wrapper}` has no group or binding"))
+        .with_help(format!("write only `{wrapper}<T>`"))
+}
+
+pub fn slot_named_twice(span: Span, decorator: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadResource, span, "this resource names its slot twice")
+        .with_label(decorator, "first here")
+        .with_help("keep the decorators or the type")
+}

@@ -50,6 +50,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if fun == MathFunction::Abs && ty.scalar() == Some(Scalar::U32) {
             return values.swap_remove(0);
         }
+        if fun == MathFunction::Frexp && values[0].ty.scalar() == Some(Scalar::F16) {
+            return self.half_frexp(values.swap_remove(0), ty);
+        }
         // WGSL refuses constants here that it would clamp at run time.
         let last = values.len() - 1;
         let total: f64 = values[1..]
@@ -72,6 +75,21 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let [arg1, arg2, arg3] = [1, 2, 3].map(|index| exprs.get(index).copied());
         let result = self.code.emit(Expression::Math { fun, arg: exprs[0], arg1, arg2, arg3 }, &exprs);
         self.result(result, ty)
+    }
+
+    /// naga gives the exponent of an `f16` 16 bits. In `f32` both parts are exact.
+    fn half_frexp(&mut self, half: Value<'a>, ty: Ty<'a>) -> Value<'a> {
+        let mut single = [self.cast(half, Scalar::F32)];
+        self.leave_to_run_time(&mut single);
+        let [Value { expr: arg, ty: single, .. }] = single;
+        let size = if let Ty::Vector(lanes, _) = single { Some(super::types::vector_size(lanes)) } else { None };
+        let result = naga::PredeclaredType::FrexpResult { size, scalar: naga::Scalar::F32 };
+        self.module.module.generate_predeclared_type(result);
+        let split = Expression::Math { fun: MathFunction::Frexp, arg, arg1: None, arg2: None, arg3: None };
+        let split = self.code.emit(split, &[arg]);
+        let mut fields = self.members(split, 2);
+        fields[0] = self.cast(Value::new(fields[0], single), Scalar::F16).expr;
+        self.compose(ty, fields)
     }
 
     /// A builtin's result, in a struct of ours if naga gives it in one of its own.

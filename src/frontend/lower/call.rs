@@ -6,6 +6,7 @@
 use super::FunctionLowerer;
 use super::builder::Expr;
 use super::place::{Access, Passing, Place, Root, Value, Via};
+use super::texture::is_writable_texture;
 use crate::frontend::ids::{InstanceId, NodeId};
 use crate::frontend::types::{Scalar, Ty};
 use naga::{Expression, Statement};
@@ -37,7 +38,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             let must_be_in_place = plan.in_place[index]
                 || var.kind.is_reference() && place.is_in_memory()
                 || measure.holds.pins_to_memory()
-                || matches!(place.root_ty, Ty::BindingArray(..));
+                || matches!(place.root_ty, Ty::BindingArray(..))
+                || is_writable_texture(place.ty) && place.is_in_memory();
             if !(must_be_in_place || is_better_in_place) || plan.is_snapshot(id) {
                 passing.push(Passing::Value);
                 exprs.push(self.load(place).expr);

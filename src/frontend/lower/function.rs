@@ -15,6 +15,10 @@ impl<'l, 'a> Lowerer<'l, 'a> {
     /// A function as other code will call it: with a pointer for each parameter that it writes.
     pub fn export(&mut self, instance: InstanceId) -> Handle<naga::Function> {
         let plan = self.plans.base(instance);
+        let parameters = self.checked.instances[instance].parameters.iter().map(|id| &self.checked.vars[*id]);
+        for var in parameters.filter(|var| matches!(var.ty, Ty::BindingArray(..))) {
+            self.report.push(errors::exported_function_takes_binding_array(var.span));
+        }
         let mut pointers = 0..;
         let passing =
             self.checked.instances[instance].inputs().zip(&self.plans.table[plan].in_place).map(|(id, in_place)| {

@@ -3,8 +3,15 @@
 use super::FunctionLowerer;
 use super::place::{Place, Value};
 use crate::frontend::builtins::{Role, TextureOp};
-use crate::frontend::types::Ty;
-use naga::{Expression, ImageQuery, SampleLevel, Statement, SwizzleComponent};
+use crate::frontend::errors;
+use crate::frontend::types::{Texture, Ty};
+use naga::{Expression, ImageClass, ImageQuery, SampleLevel, Statement, StorageAccess, SwizzleComponent};
+
+/// naga writes only to a texture that is named, so a callee is copied for each one that it is given.
+pub fn is_writable_texture(ty: Ty) -> bool {
+    let Ty::Texture(Texture { class: ImageClass::Storage { access, .. }, .. }) = ty else { return false };
+    access.contains(StorageAccess::STORE)
+}
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn texture(&mut self, op: TextureOp, values: Vec<Value<'a>>, ty: Ty<'a>) -> Place<'a> {
@@ -23,6 +30,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let query = |query| Expression::ImageQuery { image, query };
         let expression = match (find(Role::Coordinate), find(Role::Sampler), find(Role::Texel)) {
             (Some(coordinate), _, Some(value)) => {
+                if matches!(self.code.function.expressions[image], Expression::FunctionArgument(_)) {
+                    self.module.report.push(errors::exported_function_writes_texture_parameter(self.code.span.into()));
+                }
                 self.code.push(Statement::ImageStore { image, coordinate, array_index, value });
                 return Place::nothing(ty);
             }

@@ -3,6 +3,7 @@
 use super::FunctionLowerer;
 use super::builder::Expr;
 use super::place::{Place, Root, Value};
+use super::texture::is_writable_texture;
 use crate::frontend::ids::{GlobalId, NodeId, VarId};
 use crate::frontend::tree::{GlobalKind, VarKind};
 use naga::Expression;
@@ -25,6 +26,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         // A constant is written out where it is used.
         if var.constant.is_none() {
             let place = value.map(|value| self.place(value));
+            // A callee can be given it only as a place.
+            if let Some(place) = place.as_ref().filter(|place| is_writable_texture(place.ty)) {
+                return self.bind(id, place.clone(), false);
+            }
             self.code.span = var.span.into();
             let value = match place {
                 Some(place) => self.read(&place),

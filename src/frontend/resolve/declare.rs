@@ -1,7 +1,7 @@
 //! Enters each top-level declaration, import and export into its scope.
 
 use super::files::{Files, Imported, PRELUDE, RANDOM};
-use super::{Binding, Failure, File, Item, ItemKind, Program, Scope, Space};
+use super::{Binding, Declared, Failure, File, Item, ItemKind, Program, Scope, Space};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Report, suggest};
 use crate::frontend::errors;
@@ -23,6 +23,8 @@ struct Declarer<'a, 'r> {
     files: &'a Files,
     /// The scopes of `files`, then of the prelude and of `typeshade/random`.
     scopes: Vec<File>,
+    /// Each `export default name`.
+    default_names: Vec<(Site, &'a ast::Ident)>,
     report: &'r mut Report,
 }
 
@@ -61,14 +63,16 @@ impl<'a> Program<'a> {
             root: scopes[forwarded(files)],
             prelude: scopes[files.parsed.len()].scope,
             extensions: Vec::new(),
+            diagnostics: Vec::new(),
             parsed: parsed.iter().filter_map(|&(span, file)| Some((span, file?))).collect(),
         };
-        let mut declarer = Declarer { program, files, scopes, report };
+        let mut declarer = Declarer { program, files, scopes, default_names: Vec::new(), report };
         for (index, (_, file)) in parsed.into_iter().enumerate() {
             if let Some(file) = file {
                 declarer.file(declarer.scopes[index], &file.syntax);
             }
         }
+        declarer.snapshot_default_variables();
         Some(declarer.program)
     }
 }
@@ -115,6 +119,11 @@ impl<'a> Declarer<'a, '_> {
             Some(name) if index < prologue => self.program.extensions.push(name.into()),
             None if text == "use typeshade" && index > 0 => {
                 self.report.push(errors::late_directive(span));
+            }
+            None if index < prologue
+                && let Some(arguments) = text.strip_prefix("diagnostic(").and_then(|rest| rest.strip_suffix(')')) =>
+            {
+                self.program.diagnostics.push((arguments.into(), span));
             }
             None if index < prologue && matches!(text, "use typeshade" | "use strict") => {}
             _ => {
@@ -299,9 +308,13 @@ impl<'a> Declarer<'a, '_> {
             (Err(failure), _) => Binding::Failed(failure.clone()),
         };
         match statement {
-            ModuleDecl::Import(import) if !import.specifiers.is_empty() => {
+            ModuleDecl::Import(import) => {
                 let file =
                     self.imported(&import.src, import.with.is_some() || import.phase != ast::ImportPhase::Evaluation);
+                // No name will lead to this failure, and what the file does as it loads is unknown.
+                if let (Err(Some(error)), []) = (&file, &import.specifiers[..]) {
+                    self.report.push(Diagnostic::clone(error));
+                }
                 for specifier in &import.specifiers {
                     let local = specifier.local();
                     let binding = match specifier {
@@ -342,7 +355,10 @@ impl<'a> Declarer<'a, '_> {
             ModuleDecl::ExportDefaultDecl(export) => self.default_export(export, site),
             ModuleDecl::ExportDefaultExpr(export) => {
                 let binding = match (&*export.expr, FunctionSyntax::expression(&export.expr)) {
-                    (ast::Expr::Ident(name), _) => Binding::Local(site.scope, name.sym.clone(), name.at()),
+                    (ast::Expr::Ident(name), _) => {
+                        self.default_names.push((site, name));
+                        Binding::Local(site.scope, name.sym.clone(), name.at())
+                    }
                     (_, Some(function)) => {
                         self.item(site, VALUE, "default".into(), export.at(), ItemKind::Function(function.into(), None))
                     }
@@ -358,6 +374,22 @@ impl<'a> Declarer<'a, '_> {
                 if let ModuleDecl::TsImportEquals(import) = other {
                     self.bind(site.scope, BOTH, &import.id.sym, import.id.at(), Binding::Failed(None));
                 }
+            }
+        }
+    }
+
+    /// `export default n` gives a value, where `export { n as default }` gives the variable.
+    fn snapshot_default_variables(&mut self) {
+        for (Site { scope, exports, extent, .. }, name) in std::mem::take(&mut self.default_names) {
+            let program = &mut self.program;
+            if let Some(Declared::Item(item)) = program.follow(scope, &name.sym, Space::Value, &mut Default::default())
+                && let ItemKind::Variable(statement, _) = program.items[item].kind
+                && statement.kind != ast::VarDeclKind::Const
+            {
+                let (span, kind) = (name.at(), ItemKind::Snapshot(name));
+                let item = Item { name: name.sym.clone(), span, extent, scope, exported: false, kind };
+                let binding = Binding::Item(program.items.push(item));
+                program.scopes[exports].names.insert((Space::Value, "default".into()), (binding, span));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Reads and parses the compiled file and everything it imports.
 
 use super::binder;
+use super::copies::{Copies, Identity, Taken};
 use super::locals::Locals;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::errors;
@@ -64,36 +65,65 @@ impl Files {
 struct Loading<'l> {
     files: Files,
     loader: Option<&'l mut dyn Loader>,
-    known: FxHashMap<PathBuf, usize>,
-    packages: Vec<Option<Package>>,
+    known: FxHashMap<Identity, usize>,
+    copies: &'l mut Copies,
+    /// For each file, its package and what identifies it.
+    packages: Vec<Option<(Package, Identity)>>,
     bytes: usize,
     tokens_left: usize,
     report: &'l mut Report,
 }
 
-pub fn load<'l>(path: &Path, text: &str, loader: Option<&'l mut dyn Loader>, report: &'l mut Report) -> Files {
+pub fn load(path: &Path, text: &str, mut loader: Option<&mut dyn Loader>, report: &mut Report) -> Files {
+    let mut copies = Copies::default();
+    loop {
+        let mut found = Report::default();
+        let (files, taken) =
+            attempt(path, text, loader.as_deref_mut().map(|loader| loader as _), &mut copies, &mut found);
+        if loader.as_deref_mut().is_none_or(|loader| !copies.split(&taken, loader)) {
+            report.0.append(&mut found.0);
+            return files;
+        }
+    }
+}
+
+/// Loads the program, taking for one the copies of a package that are not yet known to differ.
+fn attempt<'l>(
+    path: &Path,
+    text: &str,
+    loader: Option<&'l mut dyn Loader>,
+    copies: &'l mut Copies,
+    report: &'l mut Report,
+) -> (Files, Vec<Taken>) {
     let (files, known, packages) = Default::default();
-    let mut loading = Loading { files, loader, known, packages, bytes: 0, tokens_left: limits::TOKENS, report };
+    let mut loading = Loading { files, loader, known, copies, packages, bytes: 0, tokens_left: limits::TOKENS, report };
     if let Some(loader) = &mut loading.loader {
-        loading.known.insert(loader.canonical(path), 0);
+        loading.known.insert(Identity::Path(loader.canonical(path)), 0);
     }
     loading.add(path.to_owned(), text, None);
-    let mut next = 0;
+    let (mut next, mut taken) = (0, Vec::new());
     while let Some(file) = loading.files.parsed.get(next) {
         let items = file.iter().flat_map(|file| &file.syntax.items);
         let wanted: Vec<_> = items.filter_map(specifier_of).map(|from| (syntax::text(from), from.at())).collect();
-        for (specifier, span) in wanted {
-            let imported = loading.import(&specifier, span, next);
+        for (specifier, span) in &wanted {
+            let imported = loading.import(specifier, *span, next);
             loading.files.imports.insert(span.start, imported);
+        }
+        if let Some((_, Identity::InPackage(kind, inside))) = loading.packages[next].take() {
+            taken.push(Taken {
+                kind,
+                inside,
+                specifiers: wanted.into_iter().map(|(specifier, _)| specifier).collect(),
+            });
         }
         next += 1;
     }
-    loading.files
+    (loading.files, taken)
 }
 
 fn specifier_of(item: &ast::ModuleItem) -> Option<&ast::Str> {
     match item.as_module_decl()? {
-        ast::ModuleDecl::Import(import) if !import.specifiers.is_empty() => Some(&import.src),
+        ast::ModuleDecl::Import(import) => Some(&import.src),
         ast::ModuleDecl::ExportAll(export) => Some(&export.src),
         ast::ModuleDecl::ExportNamed(export) => export.src.as_deref(),
         _ => None,
@@ -108,7 +138,7 @@ fn with_newlines(text: &str) -> String {
 }
 
 impl Loading<'_> {
-    fn add(&mut self, path: PathBuf, text: &str, package: Option<Package>) {
+    fn add(&mut self, path: PathBuf, text: &str, package: Option<(Package, Identity)>) {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         self.bytes += text.len();
         let fits = self.bytes <= limits::SOURCE_BYTES;
@@ -139,9 +169,9 @@ impl Loading<'_> {
             Ok(found) => found,
             Err(reason) => return Imported::Failed(errors::unresolved_import(span, specifier, &reason)),
         };
-        let package = found.package.or_else(|| self.packages[importer].clone());
-        let in_package = package.as_ref().and_then(|package| package.identity(&found.path));
-        let identities: Vec<_> = in_package.into_iter().chain([loader.canonical(&found.path)]).collect();
+        let package = found.package.or_else(|| Some(self.packages[importer].as_ref()?.0.clone()));
+        let real = loader.canonical(&found.path);
+        let identities = [self.copies.identity(&real, package.as_ref()), Identity::Path(real)];
         if let Some(&known) = identities.iter().find_map(|identity| self.known.get(identity)) {
             return Imported::File(known);
         }
@@ -157,8 +187,8 @@ impl Loading<'_> {
                 return Imported::Failed(error);
             }
         };
+        self.add(found.path, &text, package.map(|package| (package, identities[0].clone())));
         self.known.extend(identities.into_iter().map(|identity| (identity, index)));
-        self.add(found.path, &text, package);
         Imported::File(index)
     }
 }

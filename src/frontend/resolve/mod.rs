@@ -10,6 +10,7 @@
 //! ```
 
 mod binder;
+mod copies;
 mod declare;
 mod files;
 mod locals;
@@ -58,6 +59,8 @@ pub enum ItemKind<'a> {
     /// A function, with the annotation of the `const` that holds it.
     Function(Rc<FunctionSyntax<'a>>, Option<&'a ast::TsType>),
     Variable(&'a ast::VarDecl, &'a ast::VarDeclarator),
+    /// `export default name`, where that is a `let`: the value that it starts with.
+    Snapshot(&'a ast::Ident),
     Class(&'a ast::Class),
     Enum(&'a ast::TsEnumDecl),
     Interface(&'a ast::TsInterfaceDecl),
@@ -111,6 +114,8 @@ pub struct Program<'a> {
     pub prelude: ScopeId,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<Atom>,
+    /// What stands in the parentheses of each `"diagnostic(...)"` directive.
+    pub diagnostics: Vec<(Atom, Span)>,
     parsed: Vec<(Span, &'a BoundFile)>,
     /// What each import has been found to mean, once everything is declared.
     followed: RefCell<Visited>,

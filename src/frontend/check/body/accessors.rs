@@ -127,6 +127,12 @@ impl<'a> Checker<'a, '_> {
         let Some((bound, owner, found, name)) = self.through_super(member) else { return Typed::error(span).into() };
         match (found.kind, bound.this) {
             (MemberKind::Accessor(_), _) => self.accessor(bound, owner, &name, span, usage),
+            // Its heir's writes land on it, where JavaScript would leave it as it was.
+            (MemberKind::Field(_), _)
+                if self.classes[owner].is_nameless && self.decisions.written_statics.contains(&found.span) =>
+            {
+                self.refuse(errors::written_static_read_through_super(span, &name)).into()
+            }
             (MemberKind::Field(_), This::Class(class)) if usage == Usage::Read => {
                 self.static_member(owner, class, &name, span, span, usage)
             }
@@ -148,7 +154,7 @@ impl<'a> Checker<'a, '_> {
         match member.kind {
             MemberKind::Accessor(_) => self.accessor(Bound::class(class), owner, name, span, usage),
             MemberKind::Field(field) => {
-                let mut mixins = self.ancestry(class).skip(1).take_while(|above| self.classes[*above].is_mixin);
+                let mut mixins = self.ancestry(class).skip(1).take_while(|above| self.classes[*above].is_nameless);
                 let is_inherited = owner != class && mixins.all(|above| above != owner);
                 drop(mixins);
                 if usage != Usage::Read && is_inherited {

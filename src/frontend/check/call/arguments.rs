@@ -169,7 +169,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             Some(function) if function.type_parameters.is_empty() => function
                 .parameters
                 .iter()
-                .map(|parameter| parameter.ty.map(|written| self.annotation(thawed(written).0)))
+                .map(|parameter| {
+                    parameter.ty.map(|written| self.unqualified(written)).map(|ty| self.annotation(thawed(ty).0))
+                })
                 .collect(),
             _ => match self.path(expr) {
                 Some(Symbol::Function(Callable::Declared(function), _))

@@ -87,7 +87,11 @@ impl<'a> Checker<'a, '_> {
     fn set_diagnostic(&mut self, arguments: impl Iterator<Item = &'a ast::ExprOrSpread>, span: Span) {
         let words: Vec<_> =
             arguments.map(|argument| syntax::string_literal(&argument.expr).unwrap_or_default()).collect();
-        let severity = match words.iter().map(|word| word.as_str()).collect::<Vec<_>>()[..] {
+        self.set_severity(&words.iter().map(|word| word.as_str()).collect::<Vec<_>>(), span);
+    }
+
+    pub fn set_severity(&mut self, words: &[&str], span: Span) {
+        let severity = match words {
             ["off", "derivative_uniformity"] => Severity::Off,
             ["info", "derivative_uniformity"] => Severity::Info,
             ["warning", "derivative_uniformity"] => Severity::Warning,
@@ -130,6 +134,13 @@ impl<'a> Checker<'a, '_> {
             inputs.push(self.ports(Port { name, span: parameter.span, ty, io, within: None }));
             if matches!(ty, Ty::Signature(_) | Ty::Array(_, Length::Runtime)) {
                 self.report_lasting(errors::entry_takes_function_or_unsized_array(parameter.span));
+            }
+        }
+        if stage == ShaderStage::Compute && !matches!(workgroup, [_, Extent::Fixed(1), Extent::Fixed(1)]) {
+            let is_linear =
+                |port: &&Port| matches!(port.io.builtin, Some(BuiltIn::SubgroupId | BuiltIn::SubgroupInvocationId));
+            for port in inputs.iter().flatten().filter(is_linear) {
+                self.report_lasting(errors::subgroup_input_needs_a_row(port.span, written.span));
             }
         }
         let instance = self.check_alone(function, This::None, None)?;
@@ -186,7 +197,17 @@ impl<'a> Checker<'a, '_> {
         };
         size[..extents.len()].copy_from_slice(&extents);
         let [x, y, z] = size.map(|extent| if let Extent::Fixed(count) = extent { u64::from(count) } else { 1 });
-        if z > 64 || x * y * z > 256 {
+        let by_default = size.map(|extent| match extent {
+            Extent::Override(id) if let GlobalKind::Override(default) = &self.out.globals[id].kind => {
+                default.number().unwrap_or(1.)
+            }
+            Extent::Override(_) => 1.,
+            Extent::Fixed(count) => count.into(),
+        });
+        let invocations: f64 = by_default.iter().product();
+        if invocations > f64::from(u32::MAX) {
+            self.report_lasting(errors::workgroup_size_overflows(written.span, invocations));
+        } else if z > 64 || x * y * z > 256 {
             self.report_lasting(errors::large_workgroup(written.span, x, y, z));
         }
         size

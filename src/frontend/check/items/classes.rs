@@ -28,6 +28,8 @@ pub struct Class<'a> {
     /// What follows `extends`: a class, an interface, or a mistake.
     pub base: Option<Symbol<'a>>,
     pub is_mixin: bool,
+    /// Whether it is a mixin applied right where it is extended, so that only its one heir sees it.
+    pub is_nameless: bool,
     /// By name, and whether static.
     pub members: IndexMap<(Atom, bool), Member<'a>>,
     pub constructor: Option<(Rc<FunctionSyntax<'a>>, Accessibility)>,
@@ -130,6 +132,7 @@ impl<'a> Checker<'a, '_> {
             scope,
             base,
             is_mixin,
+            is_nameless: false,
             members,
             constructor: None,
         });
@@ -214,7 +217,8 @@ impl<'a> Checker<'a, '_> {
         }
         for parameter in &syntax.parameters {
             if let (Some(property), Some(name)) = (parameter.property, parameter.name()) {
-                let (ty, value, optional) = (parameter.ty, parameter.default, parameter.optional);
+                let ty = parameter.ty.map(|written| self.unqualified(written));
+                let (value, optional) = (parameter.default, parameter.optional);
                 let field = FieldSyntax {
                     ty,
                     value,

@@ -233,7 +233,7 @@ impl<'a> Checker<'a, '_> {
     fn parameter_types(&mut self, syntax: &FunctionSyntax<'a>, role: Role, this: This) -> Vec<ParameterType<'a>> {
         let mut types: Vec<ParameterType> = Vec::new();
         for (index, parameter) in syntax.parameters.iter().enumerate() {
-            let (written, frozen) = parameter.ty.map(thawed).unzip();
+            let (written, frozen) = parameter.ty.map(|written| thawed(self.unqualified(written))).unzip();
             let mut ty = match (written, parameter.default) {
                 (Some(written), _) => Some(self.parameter_annotation(written)),
                 (None, Some(default)) => Some(self.type_of_default(default, this, &syntax.parameters[..index], &types)),
@@ -321,7 +321,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn qualifier(&mut self, parameter: &Parameter<'a>, role: Role, ty: Option<Ty<'a>>) -> VarKind {
-        let written = self.claim(self.program.decorators_in(parameter.lead), QUALIFIERS);
+        let written = self.qualifiers(parameter);
         let Some(&applied) = written.first() else { return VarKind::Parameter };
         let error = match role {
             _ if written.len() > 1 => errors::parameter_has_two_qualifiers(applied.span),

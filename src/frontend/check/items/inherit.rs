@@ -66,6 +66,9 @@ impl<'a> Checker<'a, '_> {
 
     pub fn base_class(&mut self, base: &'a Expr) -> Symbol<'a> {
         if let Some(applied) = self.mixin_application(base) {
+            if let Symbol::Class(class) = applied {
+                self.classes[class].is_nameless = true;
+            }
             return applied;
         }
         match self.path(base) {

@@ -10,8 +10,10 @@
 
 pub mod classes;
 pub mod decorators;
+pub mod default_export;
 pub mod function;
 pub mod globals;
 pub mod inherit;
 pub mod resources;
 pub mod roots;
+pub mod spellings;

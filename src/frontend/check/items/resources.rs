@@ -31,6 +31,8 @@ impl<'a> Checker<'a, '_> {
         value: Option<&'a Expr>,
     ) -> Option<Symbol<'a>> {
         let span = item.span;
+        let (typed_slot, written) = written.map(|written| self.typed_slot(written)).unzip();
+        let typed_slot = typed_slot.flatten();
         let call = value
             .filter(|value| value.is_call())
             .and_then(CallSyntax::of)
@@ -46,6 +48,9 @@ impl<'a> Checker<'a, '_> {
         };
         let is_let = statement.kind != ast::VarDeclKind::Const;
         let (ty, space) = match wrapper {
+            Some((kind @ ("override" | "immediate"), _)) if let Some((_, at)) = typed_slot => {
+                return Some(self.refuse_variable(errors::resource_takes_no_slot(at, kind)));
+            }
             Some(("override", [ty])) if !is_let => return Some(self.override_constant(name, span, ty, value)),
             Some((space, _)) if !statement.declare && (call.is_none() || is_let) => {
                 return Some(self.refuse_variable(errors::resource_without_declare(span, space)));
@@ -66,10 +71,17 @@ impl<'a> Checker<'a, '_> {
         if is_let && !ty.is_error() {
             self.report(errors::resource_is_not_const(span));
         }
+        let before = Span::new(item.extent.start, span.start);
         let slot = match call {
             Some((call, _)) if !call.arguments.is_empty() => self.slot_arguments(call),
             _ if space == AddressSpace::Immediate => None,
-            _ => self.slot_decorators(Span::new(item.extent.start, span.start)),
+            _ if let Some((slot, at)) = typed_slot => {
+                if let Some(first) = self.claim(self.program.decorators_in(before), SLOT).first() {
+                    self.report(errors::slot_named_twice(at, first.span));
+                }
+                slot
+            }
+            _ => self.slot_decorators(before),
         };
         Some(if ty.is_error() {
             Symbol::Failed

@@ -46,12 +46,14 @@ impl<'a> Checker<'a, '_> {
         self.bind_interfaces(ports);
         self.assign_slots();
         self.check_defines();
+        self.apply_diagnostic_directives();
         if !self.exhausted {
             self.refuse_unclaimed_decorators();
             self.refuse_hidden_spreads();
             self.check_unchecked_names();
         }
         self.gather_reports();
+        self.refuse_startup_writes();
     }
 
     /// Refuses more entries or globals than the later stages can take.
@@ -81,7 +83,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check_item(&mut self, item: &'a Item<'a>, export: Option<Atom>) -> Option<Ports<'a>> {
-        if matches!(item.kind, ItemKind::Interface(_) | ItemKind::Alias(_)) {
+        if matches!(item.kind, ItemKind::Interface(_) | ItemKind::Alias(_) | ItemKind::Snapshot(_)) {
             return None;
         }
         self.frame.scope = item.scope;

@@ -53,6 +53,8 @@ impl<'a> Checker<'a, '_> {
         let (arguments, span) = (arguments_of(&reference.type_params), reference.at());
         match (&*name.sym, arguments) {
             ("builtin" | "location", _) => self.attribute_type(&name.sym, arguments, span).0,
+            ("inout" | "out", _) => self.refuse_type(errors::misplaced_qualifier_type(span, &name.sym)),
+            ("group" | "binding", _) => self.refuse_type(errors::misplaced_slot_type(span, &name.sym)),
             ("Record", [keys, value]) => self.record_type(keys, value),
             ("Array", [element]) => self.array_type(element, Length::Runtime, span),
             ("uniform" | "storage" | "immediate" | "override" | "workgroup", _) => {

@@ -198,7 +198,8 @@ impl Binder {
                             binder.optional(value);
                         }
                         Member::StaticBlock(block) => binder.block(&mut block.body),
-                        Member::TsIndexSignature(_) | Member::Empty(_) | Member::AutoAccessor(_) => {}
+                        Member::AutoAccessor(accessor) => binder.optional(&mut accessor.value),
+                        Member::TsIndexSignature(_) | Member::Empty(_) => {}
                     }
                 }
             });

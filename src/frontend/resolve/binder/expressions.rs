@@ -63,7 +63,15 @@ impl Binder {
                 ast::OptChainBase::Member(member) => self.member(member),
                 ast::OptChainBase::Call(call) => self.call(Some(&mut call.callee), &mut call.type_args, &mut call.args),
             },
-            // The rest hold no name, or are refused whole.
+            Expr::Yield(yielded) => self.optional(&mut yielded.arg),
+            Expr::TaggedTpl(tagged) => {
+                self.expr(&mut tagged.tag);
+                tagged.tpl.exprs.iter_mut().for_each(|part| self.expr(part));
+            }
+            Expr::SuperProp(member) => {
+                member.prop.as_mut_computed().into_iter().for_each(|index| self.expr(&mut index.expr));
+            }
+            // The rest hold no name.
             _ => {}
         }
     }
@@ -106,7 +114,13 @@ impl Binder {
                     self.key(&mut entry.key);
                     self.expr(&mut entry.value);
                 }
-                ast::Prop::Assign(_) | ast::Prop::Getter(_) | ast::Prop::Setter(_) | ast::Prop::Method(_) => {}
+                ast::Prop::Getter(ast::GetterProp { key, function, .. })
+                | ast::Prop::Setter(ast::SetterProp { key, function, .. })
+                | ast::Prop::Method(ast::MethodProp { key, function }) => {
+                    self.key(key);
+                    self.function(function);
+                }
+                ast::Prop::Assign(_) => {}
             },
         }
     }

@@ -1,0 +1,3 @@
+import { TABLE } from "./_host.shade";
+
+const shown = console.log(TABLE.join(" "));

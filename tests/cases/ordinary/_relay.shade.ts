@@ -1,0 +1,3 @@
+import n from "./_live.shade";
+
+export default n;

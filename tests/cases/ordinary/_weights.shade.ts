@@ -1,0 +1,1 @@
+export const WEIGHTS = [1.5, 2.5];
