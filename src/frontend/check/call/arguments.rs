@@ -182,6 +182,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                 .iter()
                 .map(|parameter| {
                     parameter.ty.map(|written| {
+                        let written = self.unqualified(written);
                         let (written, _) = self.thawed(written);
                         self.annotation(written)
                     })
