@@ -53,10 +53,10 @@ fn the_histogram_counts_every_sample() -> Result<(), Error> {
 
 fn a_discarded_pixel_keeps_the_clear_colour() -> Result<(), Error> {
     let shader = Frontend::new().compile(
-        "@fragment export function half(@location(0) uv: vec2): vec4 {
+        "export const half = fragment((uv: location<0, vec2>) => {
            if (uv.x < 0.5) discard;
            return vec4(dpdx(uv.x));
-         }",
+         });",
     )?;
     let mut frame = Frame::new([2, 1], 1, [9.; 4]);
     Cpu::new(&shader).draw(&Draw::new("half"), &mut frame)?;

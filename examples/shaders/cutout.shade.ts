@@ -4,17 +4,13 @@ declare const smooth: sampler;
 
 const LEAVES = 40;
 
-class Varyings {
-  @builtin("position") position: vec4;
-  @location(0) uv: vec2;
-  @location(1) tint: vec3;
+interface Varyings {
+  position: builtin<"position">;
+  uv: vec2;
+  tint: vec3;
 }
 
-@vertex
-export function place(
-  @builtin("vertex_index") vertex: u32,
-  @builtin("instance_index") instance: u32,
-): Varyings {
+export const place = vertex((vertex: builtin<"vertex_index">, instance: builtin<"instance_index">): Varyings => {
   const corners = [vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(0, 1), vec2(1, 0), vec2(1, 1)];
   const uv = corners[vertex];
   const along = f32(instance) / LEAVES;
@@ -25,13 +21,12 @@ export function place(
   const point = stem + (tip * uv.y + vec2(tip.y, -tip.x) * (uv.x - 0.5)) * 0.46;
   const tint = mix(vec3(0.35, 0.75, 0.3), vec3(1, 0.55, 0.15), 0.5 + 0.5 * sin(along * TAU));
   return { position: vec4(point, 0, 1), uv, tint };
-}
+});
 
-@fragment
-export function paint(input: Varyings): vec4 {
+export const paint = fragment((input: Varyings) => {
   const texel = textureSample(leaf, smooth, input.uv);
   if (texel.a < 0.5) discard;
   // A derivative after a discard is still right: the discarded neighbours keep running.
   const edge = saturate((texel.a - 0.5) / (3 * fwidth(texel.a) + 1e-4));
   return vec4(texel.rgb * input.tint * mix(0.35, 1, edge), 1);
-}
+});

@@ -1,5 +1,8 @@
 // Deferred shading. The first pass draws spheres as quads into two targets and depth; the second
 // lights each pixel once from those.
+//
+// This example shows the decorators, such as `@fragment`. The others use standard syntax, which
+// means the same and which Prettier can parse.
 declare const albedos: texture_2d<f32>;
 declare const normals: texture_2d<f32>;
 declare const depths: texture_depth_2d;
@@ -67,7 +70,7 @@ export function light(@builtin("position") position: vec4): vec4 {
 
   let color = albedo.rgb * 0.02;
   for (let i = 0; i < LIGHTS; i++) {
-    const turn = f32(i) / f32(LIGHTS);
+    const turn = i / LIGHTS;
     const toLight = vec3(cos(turn * TAU) * 0.6, sin(turn * TAU) * 0.6, 0.4) - point;
     const direction = normalize(toLight);
     const gloss = pow(saturate(dot(normal, normalize(direction + vec3(0, 0, 1)))), 90);

@@ -2,19 +2,15 @@
 // few atomics reach the buffer.
 const BINS = 16;
 
-declare const samples: storage<array<f32>>;
+declare const samples: storage<f32[]>;
 declare const bins: storage<array<atomic<u32>, BINS>, "read_write">;
 
 let local: workgroup<array<atomic<u32>, BINS>>;
 
-@compute([64])
-export function count(
-  @builtin("global_invocation_id") id: vec3u,
-  @builtin("local_invocation_index") lane: u32,
-) {
+export const count = compute([64], (id: builtin<"global_invocation_id">, lane: builtin<"local_invocation_index">) => {
   if (id.x < samples.length) {
-    atomicAdd(local[min(u32(samples[id.x] * f32(BINS)), BINS - 1)], 1);
+    atomicAdd(local[min(u32(samples[id.x] * BINS), BINS - 1)], 1);
   }
   workgroupBarrier();
   if (lane < BINS) atomicAdd(bins[lane], atomicLoad(local[lane]));
-}
+});

@@ -9,7 +9,10 @@ const WIDTH = 0.045;
 const ESCAPE = 256;
 
 class Complex {
-  constructor(readonly re: number, readonly im = 0) {}
+  constructor(
+    readonly re: number,
+    readonly im = 0,
+  ) {}
 
   get abs() {
     return Math.sqrt(this.re ** 2 + this.im ** 2);
@@ -43,7 +46,7 @@ function escape(c: Complex): Escape | undefined {
     if (z.abs > ESCAPE) {
       const { re, im } = z.times(new Complex(slope.re / slope.abs, -slope.im / slope.abs));
       return {
-        count: f32(i) - Math.log2(Math.log2(z.abs)),
+        count: i - Math.log2(Math.log2(z.abs)),
         distance: (z.abs * Math.log(z.abs)) / slope.abs,
         outward: vec2(re, im) / z.abs,
       };
@@ -53,7 +56,7 @@ function escape(c: Complex): Escape | undefined {
 }
 
 /** Averages `color` over a grid of points in the pixel at `uv`. */
-function supersample(uv: vec2, color: (uv: vec2) => vec3, side: number = 3): vec3 {
+function supersample(uv: vec2, color: (uv: vec2) => vec3, side = 3): vec3 {
   const pixel = fwidth(uv);
   let total = vec3(0);
   for (let y = 0.5; y < side; y++) {
@@ -62,15 +65,14 @@ function supersample(uv: vec2, color: (uv: vec2) => vec3, side: number = 3): vec
   return total / side ** 2;
 }
 
-@fragment
-export function fs(@location(0) uv: vec2): vec4 {
+export const fs = fragment((uv: location<0, vec2>) => {
   const color = supersample(uv, (point) => {
     const { x, y } = CENTER + (point - 0.5) * WIDTH;
     const orbit = escape(new Complex(x, y));
-    if (orbit === undefined) return vec3(0);
+    if (!orbit) return vec3(0);
     const hue = 0.5 + 0.5 * cos(vec3(0, 0.7, 1.4) + 4 * log(orbit.count));
     const light = 0.75 + 0.45 * dot(orbit.outward, vec2(-0.6, -0.8));
     return hue * hue * light * sqrt(saturate(orbit.distance * (4000 / WIDTH)));
   });
-  return vec4(pow(saturate(color), vec3(1 / 2.2)), 1);
-}
+  return vec4(pow(saturate(color), 1 / 2.2), 1);
+});

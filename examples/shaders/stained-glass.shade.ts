@@ -25,14 +25,14 @@ function hash(square: vec2): vec2 {
 function forEachSite(p: vec2, visit: (site: vec2) => void) {
   for (let y = -2; y <= 2; y++) {
     for (let x = -2; x <= 2; x++) {
-      const square = floor(p) + vec2(f32(x), f32(y));
+      const square = floor(p) + vec2(x, y);
       visit(square + 0.5 + 0.4 * sin(TAU * hash(square) + time));
     }
   }
 }
 
 /** The site nearest to `p`, and the distance from `p` to the border of that site's cell. */
-function voronoi(p: vec2): [site: vec2, border: number] {
+function voronoi(p: vec2) {
   let nearest = p + 9;
   forEachSite(p, (site) => {
     if (distance(p, site) < distance(p, nearest)) nearest = site;
@@ -42,7 +42,7 @@ function voronoi(p: vec2): [site: vec2, border: number] {
     if (distance(site, nearest) < 0.001) return;
     border = Math.min(border, dot((site + nearest) / 2 - p, normalize(site - nearest)));
   });
-  return [nearest, border];
+  return { site: nearest, border };
 }
 
 /** Mirrors the plane into one wedge, as a kaleidoscope does. */
@@ -52,15 +52,14 @@ function fold(p: vec2): vec2 {
   return vec2(cos(angle), sin(angle)) * length(p);
 }
 
-@fragment
-export function fs(@location(0) uv: vec2): vec4 {
+export const fs = fragment((uv: location<0, vec2>) => {
   const p = (uv - 0.5) * 16.4;
   const radius = length(p);
-  const [site, border] = voronoi(fold(p));
+  const { site, border } = voronoi(fold(p));
 
   // Colours go round in rings, and a pane is brightest far from its lead.
   const { x: shift, y: clarity } = hash(floor(site));
-  const pane = GLASS[i32(length(site) * 0.9 + shift * 2 + 2.5) % GLASS.length];
+  const pane = GLASS[Math.floor(length(site) * 0.9 + shift * 2 + 2.5) % GLASS.length];
   const glow = (0.35 + 2.6 * border) * (0.6 + 0.7 * clarity) * (1.5 - radius / 9);
 
   // Derivatives give the size of a pixel, so edges are one pixel soft at any resolution.
@@ -68,5 +67,5 @@ export function fs(@location(0) uv: vec2): vec4 {
   const gap = Math.min(border, 7.7 - radius);
   const open = smoothstep(-0.5, 0.5, (gap - 0.055) / pixel);
   const lead = vec3(0.004, 0.004, 0.008);
-  return vec4(pow(tanh(mix(lead, pane * glow, open)), vec3(1 / 2.2)), 1);
-}
+  return vec4(pow(tanh(mix(lead, pane * glow, open)), 1 / 2.2), 1);
+});

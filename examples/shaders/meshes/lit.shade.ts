@@ -1,37 +1,36 @@
 // Cook-Torrance lighting from one sun, with a filtered shadow map.
-import { Instance, Vertex, scene } from "./scene.shade.ts";
+import { type Instance, type Vertex, scene } from "./scene.shade.ts";
 
-@group(1) @binding(0) declare const pattern: texture_2d<f32>;
-@group(1) @binding(1) declare const smooth: sampler;
-@group(1) @binding(2) declare const shadowMap: texture_depth_2d;
-@group(1) @binding(3) declare const nearer: sampler_comparison;
+declare const pattern: group<1, binding<0, texture_2d<f32>>>;
+declare const smooth: group<1, binding<1, sampler>>;
+declare const shadowMap: group<1, binding<2, texture_depth_2d>>;
+declare const nearer: group<1, binding<3, sampler_comparison>>;
 
-class Surface {
-  @builtin("position") position: vec4;
-  @location(0) point: vec3;
-  @location(1) normal: vec3;
-  @location(2) uv: vec2;
-  @location(3) color: vec3;
-  @location(4) roughness: f32;
-  @location(5) metallic: f32;
+interface Surface {
+  position: builtin<"position">;
+  point: vec3;
+  normal: vec3;
+  uv: vec2;
+  color: vec3;
+  roughness: f32;
+  metallic: f32;
 }
 
-@vertex
-export function project(vertex: Vertex, instance: Instance): Surface {
+export const project = vertex((vertex: Vertex, instance: Instance): Surface => {
   const point = instance.place(vertex);
   const { normal, uv } = vertex;
   const { roughness, metallic } = instance;
-  const color = pow(instance.color.rgb, vec3(2.2));
+  const color = pow(instance.color.rgb, 2.2);
   return { position: scene.camera * point, point: point.xyz, normal, uv, color, roughness, metallic };
-}
+});
 
 /** The share of the sun that reaches a point. */
 function sunlight(point: vec3): f32 {
   const seen = scene.sun * vec4(point, 1);
   const texel = 1 / vec2(textureDimensions(shadowMap));
-  let lit = 0.;
+  let lit = 0;
   for (let i = 0; i < 9; i++) {
-    const uv = seen.xy * vec2(0.5, -0.5) + 0.5 + (vec2(f32(i % 3), floor(f32(i) / 3)) - 1) * texel;
+    const uv = seen.xy * vec2(0.5, -0.5) + 0.5 + (vec2(i % 3, Math.floor(i / 3)) - 1) * texel;
     lit += textureSampleCompareLevel(shadowMap, nearer, uv, seen.z) / 9;
   }
   return lit;
@@ -40,8 +39,7 @@ function sunlight(point: vec3): f32 {
 const sky = (direction: vec3, blur: f32): vec3 =>
   mix(vec3(0.14, 0.12, 0.1), vec3(0.35, 0.5, 0.75), smoothstep(-blur, blur, direction.y));
 
-@fragment
-export function shade(surface: Surface): vec4 {
+export const shade = fragment((surface: Surface) => {
   const { roughness, metallic } = surface;
   const albedo = surface.color * textureSample(pattern, smooth, surface.uv).rgb;
   const normal = normalize(surface.normal);
@@ -59,4 +57,4 @@ export function shade(surface: Surface): vec4 {
   const sun = vec3(4, 3.6, 3) * facing(scene.toSun) * sunlight(surface.point + normal * 0.03);
   const ambient = diffuse * sky(normal, 1) + fresnel(facing(toEye)) * sky(reflect(-toEye, normal), roughness);
   return vec4(1 - exp(-1.3 * ((diffuse / PI + specular) * sun + ambient)), 1);
-}
+});

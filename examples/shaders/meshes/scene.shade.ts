@@ -8,21 +8,21 @@ export interface Scene {
   toSun: vec3;
 }
 
-@group(0) @binding(0) export declare const scene: uniform<Scene>;
+export declare const scene: group<0, binding<0, uniform<Scene>>>;
 
-export class Vertex {
-  @location(0) position: vec3;
-  @location(1) normal: vec3;
-  @location(2) uv: vec2;
+export interface Vertex {
+  position: location<0, vec3>;
+  normal: location<1, vec3>;
+  uv: location<2, vec2>;
 }
 
 /** One copy of a mesh. */
 export class Instance {
-  @location(3) center: vec3;
-  @location(4) scale: f32;
-  @location(5) color: vec4;
-  @location(6) roughness: f32;
-  @location(7) metallic: f32;
+  center: location<3, vec3>;
+  scale: location<4, f32>;
+  color: location<5, vec4>;
+  roughness: location<6, f32>;
+  metallic: location<7, f32>;
 
   place(vertex: Vertex): vec4 {
     return vec4(this.center + vertex.position * this.scale, 1);

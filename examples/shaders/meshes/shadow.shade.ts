@@ -1,6 +1,3 @@
-import { Instance, Vertex, scene } from "./scene.shade.ts";
+import { type Instance, type Vertex, scene } from "./scene.shade.ts";
 
-@vertex
-export function fromSun(vertex: Vertex, instance: Instance): vec4 {
-  return scene.sun * instance.place(vertex);
-}
+export const fromSun = vertex((vertex: Vertex, instance: Instance) => scene.sun * instance.place(vertex));

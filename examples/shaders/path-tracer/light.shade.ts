@@ -18,7 +18,7 @@ export class Lamp {
     const side = normalize(cross(Lamp.AXIS, vec3(0, 1, 0)));
     const direction = mat3(side, cross(Lamp.AXIS, side), Lamp.AXIS) * random.onSphere(Lamp.RIM);
     const facing = dot(normal, direction);
-    if (facing <= 0 || scene.hit(new Ray(point, direction)) !== undefined) return vec3(0);
+    if (facing <= 0 || scene.hit(new Ray(point, direction))) return vec3(0);
     return Lamp.COLOR * (2 * (1 - Lamp.RIM) * facing);
   }
 }

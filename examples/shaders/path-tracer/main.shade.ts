@@ -16,12 +16,12 @@ function trace(scene: Scene, ray: Ray, random: Random): vec3 {
   let lampCounted = false;
   for (let i = 0; i < MAX_BOUNCES; i++) {
     const hit = scene.hit(ray);
-    if (hit === undefined) {
+    if (!hit) {
       const lamp = lampCounted ? vec3(0) : Lamp.seenAlong(ray.direction);
       return light + tint * (sky(ray.direction) + lamp);
     }
     const bounce = hit.material.scatter(ray.direction, hit.normal, random);
-    if (bounce === undefined) break;
+    if (!bounce) break;
 
     ray = new Ray(ray.at(hit.distance), bounce.direction);
     tint *= bounce.tint;
@@ -31,8 +31,7 @@ function trace(scene: Scene, ray: Ray, random: Random): vec3 {
   return light;
 }
 
-@fragment
-export function fs(@builtin("position") position: vec4, @location(0) uv: vec2): vec4 {
+export const fs = fragment((position: builtin<"position">, uv: location<0, vec2>) => {
   const scene = new Scene();
   const camera = new Camera(vec3(3.2, 3, 9), vec3(0.3, 0.95, 0.3), 4.9, 0.1);
   const random = new Random(vec2u(position.xy));
@@ -44,5 +43,5 @@ export function fs(@builtin("position") position: vec4, @location(0) uv: vec2): 
     total += trace(scene, camera.rayThrough(uv + jitter * pixel, random), random);
   }
   // `tanh` rolls highlights off instead of clipping them.
-  return vec4(pow(tanh(total / f32(samples)), vec3(1 / 2.2)), 1);
-}
+  return vec4(pow(tanh(total / f32(samples)), 1 / 2.2), 1);
+});

@@ -11,7 +11,10 @@ export interface Hit {
 }
 
 export abstract class Shape {
-  constructor(readonly center: vec3, readonly material: Material) {}
+  constructor(
+    readonly center: vec3,
+    readonly material: Material,
+  ) {}
 
   /** Where a ray enters and leaves the shape, given its origin relative to `center`. */
   protected abstract span(origin: vec3, direction: vec3): [number, number] | undefined;
@@ -20,7 +23,7 @@ export abstract class Shape {
 
   hit(ray: Ray, limit: number): Hit | undefined {
     const span = this.span(ray.origin - this.center, ray.direction);
-    if (span === undefined) return undefined;
+    if (!span) return undefined;
     const [enter, leave] = span;
     const distance = enter > NEAR ? enter : leave;
     if (distance <= NEAR || distance >= limit) return undefined;
@@ -30,7 +33,11 @@ export abstract class Shape {
 }
 
 export class Sphere extends Shape {
-  constructor(center: vec3, readonly radius: number, material: Material) {
+  constructor(
+    center: vec3,
+    readonly radius: number,
+    material: Material,
+  ) {
     super(center, material);
   }
 
@@ -48,7 +55,11 @@ export class Sphere extends Shape {
 }
 
 export class Box extends Shape {
-  constructor(center: vec3, readonly halfSize: vec3, material: Material) {
+  constructor(
+    center: vec3,
+    readonly halfSize: vec3,
+    material: Material,
+  ) {
     super(center, material);
   }
 
@@ -64,6 +75,6 @@ export class Box extends Shape {
 
   protected override normalAt(offset: vec3): vec3 {
     const gap = abs(offset) - this.halfSize;
-    return normalize(sign(offset) * step(vec3(Math.max(gap.x, gap.y, gap.z)), gap));
+    return normalize(sign(offset) * step(Math.max(gap.x, gap.y, gap.z), gap));
   }
 }
