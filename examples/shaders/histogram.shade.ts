@@ -3,9 +3,9 @@
 const BINS = 16;
 
 declare const samples: storage<f32[]>;
-declare const bins: storage<array<atomic<u32>, BINS>, "read_write">;
+declare const bins: storage<array<atomic<u32>, typeof BINS>, "read_write">;
 
-let local: workgroup<array<atomic<u32>, BINS>>;
+let local: workgroup<array<atomic<u32>, typeof BINS>>;
 
 export const count = compute([64], (id: builtin<"global_invocation_id">, lane: builtin<"local_invocation_index">) => {
   if (id.x < samples.length) {
