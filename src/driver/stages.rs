@@ -68,9 +68,9 @@ pub(super) fn with_request<T>(
 pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<(Checked<'a>, Plans)> {
     let (budget, mut decisions) = (request.program.budget, Decisions::default());
     loop {
-        let (checked, mut found) = check::check(request, &mut decisions);
+        let (mut checked, mut found) = check::check(request, &mut decisions);
         let is_acyclic = !budget.is_spent() && tree_passes(&checked, budget, &mut found);
-        let plans = is_acyclic.then(|| aliases::plan(&checked, &mut found));
+        let plans = is_acyclic.then(|| aliases::plan(&mut checked, &mut found));
         budget.settle(&mut found);
         // A static field that a call turns out to write was wrongly folded as a constant.
         let needs_retry = plans.as_ref().is_some_and(|plans| decisions.add_written_statics(&plans.written_statics));

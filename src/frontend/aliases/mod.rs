@@ -21,6 +21,7 @@
 mod call;
 mod location;
 mod plan;
+mod rebound;
 mod solver;
 mod state;
 mod trace;
@@ -30,7 +31,7 @@ pub use plan::{Plan, Plans};
 
 use super::ids::{InstanceId, PlanId};
 use super::tree::Checked;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Code, Report};
 use location::Base;
 use plan::Overlap;
 
@@ -41,7 +42,21 @@ struct Planner<'c, 'a> {
 }
 
 /// Plans every instance. The call graph must have no cycle.
-pub fn plan(checked: &Checked, report: &mut Report) -> Plans {
+pub fn plan(checked: &mut Checked, report: &mut Report) -> Plans {
+    let mut found = Report::default();
+    let plans = plan_as_written(checked, &mut found);
+    if found.has(Code::SharedObject) && !report.has_errors() && rebound::split_parameters(checked) {
+        let mut left = Report::default();
+        let plans = plan_as_written(checked, &mut left);
+        if !left.has_errors() {
+            return plans;
+        }
+    }
+    report.0.append(&mut found.0);
+    plans
+}
+
+fn plan_as_written(checked: &Checked, report: &mut Report) -> Plans {
     let mut planner = Planner { checked, plans: Plans::default(), report };
     for instance in checked.live_instances() {
         planner.plan(instance, Vec::new());

@@ -78,8 +78,10 @@ impl Helper {
         // A whole number comes only of a whole base or its inverse, and of an exponent that takes few square roots.
         let is_whole = |value: f64| (value as f32).fract() == 0.;
         let base_may = base.is_none_or(|lanes| lanes.iter().any(|lane| is_whole(*lane) || is_whole(1. / lane)));
-        let exponent_may =
-            exponent.is_none_or(|lanes| lanes.iter().any(|lane| is_whole(lane * 16.) || *lane as f32 == 1. / 3.));
+        let may_stay_small = |power: &&f64| power.abs() <= f32::MANTISSA_DIGITS.into();
+        let exponent_may = exponent.is_none_or(|lanes| {
+            lanes.iter().filter(may_stay_small).any(|lane| is_whole(lane * 16.) || *lane as f32 == 1. / 3.)
+        });
         (base_may && exponent_may && !is_unrolled && only != Some(0.5)).then_some(Self::WholePower)
     }
 }

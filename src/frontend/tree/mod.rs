@@ -34,6 +34,7 @@
 
 mod body;
 mod calls;
+mod copy;
 mod node;
 mod path;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-// Storing into a module variable makes a copy, but what is then read from it is that variable's object.
+// A module variable shares the object that is stored in it, and the one that is read from it.
 interface P { x: f32 }
 interface Holder { p: P }
 let current: P = { x: 1. };
@@ -20,9 +20,9 @@ export function handedOn(): f32 {
 }
 
 function store(to: Holder, p: P) { to.p = p; }
-export function copied(): f32 {
+export function stored(): f32 {
   const own: P = { x: 0. };
   store(kept, own);
   kept.p.x += 1.;
-  return own.x;
+  return own.x; //~ error TS8104
 }

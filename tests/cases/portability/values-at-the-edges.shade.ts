@@ -17,7 +17,7 @@ export function main() {
   out[4] = floor(10. ** (two + 1.));
   out[5] = floor((two + 1.) ** (ten / two));
   out[6] = two ** -two;
-  for (let i = 8; i > 0; i = i / 2) out[7]++;
+  for (let i: i32 = 8; i > 0; i = i / 2) out[7]++;
   const xs = [1., 2.];
   xs[0]! += two;
   xs[1]!++;
