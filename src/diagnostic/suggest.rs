@@ -96,11 +96,11 @@ pub fn rewrite_advice(name: &str) -> Option<&'static str> {
         "gl_VertexID" | "gl_VertexIndex" => "take a parameter of type `builtin<\"vertex_index\">`",
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",
         "gl_Position" | "gl_FragColor" => "return the value from the entry point",
-        "Number" => "write the number itself: `f32` holds up to 3.4e38, and its epsilon is 1.2e-7",
-        "Readonly" | "Partial" | "Required" | "Pick" | "Omit" => {
-            "there are no mapped types; declare the interface that you mean"
+        "Partial" | "Required" | "Pick" | "Omit" => "there are no mapped types; declare the interface that you mean",
+        "Object" => "name the fields one by one, or assign a whole object",
+        "Float32Array" | "Float64Array" | "Int32Array" | "Uint32Array" | "Uint8Array" | "Uint16Array" => {
+            "a shader has no typed arrays; write a list, `array<f32, 8>()` for zeros, or the type `f32[]`"
         }
-        "Infinity" | "NaN" => "a GPU need not have this value; use a large number such as `1e30`",
         _ => return None,
     })
 }

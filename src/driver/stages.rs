@@ -1,7 +1,7 @@
 //! Runs the stages in order, with the passes among them.
 
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Error, Report};
+use crate::diagnostic::{Code, Error, Fix, Report};
 use crate::frontend::Name;
 use crate::frontend::aliases::{self, Plans};
 use crate::frontend::check::{self, Decisions, Request};
@@ -75,9 +75,19 @@ pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<
         // A static field that a call turns out to write was wrongly folded as a constant.
         let needs_retry = plans.as_ref().is_some_and(|plans| decisions.add_written_statics(&plans.written_statics));
         if !needs_retry || found.has(Code::Limit) {
+            fit_fixes(request, &mut found);
             report.0.append(&mut found.0);
             return Some((checked, plans.filter(|_| !report.has_errors())?));
         }
+    }
+}
+
+/// The stages offer a fix for an expression without knowing where that stands.
+fn fit_fixes(request: &Request, report: &mut Report) {
+    for diagnostic in report.0.iter_mut().take(crate::limits::DIAGNOSTICS) {
+        let fix = diagnostic.fix.take().filter(|fix| !fix.span.is_built_in());
+        diagnostic.fix =
+            fix.and_then(|fix @ Fix { span, .. }| request.program.locals(span).fitted(fix, request.sources.text(span)));
     }
 }
 

@@ -6,40 +6,66 @@
 use crate::budget::Cost;
 use crate::diagnostic::Report;
 use crate::frontend::errors;
-use crate::frontend::ids::{InstanceId, NodeId, VarId};
-use crate::frontend::tree::{Body, Checked, Kind, Node, VarKind};
+use crate::frontend::ids::{NodeId, VarId};
+use crate::frontend::tree::{Body, Checked, Instance, Kind, Node, VarKind};
 use crate::frontend::types::Ty;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn check(checked: &Checked, report: &mut Report) {
     for instance in checked.live_instances() {
         let body = &checked.instances[instance].body;
-        let writes_lanes = |node: &Node| matches!(node.kind, Kind::Assign(target, _) if written_variable(checked, body, target).is_some());
+        let writes_lanes = |node: &Node| match node.kind {
+            Kind::Assign(target, _) => written_variable(checked, body, target).is_some(),
+            Kind::Call(callee, ..) => {
+                checked.instances[callee].captures.iter().any(|(var, assigns)| *assigns && has_lanes(checked, *var))
+            }
+            _ => false,
+        };
         if body.nodes().iter().any(writes_lanes) {
-            let mut walk = Walk {
+            let parameters = checked.instances[instance].parameters.iter().copied();
+            let walk = Walk::run(
                 checked,
-                instance,
                 body,
-                report,
-                copies: FxHashSet::default(),
-                unread: FxHashMap::default(),
-                reads: Vec::new(),
-            };
-            walk.run();
+                parameters.filter(|var| checked.vars[*var].kind == VarKind::Parameter).collect(),
+            );
+            for (var, write) in walk.unread {
+                report.push(errors::write_to_unread_copy(
+                    body[write].span,
+                    &checked.vars[var].name,
+                    checked.vars[var].span,
+                ));
+            }
         }
     }
 }
 
-/// The vector or matrix variable that `target` is a part of, with the node that names it.
-fn written_variable(checked: &Checked, body: &Body, target: NodeId) -> Option<(VarId, NodeId)> {
+fn has_lanes(checked: &Checked, var: VarId) -> bool {
+    matches!(checked.vars[var].ty.present(), Ty::Vector(..) | Ty::Matrix(..))
+}
+
+/// Whether `node` may give the value of some place as it is.
+fn is_copied(body: &Body, node: NodeId) -> bool {
+    crate::stack::with_stack(|| match body[node].kind {
+        Kind::Select(_, accept, reject) | Kind::If(_, accept, Some(reject)) => {
+            is_copied(body, accept) || is_copied(body, reject)
+        }
+        Kind::Block(list) => body[list].last().is_some_and(|last| is_copied(body, *last)),
+        Kind::Convert(inner) => is_copied(body, inner),
+        kind => matches!(kind, Kind::Read(_)) || kind.is_place(),
+    })
+}
+
+/// The vector or matrix variable that `target` is a part of.
+fn written_variable(checked: &Checked, body: &Body, target: NodeId) -> Option<VarId> {
     let (mut node, mut is_part) = (body.underlying(target), false);
     loop {
         match body[node].kind {
             Kind::Part(whole, _) | Kind::Index(whole, _) | Kind::Lanes(whole, _) => {
                 (node, is_part) = (body.underlying(whole), true)
             }
-            Kind::Local(var) if is_part && matches!(checked.vars[var].ty, Ty::Vector(..) | Ty::Matrix(..)) => {
-                return Some((var, node));
+            Kind::Narrowed(optional) => node = body.underlying(optional),
+            Kind::Local(var) if is_part && has_lanes(checked, var) => {
+                return Some(var);
             }
             _ => return None,
         }
@@ -48,9 +74,7 @@ fn written_variable(checked: &Checked, body: &Body, target: NodeId) -> Option<(V
 
 struct Walk<'w, 'a> {
     checked: &'w Checked<'a>,
-    instance: InstanceId,
     body: &'w Body,
-    report: &'w mut Report,
     copies: FxHashSet<VarId>,
     /// For each copy, the first write since it was last read.
     unread: FxHashMap<VarId, NodeId>,
@@ -58,14 +82,24 @@ struct Walk<'w, 'a> {
     reads: Vec<VarId>,
 }
 
-impl Walk<'_, '_> {
-    fn run(&mut self) {
-        let parameters = self.checked.instances[self.instance].parameters.iter().copied();
-        self.copies.extend(parameters.filter(|var| self.checked.vars[*var].kind == VarKind::Parameter));
-        self.visit(self.body.root, None);
-        for (var, write) in self.unread.drain() {
-            let var = &self.checked.vars[var];
-            self.report.push(errors::write_to_unread_copy(self.body[write].span, &var.name, var.span));
+impl<'w, 'a> Walk<'w, 'a> {
+    fn run(checked: &'w Checked<'a>, body: &'w Body, copies: FxHashSet<VarId>) -> Self {
+        let mut walk = Self { checked, body, copies, unread: FxHashMap::default(), reads: Vec::new() };
+        if checked.types.budget.spend(body.nodes().len(), Cost::Step) {
+            walk.visit(body.root, None);
+        }
+        walk
+    }
+
+    /// A closure that only writes lanes of a copy is a write of it.
+    fn call(&mut self, node: NodeId, callee: &'w Instance) {
+        for (&var, &assigns) in &callee.captures {
+            let inner = (assigns && self.copies.contains(&var))
+                .then(|| Self::run(self.checked, &callee.body, FxHashSet::from_iter([var])));
+            match inner.is_some_and(|inner| inner.unread.contains_key(&var) && !inner.reads.contains(&var)) {
+                true => _ = self.unread.entry(var).or_insert(node),
+                false => self.read(var),
+            }
         }
     }
 
@@ -74,8 +108,8 @@ impl Walk<'_, '_> {
         self.reads.push(var);
     }
 
-    /// `target` is the mention of a variable that the assignment around `node` writes.
-    fn visit(&mut self, node: NodeId, target: Option<NodeId>) {
+    /// `target` is the variable that the assignment around `node` writes. A read that only feeds that shows nothing.
+    fn visit(&mut self, node: NodeId, target: Option<VarId>) {
         let (body, first_read) = (self.body, self.reads.len());
         let written = match body[node].kind {
             Kind::Assign(place, _) => written_variable(self.checked, body, place),
@@ -85,15 +119,19 @@ impl Walk<'_, '_> {
             }
             _ => None,
         };
-        let inner_target = written.map(|(_, mention)| mention).or(target);
+        let is_seen_elsewhere = match body[node].kind {
+            Kind::Builtin(builtin, _) => builtin.takes_memory(),
+            kind => matches!(kind, Kind::Call(..) | Kind::Assign(..)) && written.is_none(),
+        };
+        let inner_target = written.or(target).filter(|_| !is_seen_elsewhere);
         crate::stack::with_stack(|| body.for_each_child(node, |child| self.visit(child, inner_target)));
         match body[node].kind {
-            Kind::Local(var) if Some(node) != target => self.read(var),
-            Kind::Call(callee, ..) => self.checked.instances[callee].captures.keys().for_each(|var| self.read(*var)),
-            Kind::Let(var, Some(value)) if matches!(body[value].kind, Kind::Read(_)) || body[value].kind.is_place() => {
+            Kind::Local(var) if Some(var) != target => self.read(var),
+            Kind::Call(callee, ..) => crate::stack::with_stack(|| self.call(node, &self.checked.instances[callee])),
+            Kind::Let(var, Some(value)) if is_copied(body, value) => {
                 self.copies.insert(var);
             }
-            Kind::Assign(..) if let Some((var, _)) = written.filter(|(var, _)| self.copies.contains(var)) => {
+            Kind::Assign(..) if let Some(var) = written.filter(|var| self.copies.contains(var)) => {
                 self.unread.entry(var).or_insert(node);
             }
             // The next trip reads what this one wrote, unless each trip has its own copy.

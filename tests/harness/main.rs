@@ -8,6 +8,7 @@ mod comments;
 mod cpu;
 mod device;
 mod docs;
+mod fixes;
 mod generated;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;
@@ -90,6 +91,7 @@ fn judge_case(path: &Path) -> Result {
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
         settings.bind(|| insta::assert_snapshot!(name, rendered));
+        fixes::check(path, diagnostics, sources)?;
     }
     compiled.map_or(Ok(()), |shader| judge(&case, &shader))
 }

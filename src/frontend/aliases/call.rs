@@ -142,7 +142,7 @@ impl Solver<'_, '_, '_> {
         reads.iter().for_each(|place| self.read(place, call.span));
 
         for cloned in summary.clones.iter().filter_map(translate) {
-            self.note_cloned(&cloned);
+            self.note_cloned(&cloned, call.span);
             if let Some((.., cause)) = self.state.inner_shares(&cloned, &cloned).first() {
                 self.fail(errors::clone_of_shared_parts(call.span, cause.span));
             }
@@ -172,7 +172,8 @@ impl Solver<'_, '_, '_> {
         });
         let (stale_before, stale_now): (Vec<_>, Vec<_>) = stale.partition(|(root, ..)| root.is_former());
         for (_, place, stale) in stale_before {
-            self.state.mark_stale(&place, stale.written, false);
+            self.mark_stale(&place, stale.written, false);
+            self.refuse_if_shared_at_start(&place, stale.written);
             self.state.stale.extend(place.former_global().map(|former| (former.without_terms(), stale)));
         }
         for inner in summary.writes.keys() {

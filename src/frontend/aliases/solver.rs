@@ -158,7 +158,7 @@ impl Solver<'_, '_, '_> {
             Event::Clone { to, from, span } => {
                 let from = self.resolve(from);
                 self.read(&from, *span);
-                self.note_cloned(&from);
+                self.note_cloned(&from, *span);
                 self.state.inner_shares(to, &from).into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
             }
             Event::Repeat(each, span) => self.state.share(each.clone(), each.clone(), Cause::at(*span)),
@@ -244,7 +244,16 @@ impl Solver<'_, '_, '_> {
         }
     }
 
-    pub fn note_cloned(&mut self, place: &Location) {
+    pub fn note_cloned(&mut self, place: &Location, span: Span) {
+        let partners = self.state.sides().filter(|(side, ..)| side.overlaps(place)).map(|(_, partner, _)| partner);
+        let repeating = std::iter::once(place).chain(partners).find_map(|source| match source.base {
+            Base::Global(id) => Some(&self.planner.checked.globals[id])
+                .filter(|global| global.sharing.has_repeats && global.sharing.depth > Some(place.path.len())),
+            _ => None,
+        });
+        if let Some(global) = repeating {
+            self.fail(errors::clone_of_shared_parts(span, global.span));
+        }
         if let Base::Outer(_) = place.base {
             self.plan.summary.clones.insert(place.without_indices());
         }
@@ -308,14 +317,9 @@ impl Solver<'_, '_, '_> {
             }
             _ => {}
         }
-        if let Base::Global(id) = place.base
-            && let global = &self.planner.checked.globals[id]
-            && global.shared_depth.is_some_and(|depth| place.path.len() > depth)
-        {
-            self.fail(errors::write_to_shared_start(span, &global.name, global.span));
-        }
+        self.refuse_if_shared_at_start(place, span);
         if changes {
-            self.state.mark_stale(place, span, true);
+            self.mark_stale(place, span, true);
             for name in self
                 .state
                 .aliases
@@ -325,6 +329,28 @@ impl Solver<'_, '_, '_> {
             {
                 name.replaced.get_or_insert(span);
             }
+        }
+    }
+
+    pub fn mark_stale(&mut self, place: &Location, span: Span, is_in_place: bool) {
+        self.state.mark_stale(place, span, is_in_place);
+        let missed: Vec<_> = self
+            .state
+            .stale
+            .iter()
+            .filter(|(_, stale)| stale.written == span)
+            .map(|(place, _)| place.clone())
+            .collect();
+        missed.iter().for_each(|place| self.refuse_if_shared_at_start(place, span));
+    }
+
+    /// No state lists what the initializers of globals have shared, so no write may reach that.
+    pub fn refuse_if_shared_at_start(&mut self, place: &Location, written: Span) {
+        if let Base::Global(id) | Base::FormerGlobal(id) = place.base
+            && let global = &self.planner.checked.globals[id]
+            && global.sharing.depth.is_some_and(|depth| place.path.len() > depth)
+        {
+            self.fail(errors::write_to_shared_start(written, &global.name, global.span));
         }
     }
 

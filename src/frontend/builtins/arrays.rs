@@ -64,12 +64,17 @@ impl ArrayFunction {
         method("fill", "array_fill_from", 2, Takes::Other),
         method("fill", "array_fill", 1, Takes::Other),
         method("reverse", "array_reverse", 0, Takes::Nothing),
+        sized(method("toReversed", "array_toReversed", 0, Takes::Nothing)),
+        method("sort", "array_sort", 1, Takes::Callback),
+        sized(method("toSorted", "array_toSorted", 1, Takes::Callback)),
         fold("sum", "array_sum", 1, Takes::Nothing),
         fold("any", "array_some", 1, Takes::Callback),
         fold("all", "array_every", 1, Takes::Callback),
         fold("none", "array_none", 1, Takes::Callback),
         fold("zip", "array_zip", 2, Takes::Callback),
     ];
+
+    pub const REARRANGING: [&str; 4] = ["slice", "concat", "flat", "flatMap"];
 
     /// The form of the method or the fold `name` that takes `arguments`, or else its widest.
     pub fn named(name: &str, is_method: bool, arguments: usize) -> Option<&'static Self> {
@@ -87,9 +92,9 @@ impl ArrayFunction {
         self.takes == Takes::Mapping || self.takes == Takes::Reducer && self.arguments == 2
     }
 
-    /// The names of all the methods. `slice` is a copy, which needs no function.
+    /// The names of all the methods. Those that only rearrange elements need no function.
     pub fn method_names() -> impl Iterator<Item = &'static str> {
         let methods = Self::ALL.chunk_by(|a, b| a.name == b.name).filter(|forms| forms[0].is_method);
-        methods.map(|forms| forms[0].name).chain(["slice"])
+        methods.map(|forms| forms[0].name).chain(Self::REARRANGING)
     }
 }

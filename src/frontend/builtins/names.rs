@@ -34,15 +34,17 @@ pub enum Intrinsic {
     Fill,
     StructuredClone,
     Clone,
+    Boolean,
     Discard,
 }
 
 impl Intrinsic {
-    const NAMES: [(&str, Self); 5] = [
+    const NAMES: [(&str, Self); 6] = [
         ("array", Self::Array),
         ("fill", Self::Fill),
         ("structuredClone", Self::StructuredClone),
         ("clone", Self::Clone),
+        ("Boolean", Self::Boolean),
         ("discard", Self::Discard),
     ];
 

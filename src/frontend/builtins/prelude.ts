@@ -14,36 +14,36 @@ function array_forEach<T, N>(xs: array<T, N>, f: Visit<T, N, void>): void {
   for (let i = 0; i < xs.length; i++) f(xs[i], i, xs);
 }
 
-function array_some<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): bool {
+function array_some<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): bool {
   for (let i = 0; i < xs.length; i++) if (test(xs[i], i, xs)) return true;
   return false;
 }
 
-function array_every<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): bool {
+function array_every<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): bool {
   for (let i = 0; i < xs.length; i++) if (!test(xs[i], i, xs)) return false;
   return true;
 }
 
-function array_find<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): T | undefined {
+function array_find<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): T | undefined {
   for (let i = 0; i < xs.length; i++) {
     const x = xs[i];
     if (test(x, i, xs)) return x;
   }
 }
 
-function array_findLast<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): T | undefined {
+function array_findLast<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): T | undefined {
   for (let i = xs.length - 1; i >= 0; i--) {
     const x = xs[i];
     if (test(x, i, xs)) return x;
   }
 }
 
-function array_findIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): plain {
+function array_findIndex<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): plain {
   for (let i = 0; i < xs.length; i++) if (test(xs[i], i, xs)) return i;
   return -1;
 }
 
-function array_findLastIndex<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): plain {
+function array_findLastIndex<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): plain {
   for (let i = xs.length - 1; i >= 0; i--) if (test(xs[i], i, xs)) return i;
   return -1;
 }
@@ -90,7 +90,7 @@ function array_sum<T, N>(xs: array<T, N>): T {
   return total;
 }
 
-function array_none<T, N>(xs: array<T, N>, test: Visit<T, N, bool>): bool {
+function array_none<T, N, R>(xs: array<T, N>, test: Visit<T, N, R>): bool {
   return !array_some(xs, test);
 }
 
@@ -138,4 +138,26 @@ function array_reverse<T, N>(xs: array<T, N>) {
     xs[j] = first;
   }
   return xs;
+}
+
+function array_toReversed<T, N>(xs: array<T, N>): array<T, N> {
+  return array_map(xs, (_, i) => xs[xs.length - 1 - i]);
+}
+
+// An insertion sort, which is stable, and quick for the short arrays of a shader.
+function array_sort<T, N, R>(xs: array<T, N>, compare: (a: T, b: T) => R) {
+  for (let i = 1; i < xs.length; i++) {
+    for (let j = i; j > 0 && compare(xs[j], xs[j - 1]) < 0; j--) {
+      const later = xs[j];
+      xs[j] = xs[j - 1];
+      xs[j - 1] = later;
+    }
+  }
+  return xs;
+}
+
+function array_toSorted<T, N, R>(xs: array<T, N>, compare: (a: T, b: T) => R): array<T, N> {
+  const sorted = xs.slice();
+  array_sort(sorted, compare);
+  return sorted;
 }

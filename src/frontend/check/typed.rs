@@ -93,8 +93,8 @@ impl<'a> Checker<'a, '_> {
 
     /// A node whose value may be known.
     pub fn known_node(&mut self, kind: Kind, ty: Ty<'a>, span: Span, constant: Option<Const>) -> Typed<'a> {
-        // What a mistake leaves of a value has no shape to fold.
-        let constant = constant.filter(|_| !ty.is_error());
+        // What a mistake leaves of a value has no shape to fold, and an optional is tested when it runs.
+        let constant = constant.filter(|_| !matches!(ty, Ty::Error | Ty::Optional(..)));
         let node = self.frame.instance.body.add(kind, self.out.types.intern(ty), span, constant.clone());
         Typed { node, ty, span, constant, access: Access::Nothing, typing: Typing::Declared }
     }

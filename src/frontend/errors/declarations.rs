@@ -20,8 +20,7 @@ pub fn bad_workgroup_variable_type(span: Span, ty: &str) -> Diagnostic {
 }
 
 pub fn optional_module_value(span: Span, code: Code) -> Diagnostic {
-    Diagnostic::error(code, span, "a value outside any function cannot be optional")
-        .with_help("keep a `bool` beside it")
+    Diagnostic::error(code, span, "a module variable cannot be optional").with_help("keep a `bool` beside it")
 }
 
 /// `cause` is the code that needs the shader to be running.
@@ -109,8 +108,12 @@ pub fn var_at_top_level(span: Span) -> Diagnostic {
 }
 
 pub fn pattern_at_top_level(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, "at the top level, a pattern is only `const { a, b: c } = ...`")
-        .with_help("declare each name with its own `const`")
+    Diagnostic::error(
+        Code::BadPattern,
+        span,
+        "at the top level, a pattern is only `const { a, b: c }` or `const [a, b]`",
+    )
+    .with_help("declare each name with its own `const`")
 }
 
 pub fn namespace_too_deep(span: Span) -> Diagnostic {

@@ -26,15 +26,13 @@ pub fn type_mismatch<'a>(
         (Ty::Struct(_), Ty::Struct(_)) => error.with_help(format!("build a `{wanted}` from the fields that it has")),
         _ if is_absent_only => error.with_help(MAY_BE_ABSENT),
         (Ty::Vector(_, Scalar::Bool), BOOL) => error.with_help("reduce the mask with `any(...)` or `all(...)`"),
-        (Ty::Scalar(_), BOOL) => {
-            error.with_help(format!("only a condition takes a number; compare it: `{text} !== 0`"))
-        }
+        (Ty::Scalar(_), BOOL) => error.with_help(format!("only a condition takes a number; write `Boolean({text})`")),
         _ if is_castable => {
-            let replacement = format!("{}({text})", if present == to { wanted } else { "T" });
+            let replacement = format!("{}({text})", wanted.split(" | ").next().unwrap_or(wanted));
             let error = error.with_help(write_cast(&replacement));
             // A cast to an integer may drop a fraction or a sign, so only the author can ask for one.
-            let keeps_value = to.scalar() == Some(Scalar::F32) || to.scalar() == from.scalar();
-            if quoted.is_some() && present == to && keeps_value { error.with_fix(span, replacement) } else { error }
+            let keeps_value = present.scalar() == Some(Scalar::F32) || present.scalar() == from.scalar();
+            if quoted.is_some() && keeps_value { error.with_fix(span, replacement) } else { error }
         }
         _ => error,
     }
@@ -255,6 +253,13 @@ pub fn spread_of_hidden_field(span: Span, name: &str, holder: &str, view: Option
         Some(view) => error.with_label(view, format!("a `{holder}` becomes its base here")),
         None => error,
     }
+}
+
+pub fn hidden_field_is_not_absent(span: Span, name: &str, holder: &str, view: Option<Span>) -> Diagnostic {
+    let message = format!("this is taken to have no `{name}`, but it may be a `{holder}`, which has one");
+    let error =
+        Diagnostic::error(Code::Mismatch, span, message).with_help("build an object from the fields that you mean");
+    view.into_iter().fold(error, |error, view| error.with_label(view, format!("a `{holder}` becomes its base here")))
 }
 
 pub fn constant_has_no_value(span: Span, ty: &str) -> Diagnostic {

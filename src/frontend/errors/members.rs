@@ -47,8 +47,9 @@ pub fn static_depends_on_itself(span: Span, name: &str) -> Diagnostic {
 
 pub fn array_lacks_method(span: Span, name: &str, near: Option<String>) -> Diagnostic {
     match name {
-        "push" | "pop" | "shift" | "unshift" | "splice" | "filter" | "concat" | "flat" | "flatMap" => {
-            array_method_resizes(span, name)
+        "push" | "pop" | "shift" | "unshift" | "splice" => array_method_resizes(span, name),
+        "filter" => {
+            array_method_resizes(span, name).with_help("test each element with an `if`, in a loop or in `reduce`")
         }
         "entries" | "keys" | "values" => array_iterator_outside_loop(span, name),
         _ => no_such_array_method(span, name, near),
@@ -71,9 +72,9 @@ fn no_such_array_method(span: Span, name: &str, near: Option<String>) -> Diagnos
         .with_suggestion(near)
 }
 
-pub fn partial_slice(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::ArrayMethod, span, "`slice` copies only the whole array")
-        .with_help("list the elements you want: `[xs[1], xs[2]]`")
+pub fn slice_is_not_constant(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, "`slice` takes up to two constants, since a length is fixed")
+        .with_help("loop over the indices that you want")
 }
 
 pub fn array_method_needs_size(span: Span, name: &str) -> Diagnostic {
@@ -103,7 +104,7 @@ pub fn new_of_abstract_class(span: Span) -> Diagnostic {
 
 pub fn new_of_javascript_array(span: Span, name: &str) -> Diagnostic {
     Diagnostic::error(Code::UnknownName, span, format!("a shader cannot make this `{name}`"))
-        .with_help("write `new Array(8).fill(0)`, `Array.from({ length: 8 }, f)` or `array<f32, 8>()`")
+        .with_help("write a list, `new Array(8).fill(0)`, `Array.from({ length: 8 }, f)` or `array<f32, 8>()`")
 }
 
 pub fn new_of_non_class(span: Span) -> Diagnostic {

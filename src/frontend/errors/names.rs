@@ -58,6 +58,9 @@ pub fn unknown_name(
         Sought::Function => (Code::UnknownFunction, "function"),
         Sought::Value => (Code::UnknownName, "name"),
     };
+    if let Some(error) = super::no_such_number(span, name).filter(|_| sought == Sought::Value && holder.is_none()) {
+        return error;
+    }
     let error = Diagnostic::error(code, span, format!("unknown {what} `{name}`"));
     let ours = suggest::our_spelling(name).filter(|_| sought == Sought::Type || name != "Array");
     match (ours, suggest::rewrite_advice(name)) {

@@ -30,12 +30,17 @@ pub fn float_indexes_buffer(span: Span, quoted: Option<&str>) -> Diagnostic {
     )
 }
 
-/// `counter` is its text, and `divisor` its value if that is a constant.
-pub fn halving_never_reaches_zero(span: Span, counter: Option<&str>, divisor: Option<f64>) -> Diagnostic {
+/// `counter` is its text, and `divisor` its value if that is a constant. A shift suits only one that `is_positive`.
+pub fn halving_never_reaches_zero(
+    span: Span,
+    counter: Option<&str>,
+    divisor: Option<f64>,
+    is_positive: bool,
+) -> Diagnostic {
     let error =
         Diagnostic::error(Code::EndlessLoop, span, "this `/` gives a fraction, so the counter does not stop at zero");
     let step = counter.zip(divisor).map(|(counter, divisor)| match divisor.log2() {
-        shift if shift.fract() == 0. && (1.0..32.).contains(&shift) => format!("{counter} >>= {shift}"),
+        shift if is_positive && shift.fract() == 0. && (1.0..32.).contains(&shift) => format!("{counter} >>= {shift}"),
         _ => format!("{counter} = Math.trunc({counter} / {divisor})"),
     });
     match step {
@@ -71,9 +76,13 @@ pub fn unsigned_sum_may_wrap(span: Span, sum: Span) -> Diagnostic {
 }
 
 pub fn rounded_number_as_bits(span: Span, cause: Span) -> Diagnostic {
-    Diagnostic::error(Code::Mismatch, span, "this needs the low bits of a number that an `f32` has rounded")
-        .with_label(cause, "more than 24 bits are stored in it here")
-        .with_help("a `number`, and a field or module variable with no type, is an `f32`; declare it `u32` or `i32`")
+    let error =
+        Diagnostic::error(Code::Mismatch, span, "this needs the low bits of a number that an `f32` has rounded")
+            .with_help(
+                "a `number`, and a field or module variable with no type, is an `f32`; declare it `u32` or `i32`, \
+             or multiply with `Math.imul`",
+            );
+    if cause == span { error } else { error.with_label(cause, "this has more than 24 bits") }
 }
 
 pub fn bits_of_plain_number(span: Span) -> Diagnostic {
@@ -81,18 +90,36 @@ pub fn bits_of_plain_number(span: Span) -> Diagnostic {
         .with_help("say which: `f32(...)`, `i32(...)` or `u32(...)`")
 }
 
-pub fn no_such_number_member(span: Span, name: &str, near: Option<String>) -> Diagnostic {
-    let whole = Span::new(span.start.saturating_sub("Number.".len() as u32), span.end);
+/// `whole` is `Number.name`, if it is written just so.
+pub fn no_such_number_member(span: Span, name: &str, whole: Option<Span>, near: Option<String>) -> Diagnostic {
     let error = Diagnostic::error(Code::UnknownName, span, format!("`Number` has no `{name}` in a shader"));
+    let (reason, instead) = match name {
+        "MAX_VALUE" | "POSITIVE_INFINITY" => ("no `f32` is that large", "3.4e38"),
+        "NEGATIVE_INFINITY" => ("a GPU need not have infinities", "(-3.4e38)"),
+        "MIN_VALUE" => ("no `f32` is that small", "1.2e-38"),
+        "NaN" => return error.with_help(NO_NAN),
+        _ => return error.with_suggestion(near),
+    };
+    whole
+        .into_iter()
+        .fold(error.with_help(format!("{reason}; write `{instead}`")), |error, whole| error.with_fix(whole, instead))
+}
+
+const NO_NAN: &str = "a GPU need not have NaN; give `undefined` for no number";
+
+/// The error for a number of JavaScript's that a GPU lacks, if `name` is one.
+pub fn no_such_number(span: Span, name: &str) -> Option<Diagnostic> {
+    let error = Diagnostic::error(Code::UnknownName, span, format!("a shader has no `{name}`"));
     match name {
-        "MAX_VALUE" | "POSITIVE_INFINITY" => {
-            error.with_help("no `f32` is that large; write `3.4e38`").with_fix(whole, "3.4e38")
-        }
-        "NEGATIVE_INFINITY" => {
-            error.with_help("a GPU need not have infinities; write `-3.4e38`").with_fix(whole, "(-3.4e38)")
-        }
-        "MIN_VALUE" => error.with_help("no `f32` is that small; write `1.2e-38`").with_fix(whole, "1.2e-38"),
-        "NaN" => error.with_help("a GPU need not have NaN; give `undefined` for no number"),
-        _ => error.with_suggestion(near),
+        "Infinity" => Some(error.with_help("a GPU need not have infinities; write `1e30`").with_fix(span, "1e30")),
+        "NaN" => Some(error.with_help(NO_NAN)),
+        _ => None,
     }
+}
+
+/// `quoted` is the dividend's text.
+pub fn quotient_is_all_but_zero(span: Span, quoted: Option<&str>) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "this `/` truncates, so it is nearly always 0")
+        .with_help(format!("for a fraction, write `f32({})`", quoted.unwrap_or("...")))
+        .into_warning()
 }

@@ -32,8 +32,7 @@ pub fn stale_object(read: Option<Span>, written: Span, shared: Span, snapshot: O
                 None => "this changes an object that also lives in another place, where the change would not show",
             };
             Diagnostic::error(Code::SharedObject, span, message).with_label(shared, SECOND_PLACE).with_help(
-                "a GPU cannot keep one object in two places; share a copy, `{ ...object }` or \
-                 `clone(object)`, or keep an index",
+                "a GPU cannot keep one object in two places; share a copy, `clone(object)`, or keep an index",
             )
         }
     };
@@ -89,7 +88,7 @@ pub fn write_to_shared_start(span: Span, name: &str, declared: Span) -> Diagnost
         format!("`{name}` starts with an object that also lives in another place, where this change would not show"),
     )
     .with_label(declared, "declared here")
-    .with_help("start it with a copy: `clone(object)`")
+    .with_help("give each place an object of its own: `clone(object)`, or `Array.from` in place of `fill`")
 }
 
 pub fn write_to_unread_copy(span: Span, name: &str, declared: Span) -> Diagnostic {

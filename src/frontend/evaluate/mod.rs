@@ -12,9 +12,9 @@ mod values;
 use crate::Few;
 use crate::budget::Cost;
 use crate::frontend::constant::{Const, Folded, fold_binary, fold_builtin, fold_plain};
-use crate::frontend::ids::{InstanceId, LabelId, NodeId, VarId};
-use crate::frontend::tree::{Body, Checked, GlobalKind, Kind, List, Loop, Node};
-use crate::frontend::types::{Absence, Plain, Ty};
+use crate::frontend::ids::{GlobalId, InstanceId, LabelId, NodeId, VarId};
+use crate::frontend::tree::{Body, Checked, GlobalKind, Kind, List, Loop, Node, Sharing};
+use crate::frontend::types::{Absence, BinaryOp, Plain, Ty};
 use crate::limits;
 use crate::source::Span;
 use rustc_hash::FxHashMap;
@@ -22,8 +22,9 @@ use values::{Place, Value};
 
 pub struct Evaluated {
     pub value: Const,
-    /// How many steps lead to the nearest object in it that is also somewhere else.
-    pub shared_depth: Option<usize>,
+    pub sharing: Sharing,
+    /// The globals whose objects it holds, each with how many steps lead to one there.
+    pub lenders: Vec<(GlobalId, usize)>,
 }
 
 /// Why an initializer has no value.
@@ -58,15 +59,17 @@ struct Interpreter<'i, 'a> {
     body: &'i Body,
     /// Nothing recurses, so each variable has one place at a time, which closures find by its id too.
     variables: &'i mut FxHashMap<VarId, Place>,
+    /// The constants that have been mentioned, so that each is one object.
+    globals: &'i mut FxHashMap<GlobalId, Place>,
     pins: FxHashMap<NodeId, Place>,
     depth: u32,
 }
 
-pub fn evaluate(checked: &Checked, body: &Body, node: NodeId) -> Result<Evaluated, Stop> {
-    let mut interpreter =
-        Interpreter { checked, body, variables: &mut FxHashMap::default(), pins: FxHashMap::default(), depth: 0 };
+pub fn evaluate<'a>(checked: &Checked<'a>, body: &Body, node: NodeId, ty: Ty<'a>) -> Result<Evaluated, Stop> {
+    let (variables, globals) = (&mut FxHashMap::default(), &mut FxHashMap::default());
+    let mut interpreter = Interpreter { checked, body, variables, globals, pins: FxHashMap::default(), depth: 0 };
     match interpreter.value(node) {
-        Ok(value) => value.finish(checked.types.budget).ok_or(Stop::Mistake),
+        Ok(value) => values::freeze(&checked.types, &value, ty).ok_or(Stop::Mistake),
         Err(Exit::Stop(stop)) => Err(stop),
         Err(_) => Err(Stop::Mistake),
     }
@@ -100,19 +103,12 @@ impl<'a> Interpreter<'_, 'a> {
             return Err(Stop::Mistake.into());
         }
         // A constant object is still walked, to find which of its parts are shared.
-        if let Some(value) =
-            self.body.constant(node).filter(|_| !ty.is_object() || matches!(kind, Kind::Global(_) | Kind::Convert(_)))
-        {
-            let is_shared = self.body.descendants(node).any(|inner| matches!(self.body[inner].kind, Kind::Global(_)));
-            return Ok(Value::of_constant(&self.checked.types, value, ty, is_shared).ok_or(Stop::Mistake)?.into());
+        if let Some(value) = self.body.constant(node).filter(|_| !ty.is_object()) {
+            return Ok(Value::Const(value.clone()).into());
         }
         crate::stack::with_stack(|| match kind {
             Kind::Local(var) => Ok(self.variables.get(&var).cloned().ok_or(Stop::Impure(span))?),
-            // No initializer writes a module variable, so it still holds its first value.
-            Kind::Global(id) => match &self.checked.globals[id].kind {
-                GlobalKind::Private(start) if !ty.is_object() => Ok(Place::read_only(Value::Const(start.clone()))),
-                _ => Err(Stop::Impure(span).into()),
-            },
+            Kind::Global(id) => self.global(id, span),
             Kind::Part(whole, index) => Ok(self.place(whole)?.part(index as usize).ok_or(Stop::NoValue(span))?),
             Kind::Index(whole, index) => {
                 let (whole, index) = (self.place(whole)?.settled(), self.number(index)?);
@@ -140,10 +136,23 @@ impl<'a> Interpreter<'_, 'a> {
         })
     }
 
+    fn global(&mut self, id: GlobalId, span: Span) -> Outcome {
+        let global = &self.checked.globals[id];
+        let value = match &global.kind {
+            _ if let Some(known) = self.globals.get(&id) => return Ok(known.clone()),
+            GlobalKind::Constant(value) => value,
+            // No initializer writes a module variable, so it still holds its first value.
+            GlobalKind::Private(start) if !global.ty.is_object() => start,
+            _ => return Err(Stop::Impure(span).into()),
+        };
+        let value = Value::of_constant(&self.checked.types, value, global.ty, Some((id, 0))).ok_or(Stop::Mistake)?;
+        Ok(self.globals.entry(id).or_insert(values::lent(value, id)).clone())
+    }
+
     fn compute(&mut self, node: NodeId, ty: Ty<'a>) -> Outcome<Value> {
         let (Node { kind, span, .. }, types) = (self.body[node], &self.checked.types);
         let folded = |folded: Folded| Ok(Value::Const(folded.map_err(|_| Stop::NoValue(span))?));
-        let zero = |ty| Value::of_constant(types, &Const::zero(ty), ty, false).ok_or(Stop::Mistake);
+        let zero = |ty| Value::of_constant(types, &Const::zero(ty), ty, None).ok_or(Stop::Mistake);
         Ok(match kind {
             Kind::Nothing => Value::Absent(ty.absence()),
             Kind::Read(place) => self.value(place)?,
@@ -152,6 +161,10 @@ impl<'a> Interpreter<'_, 'a> {
                 Value::Const((!matches!(self.value(optional)?, Value::Absent(way) if ways.covers(way))).into())
             }
             Kind::Unary(op, operand) => return folded(self.constant(operand)?.unary(op, ty)),
+            Kind::Binary(op @ (BinaryOp::LogicalAnd | BinaryOp::LogicalOr), left, right) => {
+                let truth = self.number(left)? != 0.;
+                if truth == (op == BinaryOp::LogicalOr) { Value::Const(truth.into()) } else { self.value(right)? }
+            }
             Kind::Binary(op, left, right) if self.is_plain(left) => {
                 return folded(fold_plain(op, self.number(left)?, self.number(right)?));
             }
@@ -187,7 +200,12 @@ impl<'a> Interpreter<'_, 'a> {
                 Value::object(fields.into_iter().map(|(_, value)| value).collect())
             }
             Kind::ShallowCopy(source) | Kind::DeepCopy(source) => {
-                self.value(source)?.copied(matches!(kind, Kind::DeepCopy(_)), types.budget).ok_or(Stop::Mistake)?
+                let (source, is_deep) = (self.value(source)?, matches!(kind, Kind::DeepCopy(_)));
+                // A constant does not say which of its objects are one.
+                if is_deep && self.globals.keys().any(|id| self.checked.globals[*id].sharing.has_repeats) {
+                    return Err(Stop::Impure(span).into());
+                }
+                source.copied(is_deep, types.budget).ok_or(Stop::Mistake)?
             }
             // The arm that is not chosen has no effects, and may have no value.
             Kind::Select(test, accept, reject) | Kind::If(test, accept, Some(reject)) => {
@@ -224,8 +242,7 @@ impl<'a> Interpreter<'_, 'a> {
         match kind {
             Kind::Let(var, None) => {
                 let ty = self.checked.vars[var].ty.held();
-                let start =
-                    Value::of_constant(&self.checked.types, &Const::zero(ty), ty, false).ok_or(Stop::Mistake)?;
+                let start = Value::of_constant(&self.checked.types, &Const::zero(ty), ty, None).ok_or(Stop::Mistake)?;
                 self.variables.insert(var, start.into());
             }
             Kind::Let(var, Some(value)) | Kind::Alias(var, value) => {
@@ -298,6 +315,7 @@ impl<'a> Interpreter<'_, 'a> {
             checked,
             body: &callee.body,
             variables: self.variables,
+            globals: self.globals,
             pins: FxHashMap::default(),
             depth: self.depth + 1,
         };

@@ -4,7 +4,7 @@ use super::FunctionLowerer;
 use super::place::{Place, Value};
 use crate::frontend::ids::NodeId;
 use crate::frontend::tree::{Kind, Node};
-use crate::frontend::types::Ty;
+use crate::frontend::types::{Ty, U32};
 use crate::limits;
 use naga::Statement;
 
@@ -104,6 +104,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.combine(op, left, right).into()
             }
             Kind::Cast(value) => match (self.value(value), ty.scalar()) {
+                // A key is held as its rank.
+                (value @ Value { ty: Ty::Key(_), .. }, Some(scalar)) => {
+                    self.cast(Value { ty: U32, ..value }, scalar).into()
+                }
                 (value, Some(scalar)) => self.cast(value, scalar).into(),
                 (_, None) => self.impossible("a cast gives no number").into(),
             },

@@ -18,6 +18,8 @@ pub enum CellId {
     Var(VarId),
     /// A counter as its loop's body sees it, which is after the test has passed.
     Tested(VarId),
+    /// One of the values that a variable holds in turn. Only its ranges count.
+    Version(VarId, usize),
     Result(InstanceId),
     Pin(InstanceId, NodeId),
     Site(Site),
@@ -37,6 +39,10 @@ pub struct Cell {
     pub seed: Fact,
     /// The nodes whose values are stored in it.
     pub sources: Vec<(InstanceId, NodeId)>,
+    /// The versions that lead to it.
+    pub merges: Vec<CellId>,
+    /// Whether every cycle through it also passes another cell, so that it need not be extrapolated.
+    pub is_derived: bool,
     pub fact: Fact,
     pub uses: Uses,
     /// Whether it is a `for` counter with a step that it adds.
@@ -65,6 +71,8 @@ pub struct Bound {
 pub struct Cells {
     pub cells: IndexMap<CellId, Cell, FxBuildHasher>,
     pub bounds: FxHashMap<VarId, Bound>,
+    /// The version that each read of a variable gives, and each assignment.
+    pub versions: FxHashMap<(InstanceId, NodeId), CellId>,
     /// From each site to one that is held alike, as a union-find forest.
     links: FxHashMap<Site, Site>,
 }
@@ -169,19 +177,19 @@ impl Cells {
         }
     }
 
-    /// The cell whose facts hold for a read of `cell` at `span`.
-    pub fn seen_at(&self, cell: CellId, span: Span) -> CellId {
-        match cell {
-            CellId::Var(var)
-                if self
-                    .bounds
-                    .get(&var)
-                    .is_some_and(|bound| bound.within.iter().any(|part| part.contains(span.start))) =>
-            {
-                CellId::Tested(var)
-            }
-            other => other,
+    /// The cell whose ranges hold for `node`, which gives what is kept in `cell`.
+    pub fn seen_by(&self, cell: CellId, instance: InstanceId, body: &Body, node: NodeId) -> CellId {
+        let (CellId::Var(var), origin) = (cell, body[body.underlying(node)]) else { return cell };
+        if let Some(bound) = self.bounds.get(&var) {
+            let is_tested = bound.within.iter().any(|part| part.contains(origin.span.start));
+            return if is_tested && !matches!(origin.kind, Kind::Assign(..)) { CellId::Tested(var) } else { cell };
         }
+        let inner = |node: &NodeId| match body[*node].kind {
+            Kind::Read(inner) | Kind::Pin(inner) | Kind::Pinned(inner) | Kind::Narrowed(inner) => Some(inner),
+            _ => None,
+        };
+        let version = std::iter::successors(Some(node), inner).find_map(|node| self.versions.get(&(instance, node)));
+        version.copied().unwrap_or(cell)
     }
 
     /// Gives `each` every value that `node` stores, with where that goes.
@@ -230,7 +238,10 @@ impl Cells {
             if ty(node).is_object() && !body[node].kind.is_place() {
                 self.seed(checked, value, ty(node));
             }
-            return;
+            // A length or an enum member in a constant list still suits an integer.
+            if !matches!(body[node].kind, Kind::Compose(_)) {
+                return;
+            }
         }
         let mut stores = crate::Few::new();
         self.for_each_store(checked, instance, node, |value, storage| {

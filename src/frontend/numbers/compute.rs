@@ -12,16 +12,32 @@ use crate::frontend::tree::{Check, Kind};
 use crate::frontend::types::{BinaryOp, I32, Scalar, Ty};
 use naga::MathFunction;
 
+/// How much of its operands an operation needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Which is the larger, which rounding seldom changes.
+    Order,
+    /// Every digit.
+    Digits,
+    /// Every digit, for a result that is to be an integer.
+    Integer,
+}
+
 impl Rewriter<'_, '_> {
-    /// What holds the exact values of all of `nodes`. Rounded floats stay floats unless the result
-    /// `is_integer` anyway, or would be rounded.
-    pub fn holder_for(&mut self, nodes: &[NodeId], is_integer: bool) -> Holder {
+    /// What holds the values of all of `nodes`. Rounded floats stay floats unless that would show.
+    pub fn holder_for(&mut self, nodes: &[NodeId], need: Need) -> Holder {
         let facts = || nodes.iter().map(|node| self.fact(*node));
         let all = facts().fold(Fact::default(), Fact::join);
-        let stays_float = all.is_from_float && !is_integer && (all.is_single || all.shown.is_within(Range::SINGLE));
-        if all.sort != Sort::Whole || all.is_loose || stays_float || !is_integer && !all.shown.is_within(Range::DOUBLE)
+        let may_be_float = need != Need::Integer;
+        let may_wrap = all.is_from_float && may_be_float && !all.sure.fits_a_word();
+        let stays_float = all.is_from_float && may_be_float && (all.is_single || all.shown.is_within(Range::SINGLE))
+            || may_wrap && need == Need::Order;
+        if all.sort != Sort::Whole || all.is_loose || stays_float || may_be_float && !all.shown.is_within(Range::DOUBLE)
         {
             return Holder::Float;
+        }
+        if may_wrap {
+            return Holder::Wide;
         }
         // One that is not sure to fit a word is taken to fit the one that its constants suggest.
         let assumed =
@@ -124,9 +140,13 @@ impl Rewriter<'_, '_> {
             {
                 want
             }
-            Want::Value(_) => {
+            Want::Value(holder) => {
                 self.refuse_beyond_double(node, all);
-                Want::Value(Holder::integer_for(all))
+                if holder == Holder::Wide && !all.sure.fits_a_word() {
+                    want
+                } else {
+                    Want::Value(Holder::integer_for(all))
+                }
             }
             Want::Bits(_) => want,
         };
@@ -173,7 +193,7 @@ impl Rewriter<'_, '_> {
         let ([dividend, divisor], is_integer) =
             (operands.map(|operand| self.fact(operand)), want.holder() != Holder::Float);
         let floors = floors && (dividend.sure.low < 0. || divisor.sure.low < 0.);
-        let holder = self.holder_for(&operands, is_integer);
+        let holder = self.holder_for(&operands, if is_integer { Need::Integer } else { Need::Digits });
         let is_exact = self.body.number(operands[1]).is_some_and(|value| value.abs().log2().fract() == 0.);
         self.emit_all(&operands, Want::Value(holder));
         let helper = match (holder, op, floors) {
@@ -217,7 +237,10 @@ impl Rewriter<'_, '_> {
                 return want.holder();
             }
             Op::Math(Min | Max | Clamp | Abs | Sign) | Op::Expand(Expansion::Min | Expansion::Max) => {
-                let holder = self.holder_for(&[arguments, &[node]].concat(), false);
+                let holder = self.holder_for(
+                    &[arguments, &[node]].concat(),
+                    if want.holder() == Holder::Float { Need::Order } else { Need::Digits },
+                );
                 let holder = if op == Op::Math(Sign) && holder == Holder::Unsigned { Holder::Wide } else { holder };
                 if self.emit_all(arguments, Want::Value(holder)) != Holder::Wide {
                     return holder;

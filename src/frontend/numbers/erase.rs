@@ -1,9 +1,11 @@
 //! Replaces each plain type that is left, in variables, lists and structs, by the type that holds it.
 
 use super::cells::{CellId, Cells};
-use super::uses::Want;
+use super::uses::{Holder, Want};
+use crate::budget::Cost;
+use crate::frontend::constant::Const;
 use crate::frontend::ids::{Id, InstanceId, StructId};
-use crate::frontend::tree::Checked;
+use crate::frontend::tree::{Checked, GlobalKind};
 use crate::frontend::types::Ty;
 
 fn erased<'a>(checked: &Checked<'a>, cells: &Cells, ty: Ty<'a>, own: Option<CellId>) -> Ty<'a> {
@@ -22,6 +24,9 @@ fn erased<'a>(checked: &Checked<'a>, cells: &Cells, ty: Ty<'a>, own: Option<Cell
 
 /// `affected` are those of the `live` instances whose nodes have plain types.
 pub fn erase(checked: &mut Checked, live: &[InstanceId], affected: &[InstanceId], cells: &Cells) {
+    if cells.cells.iter().any(|(id, cell)| matches!(id, CellId::Site(_)) && cell.want.holder() == Holder::Wide) {
+        widen_constants(checked, affected, cells);
+    }
     if !affected.is_empty() {
         let types: Vec<_> = checked.types.interned().map(|ty| erased(checked, cells, ty, None)).collect();
         let ids: Vec<_> = types.into_iter().map(|ty| checked.types.intern(ty)).collect();
@@ -48,5 +53,39 @@ fn erase_fields(checked: &mut Checked, cells: &Cells, id: StructId) {
     for index in 0..checked.types.structs[id].fields.len() {
         checked.types.structs[id].fields[index].ty =
             erased(checked, cells, checked.types.structs[id].fields[index].ty, None);
+    }
+}
+
+/// Writes the numbers of wide sites as two words in each constant object.
+fn widen_constants(checked: &mut Checked, affected: &[InstanceId], cells: &Cells) {
+    for &instance in affected {
+        for node in checked.instances[instance].body.ids() {
+            let body = &checked.instances[instance].body;
+            let (ty, value) = (checked.types[body[node].ty], body.constant(node));
+            if let Some(value) = value.filter(|_| ty.is_object()).map(|value| widened(checked, cells, value, ty)) {
+                checked.instances[instance].body.set_constant(node, value);
+            }
+        }
+    }
+    for id in checked.globals.ids() {
+        let (ty, mut kind) = (checked.globals[id].ty, checked.globals[id].kind.clone());
+        if let GlobalKind::Constant(value) | GlobalKind::Private(value) = &mut kind {
+            *value = widened(checked, cells, value, ty);
+        }
+        checked.globals[id].kind = kind;
+    }
+}
+
+fn widened<'a>(checked: &Checked<'a>, cells: &Cells, value: &Const, ty: Ty<'a>) -> Const {
+    match value {
+        _ if !checked.types.measure(ty).holds.plain || !checked.types.budget.spend(1, Cost::Item) => value.clone(),
+        Const::Number(number) if erased(checked, cells, ty, None) == Holder::Wide.ty() => {
+            Holder::Wide.constant(*number)
+        }
+        Const::List(parts) => {
+            let part = |(index, part)| widened(checked, cells, part, checked.types.part(ty, index));
+            Const::List(parts.iter().enumerate().map(part).collect())
+        }
+        _ => value.clone(),
     }
 }

@@ -4,7 +4,7 @@
 //! the constants in sight *show*, with a modest size taken for each length, input and count of trips.
 //! Arithmetic is made wide enough for the second, and the CPU executor checks what the first leaves open.
 
-use super::cells::{Bound, CellId, Cells, Storage, is_open, running};
+use super::cells::{Bound, Cell, CellId, Cells, Storage, is_open, running};
 use super::range::Range;
 use super::uses::Holder;
 use crate::Few;
@@ -39,7 +39,7 @@ pub struct Fact {
     pub sort: Sort,
     /// The type that suits what it is made of. The host sees this one.
     pub leaning: Holder,
-    /// Whether it is made from a float that has been rounded.
+    /// Whether it is made from a rounded float, or is a product that only floats bound. It may then be of any size.
     pub is_from_float: bool,
     /// Whether an `f32` holds it exactly, however large it is.
     pub is_single: bool,
@@ -126,7 +126,9 @@ impl Fact {
         };
         let shown =
             if fact.shown.magnitude().is_finite() { fact.shown } else { fact.sure.intersection(Range::around(MODEST)) };
-        Self { shown, is_single: false, ..fact }
+        let is_unbounded_product =
+            matches!(op, BinaryOp::Mul | BinaryOp::Exp) && fact.leaning == Holder::Float && !fact.sure.fits_a_word();
+        Self { shown, is_single: false, is_from_float: fact.is_from_float || is_unbounded_product, ..fact }
     }
 
     fn bitwise(self, op: BinaryOp, other: Self) -> Self {
@@ -143,6 +145,7 @@ impl Fact {
             BinaryOp::ZeroFillRShift => {
                 // In `(low + high) >>> 1`, that a bound may pass below zero is no sign that the sum does.
                 let dips = self.shown != self.sure
+                    && right.sure.shift_factors().low > 1.
                     && (-MODEST..0.).contains(&self.shown.low)
                     && self.shown.high > -self.shown.low;
                 let shown = if dips { Range::new(0., self.shown.high) } else { self.shown };
@@ -196,25 +199,53 @@ impl Reader<'_, '_> {
         let ty = types[body[node].ty];
         types.budget.spend(1, Cost::Step);
         if let Some(value) = body.number(node) {
-            return Fact::of_constant(value, ty);
+            let fact = Fact::of_constant(value, ty);
+            let is_unsigned = matches!(body[node].kind, Kind::Binary(BinaryOp::ZeroFillRShift, ..));
+            return if is_unsigned { Fact { leaning: Holder::Unsigned, ..fact } } else { fact };
         }
         match (ty.present().held(), self.cells.storage(self.checked, self.instance, node)) {
             (Ty::Scalar(scalar), _) if !is_open(ty) => match body[node].kind {
                 Kind::Builtin(builtin, _) if builtin.op == Op::Math(MathFunction::CountLeadingZeros) => {
                     Fact::exactly(Range::new(0., 32.), Holder::Signed)
                 }
+                _ if scalar.is_float() => {
+                    Fact { shown: Range::around(self.size_of_float(body, node)), ..Fact::of_scalar(scalar) }
+                }
                 _ => Fact::of_scalar(scalar),
             },
             _ if !is_open(ty) => Fact::default(),
             (_, Some(Storage::Fixed(scalar))) => Fact::of_storage(scalar),
             (_, Some(Storage::Cell(cell))) => {
-                let is_stored_here = matches!(body[body.underlying(node)].kind, Kind::Assign(..));
-                let cell =
-                    if is_stored_here { cell } else { self.cells.seen_at(cell, body[body.underlying(node)].span) };
-                self.cells.cells.get(&cell).map(|cell| cell.fact).unwrap_or_default()
+                let fact_of = |cell| self.cells.cells.get(&cell).map(|cell: &Cell| cell.fact).unwrap_or_default();
+                match self.cells.seen_by(cell, self.instance, body, node) {
+                    version @ CellId::Version(..) => {
+                        let Fact { sure, shown, .. } = fact_of(version);
+                        Fact { sure, shown, ..fact_of(cell) }
+                    }
+                    seen => fact_of(seen),
+                }
             }
             (_, None) => crate::stack::with_stack(|| self.computed(body, node, ty)),
         }
+    }
+
+    /// The size that is taken for the float `node`: that of its largest known term or factor, or else a modest one.
+    fn size_of_float(&self, body: &Body, node: NodeId) -> f64 {
+        let size = crate::stack::with_stack(|| match body[node].kind {
+            _ if let Some(value) = body.number(node) => value.abs(),
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub, left, right) => [left, right]
+                .map(|term| match body[term].kind {
+                    Kind::Convert(plain) => self.fact(plain).shown.magnitude(),
+                    _ => self.size_of_float(body, term),
+                })
+                .into_iter()
+                .fold(0., f64::max),
+            Kind::Binary(BinaryOp::Mul, left, right) => {
+                [left, right].into_iter().filter_map(|factor| body.number(factor)).fold(0., |_, factor| factor.abs())
+            }
+            _ => 0.,
+        });
+        size.clamp(MODEST, Range::DOUBLE.high)
     }
 
     fn computed(&self, body: &Body, node: NodeId, ty: Ty) -> Fact {
@@ -228,7 +259,8 @@ impl Reader<'_, '_> {
         match body[node].kind {
             Kind::Length(array) => match self.checked.types.length(self.checked.types[body[array].ty]) {
                 Some(Length::Fixed(length)) => Fact::exactly(Range::only(length.into()), leaning),
-                _ => Fact { leaning, ..count },
+                // A GPU binds no empty buffer.
+                _ => Fact { leaning, shown: Range::new(1., MODEST), ..count },
             },
             // The index of a `for...of`.
             Kind::Cast(_) => Fact { leaning, ..count },
@@ -313,13 +345,14 @@ struct Growth {
 impl Cells {
     pub fn solve(&mut self, checked: &Checked) {
         let mut changes = vec![0; self.cells.len()];
+        let is_derived: Vec<_> = self.cells.values().map(|cell| cell.is_derived).collect();
         self.iterate(checked, |index, before, fact| {
             let fact = Fact { shown: before.shown, ..before.join(fact) };
-            changes[index] += u32::from(fact.sure != before.sure);
+            changes[index] += u32::from(fact.sure != before.sure && !is_derived[index]);
             if changes[index] >= PATIENCE { Fact { sure: widened(before.sure, fact.sure), ..fact } } else { fact }
         });
-        // Widening overshoots, and a round without it takes some of that back.
-        for index in 0..self.cells.len() {
+        // Widening overshoots, and two rounds without it take some of that back.
+        for index in (0..self.cells.len()).chain(0..self.cells.len()) {
             self.cells[index].fact.sure = self.stored(checked, index).sure;
         }
         let mut growths = vec![Growth::default(); self.cells.len()];
@@ -327,6 +360,9 @@ impl Cells {
             let (growth, shown) = (&mut growths[index], before.shown.hull(fact.shown.intersection(before.sure)));
             if growth.times >= PATIENCE || shown == before.shown {
                 return before;
+            }
+            if is_derived[index] {
+                return Fact { shown, ..before };
             }
             let step = Range::new(shown.low - before.shown.low, shown.high - before.shown.high);
             let multiplies = step.magnitude() > 1.5 * growth.last;
@@ -339,7 +375,10 @@ impl Cells {
             };
             Fact { shown: shown.intersection(before.sure), ..before }
         });
-        self.cells.values_mut().zip(growths).for_each(|(cell, growth)| cell.feeds_itself = growth.times >= PATIENCE);
+        let growing = self.cells.keys().zip(growths).filter(|(_, growth)| growth.times >= PATIENCE);
+        for id in growing.map(|(id, _)| *id).collect::<Vec<_>>() {
+            self.cell(if let CellId::Version(var, _) = id { CellId::Var(var) } else { id }).feeds_itself = true;
+        }
     }
 
     /// Sets each cell's fact to what `update` makes of it and of what is stored there, until none changes.
@@ -357,7 +396,10 @@ impl Cells {
     fn stored(&self, checked: &Checked, index: usize) -> Fact {
         let read = |(instance, node)| Reader { cells: self, checked, instance, known: None }.fact(node);
         let Some((&id, cell)) = self.cells.get_index(index) else { return Fact::default() };
-        let CellId::Tested(var) = id else { return cell.sources.iter().copied().map(read).fold(cell.seed, Fact::join) };
+        let CellId::Tested(var) = id else {
+            let merged = cell.merges.iter().map(|version| self.cells[version].fact);
+            return cell.sources.iter().copied().map(read).chain(merged).fold(cell.seed, Fact::join);
+        };
         let (counter, Bound { instance, op, limit, .. }) = (self.cells[&CellId::Var(var)].fact, self.bounds[&var]);
         let mut bound = read((instance, limit));
         // A declared bound could be anything, but says nothing of how far the loop goes.
@@ -373,7 +415,9 @@ impl Cells {
             BinaryOp::Lt | BinaryOp::LtEq => rising(counter, bound),
             _ => rising(counter.negated(), bound.negated()).negated(),
         };
-        let leaning = if bound.leaning == Holder::Unsigned { bound.leaning } else { counter.leaning };
+        // A counter suits the type of its bound. The index that an array method gives is signed.
+        let limit = checked.instances[instance].body[limit];
+        let leaning = if limit.value.is_some() || limit.span.is_built_in() { counter.leaning } else { bound.leaning };
         Fact {
             sure: tested(counter.sure, bound.sure),
             shown: tested(counter.shown, bound.shown),

@@ -12,9 +12,10 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `cells` | finds the variables, results and sites that hold plain numbers, and what is stored in each |
+//! | `versions` | tells apart what one variable holds at different points |
 //! | `range`, `facts` | interval analysis: what each may be |
 //! | `uses` | which must be integers, and so what holds each |
-//! | `hazards` | refuses what would still differ from JavaScript |
+//! | `wrapping`, `rounding` | refuse what would still differ from JavaScript |
 //! | `rewrite`, `compute`, `erase` | give every node a GPU type |
 //! | `sums` | keeps the rounding of a float sum that a driver would regroup |
 
@@ -22,11 +23,13 @@ mod cells;
 mod compute;
 mod erase;
 mod facts;
-mod hazards;
 mod range;
 mod rewrite;
+mod rounding;
 mod sums;
 mod uses;
+mod versions;
+mod wrapping;
 
 use crate::diagnostic::Report;
 use crate::frontend::ids::{Id, InstanceId};
@@ -43,16 +46,17 @@ pub fn resolve(checked: &mut Checked, sources: &Sources, report: &mut Report) {
     let affected: Vec<_> = live.iter().copied().filter(mentions_plain).collect();
 
     let mut cells = cells::Cells::collect(checked, &affected, report);
+    cells.split_variables(checked, &affected);
     cells.solve(checked);
     cells.choose_holders(checked, &affected, report);
     let mut rounded = Vec::new();
     let described: Vec<_> =
         affected.iter().map(|instance| (*instance, cells.describe_nodes(checked, *instance))).collect();
     for (instance, numbers) in &described {
-        hazards::check_unsigned_sums(checked, *instance, numbers, report);
-        rounded.extend(hazards::rounded_bits(checked, *instance, numbers));
+        wrapping::check_unsigned_sums(checked, *instance, numbers, report);
+        rounded.extend(rounding::rounded_numbers(checked, *instance, numbers));
     }
-    hazards::check_rounded_numbers(checked, &live, rounded, report);
+    rounding::check(checked, &live, rounded, report);
     for (instance, numbers) in described {
         rewrite::rewrite(checked, instance, &cells, numbers, sources, report);
     }

@@ -4,6 +4,7 @@
 //! the conversion takes the old one.
 
 use super::cells::Cells;
+use super::compute::Need;
 use super::facts::{Fact, Number, Numbers, Sort};
 use super::range::Range;
 use super::uses::{Holder, Want};
@@ -165,8 +166,9 @@ impl<'a> Rewriter<'_, 'a> {
 
     fn refuse_fraction(&mut self, node: NodeId, sort: Sort) {
         let span = self.body[node].span;
-        let quoted = Some(self.sources.text(span))
-            .filter(|text| !span.is_built_in() && (1..=48).contains(&text.len()) && !text.contains('\n'));
+        let quoted = Some(self.sources.text(span)).filter(|text| {
+            !span.is_built_in() && (1..=48).contains(&text.len()) && !text.contains('\n') && !text.contains("/=")
+        });
         self.report.push(if sort == Sort::Float {
             errors::float_as_integer(span, quoted)
         } else {
@@ -186,7 +188,7 @@ impl<'a> Rewriter<'_, 'a> {
     }
 
     fn compare(&mut self, node: NodeId, op: BinaryOp, operands: [NodeId; 2]) {
-        let holder = self.holder_for(&operands, false);
+        let holder = self.holder_for(&operands, if op.is_equality() { Need::Digits } else { Need::Order });
         operands.into_iter().for_each(|operand| self.emit(operand, Want::Value(holder)));
         if holder == Holder::Wide {
             let order = self.helper(Helper::WideOrder, &operands);
@@ -203,7 +205,7 @@ impl<'a> Rewriter<'_, 'a> {
         };
         let (labels, bodies): (Vec<_>, Vec<_>) = clauses.iter().map(parts).unzip();
         let labels: Vec<_> = labels.into_iter().flatten().collect();
-        let mut holder = self.holder_for(&[&labels[..], &[selector]].concat(), true);
+        let mut holder = self.holder_for(&[&labels[..], &[selector]].concat(), Need::Integer);
         self.emit(selector, Want::Value(holder));
         if matches!(holder, Holder::Float | Holder::Wide) {
             // A number that no `i32` holds becomes one that is no label.
@@ -229,14 +231,7 @@ impl<'a> Rewriter<'_, 'a> {
     pub fn emit(&mut self, node: NodeId, want: Want) {
         let Some(&Number { fact, kept_in }) = self.numbers.get(&node) else { return self.visit(node) };
         if let Some(value) = self.body.number(node) {
-            let value = match want.holder() {
-                Holder::Float => Const::Number(value),
-                Holder::Wide => Const::List(
-                    [value as i64, value as i64 >> 32].map(|word| Const::Number((word as u32).into())).into(),
-                ),
-                holder => Const::Number(holder.ty().scalar().map_or(value, |scalar| scalar.fit(value % 2f64.powi(32)))),
-            };
-            self.body.set_constant(node, value);
+            self.body.set_constant(node, want.holder().constant(value));
             return self.set_holder(node, want.holder());
         }
         let holder = with_stack(|| match kept_in {

@@ -6,10 +6,12 @@ use super::range::Range;
 use crate::budget::Cost;
 use crate::diagnostic::Report;
 use crate::frontend::builtins::Op;
+use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::{InstanceId, NodeId};
 use crate::frontend::tree::{Checked, Kind};
-use crate::frontend::types::{BinaryOp, F32, I32, Scalar, Ty, U32};
+use crate::frontend::types::{BinaryOp, F32, I32, Plain, Scalar, Ty, U32};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
@@ -31,6 +33,18 @@ impl Holder {
 
     pub fn ty<'a>(self) -> Ty<'a> {
         [F32, I32, U32, Ty::Vector(2, Scalar::U32)][self as usize]
+    }
+
+    /// `value` as it holds that. An integer takes the low bits.
+    pub fn constant(self, value: f64) -> Const {
+        match self {
+            Self::Float => Const::Number(value),
+            Self::Signed => Const::Number(Scalar::I32.fit(value % 2f64.powi(32))),
+            Self::Unsigned => Const::Number(Scalar::U32.fit(value % 2f64.powi(32))),
+            Self::Wide => {
+                Const::List([value as i64, value as i64 >> 32].map(|word| Const::Number((word as u32).into())).into())
+            }
+        }
     }
 
     /// The whole numbers that it holds with no gap.
@@ -84,18 +98,22 @@ bitflags::bitflags! {
         const INTEGER = 1;
         /// Its size and sign are needed, so it must not wrap.
         const VALUE = 1 << 1;
-        /// It is compared or divided with a remainder, which integers do best.
-        const EXACT = 1 << 2;
+        /// It is compared, which integers do best.
+        const ORDER = 1 << 2;
+        /// It is tested for equality or divided with a remainder, so every digit counts.
+        const DIGITS = 1 << 3;
         /// It is given to a `u32`, or meets one.
-        const UNSIGNED = 1 << 3;
+        const UNSIGNED = 1 << 4;
+        /// It meets an integer with no cast, so that the host takes it for one.
+        const TYPED = 1 << 5;
     }
 }
 
 impl Uses {
-    fn of(scalar: Scalar) -> Self {
+    fn given_to(scalar: Scalar) -> Self {
         match scalar {
-            Scalar::I32 => Self::INTEGER,
-            Scalar::U32 => Self::INTEGER | Self::UNSIGNED,
+            Scalar::I32 => Self::INTEGER | Self::TYPED,
+            Scalar::U32 => Self::INTEGER | Self::TYPED | Self::UNSIGNED,
             _ => Self::VALUE,
         }
     }
@@ -113,23 +131,31 @@ impl Marker<'_, '_> {
     /// Marks what `node` needs of its children, whatever is done with its own value.
     fn mark_children(&mut self, instance: InstanceId, node: NodeId) {
         let (body, types) = (&self.checked.instances[instance].body, &self.checked.types);
-        let (ty, compared) = (types[body[node].ty], Uses::VALUE | Uses::EXACT);
+        let (ty, compared) = (types[body[node].ty], Uses::VALUE | Uses::ORDER);
         let declared = |side: NodeId| match body[side].kind {
-            Kind::Convert(inner) => types[body[inner].ty].scalar().filter(|scalar| scalar.is_integer()).map(Uses::of),
-            _ => None,
+            Kind::Convert(inner)
+                if let Ty::Scalar(scalar) = types[body[inner].ty]
+                    && scalar.is_integer() =>
+            {
+                Uses::given_to(scalar)
+            }
+            _ if let Ty::Plain(Plain::Held(scalar)) = types[body[side].ty] => Uses::given_to(scalar) - Uses::INTEGER,
+            _ => Uses::empty(),
         };
         let uses = match body[node].kind {
             _ if body[node].value.is_some() => return,
-            Kind::Convert(_) | Kind::Cast(_) if let Ty::Scalar(scalar) = ty.present().held() => Uses::of(scalar),
-            Kind::Index(..) => Uses::INTEGER,
-            Kind::Switch(..) => Uses::INTEGER | Uses::VALUE,
-            Kind::Binary(op, ..) if op.is_bitwise() => Uses::INTEGER,
+            Kind::Convert(_) if let Ty::Scalar(scalar) = ty.present().held() => Uses::given_to(scalar),
+            Kind::Cast(_) if let Ty::Scalar(scalar) = ty.present().held() => Uses::given_to(scalar) - Uses::TYPED,
+            Kind::Index(..) => Uses::given_to(Scalar::I32),
+            Kind::Switch(..) => Uses::given_to(Scalar::I32) | Uses::VALUE,
+            Kind::Binary(op, ..) if op.is_bitwise() => Uses::given_to(Scalar::I32),
             Kind::Binary(op, left, right) if op.is_comparison() || op == BinaryOp::Mod => {
-                compared | declared(left).or(declared(right)).unwrap_or_default()
+                let digits = if op.is_comparison() && !op.is_equality() { Uses::empty() } else { Uses::DIGITS };
+                compared | digits | declared(left) | declared(right)
             }
             Kind::Binary(BinaryOp::Div | BinaryOp::Exp, ..) => Uses::VALUE,
             Kind::Builtin(..) if let Some(operands) = rounded_quotient(body, node) => {
-                return operands.into_iter().for_each(|operand| self.mark(instance, operand, compared));
+                return operands.into_iter().for_each(|operand| self.mark(instance, operand, compared | Uses::DIGITS));
             }
             Kind::Builtin(builtin, _) if builtin.op != Op::Select => compared,
             _ => {
@@ -137,7 +163,9 @@ impl Marker<'_, '_> {
                 self.cells.for_each_store(self.checked, instance, node, |value, storage| {
                     fixed.extend(if let Some(Storage::Fixed(scalar)) = storage { Some((value, scalar)) } else { None });
                 });
-                return fixed.into_iter().for_each(|(value, scalar)| self.mark(instance, value, Uses::of(scalar)));
+                return fixed
+                    .into_iter()
+                    .for_each(|(value, scalar)| self.mark(instance, value, Uses::given_to(scalar)));
             }
         };
         body.for_each_child(node, |child| self.mark(instance, child, uses));
@@ -190,20 +218,23 @@ impl Cell {
     fn choose(&self) -> Want {
         let (Fact { sure, shown, leaning, .. }, uses) = (self.fact, self.uses);
         let is_worth_an_integer =
-            uses.contains(Uses::EXACT) || leaning != Holder::Float || !sure.is_within(Range::SINGLE);
+            uses.contains(Uses::ORDER) || leaning != Holder::Float || !sure.is_within(Range::SINGLE);
         let is_integer = uses.contains(Uses::INTEGER)
             || sure.fits_a_word() && is_worth_an_integer
-            || sure.is_within(Range::DOUBLE) && uses.contains(Uses::EXACT);
+            || sure.is_within(Range::DOUBLE) && uses.contains(Uses::ORDER);
+        let is_too_long_for_a_float =
+            !self.fact.is_single && !shown.is_within(Range::SINGLE) && shown.is_within(Range::DOUBLE);
         let leaning = if uses.contains(Uses::UNSIGNED) { Holder::Unsigned } else { leaning };
         match Holder::integer_for(Fact { leaning, ..self.fact }) {
             _ if let Some(scalar) = self.pinned => Want::of(scalar),
             _ if self.fact.sort != Sort::Whole => Want::default(),
-            _ if self.is_for_host => match self.fact.leaning {
-                leaning if leaning == Holder::Float || self.fact.is_from_float && !shown.is_within(leaning.range()) => {
-                    Want::default()
-                }
-                leaning => Want::Bits(leaning),
-            },
+            // The host's type must hold it, even if the numbers that it is made of suit another.
+            _ if self.is_for_host => {
+                let integers =
+                    [self.fact.leaning, Holder::Signed].into_iter().filter(|_| self.fact.leaning != Holder::Float);
+                integers.into_iter().find(|holder| shown.is_within(holder.range())).map_or(Want::default(), Want::Value)
+            }
+            _ if !is_integer && uses.contains(Uses::DIGITS) && is_too_long_for_a_float => Want::Value(Holder::Wide),
             _ if !is_integer || self.fact.is_from_float && self.fact.is_single && !self.counts => Want::default(),
             // Nothing can tell that it has wrapped, unless it goes on growing past what a double holds.
             _ if !uses.contains(Uses::VALUE) && !sure.fits_a_word() && sure.is_within(Range::DOUBLE) => {
@@ -228,12 +259,18 @@ impl Cells {
         if self.cells.values().any(|cell| cell.is_for_host) {
             self.lean_towards_uses(checked);
         }
+        let cell_of = |ty| match self.storage_of(checked, ty, None)? {
+            Storage::Cell(cell) => Some(cell),
+            Storage::Fixed(_) => None,
+        };
+        let optional_sites: FxHashSet<_> =
+            checked.types.interned().filter(|ty| *ty != ty.present()).filter_map(cell_of).collect();
         for (id, cell) in &mut self.cells {
             cell.want = cell.choose();
             cell.fact.is_loose = cell.want == Want::default() && !(cell.fact.is_single && cell.fact.is_from_float);
-            // Only a variable of its own can be two words.
+            // An optional cannot be two words.
             let span = match *id {
-                CellId::Site(site) => Some(site.0),
+                CellId::Site(site) => optional_sites.contains(id).then_some(site.0),
                 CellId::Var(var) => {
                     Some(&checked.vars[var]).filter(|var| var.ty != var.ty.present()).map(|var| var.span)
                 }
@@ -243,7 +280,7 @@ impl Cells {
                 CellId::Pin(id, node) => Some(checked.instances[id].body[node])
                     .filter(|pin| !checked.types[pin.ty].is_plain())
                     .map(|pin| pin.span),
-                CellId::Tested(_) => None,
+                CellId::Tested(_) | CellId::Version(..) => None,
             };
             if let (Want::Value(Holder::Wide), Some(span)) = (cell.want, span) {
                 cell.want = Want::default();
@@ -261,7 +298,7 @@ impl Cells {
         for index in 0..marker.cells.cells.len() {
             let Some((&id, cell)) = marker.cells.cells.get_index(index) else { break };
             let uses = match cell.pinned {
-                Some(scalar) => Uses::of(scalar),
+                Some(scalar) => Uses::given_to(scalar),
                 None if cell.counts => Uses::INTEGER | Uses::VALUE,
                 None if cell.is_for_host => Uses::VALUE,
                 None => Uses::empty(),
@@ -281,7 +318,7 @@ impl Cells {
 
     /// A variable that is used as an integer is one to the host, and so is all that is made from it.
     fn lean_towards_uses(&mut self, checked: &Checked) {
-        for (id, cell) in self.cells.iter_mut().filter(|(_, cell)| cell.uses.contains(Uses::INTEGER)) {
+        for (id, cell) in self.cells.iter_mut().filter(|(_, cell)| cell.uses.contains(Uses::TYPED)) {
             if matches!(id, CellId::Var(_)) && cell.fact.leaning != Holder::Unsigned && !cell.fact.is_from_float {
                 let takes_u32 =
                     cell.uses.contains(Uses::UNSIGNED) && !cell.counts && cell.fact.leaning == Holder::Float;

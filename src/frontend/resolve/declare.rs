@@ -245,9 +245,11 @@ impl<'a> Declarer<'a, '_> {
         }
         for declarator in &variables.decls {
             let source = declarator.init.as_deref().filter(|_| variables.kind == ast::VarDeclKind::Const);
-            if let Some((source, entries)) = source.zip(syntax::simple_entries(&declarator.name)) {
+            let fields = syntax::simple_entries(&declarator.name)
+                .map(|entries| entries.into_iter().map(|(key, name)| (key.clone(), name)).collect());
+            if let Some((source, entries)) = source.zip(fields.or_else(|| syntax::simple_elements(&declarator.name))) {
                 for (key, name) in entries {
-                    self.item(site, VALUE, name.sym.clone(), name.at(), ItemKind::Member(source, key.clone()));
+                    self.item(site, VALUE, name.sym.clone(), name.at(), ItemKind::Member(source, key));
                 }
                 continue;
             }

@@ -4,7 +4,7 @@
 //! a function and for one that nothing calls.
 
 use super::Space;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::frontend::ids::{BindingId, Id, Table};
 use crate::source::Span;
 use swc_atoms::Atom;
@@ -20,6 +20,10 @@ pub struct Locals {
     pub free: Vec<FreeName>,
     /// Names that cannot be declared. They count only in code that is reached.
     pub mistakes: Vec<Diagnostic>,
+    /// What is assigned or spread, so that no other expression can take its place.
+    pub irreplaceable: Vec<Span>,
+    /// The entries of literals that are written as a bare name.
+    pub shorthands: Vec<Span>,
 }
 
 pub struct Local {
@@ -87,6 +91,15 @@ pub(super) fn set_binding(name: &mut ast::Ident, binding: BindingId) {
 }
 
 impl Locals {
+    /// `fix` as it must be where it stands, or `None` if it would not compile there. `text` is what it replaces.
+    pub fn fitted(&self, fix: Fix, text: &str) -> Option<Fix> {
+        let is_name = fix.replacement.chars().all(|letter| letter.is_alphanumeric() || "_$.#".contains(letter));
+        if self.shorthands.contains(&fix.span) {
+            return Some(Fix { replacement: format!("{text}: {}", fix.replacement), ..fix });
+        }
+        (is_name || !self.irreplaceable.contains(&fix.span)).then_some(fix)
+    }
+
     /// The locals mentioned inside `span`.
     pub fn mentioned_in(&self, span: Span) -> impl Iterator<Item = &Local> {
         let first = self.references.partition_point(|(mention, _)| mention.start < span.start);

@@ -77,7 +77,12 @@ impl<'a> Parameter<'a> {
     }
 
     fn named(name: &'a ast::BindingIdent) -> Self {
-        Self::new(Pattern::Name(&name.id), super::name_span(name), annotation(&name.type_ann), name.optional)
+        // `_: unknown` only says that a callback has no use for what it is given.
+        let is_unknown = |ty: &&ast::TsType| {
+            ty.as_ts_keyword_type().is_some_and(|ty| ty.kind == ast::TsKeywordTypeKind::TsUnknownKeyword)
+        };
+        let ty = annotation(&name.type_ann).filter(|ty| !(name.sym.starts_with('_') && is_unknown(ty)));
+        Self::new(Pattern::Name(&name.id), super::name_span(name), ty, name.optional)
     }
 
     fn defaulted(assign: &'a ast::AssignPat) -> Self {

@@ -56,6 +56,13 @@ pub fn simple_entries(pattern: &ast::Pat) -> Option<Vec<(&Atom, &ast::Ident)>> {
     entries.collect()
 }
 
+/// The names of a pattern that is only `[a, b]`, each after its index as a key.
+pub fn simple_elements(pattern: &ast::Pat) -> Option<Vec<(Atom, &ast::Ident)>> {
+    let elements = pattern.as_array().filter(|list| list.type_ann.is_none())?.elems.iter().enumerate();
+    let named = elements.filter_map(|(index, element)| Some((index, element.as_ref()?)));
+    named.map(|(index, element)| Some((index.to_string().into(), &element.as_ident()?.id))).collect()
+}
+
 pub fn text(string: &ast::Str) -> Atom {
     string.value.to_atom_lossy().into_owned()
 }

@@ -45,4 +45,4 @@ pub use body::Body;
 pub use calls::{CallEdge, CallGraph, CallNode, Use, calls_from};
 pub use node::{Check, Claim, FixedReceiver, Kind, List, Loop, Node, Swizzle};
 pub use path::{Step, Term, Terms};
-pub use program::{Checked, Effects, Entry, Extent, Global, GlobalKind, Instance, Interface, Var, VarKind};
+pub use program::{Checked, Effects, Entry, Extent, Global, GlobalKind, Instance, Interface, Sharing, Var, VarKind};

@@ -19,7 +19,7 @@ const LARGEST_TERM: u32 = 32;
 pub enum Step {
     /// A field, by its identity, so that all the types of one object agree.
     Field(u32),
-    /// For narrowing only: that a union is its member with this index.
+    /// For narrowing only: that the tag of a union has its value with this index.
     Member(u32),
     /// The element at a term plus an offset.
     Index(Term, i64),

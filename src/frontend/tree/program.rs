@@ -160,8 +160,22 @@ pub struct Global<'a> {
     pub kind: GlobalKind,
     /// A static field is a constant until something writes it.
     pub is_static: bool,
-    /// How many steps lead to an object that its initializer has also put somewhere else.
-    pub shared_depth: Option<usize>,
+    pub sharing: Sharing,
+}
+
+/// Which objects of a global's first value are also somewhere else.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    /// How many steps lead to the nearest.
+    pub depth: Option<usize>,
+    /// Whether it holds one twice itself.
+    pub has_repeats: bool,
+}
+
+impl Sharing {
+    pub fn note(&mut self, depth: usize) {
+        self.depth = Some(self.depth.map_or(depth, |known| known.min(depth)));
+    }
 }
 
 #[derive(Clone)]

@@ -254,11 +254,28 @@ impl<'a> Types<'a> {
             return wanted.fields.iter().map(source).collect();
         }
         let mut sources = vec![None; wanted.fields.len()];
-        for (member, slots) in self.alternatives(to) {
-            let own = self.alternatives(from).into_iter().filter(|(id, _)| *id == member).flat_map(|(_, own)| own);
-            slots.into_iter().zip(own).for_each(|(slot, own)| sources[slot] = Some(own));
+        for (own, own_slots) in self.alternatives(from) {
+            let Some((member, slots)) = self.alternative_like(own, to) else { continue };
+            for (slot, source) in slots.into_iter().zip(self.field_sources(own, member)) {
+                sources[slot] = sources[slot].or(source.map(|source| own_slots[source]));
+            }
         }
         sources
+    }
+
+    /// The alternative of `to` that is `own`, or else the member that has all its tags.
+    pub fn alternative_like(&self, own: StructId, to: StructId) -> Option<(StructId, Vec<usize>)> {
+        let (alternatives, union) = (self.alternatives(to), &self.structs[to]);
+        let tag_of = |id: StructId| self.structs[id].fields.iter().find(|field| field.name == union.fields[0].name);
+        let has_its_tags = |(member, _): &&(StructId, Vec<usize>)| match tag_of(own).zip(tag_of(*member)) {
+            Some((Field { ty: Ty::Key(few), .. }, Field { ty: Ty::Key(many), .. })) => {
+                few.iter().all(|key| many.contains(key))
+            }
+            Some((few, many)) => !few.values.is_empty() && few.values.iter().all(|value| many.values.contains(value)),
+            None => false,
+        };
+        let same = alternatives.iter().find(|(member, _)| *member == own);
+        same.or_else(|| alternatives.iter().filter(|_| !union.members.is_empty()).find(has_its_tags)).cloned()
     }
 
     /// The structs that a value of `id` may be, each with where `id` keeps its fields.

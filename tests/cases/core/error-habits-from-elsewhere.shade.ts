@@ -1,5 +1,5 @@
 // Each gets one error, whose help says what to write.
-const [low, high] = [1., 2.]; //~ error
+const [low, high = 3] = [1., 2.]; //~ error
 export const range = (): f32 => high - low;
 export const identity = (): mat4 => mat4(1.); //~ error
 class Ball {

@@ -16,7 +16,7 @@ use crate::frontend::errors;
 use crate::frontend::ids::VarId;
 use crate::frontend::syntax::{self, At, Target};
 use crate::frontend::tree::{Effects, Kind, Var, VarKind};
-use crate::frontend::types::{Absence, BinaryOp, PLAIN, Scalar, Ty};
+use crate::frontend::types::{Absence, BinaryOp, PLAIN, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
 
@@ -148,6 +148,12 @@ if matches!(self.kind(whole), Kind::Local(_)));
         if let (Kind::Narrowed(optional), true) = (self.kind(target.node), since.writes()) {
             target = Typed { access: target.access, span: target.span, ..self.typed_node(optional) };
         }
+        // `Math.imul` gives bits, which leave a plain variable free to meet either integer.
+        let value =
+            match target.ty.is_plain() && target.ty.held() == target.ty && self.is_mere_bits(&value, Scalar::U32) {
+                true => self.known_node(Kind::Convert(value.node), Ty::Plain(Plain::Bits), value.span, value.constant),
+                false => value,
+            };
         self.learn_from(&mut target, &value);
         let (span, variable) = (target.span.to(value.span), self.named_variable(&target));
         self.frame.flow.unassigned.retain(|var| Some(*var) != variable);

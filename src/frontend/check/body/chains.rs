@@ -5,6 +5,7 @@ use super::literal::Hint;
 use super::names::Usage;
 use crate::frontend::check::Checker;
 use crate::frontend::check::typed::Typed;
+use crate::frontend::check::types::unions::Tag;
 use crate::frontend::errors;
 use crate::frontend::ids::NodeId;
 use crate::frontend::syntax::{self, At, CallSyntax};
@@ -29,6 +30,8 @@ pub struct ChainPaths {
     pub passed: Vec<Path>,
     /// Where it ends, if that is optional too.
     pub end: Option<Path>,
+    /// The tag of a union, if it ends at one.
+    pub tag: Option<Tag>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -42,7 +45,8 @@ impl<'a> Checker<'a, '_> {
         }
         let last = Typed { span: expr.at(), ..last };
         let passed = std::mem::take(&mut chain.passed);
-        let paths = (!effects.writes()).then(|| ChainPaths { passed, end: self.optional_path(&last) });
+        let paths =
+            (!effects.writes()).then(|| ChainPaths { passed, end: self.optional_path(&last), tag: self.tag_of(&last) });
         (if chain.guards.is_empty() { last } else { self.end_chain(chain, last) }, paths)
     }
 

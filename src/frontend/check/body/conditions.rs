@@ -67,11 +67,11 @@ impl<'a> Checker<'a, '_> {
     pub fn with_truth(&mut self, typed: Typed<'a>, chain: Option<ChainPaths>) -> Condition<'a> {
         let chain = chain.into_iter().flat_map(|chain| chain.passed.into_iter().chain(chain.end));
         let present: Few<_> = self.optional_path(&typed).into_iter().chain(chain).collect();
-        let tag = (typed.ty == BOOL).then(|| self.tag_of(&typed)).flatten();
+        let tag = (typed.ty == BOOL || typed.ty.is_number()).then(|| self.tag_of(&typed)).flatten();
         let split = (!present.is_empty() || tag.is_some()).then(|| {
             let (mut holds, mut fails) = (self.fork(), self.fork());
             present.iter().for_each(|path| holds.exclude(path, Absence::BOTH));
-            tag.into_iter().for_each(|tag| self.split_by_tag(&tag, 1., &mut holds, &mut fails));
+            tag.into_iter().for_each(|tag| self.split_by_tag(&tag, 0., &mut fails, &mut holds));
             (holds, fails)
         });
         Condition { typed, split }
@@ -142,16 +142,17 @@ impl<'a> Checker<'a, '_> {
         // A string takes its type from the other side, and runs nothing.
         let is_swapped = syntax::string_literal(&binary.left).is_some();
         let (first, second) = if is_swapped { (&binary.right, &binary.left) } else { (&binary.left, &binary.right) };
-        let (left, left_chain) = self.side(first, Hint::None);
+        let (left, mut left_chain) = self.side(first, Hint::None);
         let (hint, left_path) = (Hint::Type(left.ty), self.optional_path(&left));
         // Listing the path shows afterwards whether the right side may have assigned it.
         left_path.iter().for_each(|path| self.frame.flow.exclude(path, Absence::default()));
         let ((right, right_chain), effects) = self.with_effects(|checker| checker.side(second, hint));
         let operation = self.operation(binary.op, binary.at());
+        let mut chained = left_chain.as_mut().and_then(|chain| chain.tag.take());
         let tag =
             [(&left, &right), (&right, &left)].into_iter().filter(|_| !effects.writes()).find_map(|(tag, other)| {
-                let value = other.number()?;
-                Some((self.tag_of(tag)?, self.rank_among(value, other.ty, tag.ty)?))
+                let (chained, value) = (chained.take(), other.number()?);
+                Some((chained.or_else(|| self.tag_of(tag))?, self.rank_among(value, other.ty, tag.ty)?))
             });
         let is_numeric = |side: &Typed| side.ty.is_plain() || side.ty.scalar().is_some();
         let mut condition = if is_numeric(&left) && is_numeric(&right) {
@@ -220,7 +221,7 @@ impl<'a> Checker<'a, '_> {
                 _ => (&mut equal, Absence::BOTH),
             };
             tested.path.iter().for_each(|path| flow.exclude(path, excluded));
-            if let Some(ChainPaths { passed, end }) = tested.chain.as_ref().filter(|_| excluded.undefined) {
+            if let Some(ChainPaths { passed, end, .. }) = tested.chain.as_ref().filter(|_| excluded.undefined) {
                 passed.iter().for_each(|object| flow.exclude(object, Absence::BOTH));
                 end.iter().for_each(|end| flow.exclude(end, excluded));
             }

@@ -2,6 +2,7 @@
 
 use super::flow::Path;
 use super::literal::Hint;
+use super::names::Usage;
 use super::places::Storage;
 use crate::frontend::builtins::Builtin;
 use crate::frontend::check::Checker;
@@ -13,8 +14,8 @@ use crate::frontend::check::types::computed::Frozen;
 use crate::frontend::errors;
 use crate::frontend::ids::{BindingId, GlobalId, ScopeId, VarId};
 use crate::frontend::resolve::{Item, ItemKind, Space, binding_of};
-use crate::frontend::syntax::{self, At, FunctionSyntax};
-use crate::frontend::tree::{GlobalKind, Kind, Var, VarKind};
+use crate::frontend::syntax::{self, At, FunctionSyntax, Target};
+use crate::frontend::tree::{Effects, GlobalKind, Kind, Var, VarKind};
 use crate::frontend::types::{Absence, Callable, PLAIN, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
@@ -29,7 +30,7 @@ pub struct LocalState {
     pub is_inferred: bool,
     /// Whether it has no initializer either.
     pub is_declared_bare: bool,
-    /// Whether a constructor made its vector or matrix right there, so that the lanes of a `const` are writable.
+    /// Whether an operation made its vector or matrix right there, so that the lanes of a `const` are writable.
     pub is_built_here: bool,
     pub frozen: Frozen,
     /// For an optional parameter that this instance is always given an object for: how it may be absent.
@@ -164,6 +165,14 @@ impl<'a> Checker<'a, '_> {
         }
         let declared = written.map(|(written, _)| self.annotation(written));
         let Some(value) = value else { return self.declare_unassigned(name, declared) };
+        if kind == VarKind::Let && declared.is_none() && self.is_absent_literal(value) {
+            // As in TypeScript, what it is given later decides its type.
+            self.declare_unassigned(name, None);
+            let (destination, absent) =
+                (self.destination(Target::Name(name), Usage::Write), self.value(value, Hint::None));
+            let stored = self.store(destination, absent, Effects::empty());
+            return self.emit_effect(&stored);
+        }
         if let Some(function) = (kind == VarKind::Const).then(|| self.function_named(value, declared)).flatten() {
             return self.define(self.frame.scope, name, function);
         }
@@ -173,7 +182,13 @@ impl<'a> Checker<'a, '_> {
             None => self.declare_inferred(name, value, kind, counts),
         };
         self.locals[id].frozen = written.map_or(Frozen::No, |(_, frozen)| frozen);
-        self.locals[id].is_built_here &= syntax::unparenthesized(value).is_call();
+    }
+
+    fn is_absent_literal(&mut self, expr: &'a Expr) -> bool {
+        match syntax::unparenthesized(expr) {
+            Expr::Ident(name) => name.sym == "undefined" && self.lookup(name).is_none(),
+            other => matches!(other, Expr::Lit(ast::Lit::Null(_))),
+        }
     }
 
     /// What a `const` means whose initializer `value` is the name of a function.
@@ -263,7 +278,10 @@ impl<'a> Checker<'a, '_> {
 
     fn declare_as_it_is(&mut self, name: &ast::Ident, source: Typed<'a>, kind: VarKind) -> VarId {
         let id = self.define_var(self.frame.scope, name, source.ty, kind);
-        let is_built = matches!(self.kind(source.node), Kind::Compose(_) | Kind::Cast(_));
+        let is_built = matches!(
+            self.kind(source.node),
+            Kind::Compose(_) | Kind::Cast(_) | Kind::Binary(..) | Kind::Unary(..) | Kind::Builtin(..)
+        );
         self.locals[id].is_built_here = is_built && !matches!(source.ty, Ty::Scalar(_));
         if let Some(path) = self.out.types.measure(source.ty).holds.union.then(|| self.path_of(&source)).flatten() {
             self.frame.flow.copy(&path, id);

@@ -180,6 +180,12 @@ impl<'a> Checker<'a, '_> {
             let ty = if typed.ty.absence().is_possible() { ty } else { ty.present() };
             return Typed { typing: Typing::Declared, access: Access::Nothing, ..self.coerce(typed, ty) };
         }
+        if let (Ty::Struct(union), Ty::Struct(member)) = (typed.ty, ty)
+            && self.member_for(member, union) == Some(member)
+            && self.known_members(&typed).is_some_and(|known| known == [member])
+        {
+            return self.as_member(typed, ty);
+        }
         if typed.ty.present() == ty {
             return self.claim_presence(typed, written.at());
         }

@@ -29,9 +29,14 @@ impl<'a> Checker<'a, '_> {
         if let Ty::Vector(lanes, _) = ty { Some(lanes.into()) } else { self.out.types.list_length(ty) }
     }
 
-    /// The elements that `...expr` stands for. The first also evaluates `expr`.
+    /// The elements that `...expr` stands for.
     pub fn spread(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Vec<Typed<'a>> {
         let source = self.value(expr, hint);
+        self.elements_of(source)
+    }
+
+    /// The elements or lanes of `source`. The first also evaluates it.
+    pub fn elements_of(&mut self, source: Typed<'a>) -> Vec<Typed<'a>> {
         let Some(count) = self.spread_length(source.ty).filter(|count| *count <= limits::LIST_ELEMENTS) else {
             if !source.ty.is_error() {
                 self.report(errors::not_spreadable(source.span, &self.show(source.ty)));

@@ -104,7 +104,7 @@ impl<'a> Checker<'a, '_> {
     fn refuse_halving(&mut self, step: NodeId, test: NodeId) {
         let tree = self.tree();
         let variable = |node| if let Kind::Local(var) = tree[tree.underlying(node)].kind { Some(var) } else { None };
-        let (Kind::Assign(counter, value), Kind::Binary(_, left, right)) = (tree[step].kind, tree[test].kind) else {
+        let (Kind::Assign(counter, value), Kind::Binary(op, left, right)) = (tree[step].kind, tree[test].kind) else {
             return;
         };
         let Kind::Binary(BinaryOp::Div, dividend, divisor) = tree[value].kind else { return };
@@ -117,6 +117,7 @@ impl<'a> Checker<'a, '_> {
                 tree[step].span,
                 self.quote(tree[counter].span),
                 tree.number(divisor),
+                op == if is_counter(left) { BinaryOp::Gt } else { BinaryOp::Lt },
             );
             self.report(error);
         }

@@ -117,7 +117,18 @@ impl<'a> Checker<'a, '_> {
         let near = self.nearest(name, library.members());
         self.refuse(match library {
             Library::Math => errors::no_such_math_member(at, name, Builtin::named(name).is_some(), near),
-            Library::Number => errors::no_such_number_member(at, name, near),
+            Library::Number => {
+                let whole = Span::new(at.start.saturating_sub("Number.".len() as u32), at.end);
+                let is_plainly_written = |whole: &Span| {
+                    self.program.root.span.contains(whole.start)
+                        && self
+                            .request
+                            .sources
+                            .text(Span::new(self.program.root.span.start, at.start))
+                            .ends_with("Number.")
+                };
+                errors::no_such_number_member(at, name, Some(whole).filter(is_plainly_written), near)
+            }
             Library::Array => errors::no_such_array_static(at, name),
         })
     }
@@ -255,6 +266,28 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// A table of the fields of `object` that `key` may name, to look one up in. `since` is what the key involves.
+    fn as_record(&mut self, object: Typed<'a>, key: Ty<'a>, since: Effects) -> Typed<'a> {
+        let (Ty::Key(keys), false) = (key, since.writes()) else { return object };
+        self.sequence(|checker| {
+            let (whole, span) = (checker.keep(&object), object.span);
+            let field = |name| {
+                let whole = checker.again(&whole);
+                let field = checker.property(whole, name, span, span, Usage::Read);
+                let field = checker.get(field);
+                checker.read(field)
+            };
+            let fields = keys.iter().map(field).collect();
+            let list = checker.list_of(fields, None, false, span);
+            let Ty::Array(element, _) = list.ty else { return list };
+            checker.node(
+                checker.kind(list.node),
+                Ty::Record(checker.out.types.keep(key), element, keys.len() as u32),
+                span,
+            )
+        })
+    }
+
     /// An index into a `whole`: a declared integer, or a plain number.
     fn index_value(&mut self, expr: &'a Expr, whole: Ty<'a>) -> Typed<'a> {
         let index = self.value(expr, Hint::Type(I32));
@@ -275,6 +308,15 @@ impl<'a> Checker<'a, '_> {
         // A vector is a value, and keeps what it was before its index ran.
         if effects.writes() && usage == Usage::Read && object.ty.scalar().is_some() {
             object = self.read(object);
+        }
+        if let (Ty::Struct(_), Ty::Key(keys)) = (object.ty, index.ty)
+            && self.out.types.has_named_fields(object.ty)
+        {
+            if let Some(rank) = index.number() {
+                let field = self.property(object, &keys[rank as usize], index.span, span, usage);
+                return self.get(field);
+            }
+            object = self.as_record(object, index.ty, effects);
         }
         if index.constant.is_none() {
             object = self.as_array(object);

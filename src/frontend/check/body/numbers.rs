@@ -1,14 +1,14 @@
 //! Where plain numbers meet the other kinds: converting them, and keeping them in lists and variables.
 
 use super::literal::Hint;
-use crate::frontend::builtins::Builtin;
+use crate::frontend::builtins::{Builtin, Expansion, Op};
 use crate::frontend::check::Checker;
 use crate::frontend::check::inference::adopting;
 use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{BinaryOp, ENUM, F32, Field, PLAIN, Plain, Scalar, Site, Struct, Ty};
+use crate::frontend::types::{BinaryOp, ENUM, F32, Field, I32, PLAIN, Plain, Scalar, Site, Struct, Ty, U32};
 use swc_ecma_ast::{self as ast, Expr};
 
 impl<'a> Checker<'a, '_> {
@@ -52,9 +52,26 @@ impl<'a> Checker<'a, '_> {
         self.wrapped_to(bits, scalar)
     }
 
+    /// `typed` as the other integer `scalar`, if JavaScript gives it as mere bits: by `>>>` or `Math.imul`.
+    pub fn as_bits(&mut self, typed: Typed<'a>, scalar: Scalar) -> Typed<'a> {
+        if !self.is_mere_bits(&typed, scalar) {
+            return typed;
+        }
+        let value = typed.number().map(|value| Const::Number(scalar.fit(value)));
+        Typed { typing: typed.typing, ..self.known_node(Kind::Cast(typed.node), Ty::Scalar(scalar), typed.span, value) }
+    }
+
+    pub fn is_mere_bits(&self, typed: &Typed<'a>, wanted: Scalar) -> bool {
+        match (typed.ty, wanted, self.kind(typed.node)) {
+            (U32, Scalar::I32, Kind::Binary(op, ..)) => op == BinaryOp::ZeroFillRShift,
+            (I32, Scalar::U32, Kind::Builtin(builtin, _)) => builtin.op == Op::Expand(Expansion::Imul),
+            _ => false,
+        }
+    }
+
     /// The value of any scalar, as a plain number.
     pub fn as_plain(&mut self, typed: Typed<'a>) -> Typed<'a> {
-        let Ty::Scalar(scalar) = typed.ty else { return typed };
+        let (Ty::Scalar(scalar) | Ty::Plain(Plain::Adopted(scalar))) = typed.ty else { return typed };
         let plain = if scalar.is_float() { Plain::Rounded } else { Plain::Integer };
         let value = typed.number().map(|value| Const::plain(scalar.fit(value)));
         self.known_node(Kind::Convert(typed.node), Ty::Plain(plain), typed.span, value)
@@ -75,13 +92,27 @@ impl<'a> Checker<'a, '_> {
 
     /// The operands of `typed`, if it is written as a quotient.
     pub fn quotient(&self, typed: &Typed<'a>) -> Option<[Typed<'a>; 2]> {
-        let Kind::Binary(BinaryOp::Div, dividend, divisor) = self.kind(typed.node) else { return None };
+        let node = match self.kind(typed.node) {
+            // The truncation of `u / n` is the checker's own, and has its operand's span.
+            Kind::Builtin(_, list)
+                if let [only] = self.tree()[list]
+                    && self.tree()[only].span == self.tree()[typed.node].span =>
+            {
+                only
+            }
+            _ => typed.node,
+        };
+        let Kind::Binary(BinaryOp::Div, dividend, divisor) = self.kind(node) else { return None };
         Some([dividend, divisor].map(|node| self.typed_node(node)))
     }
 
     /// A plain quotient truncates where an integer type is in sight.
     pub fn truncated(&mut self, typed: Typed<'a>) -> Typed<'a> {
-        if typed.ty.is_plain() && self.quotient(&typed).is_some() { self.plain_call("trunc", &[typed]) } else { typed }
+        if typed.ty.is_plain() && matches!(self.kind(typed.node), Kind::Binary(BinaryOp::Div, ..)) {
+            self.plain_call("trunc", &[typed])
+        } else {
+            typed
+        }
     }
 
     /// A call of the builtin `name` that gives a plain number from plain numbers.
@@ -97,8 +128,11 @@ impl<'a> Checker<'a, '_> {
 
     /// The type of a variable or a result that starts as `typed`.
     pub fn own_type(&self, typed: &Typed<'a>) -> Ty<'a> {
+        let is_unsigned = matches!(self.kind(typed.node), Kind::Binary(BinaryOp::ZeroFillRShift, ..))
+            || typed.number().is_some_and(|value| value > i32::MAX.into());
         let payload = match typed.ty.present() {
             Ty::Scalar(scalar) if typed.typing == Typing::Adopted => adopting(scalar),
+            Ty::Plain(Plain::Bits) if self.frame.fixes_numbers && is_unsigned => Ty::Plain(Plain::Held(Scalar::U32)),
             Ty::Plain(plain) if self.frame.fixes_numbers => fixed(plain, typed.ty.present()),
             Ty::Plain(plain) => Ty::Plain(plain.copied()),
             _ => return typed.ty,

@@ -121,9 +121,14 @@ impl<'a> Checker<'a, '_> {
         self.combine(operation, left, right)
     }
 
-    /// `i - 1 < 0` and `i >= 0` expect a number that can go below zero, as JavaScript's can.
-    fn refuse_sign_test(&mut self, tested: &Typed<'a>, bound: &Typed<'a>, span: Span) {
-        if tested.ty != U32 || tested.constant.is_some() || bound.number() != Some(0.) {
+    /// `i - 1 < 0`, `i >= 0` and `i > -1` expect a number that can go below zero, as JavaScript's can.
+    fn refuse_sign_test(&mut self, smaller: &Typed<'a>, larger: &Typed<'a>, span: Span) {
+        let tested = match (smaller.number(), larger.number()) {
+            (None, Some(0.)) => smaller,
+            (Some(-1.), None) => larger,
+            _ => return,
+        };
+        if tested.ty != U32 {
             return;
         }
         let is_difference = matches!(self.kind(tested.node), Kind::Binary(BinaryOp::Sub, ..));
@@ -155,8 +160,15 @@ impl<'a> Checker<'a, '_> {
         if self.needs_exact_values(op, &left, &right) {
             return self.by_exact_values(operation, left, right);
         }
-        let (left_ty, right_ty) = (left.ty, right.ty);
-        let (left, right) = (self.beside(op, left, right_ty, false), self.beside(op, right, left_ty, true));
+        if op == BinaryOp::Div
+            && left.ty == U32
+            && right.number().is_some_and(|value| value >= i32::MAX.into())
+            && left.constant.is_none()
+        {
+            self.report(errors::quotient_is_all_but_zero(operation.span, self.quote(left.span)));
+        }
+        let left = self.beside(op, left, &right, false);
+        let right = self.beside(op, right, &left, true);
         Typed { typing, ..self.declared_binary(operation, &left, &right) }
     }
 
@@ -173,21 +185,29 @@ impl<'a> Checker<'a, '_> {
 
     fn by_exact_values(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
         let is_unsigned_remainder = operation.op == BinaryOp::Mod && left.ty == U32;
+        let truncates = operation.op.is_comparison() && typing_of([&left, &right]) != Typing::Adopted;
+        // No `u32` reaches such a divisor, so only the fraction can be meant.
+        let is_scaled_down = right.number().is_some_and(|value| value > u32::MAX.into());
         let [left, right] = [left, right].map(|side| {
-            let side = if operation.op.is_comparison() { self.truncated(side) } else { side };
+            let side = if truncates { self.truncated(side) } else { side };
             self.as_plain(side)
         });
         let result = self.plain_binary(operation, left, right);
         if is_unsigned_remainder && result.ty.is_plain() {
             self.exactly_to(result, Scalar::U32)
+        } else if is_scaled_down {
+            result
         } else {
             self.truncated(result)
         }
     }
 
     /// `side`, in the type that it takes beside a `peer`.
-    fn beside(&mut self, op: BinaryOp, side: Typed<'a>, peer: Ty<'a>, is_right: bool) -> Typed<'a> {
-        let Some(scalar) = peer.scalar() else { return side };
+    fn beside(&mut self, op: BinaryOp, side: Typed<'a>, peer: &Typed<'a>, is_right: bool) -> Typed<'a> {
+        let Some(scalar) = peer.ty.scalar() else { return side };
+        if op.is_bitwise() && !op.is_shift() && self.is_mere_bits(&side, scalar) {
+            return self.as_bits(side, scalar);
+        }
         if !side.ty.is_plain() || !scalar.is_integer() {
             return self.adapt(side, scalar);
         }
@@ -197,6 +217,7 @@ impl<'a> Checker<'a, '_> {
             _ if op.is_shift() && is_right && side.constant.is_some() => self.plain_to(side, Scalar::I32),
             _ if op.is_bitwise() => self.bits_of(side, scalar),
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if is_negative => self.wrapped_to(side, scalar),
+            _ if peer.typing == Typing::Adopted => self.exactly_to(side, scalar),
             BinaryOp::Add | BinaryOp::Sub => self.plain_to(side, scalar),
             _ if op.is_comparison() => self.plain_to(side, scalar),
             _ => self.exactly_to(side, scalar),
@@ -274,7 +295,7 @@ impl<'a> Checker<'a, '_> {
         let scalar = float.ty.scalar().filter(|scalar| *scalar == Scalar::F32);
         let cast =
             integer.ty.with_scalar(scalar.filter(|_| is_fraction || matches!(op, BinaryOp::Mul | BinaryOp::Div))?);
-        let text = self.quote(integer.span)?;
+        let text = self.quote(integer.span).filter(|_| cast != integer.ty)?;
         op.result_type(cast, float.ty).map(|_| (integer.span, format!("{}({text})", self.show(cast))))
     }
 }

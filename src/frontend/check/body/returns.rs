@@ -32,6 +32,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn require_result(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        // The array methods that give their receiver return only its place.
+        if span.is_built_in() {
+            return ty;
+        }
         if self.out.types.measure(ty).holds.unsized_array {
             return self.refuse(errors::returns_unsized_array(span, &self.show(ty))).ty;
         }

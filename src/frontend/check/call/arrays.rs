@@ -3,6 +3,7 @@
 use super::inputs::{Arity, Inputs, WrongCount};
 use super::invoke::CallSite;
 use crate::Few;
+use crate::budget::Cost;
 use crate::frontend::builtins::{ArrayFunction, Builtin, Library, Takes};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
@@ -12,6 +13,7 @@ use crate::frontend::errors;
 use crate::frontend::ids::FunctionId;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{Callable, Length, Scalar, Site, Ty};
+use crate::limits;
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
 
@@ -21,9 +23,18 @@ impl<'a> Checker<'a, '_> {
         let (is_sized, mut inputs) = (matches!(length, Length::Fixed(_)), Inputs::written(call.arguments));
         let Some(method) = ArrayFunction::named(name, true, call.arguments.len()) else {
             let error = match name {
-                "slice" if !call.arguments.is_empty() => errors::partial_slice(at),
-                "slice" if !is_sized => errors::array_method_needs_size(at, name),
-                "slice" => return self.copy_of(array, false, call.span),
+                _ if ArrayFunction::REARRANGING.contains(&name) && !is_sized => {
+                    errors::array_method_needs_size(at, name)
+                }
+                "slice" if call.arguments.is_empty() => return self.copy_of(array, false, call.span),
+                "slice" => return self.slice(array, call),
+                "concat" => return self.concat(array, call),
+                "flat" if call.arguments.is_empty() => return self.flattened(array, call.span),
+                "flat" => errors::wrong_argument_count(call.span, name, 0, 0, call.arguments.len()),
+                "flatMap" => {
+                    let lists = self.array_method(array, "map", at, call);
+                    return self.flattened(lists, call.span);
+                }
                 _ => errors::array_lacks_method(at, name, self.nearest(name, ArrayFunction::method_names())),
             };
             return self.refuse(error);
@@ -48,6 +59,60 @@ impl<'a> Checker<'a, '_> {
             }
         };
         self.refuse(error)
+    }
+
+    fn slice(&mut self, array: Typed<'a>, call: CallSyntax<'a>) -> Typed<'a> {
+        self.sequence(|checker| {
+            let (array, count) = (checker.keep_object(&array), checker.spread_length(array.ty).unwrap_or(0) as f64);
+            let mut bounds = [0., count];
+            for (index, argument) in call.arguments.iter().enumerate() {
+                let bound = checker.value(&argument.expr, Hint::None);
+                match bound.number().filter(|_| bound.ty.is_number() && index < 2).map(f64::trunc) {
+                    Some(value) => bounds[index] = if value < 0. { value + count } else { value }.clamp(0., count),
+                    None if bound.ty.is_error() => return bound,
+                    None => return checker.refuse(errors::slice_is_not_constant(bound.span)),
+                }
+            }
+            let indices = bounds[0] as usize..(bounds[1] as usize).min(bounds[0] as usize + limits::LIST_ELEMENTS + 1);
+            checker.spend(indices.len(), Cost::Node);
+            let element = |index| {
+                let part = checker.element_of(&array, index, call.span);
+                checker.read(part)
+            };
+            let parts = indices.map(element).collect();
+            checker.list_of(parts, None, false, call.span)
+        })
+    }
+
+    fn concat(&mut self, array: Typed<'a>, call: CallSyntax<'a>) -> Typed<'a> {
+        self.sequence(|checker| {
+            // JavaScript reads the elements only once every argument has run.
+            let mut operands = vec![checker.keep_object(&array)];
+            let mut inputs = Inputs::written(call.arguments);
+            while let Some(input) = checker.take_input(&mut inputs) {
+                let operand = checker.input_value(input, Hint::None);
+                operands.push(checker.keep_object(&operand));
+            }
+            checker.joined(operands, call.span)
+        })
+    }
+
+    fn flattened(&mut self, lists: Typed<'a>, span: Span) -> Typed<'a> {
+        let elements = self.elements_of(lists);
+        self.joined(elements, span)
+    }
+
+    /// The list of the elements of those `operands` that are lists, and of the others themselves.
+    fn joined(&mut self, operands: Vec<Typed<'a>>, span: Span) -> Typed<'a> {
+        let mut parts = Vec::new();
+        for operand in operands {
+            match self.out.types.list_length(operand.ty) {
+                _ if parts.len() > limits::LIST_ELEMENTS => break,
+                Some(_) => parts.extend(self.elements_of(operand)),
+                None => parts.push(self.read(operand)),
+            }
+        }
+        self.list_of(parts, None, false, span)
     }
 
     /// The call of a fold such as `sum(xs)`, if `name` and its arguments make one.

@@ -10,7 +10,7 @@ use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::names::Usage;
 use crate::frontend::check::items::decorators::STAGES;
 use crate::frontend::check::scope::Symbol;
-use crate::frontend::check::typed::Typed;
+use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::errors;
 use crate::frontend::errors::Sought;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
@@ -88,6 +88,13 @@ impl<'a> Checker<'a, '_> {
             Some(Intrinsic::Fill) => self.fill(call, hint),
             Some(Intrinsic::StructuredClone) => self.deep_copy(text, false, call, hint),
             Some(Intrinsic::Clone) => self.deep_copy(text, true, call, hint),
+            Some(Intrinsic::Boolean) => match self.only_argument(text, call) {
+                Some(argument) => {
+                    let value = self.value(argument, Hint::None);
+                    Typed { access: Access::Nothing, ..self.truth_of(value) }
+                }
+                None => Typed::error(call.span),
+            },
             Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(at)),
             None if text == "require" => self.refuse(errors::dynamic_import(call.span)),
             None if STAGES.contains(&text) || matches!(text, "uniform" | "storage") => {

@@ -34,6 +34,12 @@ impl<'a> Checker<'a, '_> {
                 return self.cast_of_plain(name, only.clone(), scalar, span);
             }
             (Ty::Scalar(_), _) => {}
+            (Ty::Vector(lanes, scalar), _)
+                if scalar != Scalar::Bool
+                    && !matches!(&parts[..], [only] if only.ty.lanes().is_some_and(|(own, _)| own == lanes)) =>
+            {
+                parts = parts.into_iter().map(|part| self.as_lanes(name, part, scalar)).collect();
+            }
             _ => parts = parts.into_iter().map(|part| self.adapt(part, ty.scalar().unwrap_or(Scalar::Bool))).collect(),
         }
         if ty.is_error() || parts.iter().any(|part| part.ty.is_error()) {
@@ -61,6 +67,19 @@ impl<'a> Checker<'a, '_> {
             }
         };
         self.folded_node(kind, ty, span, constant)
+    }
+
+    /// A vector's constructor is a cast of each number that it is given.
+    fn as_lanes(&mut self, name: &str, part: Typed<'a>, scalar: Scalar) -> Typed<'a> {
+        let part = self.adapt(part, scalar);
+        let Some((lanes, _)) = part.ty.lanes().filter(|(_, own)| ![scalar, Scalar::Bool].contains(own)) else {
+            return part;
+        };
+        let ty = Ty::lanes_of(lanes, scalar);
+        match part.constant.as_ref().map(|value| value.convert(part.ty, ty)).transpose() {
+            Ok(value) => self.known_node(Kind::Cast(part.node), ty, part.span, value),
+            Err(_) => self.refuse(errors::constant_does_not_convert(part.span, name)),
+        }
     }
 
     fn check_parts(&mut self, name: &str, ty: Ty<'a>, parts: &[Typed<'a>], span: Span) -> bool {

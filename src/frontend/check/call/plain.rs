@@ -60,7 +60,7 @@ impl<'a> Checker<'a, '_> {
                     .declared_form(builtin, arguments, Hint::None, None, span)
                     .unwrap_or_else(|| Typed::error(span));
                 if has_no_integer && !result.ty.is_error() {
-                    Typed { ty: Ty::Plain(Plain::Bits), ..self.as_plain(result) }
+                    self.known_node(Kind::Convert(result.node), Ty::Plain(Plain::Bits), span, result.constant)
                 } else {
                     result
                 }

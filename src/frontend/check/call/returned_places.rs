@@ -9,11 +9,16 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::ids::{NodeId, VarId};
-use crate::frontend::tree::{Body, Effects, FixedReceiver, Kind, Var};
+use crate::frontend::tree::{Body, Effects, FixedReceiver, Kind, Node, Var};
 use crate::frontend::types::{I32, Scalar, Ty};
+use crate::source::Span;
+use rustc_hash::FxHashMap;
 
 /// The most indices that a result can hold, as the lanes of a vector.
 const INDICES: usize = 4;
+
+/// The place that each name of an object was given.
+type Aliases = FxHashMap<VarId, NodeId>;
 
 #[derive(Clone)]
 pub struct ReturnedPlace {
@@ -23,13 +28,19 @@ pub struct ReturnedPlace {
     steps: Vec<Option<u32>>,
 }
 
-/// The variable that `node` lies in, and the nodes of the steps from there.
-fn steps_to(body: &Body, mut node: NodeId) -> Option<(VarId, Vec<NodeId>)> {
+/// The variable that `node` lies in, and the nodes of the steps from there. It looks through `aliases`.
+fn steps_to(body: &Body, aliases: &Aliases, mut node: NodeId) -> Option<(VarId, Vec<NodeId>)> {
     let mut steps = Vec::new();
     loop {
-        match body[node].kind {
+        node = match body[node].kind {
+            Kind::Local(var) if let Some(place) = aliases.get(&var) => *place,
             Kind::Local(var) => return Some((var, steps.into_iter().rev().collect())),
-            Kind::Part(whole, _) | Kind::Index(whole, _) => steps.push(std::mem::replace(&mut node, whole)),
+            Kind::Part(whole, _) | Kind::Index(whole, _) => {
+                steps.push(node);
+                whole
+            }
+            Kind::Block(list) => *body[list].last()?,
+            Kind::Pin(inner) | Kind::Pinned(inner) => inner,
             _ => return None,
         }
     }
@@ -41,13 +52,23 @@ fn returns(body: &Body) -> impl Iterator<Item = (NodeId, Option<NodeId>)> {
 }
 
 impl<'a> Checker<'a, '_> {
+    /// The names that still mean their places at any `return`.
+    fn lasting_aliases(&self) -> Aliases {
+        let (body, may_move) = (self.tree(), self.frame.instance.effects.contains(Effects::REPLACEMENT));
+        let alias = |node: &Node| match node.kind {
+            Kind::Alias(var, place) if !may_move && !self.out.vars[var].is_assigned => Some((var, place)),
+            _ => None,
+        };
+        body.nodes().iter().filter_map(alias).collect()
+    }
+
     /// The place that the function which has just been checked returns, if it is always one.
     pub fn returned_place(&self) -> Option<ReturnedPlace> {
         let (instance, body) = (&self.frame.instance, self.tree());
         instance.result.filter(|ty| ty.is_object() && *ty == ty.present() && self.frame.construction.is_none())?;
-        let mut place: Option<ReturnedPlace> = None;
+        let (aliases, mut place) = (self.lasting_aliases(), None::<ReturnedPlace>);
         for (_, value) in returns(body) {
-            let (var, nodes) = steps_to(body, value?)?;
+            let (var, nodes) = steps_to(body, &aliases, value?)?;
             let input = instance.parameters.iter().position(|parameter| *parameter == var)?;
             let Var { kind, is_assigned, .. } = self.out.vars[var];
             // An index may replace what the steps before it have found.
@@ -79,21 +100,40 @@ impl<'a> Checker<'a, '_> {
     pub fn return_indices(&mut self, place: &ReturnedPlace) {
         let count = place.steps.iter().filter(|step| step.is_none()).count();
         let ty = if count == 0 { Ty::Void } else { Ty::lanes_of(count as u8, Scalar::I32) };
+        let aliases = self.lasting_aliases();
         for (exit, value) in returns(self.tree()).collect::<Vec<_>>() {
-            let (span, nodes) =
-                (self.tree()[exit].span, value.and_then(|value| steps_to(self.tree(), value)).map(|(_, nodes)| nodes));
-            let index = |(node, _): (NodeId, _)| match self.kind(node) {
-                Kind::Index(_, index) => self.node(Kind::Cast(index), I32, self.tree()[index].span).node,
-                Kind::Part(_, index) => self.literal(I32, span, Const::Number(index.into())).node,
-                _ => NodeId::FIRST,
+            let Some((value, (_, nodes))) =
+                value.and_then(|value| Some((value, steps_to(self.tree(), &aliases, value)?)))
+            else {
+                continue;
             };
-            let indices: Vec<_> =
-                nodes.into_iter().flatten().zip(&place.steps).filter(|(_, step)| step.is_none()).map(index).collect();
+            let span = self.tree()[exit].span;
+            let open = nodes.into_iter().zip(&place.steps).filter(|(_, step)| step.is_none());
+            let indices: Vec<_> = open.map(|(step, _)| self.index_of_step(step, span)).collect();
             let list = self.node_list(indices);
-            self.frame.instance.body[exit].kind =
-                Kind::Return((count > 0).then(|| self.node(Kind::Compose(list), ty, span).node));
+            let result = (count > 0).then(|| self.node(Kind::Compose(list), ty, span).node);
+            let statements = [value, self.void_node(Kind::Return(result), span)];
+            self.frame.instance.body[exit].kind = Kind::Block(self.node_list(statements));
         }
         self.frame.instance.result = Some(ty);
+    }
+
+    /// The index that `step` has used, as an `i32`.
+    fn index_of_step(&mut self, step: NodeId, span: Span) -> NodeId {
+        let (whole, index) = match self.kind(step) {
+            Kind::Index(whole, index) => (whole, self.typed_node(index)),
+            Kind::Part(_, index) => return self.literal(I32, span, Const::Number(index.into())).node,
+            _ => return NodeId::FIRST,
+        };
+        let pinned = match self.kind(index.node) {
+            Kind::Pin(_) => self.node_like(Kind::Pinned(index.node), &index),
+            _ => {
+                let (pin, pinned) = self.pin(&index);
+                self.frame.instance.body[step].kind = Kind::Index(whole, pin.node);
+                pinned
+            }
+        };
+        self.node(Kind::Cast(pinned.node), I32, index.span).node
     }
 
     /// A call of the function of `key`, as the place that it returns.

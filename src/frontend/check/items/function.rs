@@ -14,12 +14,12 @@ use crate::frontend::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId};
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{Step, VarKind};
-use crate::frontend::types::{Absence, Callable, Signature, Ty};
+use crate::frontend::types::{Absence, Callable, Field, Signature, StructKind, Ty};
 use crate::limits;
 use crate::source::Span;
 use std::rc::Rc;
 use swc_atoms::Atom;
-use swc_ecma_ast as ast;
+use swc_ecma_ast::{self as ast, Pat};
 
 pub struct Function<'a> {
     pub name: Atom,
@@ -100,6 +100,13 @@ impl<'a> ParameterType<'a> {
     pub fn takes_default(&self, given: Ty) -> bool {
         self.has_default && given == Ty::Absent(Absence::UNDEFINED)
     }
+}
+
+/// Each name with its default, if `parameter` is `{ a = 1, b = 2 } = {}`.
+fn options<'a>(parameter: &Parameter<'a>) -> Option<Vec<(&'a ast::Ident, &'a ast::Expr)>> {
+    let Pattern::Other(Pat::Object(pattern)) = parameter.pattern else { return None };
+    parameter.default?.as_object().filter(|default| default.props.is_empty() && !pattern.props.is_empty())?;
+    pattern.props.iter().map(|entry| Some((&entry.as_assign()?.key.id, entry.as_assign()?.value.as_deref()?))).collect()
 }
 
 impl<'a> Checker<'a, '_> {
@@ -241,7 +248,24 @@ impl<'a> Checker<'a, '_> {
                 .unzip();
             let mut ty = match (written, parameter.default) {
                 (Some(written), _) => Some(self.parameter_annotation(written)),
-                (None, Some(default)) => Some(self.type_of_default(default, this, &syntax.parameters[..index], &types)),
+                (None, Some(default)) => Some(match options(parameter) {
+                    Some(options) => {
+                        let field = |(name, default): (&ast::Ident, _)| {
+                            let ty = self.type_of_default(default, this, &syntax.parameters[..index], &types);
+                            Field {
+                                omissible: true,
+                                ..Field::new(
+                                    name.sym.clone(),
+                                    name.at(),
+                                    self.out.types.optional(ty, Absence::UNDEFINED),
+                                )
+                            }
+                        };
+                        let fields = options.into_iter().map(field).collect();
+                        self.anonymous_struct(parameter.span, StructKind::Plain, fields, None)
+                    }
+                    None => self.type_of_default(default, this, &syntax.parameters[..index], &types),
+                }),
                 (None, None) => None,
             };
             let span = parameter.span;

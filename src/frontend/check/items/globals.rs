@@ -14,7 +14,7 @@ use crate::frontend::errors;
 use crate::frontend::evaluate::{Evaluated, Stop, evaluate};
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::{self, At, NumberLiteral};
-use crate::frontend::tree::{Global, GlobalKind};
+use crate::frontend::tree::{Global, GlobalKind, Sharing};
 use crate::frontend::types::{BOOL, I32, Length, NameHasher, PLAIN, Plain, Scalar, Ty};
 use crate::limits;
 use crate::source::Span;
@@ -27,7 +27,14 @@ pub type EnumMembers<'a> = IndexMap<Atom, (Symbol<'a>, Span), NameHasher>;
 
 impl<'a> Checker<'a, '_> {
     pub fn add_global(&mut self, name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Symbol<'a> {
-        Symbol::Global(self.out.globals.push(Global { name, span, ty, kind, is_static: false, shared_depth: None }))
+        Symbol::Global(self.out.globals.push(Global {
+            name,
+            span,
+            ty,
+            kind,
+            is_static: false,
+            sharing: Sharing::default(),
+        }))
     }
 
     pub fn variable_item(
@@ -128,7 +135,7 @@ impl<'a> Checker<'a, '_> {
         code: Code,
     ) -> Option<(Ty<'a>, Evaluated)> {
         let span = typed.span;
-        if declared.unwrap_or(typed.ty).absence().is_possible() || self.out.types.measure(typed.ty).holds.optional {
+        if code != Code::Mismatch && self.out.types.measure(declared.unwrap_or(typed.ty)).holds.optional {
             self.report(errors::optional_module_value(span, code));
             return None;
         }
@@ -139,13 +146,18 @@ impl<'a> Checker<'a, '_> {
         let ty = self.require_value(typed.ty, span);
         match typed.constant {
             _ if ty.is_error() => None,
-            Some(value) if !ty.is_object() => Some((ty, Evaluated { value, shared_depth: None })),
-            _ => match evaluate(&self.out, self.tree(), typed.node) {
+            Some(value) if !ty.is_object() => {
+                Some((ty, Evaluated { value, sharing: Sharing::default(), lenders: Vec::new() }))
+            }
+            _ => match evaluate(&self.out, self.tree(), typed.node, ty) {
                 Ok(evaluated) if evaluated.value.longest_list() > limits::LIST_ELEMENTS => {
                     self.report(errors::list_is_too_long(span));
                     None
                 }
-                Ok(evaluated) => Some((ty, evaluated)),
+                Ok(evaluated) => {
+                    evaluated.lenders.iter().for_each(|(lender, depth)| self.out.globals[*lender].sharing.note(*depth));
+                    Some((ty, evaluated))
+                }
                 Err(stop) => {
                     self.report_stop(stop, span, code);
                     None
@@ -162,14 +174,17 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// A name in `const { key: name } = source`.
+    /// A name in `const { key: name } = source`, or in a list pattern, where its key is its index.
     pub fn member_item(&mut self, item: &'a Item<'a>, source: &'a Expr, key: &Atom) -> Symbol<'a> {
         self.frame.is_initializer = true;
         let member =
             self.path(source).and_then(|owner| self.member_of_name(owner, key, item.span, item.span, Usage::Read));
         let member = member.unwrap_or_else(|| {
             let object = self.value(source, Hint::None);
-            self.property(object, key, item.span, item.span, Usage::Read)
+            match key.parse().ok().filter(|index| Some(*index) < self.spread_length(object.ty)) {
+                Some(index) => self.constant_part(&object, index, item.span).into(),
+                None => self.property(object, key, item.span, item.span, Usage::Read),
+            }
         });
         match self.get(member) {
             Typed { ty: Ty::Function(callable), .. } => Symbol::Function(callable, None),
@@ -193,7 +208,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn constant_global(&mut self, name: String, span: Span, typed: Typed<'a>, declared: Option<Ty<'a>>) -> Symbol<'a> {
-        let Some((mut ty, Evaluated { value: mut constant, .. })) =
+        let Some((mut ty, Evaluated { value: mut constant, sharing, .. })) =
             self.constant_value(typed, declared, Code::Mismatch)
         else {
             return Symbol::Failed;
@@ -210,7 +225,14 @@ impl<'a> Checker<'a, '_> {
             }
             constant = Const::Number(defined);
         }
-        self.add_global(name, span, ty, GlobalKind::Constant(constant))
+        Symbol::Global(self.out.globals.push(Global {
+            name,
+            span,
+            ty,
+            kind: GlobalKind::Constant(constant),
+            is_static: false,
+            sharing,
+        }))
     }
 
     fn private_variable(
@@ -222,7 +244,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Symbol<'a> {
         let declared = written.map(|written| self.annotation(written));
         let holds = self.out.types.measure(declared.unwrap_or(BOOL)).holds;
-        let mut shared_depth = None;
+        let mut sharing = Sharing::default();
         let (ty, start) = match (declared, value) {
             (Some(ty), _)
                 if holds.atomic || holds.optional || ty.is_handle() || holds.unsized_array && value.is_none() =>
@@ -236,7 +258,7 @@ impl<'a> Checker<'a, '_> {
                 let Some((ty, start)) = self.constant_value(typed, declared, Code::AddressSpace) else {
                     return Symbol::Failed;
                 };
-                shared_depth = start.shared_depth;
+                sharing = start.sharing;
                 (ty, start.value)
             }
             (Some(ty), None) => (ty, Const::zero(ty)),
@@ -253,7 +275,7 @@ impl<'a> Checker<'a, '_> {
             ty,
             kind: GlobalKind::Private(start),
             is_static: false,
-            shared_depth,
+            sharing,
         }))
     }
 

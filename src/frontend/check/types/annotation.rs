@@ -63,7 +63,12 @@ impl<'a> Checker<'a, '_> {
             }
             TsType::TsTypeLit(literal) => self.object_type(literal),
             TsType::TsLitType(literal) => match &literal.lit {
-                ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => ENUM,
+                ast::TsLit::Number(number) if NumberLiteral::new(number).is_integer => {
+                    match Scalar::I32.holds(number.value) {
+                        true => ENUM,
+                        false => self.refuse_type(errors::number_out_of_range(span, Scalar::I32)),
+                    }
+                }
                 ast::TsLit::Number(_) => F32,
                 ast::TsLit::Bool(_) => BOOL,
                 ast::TsLit::Str(string) => self.key_type(syntax::text(string), span),
@@ -89,6 +94,7 @@ impl<'a> Checker<'a, '_> {
                 self.refuse_type(errors::tuple_of_varying_length(span))
             }
             TsType::TsTypeQuery(query) => self.type_of_value(query),
+            TsType::TsIndexedAccessType(access) => self.type_of_part(access),
             TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::ReadOnly => {
                 self.refuse_type(errors::misplaced_readonly_type(span))
             }

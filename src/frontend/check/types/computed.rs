@@ -1,4 +1,4 @@
-//! Types that are made from other types or from values: `A & B`, `Readonly<T>`, `typeof x` and `ReturnType`.
+//! Types that are made from other types or from values: `A & B`, `Readonly<T>`, `T[K]`, `typeof x` and `ReturnType`.
 
 use super::annotation::{applied, bare};
 use super::named_types::Origin;
@@ -8,7 +8,7 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
 use crate::frontend::resolve::{Item, ItemKind};
 use crate::frontend::syntax::At;
-use crate::frontend::types::{Callable, ENUM, StructKind, Ty};
+use crate::frontend::types::{Callable, ENUM, F32, StructKind, Ty};
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, TsType};
 
@@ -83,6 +83,20 @@ impl<'a> Checker<'a, '_> {
             _ => return self.refuse_type(errors::type_of_no_value(query.at())),
         };
         self.as_written(ty)
+    }
+
+    /// `T[number]` or `T["field"]`
+    pub fn type_of_part(&mut self, access: &'a ast::TsIndexedAccessType) -> Ty<'a> {
+        match (self.annotation(&access.obj_type), self.annotation(&access.index_type)) {
+            (Ty::Error, _) | (_, Ty::Error) => Ty::Error,
+            (Ty::Array(element, _), F32 | ENUM) => *element,
+            (whole, Ty::Key([name]))
+                if let Some(field) = self.slots(whole).iter().find(|field| field.name == *name) =>
+            {
+                field.ty
+            }
+            _ => self.refuse_type(errors::computed_type(access.at())),
+        }
     }
 
     /// `ReturnType<written>`

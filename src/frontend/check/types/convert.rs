@@ -9,7 +9,7 @@ use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{F32, Plain, Scalar, Ty};
+use crate::frontend::types::{F32, I32, Plain, Scalar, Ty, U32};
 use crate::source::Span;
 
 impl<'a> Checker<'a, '_> {
@@ -56,13 +56,18 @@ impl<'a> Checker<'a, '_> {
                 self.spreads.views.entry((derived, base)).or_insert(typed.span);
                 self.check_base_view(derived, base, typed.span)
             }
-            _ => true,
+            _ => {
+                self.note_omitted_fields(typed.ty, ty, typed.span);
+                true
+            }
         }
     }
 
     /// `typed` as a `ty`, or a mistake.
     pub fn coerce(&mut self, typed: Typed<'a>, ty: Ty<'a>) -> Typed<'a> {
         let typed = self.as_member(typed, ty);
+        let typed = self.as_narrower_key(typed, ty);
+        let typed = if typed.ty == I32 && ty.held() == U32 { self.as_bits(typed, Scalar::U32) } else { typed };
         let converts = typed.ty.fits(ty)
             || self.check_conversion(&typed, ty)
                 && !self.require_value(self.with_lengths(ty, typed.ty), typed.span).is_error();
@@ -78,7 +83,9 @@ impl<'a> Checker<'a, '_> {
         let ty = self.with_lengths(ty, typed.ty);
         match (typed.ty, payload.held()) {
             (Ty::Plain(_) | F32, Ty::Scalar(scalar)) if typed.ty != payload => {
-                let number = self.adapt(typed, scalar);
+                // No one has written the type that a variable has adopted, so it truncates nothing.
+                let is_adopted = matches!(payload, Ty::Plain(Plain::Adopted(_))) && typed.ty.is_plain();
+                let number = if is_adopted { self.exactly_to(typed, scalar) } else { self.adapt(typed, scalar) };
                 return match ty {
                     _ if number.ty == ty || number.ty.is_error() => number,
                     Ty::Optional(..) => self.node(Kind::Convert(number.node), ty, span),

@@ -6,7 +6,7 @@ use crate::frontend::check::inference::adopting;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
-use crate::frontend::types::{Absence, ENUM, F32, Field, Length, Plain, Struct, Ty, UnionMember};
+use crate::frontend::types::{Absence, ENUM, F32, Field, Length, Plain, Struct, Ty};
 use crate::source::Span;
 use crate::stack::with_stack;
 
@@ -36,8 +36,7 @@ impl<'a> Checker<'a, '_> {
     fn field_pairs(&self, from: StructId, to: StructId) -> Option<Vec<(Ty<'a>, Ty<'a>)>> {
         let (own, wanted) = (&self.out.types.structs[from], &self.out.types.structs[to]);
         if !own.members.is_empty() || !wanted.members.is_empty() {
-            let is_among = |member: &UnionMember| wanted.members.iter().any(|other| other.id == member.id);
-            return (!own.members.is_empty() && own.members.iter().all(is_among)).then(Vec::new);
+            return self.union_pairs(from, to);
         }
         // Only a literal can become an instance, since any other object has methods of its own, or none.
         let is_open = |declared: &Struct| declared.fields.iter().all(Field::is_public);
@@ -55,6 +54,7 @@ impl<'a> Checker<'a, '_> {
                     field.values.is_empty() || given.values.iter().all(|value| field.values.contains(value));
                 has_its_value.then_some((given.ty, field.ty))
             }
+            None if own_class.is_some_and(|class| self.find_member(class, &field.name, false).is_some()) => None,
             None => field.omissible.then_some((Ty::Absent(Absence::UNDEFINED), field.ty)),
         };
         let uses_all = sources.iter().flatten().count() == own.fields.len();
@@ -86,7 +86,8 @@ impl<'a> Checker<'a, '_> {
             _ if !actual.is_object() || actual != actual.present() => false,
             (Ty::Struct(own), Ty::Struct(wanted)) => {
                 let class = self.class_of(wanted);
-                let is_whole = self.out.types.structs[own].members.is_empty() && !self.out.types.extends(own, wanted);
+                let is_whole = [own, wanted].iter().all(|id| self.out.types.structs[*id].members.is_empty())
+                    && !self.out.types.extends(own, wanted);
                 is_whole && (class.is_none() || class == self.class_of(own))
             }
             _ => matches!((actual, declared), (Ty::Array(..), Ty::Array(..))),

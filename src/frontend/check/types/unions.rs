@@ -8,6 +8,7 @@ use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::names::Usage;
 use crate::frontend::check::body::objects::LiteralEntry;
 use crate::frontend::check::typed::{Access, Typed};
+use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::{Id, StructId};
 use crate::frontend::resolve::Item;
@@ -24,7 +25,12 @@ pub struct Tag {
     path: Path,
 }
 
-fn member_path(union: &Path, index: usize) -> Path {
+/// Each value of a union's tag with its member, numbered as narrowing knows them.
+fn cases(members: &[UnionMember]) -> impl Iterator<Item = (usize, (StructId, f64))> {
+    members.iter().flat_map(|member| member.tags.iter().map(|value| (member.id, *value))).enumerate()
+}
+
+fn case_path(union: &Path, index: usize) -> Path {
     Path { var: union.var, steps: [&union.steps[..], &[Step::Member(index as u32)]].concat() }
 }
 
@@ -114,14 +120,29 @@ impl<'a> Checker<'a, '_> {
 
     /// The member of `union` that a value of the struct `id` can be.
     pub fn member_for(&self, id: StructId, union: StructId) -> Option<StructId> {
-        let (own, wanted) = (&self.out.types.structs[id], &self.out.types.structs[union]);
-        if wanted.members.iter().any(|member| member.id == id) {
-            return Some(id);
+        let structs = &self.out.types.structs;
+        if structs[union].members.is_empty() || !structs[id].members.is_empty() {
+            return None;
         }
-        let tag = own.fields.iter().find(|field| !wanted.members.is_empty() && field.name == wanted.fields[0].name)?;
-        let is_known = matches!(tag.ty, Ty::Key(_)) || !tag.values.is_empty();
-        let is_like = |member: &&UnionMember| is_known && self.part_converts(Ty::Struct(id), Ty::Struct(member.id));
-        wanted.members.iter().find(is_like).map(|member| member.id)
+        let (member, _) = self.out.types.alternative_like(id, union)?;
+        (member == id || self.part_converts(Ty::Struct(id), Ty::Struct(member))).then_some(member)
+    }
+
+    /// The parts that meet when `from` becomes the union `to`, or `None` if some alternative of it cannot.
+    pub fn union_pairs(&self, from: StructId, to: StructId) -> Option<Vec<(Ty<'a>, Ty<'a>)>> {
+        let (types, mut pairs) = (&self.out.types, Vec::new());
+        let sources = types.field_sources(from, to);
+        for (own, own_slots) in types.alternatives(from) {
+            let member = self.member_for(own, to)?;
+            let (_, slots) = types.alternative_like(own, to)?;
+            // A field that the members of `to` share must come from one place, whichever member it is.
+            let mut needed = slots.iter().zip(types.field_sources(own, member));
+            if !needed.all(|(slot, source)| sources[*slot] == source.map(|source| own_slots[source])) {
+                return None;
+            }
+            pairs.extend((own != member).then_some((Ty::Struct(own), Ty::Struct(member))));
+        }
+        Some(pairs)
     }
 
     /// The union whose tag `typed` is.
@@ -137,23 +158,40 @@ impl<'a> Checker<'a, '_> {
     pub fn split_by_tag(&self, tag: &Tag, value: f64, equal: &mut Flow, unequal: &mut Flow) {
         let members = &self.out.types.structs[tag.union].members;
         self.spend(members.len(), Cost::Node);
-        for (index, member) in members.iter().enumerate() {
-            if !member.tags.contains(&value) {
-                equal.exclude(&member_path(&tag.path, index), Absence::BOTH);
-            } else if member.tags.len() == 1 {
-                unequal.exclude(&member_path(&tag.path, index), Absence::BOTH);
-            }
+        for (index, (_, own)) in cases(members) {
+            if own == value { &mut *unequal } else { &mut *equal }.exclude(&case_path(&tag.path, index), Absence::BOTH);
         }
     }
 
-    /// The members that `flow` has not ruled out.
-    pub fn possible_members(&self, tag: &Tag, flow: &Flow) -> Vec<StructId> {
-        let members = self.out.types.structs[tag.union].members.iter().enumerate();
+    /// The values of `tag` that `flow` has not ruled out, each with its member.
+    fn possible_cases(&self, tag: &Tag, flow: &Flow) -> Vec<(StructId, f64)> {
+        let members = &self.out.types.structs[tag.union].members;
         self.spend(members.len(), Cost::Item);
+        let possible = cases(members).filter(|(index, _)| !flow.excluded(&case_path(&tag.path, *index)).is_possible());
+        possible.map(|(_, case)| case).collect()
+    }
+
+    pub fn possible_members(&self, tag: &Tag, flow: &Flow) -> Vec<StructId> {
+        let mut members: Vec<_> = self.possible_cases(tag, flow).into_iter().map(|(member, _)| member).collect();
+        members.dedup();
         members
-            .filter(|(index, _)| !flow.excluded(&member_path(&tag.path, *index)).is_possible())
-            .map(|(_, member)| member.id)
-            .collect()
+    }
+
+    /// A key that is wanted as the narrower `ty`, if it is a constant or a tag that is known to be one of those.
+    pub fn as_narrower_key(&mut self, typed: Typed<'a>, ty: Ty<'a>) -> Typed<'a> {
+        let (Ty::Key(_), narrow @ Ty::Key(_), false) = (typed.ty, ty.present(), self.converts(typed.ty, ty)) else {
+            return typed;
+        };
+        if let Some(rank) = typed.number().and_then(|rank| self.rank_among(rank, typed.ty, narrow)) {
+            return self.literal(narrow, typed.span, Const::Number(rank));
+        }
+        let possible = self.tag_of(&typed).map(|tag| self.possible_cases(&tag, &self.frame.flow));
+        match possible
+            .is_some_and(|cases| cases.iter().all(|(_, rank)| self.rank_among(*rank, typed.ty, narrow).is_some()))
+        {
+            true => self.node(Kind::Convert(typed.node), narrow, typed.span),
+            false => typed,
+        }
     }
 
     /// What `typed` may be here, if it is a union.
@@ -184,9 +222,9 @@ impl<'a> Checker<'a, '_> {
     pub fn narrow_to_members(&mut self, path: &Path, ty: Ty<'a>, members: Option<Vec<StructId>>) {
         let (Ty::Struct(union), Some(members)) = (ty.present(), members) else { return };
         for (index, _) in
-            self.out.types.structs[union].members.iter().enumerate().filter(|(_, member)| !members.contains(&member.id))
+            cases(&self.out.types.structs[union].members).filter(|(_, (member, _))| !members.contains(member))
         {
-            self.frame.flow.exclude(&member_path(path, index), Absence::BOTH);
+            self.frame.flow.exclude(&case_path(path, index), Absence::BOTH);
         }
     }
 
@@ -248,7 +286,9 @@ impl<'a> Checker<'a, '_> {
                 _ => self.member_for(id, union),
             },
             _ => {
-                let tag = self.rank_among(value.number()?, value.ty, ty)?;
+                let known = self.tag_of(&value).map(|tag| self.possible_cases(&tag, &self.frame.flow));
+                let only = known.and_then(|cases| if let [(_, only)] = cases[..] { Some(only) } else { None });
+                let tag = self.rank_among(value.number().or(only)?, value.ty, ty)?;
                 self.out.types.structs[union]
                     .members
                     .iter()

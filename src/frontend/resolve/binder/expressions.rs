@@ -21,7 +21,7 @@ impl Binder {
 
     pub fn compound(&mut self, expr: &mut Expr) {
         match expr {
-            Expr::Array(list) => list.elems.iter_mut().flatten().for_each(|element| self.expr(&mut element.expr)),
+            Expr::Array(list) => list.elems.iter_mut().flatten().for_each(|element| self.element(element)),
             Expr::Object(object) => object.props.iter_mut().for_each(|entry| self.entry(entry)),
             Expr::Fn(function) => self.in_scope(function.function.at(), |binder| {
                 function.ident.iter_mut().for_each(|own| binder.declare(own, LocalKind::OwnName, None));
@@ -50,6 +50,9 @@ impl Binder {
                 exprs.iter_mut().for_each(|part| self.expr(part));
             }
             Expr::Assign(assignment) => {
+                self.locals
+                    .irreplaceable
+                    .extend((assignment.op != ast::AssignOp::Assign).then(|| assignment.left.at()));
                 self.target(&mut assignment.left);
                 self.expr(&mut assignment.right);
             }
@@ -76,6 +79,11 @@ impl Binder {
         }
     }
 
+    fn element(&mut self, element: &mut ast::ExprOrSpread) {
+        self.locals.irreplaceable.extend(element.spread.map(|_| element.expr.at()));
+        self.expr(&mut element.expr);
+    }
+
     pub fn claim(&mut self, expr: &mut Expr, ty: &mut TsType) {
         self.expr(expr);
         self.ty(ty);
@@ -98,7 +106,7 @@ impl Binder {
             None => {}
         }
         self.type_arguments(type_arguments);
-        arguments.iter_mut().for_each(|argument| self.expr(&mut argument.expr));
+        arguments.iter_mut().for_each(|argument| self.element(argument));
     }
 
     pub fn key(&mut self, key: &mut ast::PropName) {
@@ -109,7 +117,10 @@ impl Binder {
         match entry {
             ast::PropOrSpread::Spread(spread) => self.expr(&mut spread.expr),
             ast::PropOrSpread::Prop(entry) => match &mut **entry {
-                ast::Prop::Shorthand(name) => self.mention(name, Position::Value),
+                ast::Prop::Shorthand(name) => {
+                    self.locals.shorthands.push(name.at());
+                    self.mention(name, Position::Value);
+                }
                 ast::Prop::KeyValue(entry) => {
                     self.key(&mut entry.key);
                     self.expr(&mut entry.value);
@@ -146,6 +157,7 @@ impl Binder {
 
     /// A pattern whose names are assigned, and not declared.
     pub fn assigned(&mut self, pattern: &mut Pat) {
+        self.locals.irreplaceable.push(pattern.at());
         with_stack(|| match pattern {
             Pat::Ident(name) => self.mention(&mut name.id, Position::Value),
             Pat::Expr(expr) => self.expr(expr),
@@ -168,6 +180,7 @@ impl Binder {
         for entry in &mut object.props {
             match entry {
                 ast::ObjectPatProp::Assign(entry) => {
+                    self.locals.irreplaceable.push(entry.key.at());
                     self.mention(&mut entry.key.id, Position::Value);
                     self.optional(&mut entry.value);
                 }
