@@ -10,6 +10,7 @@ const SETTINGS: &str = r#"{
   "compilerOptions": {
     "noEmit": true,
     "target": "es2022",
+    "useDefineForClassFields": false,
     "lib": ["es2023"],
     "types": [],
     "module": "esnext",

@@ -36,6 +36,7 @@ declare function fill<Element, Length = unknown>(value: Element): Element[];
 declare function sum<Element>(elements: readonly Element[]): Element;
 declare function none<Element>(elements: readonly Element[], test: (element: Element, index: number) => boolean): boolean;
 declare function zip<A, B, R>(as: readonly A[], bs: readonly B[], combine: (a: A, b: B) => R): R[];
+declare function clone<Value>(value: Value): Value;
 declare function structuredClone<Value>(value: Value): Value;
 declare function uniform<Value>(...slot: any[]): Value;
 declare function storage<Value, Access = "read">(...slot: any[]): Value;

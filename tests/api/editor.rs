@@ -57,7 +57,8 @@ fn hover_gives_types_layouts_and_slots() {
         format!("{} // {}", name.signatures[0], name.doc.unwrap_or_default())
     };
     assert_eq!(hover("const |x = é * 2;"), "const x: vec3 // ");
-    assert_eq!(hover("let |i = 0; const x = é[i];"), "let i: i32 // ");
+    assert_eq!(hover("let |i = 0; const x = é[i];"), "let i: number // ");
+    assert_eq!(hover("let |total = 0; total += u32(é.x);"), "let total: u32 // ");
     assert_eq!(hover("const x = light.col|or;"), "color: vec3 // In `Light`: offset 16, size 12.");
     assert_eq!(hover("const x = light.pow|er;"), "power: f32 // How bright.\n\nIn `Light`: offset 0, size 4.");
     assert_eq!(hover("const x = lig|ht.power;"), "@group(1) @binding(3) declare const light: uniform<Light> // ");

@@ -22,7 +22,7 @@ fn calls(signature: &str) -> Vec<String> {
         ("clamp" | "smoothstep", 1) => format!("{} * 0 + 1", shape.replace("a.", "b.").replace("(a ", "(b ")),
         ("extractBits", 1..) | ("insertBits", 2..) => format!("u32(b[{index}] * 15)"),
         ("all" | "any", _) => "a > vec4(0.3)".to_owned(),
-        ("acosh" | "Math.acosh", _) => format!("{shape} + 1.1"),
+        ("acosh" | "Math.acosh", _) => format!("abs({shape}) + 1.1"),
         ("Math.log" | "Math.log2", _) | ("Math.pow", 0) => format!("abs({shape})"),
         ("pow" | "sqrt" | "inverseSqrt" | "log" | "log2" | "log10" | "clamp" | "smoothstep", 0) => {
             format!("abs({shape}) % 1")
@@ -45,7 +45,8 @@ fn calls(signature: &str) -> Vec<String> {
 
 /// A statement for each way of making one number of a result. Integers keep every bit.
 fn statements(call: &str) -> [String; 5] {
-    let mixed = |value: String| format!("f32((({value}) ^ (({value}) >> 16)) & 0xffff)");
+    // A bit operator would take a float too, and `reverseBits` does not.
+    let mixed = |value: String| format!("f32((reverseBits({value}) ^ (reverseBits({value}) >> 16)) & 0xffff)");
     [
         mixed(call.to_owned()),
         mixed(format!("({call}).w ^ ({call}).x")),

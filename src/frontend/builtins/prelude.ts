@@ -147,7 +147,10 @@ function array_toReversed<T, N>(xs: array<T, N>): array<T, N> {
 // An insertion sort, which is stable, and quick for the short arrays of a shader.
 function array_sort<T, N, R>(xs: array<T, N>, compare: (a: T, b: T) => R) {
   for (let i = 1; i < xs.length; i++) {
-    for (let j = i; j > 0 && compare(xs[j], xs[j - 1]) < 0; j--) {
+    for (let j = i; j > 0; j--) {
+      // As a `let`, an order that is a `u32` has this test refused.
+      let order = compare(xs[j], xs[j - 1]);
+      if (!(order < 0)) break;
       const later = xs[j];
       xs[j] = xs[j - 1];
       xs[j - 1] = later;

@@ -262,8 +262,7 @@ pub fn default_runs_too_early(span: Span) -> Diagnostic {
     Diagnostic::error(
         Code::BadFunction,
         span,
-        "a default of this call would run before the callee's patterns or field initializers, \
-         and a write could show that",
+        "a default of this call would run before the callee's patterns, and a write could show that",
     )
     .with_help("pass the argument")
 }

@@ -77,6 +77,16 @@ pub fn slice_is_not_constant(span: Span) -> Diagnostic {
         .with_help("loop over the indices that you want")
 }
 
+pub fn sort_of_optionals(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, "JavaScript sorts `undefined` without asking the comparison")
+        .with_help("use `null` for what is absent")
+}
+
+pub fn comparison_reads_its_array(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::ArrayMethod, span, "the comparison would see this array half sorted")
+        .with_help("call `toSorted`")
+}
+
 pub fn array_method_needs_size(span: Span, name: &str) -> Diagnostic {
     Diagnostic::error(Code::ArrayMethod, span, format!("`{name}` needs an array whose length is known when compiling"))
         .with_help("use `forEach`, or `reduce` with a start value")

@@ -55,7 +55,7 @@ pub fn beyond_a_double(span: Span) -> Diagnostic {
 }
 
 pub fn numbers_need_more_than_a_word(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Mismatch, span, "these numbers are used as integers, and may need more than 32 bits")
+    Diagnostic::error(Code::Mismatch, span, "these numbers may be absent, and may need more than 32 bits")
         .with_help("keep them in range with `| 0` or `>>> 0`, or write their type")
 }
 
@@ -88,6 +88,11 @@ pub fn rounded_number_as_bits(span: Span, cause: Span) -> Diagnostic {
 pub fn bits_of_plain_number(span: Span) -> Diagnostic {
     Diagnostic::error(Code::Mismatch, span, "a plain number has no type whose bits could be taken")
         .with_help("say which: `f32(...)`, `i32(...)` or `u32(...)`")
+}
+
+pub fn order_is_unsigned(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "this comparison gives a `u32`, which is never below 0")
+        .with_help("subtract the values: `Number(a) - Number(b)`")
 }
 
 /// `whole` is `Number.name`, if it is written just so.

@@ -48,7 +48,7 @@ pub fn list_pattern_on_non_list(span: Span, ty: &str) -> Diagnostic {
 }
 
 pub fn unsupported_pattern(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadPattern, span, "an object pattern has no rest and no computed names")
+    Diagnostic::error(Code::BadPattern, span, "an object pattern has no computed names, and no rest of an instance")
         .with_help("name the parts one by one")
 }
 

@@ -47,8 +47,8 @@ pub struct Cell {
     pub uses: Uses,
     /// Whether it is a `for` counter with a step that it adds.
     pub counts: bool,
-    /// Whether it grows with each trip of some loop.
-    pub feeds_itself: bool,
+    /// Whether each trip of some loop multiplies it.
+    pub multiplies: bool,
     /// Whether it is part of an export's result.
     pub is_for_host: bool,
     pub pinned: Option<Scalar>,

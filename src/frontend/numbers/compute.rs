@@ -29,11 +29,11 @@ impl Rewriter<'_, '_> {
         let facts = || nodes.iter().map(|node| self.fact(*node));
         let all = facts().fold(Fact::default(), Fact::join);
         let may_be_float = need != Need::Integer;
-        let may_wrap = all.is_from_float && may_be_float && !all.sure.fits_a_word();
+        let may_wrap = (all.is_from_float || all.is_loose) && may_be_float && !all.sure.fits_a_word();
         let stays_float = all.is_from_float && may_be_float && (all.is_single || all.shown.is_within(Range::SINGLE))
             || may_wrap && need == Need::Order;
-        if all.sort != Sort::Whole || all.is_loose || stays_float || may_be_float && !all.shown.is_within(Range::DOUBLE)
-        {
+        let is_rough = all.is_loose && (need != Need::Digits || all.shown.is_within(Range::SINGLE));
+        if all.sort != Sort::Whole || is_rough || stays_float || may_be_float && !all.shown.is_within(Range::DOUBLE) {
             return Holder::Float;
         }
         if may_wrap {
@@ -136,6 +136,7 @@ impl Rewriter<'_, '_> {
                 if holder != Holder::Float
                     && holder != Holder::Wide
                     && all.shown.is_within(holder.range())
+                    && Holder::integer_for(all) != Holder::Wide
                     && (holder == Holder::Signed || all.sure.low >= 0.) =>
             {
                 want

@@ -45,16 +45,26 @@ pub struct Fact {
     pub is_single: bool,
     /// Whether it is made from a cell that an `f32` holds, and may have rounded.
     pub is_loose: bool,
+    /// Whether it is made from a cell that two words hold.
+    pub is_wide: bool,
 }
 
 impl Default for Fact {
     /// That of a cell in which nothing is stored.
     fn default() -> Self {
         let (sure, shown, leaning) = (Range::EMPTY, Range::EMPTY, Holder::Float);
-        Self { sure, shown, sort: Sort::Whole, leaning, is_from_float: false, is_single: true, is_loose: false }
+        Self {
+            sure,
+            shown,
+            sort: Sort::Whole,
+            leaning,
+            is_from_float: false,
+            is_single: true,
+            is_loose: false,
+            is_wide: false,
+        }
     }
 }
-
 impl Fact {
     fn exactly(range: Range, leaning: Holder) -> Self {
         Self { sure: range, shown: range, leaning, is_single: range.is_within(Range::SINGLE), ..Self::default() }
@@ -97,6 +107,7 @@ impl Fact {
             is_from_float: self.is_from_float || other.is_from_float,
             is_single: self.is_single && other.is_single,
             is_loose: self.is_loose || other.is_loose,
+            is_wide: self.is_wide || other.is_wide,
         }
     }
 
@@ -148,7 +159,12 @@ impl Fact {
                     && right.sure.shift_factors().low > 1.
                     && (-MODEST..0.).contains(&self.shown.low)
                     && self.shown.high > -self.shown.low;
-                let shown = if dips { Range::new(0., self.shown.high) } else { self.shown };
+                let may_turn_large = self.sure.low < 0. && right.sure.shift_factors().low == 1.;
+                let shown = match () {
+                    _ if dips => Range::new(0., self.shown.high),
+                    _ if may_turn_large => self.sure,
+                    _ => self.shown,
+                };
                 Self { shown, ..self }.map(|range| range.wrapped(Range::UNSIGNED)).with(right, shift_right)
             }
             _ => left.with(right, Range::mixed_bits),
@@ -180,6 +196,13 @@ pub fn rounded_quotient(body: &Body, node: NodeId) -> Option<[NodeId; 2]> {
     let Kind::Builtin(builtin, arguments) = body[node].kind else { return None };
     let Kind::Binary(BinaryOp::Div, dividend, divisor) = body[*body[arguments].first()?].kind else { return None };
     matches!(builtin.op, Op::Math(MathFunction::Floor | MathFunction::Trunc)).then_some([dividend, divisor])
+}
+
+fn counts_back_from_length(body: &Body, mut node: NodeId) -> bool {
+    while let Kind::Binary(BinaryOp::Sub, left, _) = body[node].kind {
+        node = left;
+    }
+    matches!(body[node].kind, Kind::Length(_)) && body[node].value.is_none()
 }
 
 /// Works out the facts of the nodes of one instance from those of the cells.
@@ -268,7 +291,16 @@ impl Reader<'_, '_> {
             Kind::Convert(value) => self.fact(value),
             Kind::Unary(_, operand) => self.fact(operand).map(Range::negated),
             Kind::Binary(op, left, right) if op.is_bitwise() => self.fact(left).bitwise(op, self.fact(right)),
-            Kind::Binary(op, left, right) => self.fact(left).arithmetic(op, self.fact(right)),
+            Kind::Binary(op, left, right) => {
+                let fact = self.fact(left).arithmetic(op, self.fact(right));
+                // Nothing shows that `xs.length - 1 - i` goes below zero.
+                let from_zero = Range::new(0., fact.shown.high.max(0.));
+                if counts_back_from_length(body, node) && fact.sure.high > MODEST {
+                    Fact { shown: from_zero, ..fact }
+                } else {
+                    fact
+                }
+            }
             Kind::Select(_, accept, reject) | Kind::If(_, accept, Some(reject)) => {
                 self.fact(accept).join(self.fact(reject))
             }
@@ -340,6 +372,7 @@ fn widened(before: Range, range: Range) -> Range {
 struct Growth {
     times: u32,
     last: f64,
+    multiplies: bool,
 }
 
 impl Cells {
@@ -366,7 +399,7 @@ impl Cells {
             }
             let step = Range::new(shown.low - before.shown.low, shown.high - before.shown.high);
             let multiplies = step.magnitude() > 1.5 * growth.last;
-            *growth = Growth { times: growth.times + 1, last: step.magnitude() };
+            *growth = Growth { times: growth.times + 1, last: step.magnitude(), multiplies };
             let shown = match () {
                 _ if growth.times < PATIENCE => shown,
                 _ if multiplies && before.sure.is_within(Range::DOUBLE) => before.sure,
@@ -375,9 +408,10 @@ impl Cells {
             };
             Fact { shown: shown.intersection(before.sure), ..before }
         });
-        let growing = self.cells.keys().zip(growths).filter(|(_, growth)| growth.times >= PATIENCE);
+        let growing =
+            self.cells.keys().zip(growths).filter(|(_, growth)| growth.times >= PATIENCE && growth.multiplies);
         for id in growing.map(|(id, _)| *id).collect::<Vec<_>>() {
-            self.cell(if let CellId::Version(var, _) = id { CellId::Var(var) } else { id }).feeds_itself = true;
+            self.cell(if let CellId::Version(var, _) = id { CellId::Var(var) } else { id }).multiplies = true;
         }
     }
 

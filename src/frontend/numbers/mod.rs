@@ -31,6 +31,8 @@ mod uses;
 mod versions;
 mod wrapping;
 
+pub use rounding::loses_digits;
+
 use crate::diagnostic::Report;
 use crate::frontend::ids::{Id, InstanceId};
 use crate::frontend::tree::Checked;

@@ -84,29 +84,42 @@ pub fn check(checked: &Checked, live: &[InstanceId], rounded: Vec<Cause>, report
     }
     for (id, global) in checked.globals.iter().filter(|(_, global)| global.ty == F32) {
         let initializer = literals.get(literals.partition_point(|span| span.start < global.span.end));
-        if matches!(&global.kind, GlobalKind::Private(start) if start.number().is_some_and(is_rounded)) {
+        if matches!(&global.kind, GlobalKind::Private(start) if start.number().is_some_and(loses_digits)) {
             tracker.stores.extend(initializer.map(|span| (Origin::Rounded(Cause::Bits(*span)), FloatCell::Global(id))));
         }
     }
     for &instance in live {
-        running(&checked.instances[instance].body).into_iter().for_each(|node| tracker.note_stores(instance, node));
+        let body = &checked.instances[instance].body;
+        body.descendants(body.root).for_each(|node| tracker.note_stores(instance, node));
     }
     tracker.refuse(report);
+}
+
+/// Whether `value` is a whole number whose low digits matter, and that an `f32` does not hold.
+pub fn loses_digits(value: f64) -> bool {
+    is_rounded(value) && !is_sentinel(value)
 }
 
 fn is_rounded(value: f64) -> bool {
     value.fract() == 0. && Scalar::F32.fit(value) != value
 }
 
+/// Whether a large number only stands for "far" or "none", as 999999999 and `0xffffffff` do.
+fn is_sentinel(value: f64) -> bool {
+    [0., 1.].iter().map(|more| value.abs() + more).any(|round| round % 1000. == 0. || round.log2().fract() == 0.)
+}
+
 /// Whether a constant factor is one of a hash. A power of two, or one less, only scales a fraction up to a word.
 fn scrambles(factor: f64) -> bool {
     let is_scale = [0., 1.].iter().any(|more| (factor.abs() + more).log2().fract() == 0.);
-    is_rounded(factor) && !is_scale
+    factor.fract() == 0.
+        && !is_scale
+        && (is_rounded(factor) && factor % 1000. != 0. || factor.abs() > 65536. && factor % 2. != 0.)
 }
 
 impl Tracker<'_, '_> {
     fn is_float(&self, body: &Body, node: NodeId) -> bool {
-        matches!(self.checked.types[body[node].ty], F32 | Ty::Array(&F32, _))
+        matches!(self.checked.types[body[node].ty].present(), F32 | Ty::Array(&F32, _))
     }
 
     fn note_reads(&mut self, body: &Body, node: NodeId) {
@@ -124,6 +137,7 @@ impl Tracker<'_, '_> {
                     if self.is_float(body, node)
                         && modulus.fract() == 0.
                         && modulus > Range::SINGLE.high
+                        && modulus % 10. != 0.
                         && matches!(body[dividend].kind, Kind::Binary(..)) =>
                 {
                     return self.reads.push((Origin::Rounded(Cause::Arithmetic(body[dividend].span)), span, false));
@@ -148,6 +162,13 @@ impl Tracker<'_, '_> {
             Kind::Call(callee, arguments, _) => {
                 let parameters = checked.instances[callee].parameters.iter().map(|var| FloatCell::Var(*var));
                 parameters.zip(body[arguments].iter().copied()).collect()
+            }
+            Kind::Object(entries) if let Ty::Struct(id) = checked.types[body[node].ty] => {
+                let cell = |index: u32| FloatCell::Field(checked.types.structs[id].fields[index as usize].span.start);
+                let given = |entry: &NodeId| {
+                    if let Kind::Field(index, value) = body[*entry].kind { Some((cell(index), value)) } else { None }
+                };
+                body[entries].iter().filter_map(given).collect()
             }
             _ => return,
         };
@@ -184,9 +205,17 @@ impl Tracker<'_, '_> {
                 _ if let Some(cause) = self.rounded.get(&span).filter(|_| is_float) => {
                     found.push(Origin::Rounded(*cause))
                 }
-                _ if body[node].value.is_some() => {}
+                _ if let Some(value) = body.constant(node) => {
+                    let is_pattern = |value: f64| is_float && loses_digits(value);
+                    found.extend(
+                        value.numbers().into_iter().any(is_pattern).then_some(Origin::Rounded(Cause::Arithmetic(span))),
+                    );
+                }
                 _ if let Some(cell) = self.cell(body, node) => found.push(Origin::Cell(cell)),
-                Kind::Convert(inner) | Kind::Assign(inner, _) | Kind::Unary(_, inner) => pending.push(inner),
+                Kind::Convert(inner) | Kind::Narrowed(inner) | Kind::Assign(inner, _) | Kind::Unary(_, inner) => {
+                    pending.push(inner)
+                }
+                Kind::Select(_, accept, reject) | Kind::If(_, accept, Some(reject)) => pending.extend([accept, reject]),
                 Kind::Compose(parts) if is_float => pending.extend(&body[parts]),
                 Kind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), left, right) => {
                     let is_product = op == BinaryOp::Mul;

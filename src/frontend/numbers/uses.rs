@@ -53,10 +53,11 @@ impl Holder {
     }
 
     /// The narrowest integer for a number that lies in `sure`, or failing that in `shown`.
-    pub fn integer_for(Fact { sure, shown, leaning, .. }: Fact) -> Self {
+    pub fn integer_for(Fact { sure, shown, leaning, is_wide, .. }: Fact) -> Self {
         let range = if sure.fits_a_word() { sure } else { shown };
         let may_be_unsigned = sure.low >= 0. && range.is_within(Range::UNSIGNED);
         match range.is_within(Range::SIGNED) {
+            _ if is_wide && !sure.fits_a_word() => Self::Wide,
             _ if may_be_unsigned && leaning == Self::Unsigned => Self::Unsigned,
             true => Self::Signed,
             false if may_be_unsigned => Self::Unsigned,
@@ -237,10 +238,12 @@ impl Cell {
             _ if !is_integer && uses.contains(Uses::DIGITS) && is_too_long_for_a_float => Want::Value(Holder::Wide),
             _ if !is_integer || self.fact.is_from_float && self.fact.is_single && !self.counts => Want::default(),
             // Nothing can tell that it has wrapped, unless it goes on growing past what a double holds.
-            _ if !uses.contains(Uses::VALUE) && !sure.fits_a_word() && sure.is_within(Range::DOUBLE) => {
+            _ if !uses.contains(Uses::VALUE)
+                && !sure.fits_a_word()
+                && (sure.is_within(Range::DOUBLE) || !self.multiplies) =>
+            {
                 Want::Bits(Holder::Signed)
             }
-            Holder::Wide if !uses.contains(Uses::VALUE) && !self.feeds_itself => Want::Bits(Holder::Signed),
             holder => Want::Value(holder),
         }
     }
@@ -285,11 +288,18 @@ impl Cells {
             if let (Want::Value(Holder::Wide), Some(span)) = (cell.want, span) {
                 cell.want = Want::default();
                 cell.fact.is_loose = true;
-                report.0.extend(cell.uses.contains(Uses::INTEGER).then(|| errors::numbers_need_more_than_a_word(span)));
+                report.0.extend(
+                    cell.uses
+                        .intersects(Uses::INTEGER | Uses::DIGITS)
+                        .then(|| errors::numbers_need_more_than_a_word(span)),
+                );
             }
+            cell.fact.is_wide = cell.want.holder() == Holder::Wide;
         }
         for var in self.bounds.keys() {
-            self.cells[&CellId::Tested(*var)].fact.is_loose = self.cells[&CellId::Var(*var)].fact.is_loose;
+            let Fact { is_loose, is_wide, .. } = self.cells[&CellId::Var(*var)].fact;
+            let tested = &mut self.cells[&CellId::Tested(*var)].fact;
+            (tested.is_loose, tested.is_wide) = (is_loose, is_wide);
         }
     }
 

@@ -93,7 +93,11 @@ pub fn check_unsigned_sums(checked: &Checked, instance: InstanceId, numbers: &Nu
                     wrapped(left).filter(|_| is_zero(right)).or(wrapped(right).filter(|_| is_zero(left)));
                 against_zero.or(negative(left)).or(negative(right))
             }
-            Kind::Binary(BinaryOp::Div | BinaryOp::Mod, left, right) => negative(left).or(negative(right)),
+            Kind::Binary(op @ (BinaryOp::Div | BinaryOp::Mod), left, right) => {
+                let cause = wrapped(left).filter(|_| op == BinaryOp::Div);
+                sums.extend(cause.map(|cause| (node, cause)));
+                negative(left).or(negative(right))
+            }
             Kind::Builtin(builtin, arguments) => match builtin.op {
                 Op::Math(MathFunction::Max | MathFunction::Clamp) | Op::Expand(Expansion::Max) => {
                     body[arguments].iter().find_map(|argument| wrapped(*argument).or(negative(*argument)))

@@ -22,3 +22,7 @@ export const random = () => {
 
 export const scaled = (x: number) => (x * 0xffffffff) >>> 0;
 export const hashed = (x: u32) => x / 0xffffffff; //~ warning TS8003
+
+const green = (color: number) => (color >> 8) & 255; //~ error TS8003
+export const fromLiteral = () => green(0xff8040ff);
+export const wrappedTime = (seconds: number) => (seconds * 1000) % 86400000;

@@ -174,7 +174,8 @@ if matches!(self.kind(whole), Kind::Local(_)));
         self.note_write(&target, false);
         let is_still_there = |path: &Path| {
             let is_replaced = since.contains(Effects::REPLACEMENT) && !path.steps.is_empty();
-            !is_replaced && !(since.writes() && path.terms().next().is_some())
+            let has_moved = since.writes() && path.terms().next().is_some();
+            !is_replaced && !has_moved
         };
         let is_optional = members.is_some()
             || matches!(target.ty, Ty::Optional(..))

@@ -277,7 +277,14 @@ impl<'a> Checker<'a, '_> {
                 let field = checker.get(field);
                 checker.read(field)
             };
-            let fields = keys.iter().map(field).collect();
+            let mut fields: Vec<_> = keys.iter().map(field).collect();
+            // No declared integer gives its type to the plain fields beside it.
+            if fields.iter().any(|field| field.ty.is_plain()) {
+                fields = fields
+                    .into_iter()
+                    .map(|field| if field.ty.is_integer() { checker.as_plain(field) } else { field })
+                    .collect();
+            }
             let list = checker.list_of(fields, None, false, span);
             let Ty::Array(element, _) = list.ty else { return list };
             checker.node(

@@ -7,6 +7,7 @@ use crate::frontend::check::inference::adopting;
 use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
+use crate::frontend::numbers;
 use crate::frontend::tree::Kind;
 use crate::frontend::types::{BinaryOp, ENUM, F32, Field, I32, PLAIN, Plain, Scalar, Site, Struct, Ty, U32};
 use swc_ecma_ast::{self as ast, Expr};
@@ -59,6 +60,12 @@ impl<'a> Checker<'a, '_> {
         }
         let value = typed.number().map(|value| Const::Number(scalar.fit(value)));
         Typed { typing: typed.typing, ..self.known_node(Kind::Cast(typed.node), Ty::Scalar(scalar), typed.span, value) }
+    }
+
+    /// A bit pattern or an enum member that is compared with a `u32`, as its bits. Anything else stays.
+    pub fn as_flags(&mut self, typed: Typed<'a>, peer: Ty<'a>) -> Typed<'a> {
+        let is_pattern = matches!(typed.ty, Ty::Plain(Plain::Bits) | ENUM);
+        if peer == U32 && is_pattern { self.wrapped_to(typed, Scalar::U32) } else { typed }
     }
 
     pub fn is_mere_bits(&self, typed: &Typed<'a>, wanted: Scalar) -> bool {
@@ -123,7 +130,14 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether a plain number is sure to fit a `u32`, by what it is written as.
     pub fn is_unsigned(&self, typed: &Typed<'a>) -> bool {
-        typed.number().is_some_and(|value| Scalar::U32.holds(value)) || matches!(self.kind(typed.node), Kind::Length(_))
+        match self.kind(typed.node) {
+            _ if let Some(value) = typed.number() => Scalar::U32.holds(value),
+            // A GPU binds no empty buffer.
+            Kind::Binary(BinaryOp::Sub, length, one) => {
+                matches!(self.kind(length), Kind::Length(_)) && self.tree().number(one) == Some(1.)
+            }
+            kind => matches!(kind, Kind::Length(_)),
+        }
     }
 
     /// The type of a variable or a result that starts as `typed`.
@@ -167,9 +181,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Notes that an `f32` which no one has asked for takes `typed`, in case that is a large whole literal.
     pub fn note_rounding(&mut self, typed: &Typed<'a>) {
-        if typed.ty.is_plain()
-            && typed.number().is_some_and(|value| value.fract() == 0. && Scalar::F32.fit(value) != value)
-        {
+        if typed.ty.is_plain() && typed.number().is_some_and(numbers::loses_digits) {
             self.out.plain.rounded_literals.push(typed.span);
         }
     }

@@ -9,7 +9,7 @@ use crate::frontend::constant::{Const, Folded, fold_binary, fold_plain};
 use crate::frontend::errors;
 use crate::frontend::syntax::At;
 use crate::frontend::tree::{Effects, Kind, VarKind};
-use crate::frontend::types::{BOOL, BinaryOp, PLAIN, Plain, Scalar, Ty, U32, UnaryOp};
+use crate::frontend::types::{BOOL, BinaryOp, F32, PLAIN, Plain, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
 use swc_ecma_ast as ast;
 
@@ -135,7 +135,8 @@ impl<'a> Checker<'a, '_> {
         let is_counter =
             matches!(self.storage(tested.node), (Storage::Var(id), true) if self.out.vars[id].kind == VarKind::Let);
         if tested.typing == Typing::Adopted || is_difference || is_counter {
-            self.report(errors::sign_test_of_unsigned(span));
+            let error = if span.is_built_in() { errors::order_is_unsigned } else { errors::sign_test_of_unsigned };
+            self.report(error(span));
         }
     }
 
@@ -157,6 +158,13 @@ impl<'a> Checker<'a, '_> {
             let (left, right) = (self.as_plain(left), self.as_plain(right));
             return self.plain_binary(operation, left, right);
         }
+        // `flags & TOP` is a `u32` here and signed in JavaScript, so only their bits make it equal `TOP`.
+        let (left_ty, right_ty) = (left.ty, right.ty);
+        let (left, right) = if op.is_equality() {
+            (self.as_flags(left, right_ty), self.as_flags(right, left_ty))
+        } else {
+            (left, right)
+        };
         if self.needs_exact_values(op, &left, &right) {
             return self.by_exact_values(operation, left, right);
         }
@@ -207,6 +215,9 @@ impl<'a> Checker<'a, '_> {
         let Some(scalar) = peer.ty.scalar() else { return side };
         if op.is_bitwise() && !op.is_shift() && self.is_mere_bits(&side, scalar) {
             return self.as_bits(side, scalar);
+        }
+        if op.is_bitwise() && side.ty == F32 && scalar.is_integer() {
+            return self.bits_of(side, scalar);
         }
         if !side.ty.is_plain() || !scalar.is_integer() {
             return self.adapt(side, scalar);

@@ -8,8 +8,8 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, Target};
-use crate::frontend::tree::VarKind;
-use crate::frontend::types::{Absence, Ty};
+use crate::frontend::tree::{Kind, VarKind};
+use crate::frontend::types::{Absence, Field, Io, StructKind, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr, ObjectPatProp, Pat};
@@ -172,11 +172,50 @@ impl<'a> Checker<'a, '_> {
                     self.take_apart(&entry.value, part, mode);
                 }
                 ObjectPatProp::Rest(rest) => {
-                    let failed = part(self, None, rest.at());
-                    self.take_apart(&rest.arg, failed, mode);
+                    let named = |entry: &'a ObjectPatProp| match entry {
+                        ObjectPatProp::KeyValue(entry) => Some(&entry.key.as_ident()?.sym),
+                        other => Some(&other.as_assign()?.key.sym),
+                    };
+                    let others = self.other_fields(
+                        &source,
+                        &object.props.iter().filter_map(named).collect::<Vec<_>>(),
+                        rest.at(),
+                    );
+                    self.take_apart(&rest.arg, others, mode);
                 }
             }
         }
+    }
+
+    /// A new object with the fields of the leaf `source` that are not `taken`.
+    fn other_fields(&mut self, source: &Typed<'a>, taken: &[&Atom], span: Span) -> Typed<'a> {
+        // An instance has fields that its type does not show.
+        let is_known = |id| self.class_of(id).is_none() && self.out.types.has_named_fields(source.ty);
+        let fields = match source.ty {
+            Ty::Struct(id) if !is_known(id) => return self.refuse(errors::unsupported_pattern(span)),
+            _ => self.spread_fields(source),
+        };
+        let Some(mut fields) = fields else { return Typed::error(span) };
+        fields.retain(|(_, field)| !taken.contains(&&field.name));
+        if fields.is_empty() {
+            return self.refuse(errors::empty_object_literal(span));
+        }
+        let entry = |(index, (part, _)): (u32, &(usize, Field<'a>))| {
+            let value = self.element_of(source, *part, span);
+            let value = self.read(value);
+            self.void_node(Kind::Field(index, value.node), span)
+        };
+        let entries: Vec<_> = (0..).zip(&fields).map(entry).collect();
+        let fields =
+            fields.into_iter().map(|(_, field)| Field { readonly: false, io: Io::default(), ..field }).collect();
+        let (ty, entries) = (self.anonymous_struct(span, StructKind::Plain, fields, None), self.node_list(entries));
+        // What a derived object hides behind `source` comes along.
+        if let (Ty::Struct(whole), Ty::Struct(rest)) = (source.ty, ty) {
+            let derived = self.spreads.views.iter().filter(|((_, base), _)| *base == whole);
+            let views: Vec<_> = derived.map(|((derived, _), at)| ((*derived, rest), *at)).collect();
+            self.spreads.views.extend(views);
+        }
+        self.node(Kind::Object(entries), ty, span)
     }
 
     /// Checks that `source` has an element for each of `list`.

@@ -7,12 +7,13 @@ use crate::budget::Cost;
 use crate::frontend::builtins::{ArrayFunction, Builtin, Library, Takes};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
+use crate::frontend::check::body::places::Storage;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::ids::FunctionId;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
-use crate::frontend::types::{Callable, Length, Scalar, Site, Ty};
+use crate::frontend::types::{Callable, Length, Scalar, Site, Ty, U32};
 use crate::limits;
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
@@ -40,11 +41,24 @@ impl<'a> Checker<'a, '_> {
             return self.refuse(error);
         };
         let callback = call.arguments.first().and_then(|argument| FunctionSyntax::expression(&argument.expr));
+        let sorts = matches!(name, "sort" | "toSorted");
         let before_array = if method.takes == Takes::Reducer { 3 } else { 2 };
         let error = match () {
             _ if method.sized_arrays > 0 && !is_sized => errors::array_method_needs_size(at, name),
             _ if callback.is_some_and(|callback| callback.parameters.len() > before_array) && !is_sized => {
                 errors::unsized_array_to_callback(at, name)
+            }
+            _ if sorts && element.absence().undefined => errors::sort_of_optionals(at),
+            _ if name == "sort" && self.is_mentioned_in(&array, call.arguments) => {
+                errors::comparison_reads_its_array(at)
+            }
+            _ if method.takes == Takes::Value
+                && *element == U32
+                && let [ast::ExprOrSpread { spread: None, expr }] = call.arguments =>
+            {
+                let value = self.value(expr, Hint::None);
+                let value = self.as_flags(value, U32);
+                return self.call_prelude(method, Inputs::ready([array, value]), call);
             }
             _ if method.takes == Takes::Value && !matches!(element, Ty::Scalar(_) | Ty::Plain(_) | Ty::Key(_)) => {
                 errors::search_for_non_scalar(at, name)
@@ -59,6 +73,19 @@ impl<'a> Checker<'a, '_> {
             }
         };
         self.refuse(error)
+    }
+
+    /// Whether `arguments` name the variable or the global that `array` lies in.
+    fn is_mentioned_in(&self, array: &Typed<'a>, arguments: &[ast::ExprOrSpread]) -> bool {
+        let Some(span) = arguments.first().map(|argument| argument.expr.at()) else { return false };
+        let locals = self.program.locals(span);
+        match self.storage(array.node) {
+            (Storage::Var(var), true) => locals.mentioned_in(span).any(|local| local.span == self.out.vars[var].span),
+            (Storage::Global(id), true) => {
+                locals.free.iter().any(|free| span.contains(free.span.start) && *free.name == self.out.globals[id].name)
+            }
+            _ => false,
+        }
     }
 
     fn slice(&mut self, array: Typed<'a>, call: CallSyntax<'a>) -> Typed<'a> {

@@ -301,12 +301,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 (None, Some(value)) => {
                     self.note_assigned_until(span.start);
-                    let initialize = |checker: &mut Self| checker.leniently(value, Hint::Type(target.ty));
-                    let (value, effects) = self.in_scope(scope, |checker| checker.with_effects(initialize));
-                    if value.constant.is_none() && self.base_of(class).is_none() {
-                        *self.frame.notes.prologue.get_or_insert_default() |= effects;
-                    }
-                    value
+                    self.in_scope(scope, |checker| checker.leniently(value, Hint::Type(target.ty)))
                 }
                 _ => continue,
             };

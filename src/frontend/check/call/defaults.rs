@@ -49,8 +49,8 @@ impl<'a> Checker<'a, '_> {
         std::mem::replace(&mut self.frame.default_effects, outer)
     }
 
-    /// JavaScript runs a default after the patterns before it, and after the field initializers of a class
-    /// that extends none. Here those are in the callee, so refuses the call if a write could show that.
+    /// JavaScript runs a default after the patterns before it. Here those are in the callee, so this refuses the call
+    /// if a write could show that.
     pub fn check_order_of_defaults(&mut self, callee: InstanceId, defaults: Option<Effects>, call: Span) {
         if let Some((defaults, prologue)) = defaults.zip(self.notes[callee].prologue)
             && (defaults.writes() || prologue.contains(Effects::OUTER_WRITE))

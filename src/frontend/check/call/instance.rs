@@ -71,7 +71,7 @@ pub struct InstanceNotes<'a> {
     pub late_fields: Vec<FunctionField>,
     /// The longest chain of calls below it.
     pub height: u32,
-    /// What it runs before its body, if that is more than storing constants.
+    /// What taking its parameters apart involves, if any is a pattern.
     pub prologue: Option<Effects>,
     pub returned_place: Option<ReturnedPlace>,
     pub report: Report,

@@ -216,10 +216,11 @@ impl<'a> Checker<'a, '_> {
             _ if scalar.is_integer() => self.truncated(value),
             _ => value,
         };
-        let wraps = !matches!(value.ty, Ty::Plain(Plain::Literal | Plain::Rounded | Plain::Shared(_)));
+        let wraps =
+            scalar.is_integer() && !matches!(value.ty, Ty::Plain(Plain::Literal | Plain::Rounded | Plain::Shared(_)));
         let constant = value.number().map(|number| if scalar.is_integer() { number.trunc() } else { number });
         match constant {
-            Some(number) if !scalar.holds(number) && !(wraps && scalar.is_integer()) => {
+            Some(number) if !scalar.holds(number) && !wraps => {
                 self.refuse(errors::constant_does_not_convert(span, name))
             }
             _ => self.known_node(

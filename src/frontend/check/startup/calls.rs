@@ -82,12 +82,12 @@ impl<'a> Startup<'_, 'a> {
         }
         // What the arguments hold waits in a slot, so that a recursive call walks nothing again.
         for (index, parameter) in syntax.parameters.iter().enumerate() {
-            match parameter.pattern {
-                Pattern::Other(ast::Pat::Rest(_)) => {
-                    self.add(Slot::Local(parameter.span), &arguments.starting_at(index))
-                }
-                _ => self.add(Slot::Local(parameter.span), arguments.at(index)),
-            }
+            let given = if parameter.is_rest {
+                self.list(parameter.span, &arguments.starting_at(index))
+            } else {
+                arguments.at(index).clone()
+            };
+            self.add(Slot::Local(parameter.span), &given);
         }
         if self.walked.insert(Slot::Result(function)) {
             self.within(context, |startup| startup.body(&syntax));
