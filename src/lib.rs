@@ -54,6 +54,7 @@ pub mod gpu;
 mod limits;
 mod passes;
 pub mod reflect;
+mod repairs;
 mod shader;
 mod source;
 mod stack;

@@ -3,6 +3,8 @@
 use crate::diagnostic::{Code, Diagnostic, Error, Report, suggest};
 use crate::frontend::lower::Origins;
 use crate::passes::fragment::Costs;
+use crate::passes::validate::validate;
+use crate::repairs::{self, Level, Targets};
 use crate::source::{Sources, Span};
 use naga::valid::ModuleInfo;
 use naga::{Function, Handle, Module};
@@ -14,8 +16,11 @@ use std::sync::Arc;
 /// write itself for each target.
 #[derive(Clone, Debug)]
 pub struct Shader {
+    /// With no repairs. Reflection and the CPU executor read it, and each target repairs its own copy.
     pub(crate) module: Module,
     pub(crate) info: ModuleInfo,
+    /// With the repairs that all of naga's writers share, if it needs any.
+    pub(crate) shared: Option<(Module, ModuleInfo)>,
     pub(crate) sources: Arc<Sources>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) exports: Vec<Handle<Function>>,
@@ -26,19 +31,19 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// The module, which has passed naga's validator.
+    /// The module, which has passed naga's validator. It is ready for any of naga's writers.
     pub fn module(&self) -> &Module {
-        &self.module
+        self.shared.as_ref().map_or(&self.module, |(module, _)| module)
     }
 
     /// Gives up everything but the module.
     pub fn into_module(self) -> Module {
-        self.module
+        self.shared.map_or(self.module, |(module, _)| module)
     }
 
     /// What naga's validator found out, which its back ends need.
     pub fn info(&self) -> &ModuleInfo {
-        &self.info
+        self.shared.as_ref().map_or(&self.info, |(_, info)| info)
     }
 
     /// The warnings, in source order.
@@ -54,6 +59,55 @@ impl Shader {
     /// The exported functions that are no entry points.
     pub fn exports(&self) -> &[Handle<Function>] {
         &self.exports
+    }
+}
+
+impl Shader {
+    pub(crate) fn export_names(&self) -> Vec<&str> {
+        self.exports.iter().flat_map(|export| self.module.functions[*export].name.as_deref()).collect()
+    }
+
+    /// A validated copy of `module`, ours or a part of it, if it needs a repair.
+    pub(crate) fn repaired(
+        &self,
+        module: &Module,
+        info: &ModuleInfo,
+        level: Level,
+        to: Targets,
+    ) -> Result<Option<(Module, ModuleInfo)>, Error> {
+        let Some(module) = repairs::repaired(module, info, &self.export_names(), level, to) else { return Ok(None) };
+        let mut report = Report::default();
+        let info = validate(&module, &mut report).ok_or_else(|| Error::new(report, self.sources.clone()))?;
+        Ok(Some((module, info)))
+    }
+
+    /// The module, as `parse` gives it.
+    pub(crate) fn into_parsed(self) -> Result<Module, Error> {
+        #[cfg(target_arch = "wasm32")]
+        self.check_for_browsers()?;
+        Ok(self.into_module())
+    }
+
+    /// Refuses what wgpu would lose in a browser, where it prints the module with naga's WGSL writer.
+    #[cfg(any(target_arch = "wasm32", test))]
+    pub(crate) fn check_for_browsers(&self) -> Result<(), Error> {
+        use repairs::browser::{Loss, losses};
+        let located = losses(self.module()).into_iter().map(|loss| match loss {
+            Loss::At(span, what) => (span.into(), what),
+            Loss::EntryName(index) => {
+                (self.origins.entries[index].0, format!("rename the entry `{}`", self.module.entry_points[index].name))
+            }
+        });
+        let subgroups =
+            self.needs(&self.module).into_iter().filter(|need| need.0 == crate::reflect::Feature::Subgroups);
+        let mut report = Report::default();
+        for (span, what) in located.chain(subgroups.map(|(_, span)| (span, "leave out `enable subgroups`".to_owned())))
+        {
+            report
+                .error(Code::BackEnd, span, format!("given this module in a browser, wgpu would {what}"))
+                .help("call `compile` in place of `parse`, and then `Shader::create_module`");
+        }
+        if report.has_errors() { Err(Error::new(report, self.sources.clone())) } else { Ok(()) }
     }
 }
 

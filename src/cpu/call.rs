@@ -41,7 +41,7 @@ impl Cpu<'_> {
 
     /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
     pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
-        let module = self.shader.module();
+        let module = &self.shader.module;
         let exports = || {
             self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
         };
@@ -56,7 +56,7 @@ impl Cpu<'_> {
                 "give every one, also where it has a default",
             ));
         }
-        let program = self.compile(function, &self.shader.info()[handle])?;
+        let program = self.compile(function, &self.shader.info[handle])?;
         let (mut machine, mut places) = (program.machine(1, &self.resources), Vec::new());
         for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
             let ty = match module.types[parameter.ty].inner {

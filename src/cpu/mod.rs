@@ -81,7 +81,7 @@ impl GlobalKind {
 impl<'s> Cpu<'s> {
     /// Starts with no buffers or textures, default samplers and default overrides.
     pub fn new(shader: &'s Shader) -> Self {
-        let (reflection, globals) = (shader.reflect(), || 0..shader.module().global_variables.len());
+        let (reflection, globals) = (shader.reflect(), || 0..shader.module.global_variables.len());
         let resources = Resources {
             buffers: globals().map(|_| Vec::new()).collect(),
             textures: globals().map(|_| None).collect(),
@@ -89,14 +89,14 @@ impl<'s> Cpu<'s> {
             overrides: Vec::new(),
         };
         let mut cpu = Self { shader, reflection, resources, step_limit: 10_000_000 };
-        cpu.resources.overrides = (0..shader.module().overrides.len())
+        cpu.resources.overrides = (0..shader.module.overrides.len())
             .map(|index| cpu.override_word(index, cpu.reflection.overrides[index].default))
             .collect();
         cpu
     }
 
     fn override_word(&self, index: usize, value: f64) -> u32 {
-        let module = self.shader.module();
+        let module = &self.shader.module;
         let scalar = module.overrides.iter().nth(index).and_then(|(_, each)| module.types[each.ty].inner.scalar());
         word::word(scalar.unwrap_or(naga::Scalar::F32), value)
     }
@@ -130,7 +130,7 @@ impl<'s> Cpu<'s> {
         };
         let supplied = self
             .shader
-            .module()
+            .module
             .global_variables
             .iter()
             .filter(|(_, global)| global.binding.is_some() || global.space == naga::AddressSpace::Immediate);
@@ -145,7 +145,7 @@ impl<'s> Cpu<'s> {
 
     /// Fills a buffer or an immediate, in the layout that a GPU would have.
     pub fn set_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let ((index, global), module) = (self.global(GlobalKind::Buffer, name)?, self.shader.module());
+        let ((index, global), module) = (self.global(GlobalKind::Buffer, name)?, &self.shader.module);
         let least = module.types[global.ty].inner.size(module.to_ctx()) as usize;
         if !(least..1 << 31).contains(&bytes.len()) {
             return Err(self.misuse(

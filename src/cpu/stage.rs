@@ -30,13 +30,13 @@ pub struct Stage {
 
 impl Cpu<'_> {
     pub(super) fn stage(&self, stage: ShaderStage, name: &str) -> Result<Stage, Error> {
-        let module = self.shader.module();
+        let module = &self.shader.module;
         let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
         let kind = format!("{stage:?} entry").to_lowercase();
         let (index, entry) = entries()
             .find(|(_, entry)| entry.name == name)
             .ok_or_else(|| self.shader.no_such(&kind, name, entries().map(|(_, entry)| entry.name.as_str())))?;
-        let program = self.compile(&entry.function, self.shader.info().get_entry_point(index))?;
+        let program = self.compile(&entry.function, self.shader.info.get_entry_point(index))?;
         let ports = |ty: naga::Handle<naga::Type>, binding: &Option<Binding>, regs: &[Reg]| {
             let parts = match &module.types[ty].inner {
                 TypeInner::Struct { members, .. } => {

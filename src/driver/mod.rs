@@ -1,7 +1,7 @@
 //! The way in: [`Frontend`] holds the settings, and `stages` runs a source through the compiler.
 //!
 //! ```text
-//! text -> resolve -> check -> passes on the tree -> aliases -> lower -> passes on the module -> Shader
+//! text -> resolve -> check -> passes on the tree -> aliases -> lower -> passes on the module -> repairs -> Shader
 //! ```
 
 mod stages;
@@ -60,13 +60,15 @@ impl Frontend {
     }
 
     /// Compiles `source` to a validated module. It reads no files unless there is a loader.
+    ///
+    /// On wasm32 it refuses what wgpu would lose of the module in a browser. `Shader::create_module` keeps that.
     pub fn parse(&mut self, source: &str) -> Result<naga::Module, Error> {
-        self.compile(source).map(Shader::into_module)
+        self.compile(source).and_then(Shader::into_parsed)
     }
 
     /// Compiles the file at `path`, and what it imports, to a validated module.
     pub fn parse_file(&mut self, path: impl AsRef<Path>) -> Result<naga::Module, Error> {
-        self.compile_file(path).map(Shader::into_module)
+        self.compile_file(path).and_then(Shader::into_parsed)
     }
 
     /// Like [`parse`](Self::parse), but also gives the warnings, the sources and the reflection.

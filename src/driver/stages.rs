@@ -10,6 +10,7 @@ use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
 use crate::passes::{demote, fragment, lost_writes, recursion, stages, termination, uniformity, validate};
+use crate::repairs::{Level, Targets};
 use crate::shader::Shader;
 use crate::source::{Loader, Sources, Span};
 use crate::stack::with_room;
@@ -29,7 +30,10 @@ pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defin
         });
         let sources = Arc::new(files.into_sources());
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
-            Some(shader) => Ok(Shader { warnings: report.finish(), ..shader }),
+            Some(shader) => {
+                let shared = shader.repaired(&shader.module, &shader.info, Level::Shared, Targets::all())?;
+                Ok(Shader { shared, warnings: report.finish(), ..shader })
+            }
             None => Err(Error::new(report, sources)),
         }
     })
@@ -124,5 +128,15 @@ fn finish(
         return None;
     }
     let info = validate::validate(&module, report)?;
-    Some(Shader { module, info, sources: sources.clone(), warnings: Vec::new(), exports, origins, costs, extensions })
+    Some(Shader {
+        module,
+        info,
+        shared: None,
+        sources: sources.clone(),
+        warnings: Vec::new(),
+        exports,
+        origins,
+        costs,
+        extensions,
+    })
 }

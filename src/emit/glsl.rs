@@ -1,25 +1,16 @@
 //! GLSL ES, one entry at a time.
 
 use super::Options;
-use super::native::BOUNDS_CHECKS;
 use crate::passes::validate::causes;
+use crate::repairs::{Targets, text};
 use crate::{Code, Error, Shader, Span};
 use naga::back::glsl;
 use naga::valid::{Capabilities, ModuleInfo};
-use naga::{Module, ShaderStage};
+use naga::{AddressSpace, GlobalVariable, ImageClass, Module, ShaderStage, TypeInner};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// What naga writes for any version, and the first that has it. Vendors' extensions never count,
-/// and naga gives the sample masks the wrong type.
-const FIRST_VERSIONS: [(&str, u16); 6] = [
-    ("textureGather", 310),
-    ("textureGatherOffset", 310),
-    ("gl_SampleMask", u16::MAX),
-    ("gl_SampleMaskIn", u16::MAX),
-    ("GL_EXT_clip_cull_distance", u16::MAX),
-    ("GL_NV_image_formats", u16::MAX),
-];
+const VERSIONS: [u16; 3] = [300, 310, 320];
 
 /// One entry in GLSL ES, and the names by which an application binds it.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -34,11 +25,14 @@ pub struct Glsl {
     pub blocks: BTreeMap<String, String>,
     /// Each sampler or image uniform, with the texture and the sampler that it combines.
     pub textures: BTreeMap<String, (String, Option<String>)>,
+    /// The binding of each storage buffer and storage texture, by its name in the TypeScript. OpenGL ES
+    /// cannot move these.
+    pub bindings: BTreeMap<String, u8>,
 }
 
 impl Shader {
-    /// Writes the entry of `stage` in the lowest GLSL ES that can express it. Where the stage has
-    /// several entries, [`Options::entry`] picks one.
+    /// Writes the entry of `stage` in the lowest GLSL ES that can express it and the entries that it may
+    /// be linked with. Where the stage has several entries, [`Options::entry`] picks one.
     pub fn to_glsl(&self, stage: ShaderStage, options: &Options) -> Result<Glsl, Error> {
         let kind = format!("{stage:?} entry").to_lowercase();
         let names: Vec<_> = self
@@ -61,49 +55,94 @@ impl Shader {
                 return Err(self.refuse(Code::BadSetting, Span::default(), message, help));
             }
         };
-        let pipeline = glsl::PipelineOptions { shader_stage: stage, entry_point: name.to_owned(), multiview: None };
-        let options = Options { entry: Some(name.to_owned()), ..options.clone() };
-        // naga lists these, but no version of GLSL ES has them.
-        let supported = glsl::supported_capabilities() - Capabilities::SUBGROUP - Capabilities::SHADER_FLOAT16;
-        let mut output = self.write_native(&options, "GLSL ES", supported, |module, info| {
-            let at = |version| write(module, info, &pipeline, version);
-            at(300).or_else(|_| at(310)).or_else(|_| at(320))
-        })?;
+        let entries = &self.module.entry_points;
+        let has = |stage| entries.iter().any(|entry| entry.stage == stage);
+        let links = stage != ShaderStage::Compute && has(ShaderStage::Vertex) && has(ShaderStage::Fragment);
+        let is_linked = |entry: &naga::EntryPoint| entry.name == name || links && entry.stage != ShaderStage::Compute;
+        let linked: Vec<_> = (0..entries.len()).filter(|index| is_linked(&entries[*index])).collect();
+        let binding_map = &self.fixed_bindings(&linked);
+        let write_from = |name: &str, lowest| self.lowest_glsl(name, lowest, binding_map, options);
+
+        // OpenGL ES links only shaders of one version. An entry that cannot be written is linked with nothing.
+        let others = linked.iter().map(|index| &entries[*index].name).filter(|other| *other != name);
+        let lowest =
+            others.fold(VERSIONS[0], |lowest, other| write_from(other, lowest).map_or(lowest, |glsl| glsl.version));
+        let mut output = write_from(name, lowest)?;
         // One flag of naga's both moves depth to GL's range and flips `y`.
         if !options.flip_y {
             output.source = output.source.replace("vec2(-gl_Position.y,", "vec2(gl_Position.y,");
         }
         Ok(output)
     }
+
+    /// Numbers the storage buffers that `entries` use, and their storage textures, each from 0 in binding order.
+    fn fixed_bindings(&self, entries: &[usize]) -> glsl::BindingMap {
+        let is_used = |global: naga::Handle<GlobalVariable>| {
+            entries.iter().any(|index| !self.info.get_entry_point(*index)[global].is_empty())
+        };
+        let is_buffer = |global: &GlobalVariable| matches!(global.space, AddressSpace::Storage { .. });
+        let is_image = |global: &GlobalVariable| {
+            matches!(self.module.types[global.ty].inner, TypeInner::Image { class: ImageClass::Storage { .. }, .. })
+        };
+        let number = |is_kind: &dyn Fn(&GlobalVariable) -> bool| {
+            let used =
+                self.module.global_variables.iter().filter(|(handle, global)| is_kind(global) && is_used(*handle));
+            used.flat_map(|(_, global)| global.binding).collect::<BTreeSet<_>>().into_iter().zip(0..=u8::MAX)
+        };
+        number(&is_buffer).chain(number(&is_image)).collect()
+    }
+
+    /// Writes one entry in the first version from `lowest` that can express it.
+    fn lowest_glsl(
+        &self,
+        name: &str,
+        lowest: u16,
+        bindings: &glsl::BindingMap,
+        options: &Options,
+    ) -> Result<Glsl, Error> {
+        let options = &Options { entry: Some(name.to_owned()), ..options.clone() };
+        // naga lists these, but no version of GLSL ES has them.
+        let supported = glsl::supported_capabilities() - Capabilities::SUBGROUP - Capabilities::SHADER_FLOAT16;
+        let at = |version| {
+            let to = if version == VERSIONS[0] { Targets::GLSL | Targets::WEBGL } else { Targets::GLSL };
+            self.write_native(options, to, supported, |module, info| write(module, info, version, bindings))
+        };
+        VERSIONS
+            .into_iter()
+            .filter(|version| *version > lowest)
+            .fold(at(lowest), |so_far, next| so_far.or_else(|_| at(next)))
+    }
 }
 
-fn write(module: &Module, info: &ModuleInfo, pipeline: &glsl::PipelineOptions, version: u16) -> Result<Glsl, String> {
-    let options = glsl::Options { version: glsl::Version::new_gles(version), ..Default::default() };
-    // GLSL ES 3.00 cannot ask how many levels a texture has, which a checked load needs.
-    let checks =
-        naga::proc::BoundsCheckPolicies { image_load: naga::proc::BoundsCheckPolicy::Unchecked, ..BOUNDS_CHECKS };
+/// `module` has one entry.
+fn write(module: &Module, info: &ModuleInfo, version: u16, binding_map: &glsl::BindingMap) -> Result<Glsl, String> {
+    let entry = &module.entry_points[0];
+    let pipeline =
+        glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
+    let options = glsl::Options {
+        version: glsl::Version::new_gles(version),
+        binding_map: binding_map.clone(),
+        zero_initialize_workgroup_memory: false,
+        ..Default::default()
+    };
+    // naga checks only `textureLoad`, by asking how many levels the texture has, which GLSL ES cannot.
+    let unchecked = naga::proc::BoundsCheckPolicies::default();
     let mut source = String::new();
-    let written = glsl::Writer::new(&mut source, module, info, &options, pipeline, checks)
+    let written = glsl::Writer::new(&mut source, module, info, &options, &pipeline, unchecked)
         .and_then(|mut writer| writer.write())
         .map_err(|error| causes(&error))?;
-    // The writer renames an author's name that is one of these words.
-    let mut words = source.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    if let Some(word) = words.find(|word| FIRST_VERSIONS.iter().any(|(late, first)| word == late && version < *first)) {
+    if let Some(word) = text::glsl::too_late(&source, version) {
         return Err(format!("the shader needs `{word}`"));
     }
-    // naga passes a level when it counts the layers of an image, which has no levels.
-    let without_level = |(index, part): (usize, &str)| match part.split_once(')') {
-        Some((image, rest)) if index > 0 => format!("{}){rest}", image.trim_end_matches(", 0")),
-        _ => part.to_owned(),
-    };
-    let source = source.split_inclusive("(imageSize(").enumerate().map(without_level).collect();
-    let name =
-        |global: naga::Handle<naga::GlobalVariable>| module.global_variables[global].name.clone().unwrap_or_default();
+    let name = |global: naga::Handle<GlobalVariable>| module.global_variables[global].name.clone().unwrap_or_default();
     let blocks = written.uniforms.into_iter().map(|(global, block)| (name(global), block)).collect();
     let textures = written
         .texture_mapping
         .into_iter()
         .map(|(uniform, pair)| (uniform, (name(pair.texture), pair.sampler.map(name))))
         .collect();
-    Ok(Glsl { source, version, blocks, textures })
+    let globals = module.global_variables.iter();
+    let bindings =
+        globals.filter_map(|(handle, global)| Some((name(handle), *binding_map.get(&global.binding?)?))).collect();
+    Ok(Glsl { source: text::glsl::repair(&source), version, blocks, textures, bindings })
 }

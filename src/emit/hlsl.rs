@@ -3,6 +3,7 @@
 use super::Options;
 use crate::passes::ir::resource_type;
 use crate::passes::{ir, validate::causes};
+use crate::repairs::{Targets, text};
 use crate::{Error, Shader};
 use naga::back::hlsl::{self, ShaderModel};
 use naga::valid::{Capabilities, ModuleInfo};
@@ -58,7 +59,7 @@ impl Shader {
         let only = fragments.next().filter(|_| fragments.next().is_none());
         let reader = only.and_then(|entry| hlsl::FragmentEntryPoint::new(&self.module, &entry.name));
         let supported = hlsl::supported_capabilities() - Capabilities::TEXTURE_EXTERNAL;
-        self.write_native(options, "HLSL", supported, |module, info| {
+        self.write_native(options, Targets::HLSL, supported, |module, info| {
             write(module, info, self.shader_model(module), reader.as_ref())
         })
     }
@@ -90,7 +91,11 @@ fn write(
     for (entry, name) in module.entry_points.iter().zip(written.entry_point_names) {
         output.entries.insert(entry.name.clone(), name.map_err(|error| causes(&error))?);
     }
-    Ok(Hlsl { shader_model: shader_model.to_str().to_owned(), ..output })
+    Ok(Hlsl {
+        source: text::hlsl::repair(output.source, module),
+        shader_model: shader_model.to_str().to_owned(),
+        ..output
+    })
 }
 
 fn assign_registers(module: &Module, options: &mut hlsl::Options) -> Result<Hlsl, String> {

@@ -2,7 +2,7 @@
 //!
 //! A writer works on a copy of the module: it picks the entry, sets the overrides, and validates the
 //! copy against what the target can do, so that a missing feature is an error in the TypeScript. It
-//! then assigns the target's slots, runs the back end, and repairs what that is known to get wrong.
+//! then applies the target's repairs, assigns its slots, and runs the back end.
 //!
 //! ```
 //! # #[cfg(feature = "wgsl-out")] {
@@ -40,11 +40,12 @@ pub use msl::{Msl, MslEntry, Slot};
 #[cfg(feature = "wgsl-out")]
 pub use wgsl::{Dialect, Wgsl};
 
-use crate::passes::validate::causes;
+use crate::passes::{ir, validate::causes};
 use crate::reflect::Scalar;
+use crate::repairs::{Level, Targets};
 use crate::{Code, Error, Shader, Span};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{ArraySize, Expression, Handle, Module, Override, TypeInner};
+use naga::{Expression, Module, Override};
 use std::collections::BTreeMap;
 
 /// What to write, and how.
@@ -86,7 +87,7 @@ impl Shader {
                     "give a value that its type holds",
                 )
             })?;
-            if value < 1. && is_size(&self.module, handle) {
+            if value < 1. && ir::is_size(&self.module, handle) {
                 return Err(self.refuse_size(found, span));
             }
             // In place, since a workgroup size that reads it must come after it in the arena.
@@ -138,17 +139,18 @@ impl Shader {
         })
     }
 
+    fn repair(
+        &self,
+        module: Module,
+        info: ModuleInfo,
+        level: Level,
+        to: Targets,
+    ) -> Result<(Module, ModuleInfo), Error> {
+        Ok(self.repaired(&module, &info, level, to)?.unwrap_or((module, info)))
+    }
+
     fn cannot_write(&self, target: &str, span: Span, reason: &str) -> Error {
         let help = "choose another target or entry, or leave this out of the variant with a define";
         self.refuse(Code::BackEnd, span, format!("cannot write {target}: {reason}"), help)
     }
-}
-
-/// Whether an override gives the size of a workgroup or of an array.
-fn is_size(module: &Module, handle: Handle<Override>) -> bool {
-    let mut sides = module.entry_points.iter().flat_map(|entry| entry.workgroup_size_overrides).flatten().flatten();
-    let is_length =
-        |ty: &naga::Type| matches!(ty.inner, TypeInner::Array { size, .. } if size == ArraySize::Pending(handle));
-    sides.any(|side| module.global_expressions[side] == Expression::Override(handle))
-        || module.types.iter().any(|(_, ty)| is_length(ty))
 }

@@ -60,7 +60,7 @@ impl Shader {
     pub fn to_msl(&self, options: &Options) -> Result<Msl, Error> {
         self.write_native(
             options,
-            "MSL",
+            crate::repairs::Targets::MSL,
             msl::supported_capabilities() - naga::valid::Capabilities::TEXTURE_EXTERNAL,
             write,
         )

@@ -1,6 +1,7 @@
 //! What the targets other than WGSL share: fixed overrides, bounds checks, and located failures.
 
 use super::Options;
+use crate::repairs::{Level, Targets, depth};
 use crate::stack::on_large_stack;
 use crate::{Error, Shader};
 use naga::valid::{Capabilities, ModuleInfo};
@@ -8,7 +9,7 @@ use naga::{ArraySize, Expression, Handle, Literal, Module, TypeInner};
 use std::num::NonZeroU32;
 
 /// As wgpu sets them on a device that has no checks of its own.
-#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "glsl-out"))]
+#[cfg(any(feature = "spv-out", feature = "msl-out"))]
 pub const BOUNDS_CHECKS: naga::proc::BoundsCheckPolicies = naga::proc::BoundsCheckPolicies {
     index: naga::proc::BoundsCheckPolicy::Restrict,
     buffer: naga::proc::BoundsCheckPolicy::Restrict,
@@ -21,14 +22,27 @@ impl Shader {
     pub(super) fn write_native<T>(
         &self,
         options: &Options,
-        target: &str,
+        to: Targets,
         supported: Capabilities,
         write: impl Fn(&Module, &ModuleInfo) -> Result<T, String>,
     ) -> Result<T, Error> {
+        let target = match to {
+            Targets::SPIRV => "SPIR-V",
+            Targets::MSL => "MSL",
+            Targets::HLSL => "HLSL",
+            _ => "GLSL ES",
+        };
         let attempt = |options: &Options| {
             let mut module = self.selected(options)?;
             self.fix_overrides(&mut module)?;
-            Ok(write(&module, &self.validate_for(&module, target, supported)?))
+            let info = self.validate_for(&module, target, supported)?;
+            if let Some((span, reason)) =
+                to.contains(Targets::GLSL).then(|| depth::unwritable(&module, &info)).flatten()
+            {
+                return Err(self.cannot_write(target, span.into(), reason));
+            }
+            let (module, info) = self.repair(module, info, Level::Emit, to)?;
+            Ok(write(&module, &info))
         };
         on_large_stack(|| {
             attempt(options)?.map_err(|reason| {

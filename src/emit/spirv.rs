@@ -1,22 +1,50 @@
-//! SPIR-V for Vulkan, with repairs where naga's would not pass `spirv-val`.
+//! SPIR-V for Vulkan.
 
 use super::Options;
 use super::native::BOUNDS_CHECKS;
 use crate::passes::validate::causes;
 use crate::reflect::Feature;
+use crate::repairs::Targets;
+use crate::repairs::text::{self, words::rewrite};
 use crate::{Error, Shader, Sources};
 use naga::back::spv::{self, WriterFlags};
-use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{BuiltIn, Decoration, Op, SourceLanguage};
+use spirv::{Capability, Op, SourceLanguage};
 
-// As operands, for patterns.
-const BUILT_IN: u32 = Decoration::BuiltIn as u32;
-const SAMPLE_MASK: u32 = BuiltIn::SampleMask as u32;
-/// The `Sampled` operand of a storage image.
-const STORAGE_IMAGE: u32 = 2;
-const HEADER_WORDS: usize = 5;
-/// The header word that holds the first unused id.
-const BOUND: usize = 3;
+/// What every device that can run WebGPU has.
+const CORE: [Capability; 11] = [
+    Capability::Shader,
+    Capability::Matrix,
+    Capability::Linkage,
+    Capability::Sampled1D,
+    Capability::Image1D,
+    Capability::ImageQuery,
+    Capability::DerivativeControl,
+    Capability::SampledCubeArray,
+    Capability::ImageCubeArray,
+    Capability::SampleRateShading,
+    Capability::StorageImageExtendedFormats,
+];
+
+/// What comes with a feature that reflection reports. naga takes any other capability that is offered.
+fn capabilities(feature: Feature) -> &'static [Capability] {
+    use Capability as C;
+    match feature {
+        Feature::F16 => &[C::Float16, C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess],
+        Feature::Subgroups => &[
+            C::GroupNonUniform,
+            C::GroupNonUniformArithmetic,
+            C::GroupNonUniformBallot,
+            C::GroupNonUniformShuffle,
+            C::GroupNonUniformShuffleRelative,
+            C::GroupNonUniformVote,
+        ],
+        Feature::ClipDistances => &[C::ClipDistance],
+        Feature::PrimitiveIndex => &[C::Geometry],
+        Feature::VaryingTextureIndex | Feature::VaryingStorageTextureIndex => &[C::ShaderNonUniform],
+        Feature::Bgra8Storage | Feature::MoreStorageFormats => &[C::StorageImageWriteWithoutFormat],
+        _ => &[],
+    }
+}
 
 impl Shader {
     /// Writes SPIR-V 1.0, or 1.3 for a shader with subgroups. A group is a descriptor set.
@@ -27,11 +55,15 @@ impl Shader {
         // Spans count through the files laid end to end, and naga takes one file.
         let joined =
             options.debug.then(|| self.sources.files().iter().map(|file| file.text()).collect::<Vec<_>>().join("\n"));
-        let words = self.write_native(options, "SPIR-V", spv::supported_capabilities(), |module, info| {
-            let has_subgroups = self.needs(module).iter().any(|(feature, _)| *feature == Feature::Subgroups);
+        let words = self.write_native(options, Targets::SPIRV, spv::supported_capabilities(), |module, info| {
+            let features: Vec<_> = self.needs(module).into_iter().map(|(feature, _)| feature).collect();
+            let has_subgroups = features.contains(&Feature::Subgroups);
             let options = spv::Options {
                 lang_version: (1, if has_subgroups { 3 } else { 0 }),
                 flags,
+                capabilities: Some(features.into_iter().flat_map(capabilities).chain(&CORE).copied().collect()),
+                use_storage_input_output_16: false,
+                zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
                 bounds_check_policies: BOUNDS_CHECKS,
                 debug_info: joined.as_deref().map(|source_code| spv::DebugInfo {
                     source_code,
@@ -42,88 +74,9 @@ impl Shader {
             };
             spv::write_vec(module, info, &options, None).map_err(|error| causes(&error))
         })?;
-        let words = query_storage_images_without_level(&make_sample_masks_arrays(&words));
+        let words = text::spirv::repair(words);
         Ok(if options.debug { split_sources(&words, &self.sources) } else { words })
     }
-}
-
-/// The words of a module. The first word of an instruction holds its length and then its opcode.
-struct Writer(Vec<u32>);
-
-impl Writer {
-    fn id(&mut self) -> u32 {
-        self.0[BOUND] += 1;
-        self.0[BOUND] - 1
-    }
-
-    fn push(&mut self, op: Op, operands: &[u32]) {
-        self.0.push((operands.len() as u32 + 1) << 16 | op as u32);
-        self.0.extend(operands);
-    }
-
-    fn push_with_text(&mut self, op: Op, operands: &[u32], text: &str) {
-        let mut bytes = text.replace('\0', " ").into_bytes();
-        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-        let text = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
-        self.push(op, &operands.iter().copied().chain(text).collect::<Vec<_>>());
-    }
-}
-
-/// A copy of a module in which `each` writes what stands for every instruction.
-fn rewrite(words: &[u32], mut each: impl FnMut(&mut Writer, Op, &[u32])) -> Vec<u32> {
-    let (mut out, mut rest) = (Writer(words[..HEADER_WORDS].to_vec()), &words[HEADER_WORDS..]);
-    while let Some(first) = rest.first() {
-        let (instruction, after) = rest.split_at((first >> 16) as usize);
-        let op = Op::from_u32(first & 0xffff).expect("naga takes its opcodes from the same table");
-        each(&mut out, op, &instruction[1..]);
-        rest = after;
-    }
-    out.0
-}
-
-/// naga declares `sample_mask` as a scalar, and Vulkan wants an array.
-fn make_sample_masks_arrays(words: &[u32]) -> Vec<u32> {
-    let (mut decorated, mut pointees, mut masks) = (FxHashSet::default(), FxHashMap::default(), FxHashMap::default());
-    rewrite(words, |out, op, operands| {
-        let mut operands = operands.to_vec();
-        match (op, &mut operands[..]) {
-            (Op::Decorate, &mut [variable, BUILT_IN, SAMPLE_MASK]) => _ = decorated.insert(variable),
-            (Op::TypePointer, &mut [pointer, _, pointee]) => _ = pointees.insert(pointer, pointee),
-            (Op::Variable, [ty, variable, class, ..]) if decorated.contains(variable) => {
-                let (scalar, [zero, one, array, pointer]) = (pointees[ty], [(); 4].map(|()| out.id()));
-                out.push(Op::Constant, &[scalar, zero, 0]);
-                out.push(Op::Constant, &[scalar, one, 1]);
-                out.push(Op::TypeArray, &[array, scalar, one]);
-                out.push(Op::TypePointer, &[pointer, *class, array]);
-                masks.insert(*variable, (std::mem::replace(ty, pointer), zero));
-            }
-            (Op::Load, [_, _, pointer, ..]) | (Op::Store, [pointer, ..]) => {
-                if let Some(&(ty, zero)) = masks.get(pointer) {
-                    let element = out.id();
-                    out.push(Op::AccessChain, &[ty, element, std::mem::replace(pointer, element), zero]);
-                }
-            }
-            _ => {}
-        }
-        out.push(op, &operands);
-    })
-}
-
-/// naga passes a level to `textureNumLayers` of a storage texture, which has no levels.
-fn query_storage_images_without_level(words: &[u32]) -> Vec<u32> {
-    // The ids of storage image types, and of values of those types.
-    let mut storage = FxHashSet::default();
-    rewrite(words, |out, op, operands| {
-        match (op, operands) {
-            (Op::TypeImage, &[ty, _, _, _, _, _, STORAGE_IMAGE, ..]) => _ = storage.insert(ty),
-            (Op::Load | Op::FunctionParameter, &[ty, value, ..]) if storage.contains(&ty) => _ = storage.insert(value),
-            (Op::ImageQuerySizeLod, &[ty, result, image, _]) if storage.contains(&image) => {
-                return out.push(Op::ImageQuerySize, &[ty, result, image]);
-            }
-            _ => {}
-        }
-        out.push(op, operands);
-    })
 }
 
 /// Turns lines of the joined text into lines of each file.

@@ -14,6 +14,7 @@
 //! # Ok::<(), naga_ts::Error>(())
 //! ```
 
+mod backends;
 mod layouts;
 mod pipeline;
 
@@ -80,7 +81,7 @@ impl Shader {
             let wgsl = self.to_wgsl(Dialect::Web, &Options::default())?;
             (wgpu::ShaderSource::Wgsl(wgsl.source.into()), wgsl.renamed)
         } else {
-            (wgpu::ShaderSource::Naga(Cow::Owned(self.module.clone())), BTreeMap::new())
+            (wgpu::ShaderSource::Naga(Cow::Owned(self.module_for(device)?)), BTreeMap::new())
         };
         let label = self.sources.files()[0].path().to_str();
         Ok(Module { module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }), renamed })

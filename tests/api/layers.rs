@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 19] = [
     "frontend/aliases",
     "frontend/lower",
     "passes",
+    "repairs",
     "shader",
     "driver",
     "emit",
@@ -63,7 +64,7 @@ fn no_layer_imports_a_later_one() {
 #[test]
 fn nothing_after_the_checker_knows_syntax() {
     assert!(!mentioning("frontend/check", "swc_").is_empty());
-    for layer in ["frontend/evaluate", "frontend/numbers", "frontend/aliases", "frontend/lower", "passes"] {
+    for layer in ["frontend/evaluate", "frontend/numbers", "frontend/aliases", "frontend/lower", "passes", "repairs"] {
         for name in ["swc_", "frontend::syntax", "frontend::resolve", "frontend::check"] {
             assert_eq!(mentioning(layer, name), [] as [PathBuf; 0], "`{name}`");
         }

@@ -113,6 +113,7 @@ fn run(case: &Case, shader: &Shader) -> Result {
     case.compare(&cpu::run(case, shader)?).map_err(|error| format!("on the CPU: {error}"))?;
     case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
         .map_err(|error| format!("through the IR: {error}"))?;
+    // This text has the repairs of `parse`'s module, which `create_module` leaves out where it can.
     let wgsl = shader.to_wgsl(Dialect::Wgpu, &Options::default())?;
     let module = device::guarded(|gpu| {
         Ok(gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -79,7 +79,7 @@ impl<'c> Compiler<'c> {
         result: Option<Handle<Expression>>,
     ) -> Outcome {
         let arguments = arguments.iter().map(|argument| self.value(*argument)).collect::<Outcome<Vec<_>>>()?;
-        let (callee, info) = (&self.module.functions[function], &self.shader.info()[function]);
+        let (callee, info) = (&self.module.functions[function], &self.shader.info[function]);
         let mut returns = crate::passes::ir::statements(&callee.body)
             .filter(|(statement, _)| matches!(statement, Statement::Return { .. }));
         if self.registers < INLINE_REGISTERS

@@ -97,7 +97,7 @@ pub fn compile(shader: &Shader, resources: &Resources, function: &Function, info
     let attempt = |liveness| {
         let mut compiler = Compiler {
             shader,
-            module: shader.module(),
+            module: &shader.module,
             resources,
             frame: Frame::new(function, info),
             registers: FIRST_FREE,

@@ -15,15 +15,14 @@ mod names;
 use super::Options;
 use crate::passes::validate::causes;
 use crate::reflect::Feature;
+use crate::repairs::{Level, Targets, text};
 use crate::stack::on_large_stack;
 use crate::{Error, Shader, Span};
 use naga::back::wgsl;
 use naga::diagnostic_filter::Severity;
 use naga::valid::Capabilities;
-use naga::{ArraySize, Expression, Module, TypeInner};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
 
 /// Who will read the WGSL. No one text suits both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,21 +57,21 @@ impl Shader {
     /// Writes WGSL.
     pub fn to_wgsl(&self, dialect: Dialect, options: &Options) -> Result<Wgsl, Error> {
         on_large_stack(|| {
-            let mut module = self.selected(options)?;
+            let module = self.selected(options)?;
             let needs = self.needs(&module);
             let native_only = needs.iter().filter(|(feature, _)| dialect == Dialect::Web && !feature.is_in_webgpu());
             let supported = native_only.fold(Capabilities::all(), |all, (feature, _)| all - feature.capabilities());
             let info = self.validate_for(&module, "WGSL for the web", supported)?;
-            let exports: Vec<_> =
-                self.exports.iter().flat_map(|export| self.module.functions[*export].name.as_deref()).collect();
-            let placeholders = names::Placeholders::put(&mut module, &exports, &self.sources);
-            let lengths = mark_overridden_lengths(&mut module);
-            let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty())
-                .map_err(|error| self.cannot_write("WGSL", Span::default(), &causes(&error)))?;
-            // naga rounds its digits up, past what Tint takes for an `f32`.
-            let text = text.replace(&format!("{}f", f32::MAX), "0x1.fffffep+127f");
-            let text = lengths.iter().fold(text, |text, (mark, length)| text.replace(mark, length));
-            let (text, renamed) = placeholders.resolve(&with_overridden_sizes(text, &module));
+            let (mut module, info) = match dialect {
+                Dialect::Web => self.repair(module, info, Level::Emit, Targets::WGSL)?,
+                // wgpu reads it back, and writes it for any target.
+                Dialect::Wgpu => self.repair(module, info, Level::Shared, Targets::all() - Targets::BROWSER)?,
+            };
+            let placeholders = names::Placeholders::put(&mut module, &self.export_names(), &self.sources);
+            let text =
+                text::wgsl::write(&mut module, |module| wgsl::write_string(module, &info, wgsl::WriterFlags::empty()))
+                    .map_err(|error| self.cannot_write("WGSL", Span::default(), &causes(&error)))?;
+            let (text, renamed) = placeholders.resolve(&text);
 
             let enabled = needs
                 .iter()
@@ -95,42 +94,4 @@ impl Shader {
             Ok(Wgsl { source: source + &text, renamed })
         })
     }
-}
-
-/// naga drops the element type of an array whose length is an override. So each gets a length that
-/// no real array has; the result says what to replace that with in the text.
-fn mark_overridden_lengths(module: &mut Module) -> Vec<(String, String)> {
-    let mut marks = Vec::new();
-    for handle in module.types.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
-        if let TypeInner::Array { base, size: ArraySize::Pending(length), stride } = module.types[handle].inner {
-            let mark = NonZeroU32::new(u32::MAX - length.index() as u32).unwrap_or(NonZeroU32::MAX);
-            let inner = TypeInner::Array { base, size: ArraySize::Constant(mark), stride };
-            module.types.replace(handle, naga::Type { name: None, inner });
-            marks.push((
-                format!(", {mark}>"),
-                format!(", {}>", module.overrides[length].name.as_deref().unwrap_or_default()),
-            ));
-        }
-    }
-    marks
-}
-
-/// naga writes 1 for a workgroup size that is an override.
-fn with_overridden_sizes(mut text: String, module: &Module) -> String {
-    for entry in &module.entry_points {
-        let Some(overrides) = entry.workgroup_size_overrides else { continue };
-        let [x, y, z] = entry.workgroup_size;
-        let sizes = std::iter::zip(entry.workgroup_size, overrides).map(|(fixed, given)| {
-            match given.map(|given| &module.global_expressions[given]) {
-                // WGSL wants one type for all three.
-                Some(&Expression::Override(handle)) => {
-                    format!("u32({})", module.overrides[handle].name.as_deref().unwrap_or_default())
-                }
-                _ => fixed.to_string(),
-            }
-        });
-        let header = |sizes: String| format!("@workgroup_size({sizes})\nfn {}(", entry.name);
-        text = text.replace(&header(format!("{x}, {y}, {z}")), &header(sizes.collect::<Vec<_>>().join(", ")));
-    }
-    text
 }

@@ -50,8 +50,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if fun == MathFunction::Abs && ty.scalar() == Some(Scalar::U32) {
             return values.swap_remove(0);
         }
-        if fun == MathFunction::Frexp && values[0].ty.scalar() == Some(Scalar::F16) {
-            return self.half_frexp(values.swap_remove(0), ty);
+        if matches!(fun, MathFunction::Frexp | MathFunction::Modf) && values[0].ty.scalar() == Some(Scalar::F16) {
+            return self.split_half(fun, values.swap_remove(0), ty);
         }
         // WGSL refuses constants here that it would clamp at run time.
         let last = values.len() - 1;
@@ -77,18 +77,24 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.result(result, ty)
     }
 
-    /// naga gives the exponent of an `f16` 16 bits. In `f32` both parts are exact.
-    fn half_frexp(&mut self, half: Value<'a>, ty: Ty<'a>) -> Value<'a> {
+    /// `frexp` or `modf` of an `f16`. naga gives the exponent 16 bits, and in MSL mixes in floats that no vector
+    /// converts from. In `f32` both parts are exact.
+    fn split_half(&mut self, fun: MathFunction, half: Value<'a>, ty: Ty<'a>) -> Value<'a> {
         let mut single = [self.cast(half, Scalar::F32)];
         self.leave_to_run_time(&mut single);
         let [Value { expr: arg, ty: single, .. }] = single;
         let size = if let Ty::Vector(lanes, _) = single { Some(super::types::vector_size(lanes)) } else { None };
-        let result = naga::PredeclaredType::FrexpResult { size, scalar: naga::Scalar::F32 };
+        let (result, floats) = match (fun, naga::Scalar::F32) {
+            (MathFunction::Frexp, scalar) => (naga::PredeclaredType::FrexpResult { size, scalar }, 1),
+            (_, scalar) => (naga::PredeclaredType::ModfResult { size, scalar }, 2),
+        };
         self.module.module.generate_predeclared_type(result);
-        let split = Expression::Math { fun: MathFunction::Frexp, arg, arg1: None, arg2: None, arg3: None };
+        let split = Expression::Math { fun, arg, arg1: None, arg2: None, arg3: None };
         let split = self.code.emit(split, &[arg]);
         let mut fields = self.members(split, 2);
-        fields[0] = self.cast(Value::new(fields[0], single), Scalar::F16).expr;
+        for field in &mut fields[..floats] {
+            *field = self.cast(Value::new(*field, single), Scalar::F16).expr;
+        }
         self.compose(ty, fields)
     }
 

@@ -60,11 +60,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.select(rounds_up, above, below)
             }
             Expansion::Atan2 => self.atan2(x, y),
-            // Some drivers divide two infinities here.
             Expansion::Tanh => {
-                let (low, high) = (self.like(-10., x), self.like(10., x));
-                let bounded = self.apply(M::Clamp, [x, &low, &high]);
-                let far = self.apply(M::Tanh, [&bounded]);
+                let far = self.apply(M::Tanh, [x]);
                 self.near_zero(x, &[1., 0., -1. / 3., 0., 2. / 15., 0., -17. / 315.], far)
             }
             Expansion::Asin => self.asin(x),
@@ -108,8 +105,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     /// WGSL leaves the origin undefined, where JavaScript gives 0.
     fn atan2(&mut self, y: &Value<'a>, x: &Value<'a>) -> Value<'a> {
-        let (angle, width, height) = (self.apply(M::Atan2, [y, x]), self.apply(M::Abs, [x]), self.apply(M::Abs, [y]));
+        let (width, height) = (self.apply(M::Abs, [x]), self.apply(M::Abs, [y]));
         let size = self.apply(M::Max, [&width, &height]);
+        // A driver multiplies by the reciprocal of the larger, which near the top of `f32` is flushed to zero.
+        let [y, x] = if x.ty.scalar() == Some(Scalar::F32) {
+            let (is_huge, quarter, one) = (self.with_number(&size, GtEq, 1e37), self.like(0.25, x), self.like(1., x));
+            let scale = self.select(is_huge, quarter, one);
+            [y, x].map(|side| self.with(side, Mul, &scale))
+        } else {
+            [y.clone(), x.clone()]
+        };
+        let angle = self.apply(M::Atan2, [&y, &x]);
         let is_origin = self.with_number(&size, Equal, 0.);
         self.select(is_origin, size, angle)
     }

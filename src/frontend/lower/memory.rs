@@ -55,6 +55,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             (Access::Part(field), Ty::Struct(_), Some(lowered)) => {
                 self.code.emit(Expression::AccessIndex { base, index: lowered.members[field as usize] }, &[base])
             }
+            // Once the override is set, WGSL refuses a constant index past the end, even where it never runs.
+            (Access::Part(index @ 1..), Ty::Array(_, Length::Override(_)), _) => {
+                let index = self.number(Scalar::U32, index.into());
+                let index = self.opaque(index).expr;
+                self.code.emit(Expression::Access { base, index }, &[base, index])
+            }
             (Access::Part(index), ..) => self.code.emit(Expression::AccessIndex { base, index }, &[base]),
             (Access::Index(index, _), ..) => self.code.emit(Expression::Access { base, index }, &[base, index]),
         };

@@ -1,4 +1,5 @@
 // `trips` reads what the loop writes, but its result does not depend on that. So helpers stay in the loop.
+// out: 1
 // pixel 0 0: -1 -1 -1 -1
 // pixel 1 0: 6 0 0 1
 declare const out: storage<array<f32>, "read_write">;

@@ -1,0 +1,94 @@
+//! What is worked out once about a module, for the rules to look up.
+
+use super::array_fields;
+use super::toolkit::Code;
+use naga::valid::{GlobalUse, ModuleInfo};
+use naga::{GlobalVariable, Handle, Module, Type, TypeInner, VectorSize};
+use rustc_hash::FxHashSet;
+
+bitflags::bitflags! {
+    /// What a type is or holds, at any depth.
+    #[derive(Clone, Copy)]
+    pub struct Holds: u8 {
+        /// A matrix of two rows of `f32`.
+        const TWO_ROWS = 1;
+        /// A struct with an array for a field.
+        const ARRAY_FIELD = 1 << 1;
+        /// The same, where the array is of matrices of two rows.
+        const TWO_ROW_ARRAY_FIELD = 1 << 2;
+    }
+}
+
+pub struct Facts<'a> {
+    pub module: &'a Module,
+    pub info: &'a ModuleInfo,
+    pub exports: &'a [&'a str],
+    holds: Vec<Holds>,
+    /// The globals that one entry both reads and writes.
+    pub rewritten: FxHashSet<Handle<GlobalVariable>>,
+    /// The structs whose variables [`array_fields`] wraps.
+    pub wrapped: FxHashSet<Handle<Type>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(module: &'a Module, info: &'a ModuleInfo, exports: &'a [&'a str]) -> Self {
+        let (holds, rewritten, wrapped) =
+            (Vec::with_capacity(module.types.len()), Default::default(), Default::default());
+        let mut facts = Self { module, info, exports, holds, rewritten, wrapped };
+        for (_, ty) in module.types.iter() {
+            facts.holds.push(facts.contents(&ty.inner));
+        }
+        for uses in (0..module.entry_points.len()).map(|index| info.get_entry_point(index)) {
+            let globals = module.global_variables.iter().map(|(handle, _)| handle);
+            facts.rewritten.extend(globals.filter(|global| uses[*global].contains(GlobalUse::READ | GlobalUse::WRITE)));
+        }
+        if facts.holds.iter().any(|holds| holds.contains(Holds::ARRAY_FIELD)) {
+            facts.wrapped = array_fields::written_structs(&facts);
+        }
+        facts
+    }
+
+    fn contents(&self, inner: &TypeInner) -> Holds {
+        match *inner {
+            TypeInner::Matrix { rows: VectorSize::Bi, scalar: naga::Scalar::F32, .. } => Holds::TWO_ROWS,
+            TypeInner::Array { base, .. } => self.holds[base.index()],
+            TypeInner::Struct { ref members, .. } => members
+                .iter()
+                .map(|member| {
+                    let mut holds = self.holds[member.ty.index()];
+                    if matches!(self.module.types[member.ty].inner, TypeInner::Array { .. }) {
+                        holds |= Holds::ARRAY_FIELD;
+                    }
+                    if self.is_two_row_array(member.ty) {
+                        holds |= Holds::TWO_ROW_ARRAY_FIELD;
+                    }
+                    holds
+                })
+                .collect(),
+            _ => Holds::empty(),
+        }
+    }
+
+    pub fn holds(&self, ty: Handle<Type>, wanted: Holds) -> bool {
+        self.holds[ty.index()].contains(wanted)
+    }
+
+    /// Whether `ty` is an array, of any rank, of matrices of two rows.
+    pub fn is_two_row_array(&self, ty: Handle<Type>) -> bool {
+        let TypeInner::Array { base, .. } = self.module.types[ty].inner else { return false };
+        matches!(self.module.types[base].inner, TypeInner::Matrix { rows: VectorSize::Bi, .. })
+            || self.is_two_row_array(base)
+    }
+
+    pub fn is_export(&self, function: &naga::Function) -> bool {
+        function.name.as_deref().is_some_and(|name| self.exports.contains(&name))
+    }
+
+    /// The functions, then the entry points.
+    pub fn functions(&self) -> impl Iterator<Item = Code<'_>> {
+        let functions = self.module.functions.iter().map(|(handle, function)| (function, &self.info[handle], None));
+        let entries = (self.module.entry_points.iter().enumerate())
+            .map(|(index, entry)| (&entry.function, self.info.get_entry_point(index), Some(entry)));
+        functions.chain(entries).map(|(function, info, entry)| Code { facts: self, function, info, entry })
+    }
+}

@@ -1,0 +1,112 @@
+//! Routes round the faults of naga's writers, and of the compilers that read their text.
+//!
+//! A valid module goes in. A copy comes out that means the same, in a form that its target gets right.
+//! [`REPAIRS`] lists those that change the IR, and `text` has those that change a writer's output. Each
+//! names its cause, and `tests.rs` fails when naga no longer has that fault.
+//!
+//! ```text
+//! v[i] = x;    ->    if (i == 0) v.x = x;    FXC cannot write a lane at a run-time index.
+//!                    if (i >= 1) v.y = x;
+//! ```
+
+mod arithmetic;
+mod array_fields;
+mod bits;
+pub mod browser;
+pub mod coherence;
+pub mod depth;
+mod facts;
+mod indices;
+mod inputs;
+mod matrices;
+mod merged_stores;
+mod names;
+#[cfg(test)]
+mod tests;
+pub mod text;
+mod textures;
+mod toolkit;
+mod uniform_matrices;
+mod variables;
+mod workgroup;
+
+use facts::Facts;
+use naga::Module;
+use naga::valid::ModuleInfo;
+use toolkit::Rule;
+
+bitflags::bitflags! {
+    /// Who reads the module.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Targets: u8 {
+        /// Our WGSL.
+        const WGSL = 1;
+        /// The WGSL that wgpu writes in a browser.
+        const BROWSER = 1 << 1;
+        const SPIRV = 1 << 2;
+        const MSL = 1 << 3;
+        const HLSL = 1 << 4;
+        const GLSL = 1 << 5;
+        /// GLSL ES 3.00, beside `GLSL`.
+        const WEBGL = 1 << 6;
+    }
+}
+
+/// How much is known of where a module goes. A level also gets the repairs of those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code, reason = "each feature uses a part")]
+pub enum Level {
+    /// Nothing, as in `parse`. These repairs cost the other targets next to nothing.
+    Shared,
+    /// Which writer wgpu will call, as in `create_module`.
+    Device,
+    /// Everything, as in `emit`, which also sets the writer's options and reads its output.
+    Emit,
+}
+
+use Level::{Device, Emit, Shared};
+use Targets as T;
+
+/// Where two apply to one thing, the first is taken.
+const REPAIRS: &[(Level, Targets, Rule)] = &[
+    (Shared, T::GLSL, arithmetic::GUARD_DIVISORS),
+    (Shared, T::GLSL, arithmetic::SATURATE_CONVERSIONS),
+    (Shared, T::all(), arithmetic::BOUND_TANH),
+    (Shared, T::HLSL.union(T::WEBGL), arithmetic::BOUND_SNORM),
+    (Device, T::HLSL.union(T::WEBGL), bits::SCALE_IN_TWO_STEPS),
+    (Device, T::WEBGL, bits::BUILD_LATER_FUNCTIONS),
+    (Shared, T::HLSL.union(T::GLSL), variables::NAME_UNBRACKETED),
+    (Shared, T::HLSL, variables::NAME_CHOICES_OF_LITERALS),
+    (Shared, T::SPIRV, textures::SIGN_COORDINATES),
+    (Shared, T::GLSL, textures::CLAMP_TO_EDGE),
+    (Emit, T::GLSL, depth::DECLARE_AS_COLOUR),
+    (Emit, T::GLSL, depth::READ_AS_COLOUR),
+    (Device, T::GLSL, indices::CLAMP),
+    (Shared, T::HLSL, indices::WRITE_LANES_BY_BRANCHES),
+    (Shared, T::HLSL, matrices::WRITE_FIELDS_BY_COLUMNS),
+    (Shared, T::HLSL, matrices::READ_ARRAYS_FROM_MEMORY),
+    (Shared, T::HLSL, matrices::WRITE_BUFFERS_BY_PARTS),
+    (Shared, T::HLSL.union(T::GLSL), uniform_matrices::DECLARE_COLUMNS),
+    (Shared, T::HLSL.union(T::GLSL), uniform_matrices::READ_COLUMNS),
+    (Shared, T::HLSL, array_fields::WRAP_GLOBALS),
+    (Shared, T::HLSL, array_fields::WRAP_VARIABLES),
+    (Device, T::HLSL, array_fields::WRITE_THROUGH_A_COPY),
+    (Shared, T::HLSL, merged_stores::HIDE_ADDRESSES),
+    (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), inputs::FLATTEN),
+    (Emit, T::SPIRV.union(T::GLSL), workgroup::ZERO_IN_LOOPS),
+    (Emit, T::SPIRV, workgroup::DECLARE_OWN_TYPES),
+    (Emit, T::SPIRV, workgroup::READ_BY_PARTS),
+    (Emit, T::SPIRV, workgroup::WRITE_BY_PARTS),
+    (Emit, T::SPIRV.union(T::GLSL), coherence::MARK_BUFFERS),
+    (Shared, T::GLSL, names::AVOID_RESERVED_PREFIXES),
+    (Shared, T::BROWSER, names::YIELD_TO_THE_HOSTS),
+    (Shared, T::BROWSER, browser::GIVE_DEFAULT_SIZES),
+    (Shared, T::BROWSER, browser::SPELL_LARGEST_FLOAT),
+];
+
+/// The repaired copy of `module`, if it needs one. The functions named in `exports` keep their names
+/// and signatures, and every function and global keeps its handle.
+pub fn repaired(module: &Module, info: &ModuleInfo, exports: &[&str], level: Level, to: Targets) -> Option<Module> {
+    let chosen = REPAIRS.iter().filter(|(needed, targets, _)| *needed <= level && targets.intersects(to));
+    toolkit::apply(&Facts::new(module, info, exports), chosen.map(|(.., rule)| rule))
+}

@@ -1,0 +1,97 @@
+//! Finds where rules apply, and copies those functions with the rules applied.
+//!
+//! A rule is a test, which reads the old module, and a change, which writes the new one.
+
+mod code;
+mod editor;
+mod memory;
+mod numbers;
+
+pub use code::{Code, Index, Path};
+pub use editor::Editor;
+pub use numbers::Number;
+
+use super::facts::Facts;
+use crate::passes::ir;
+use naga::{Expression, Handle, Module, Statement};
+
+pub type Expr = Handle<Expression>;
+
+pub enum Rule {
+    /// Changes declarations, before any function is copied.
+    Module(fn(&Facts) -> bool, fn(&Facts, &mut Module)),
+    /// Adds to the start of a function.
+    Start(fn(&Code) -> bool, fn(&mut Editor)),
+    /// Gives what stands for an old expression.
+    Value(fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr),
+    /// Stands for a load, also for one that another rule asks for.
+    Load(fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr),
+    /// Stands for a store, also for one that another rule asks for.
+    Store(fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)),
+}
+
+type Pair<Test, Change> = Vec<(Test, Change)>;
+
+/// The rules on functions, by kind.
+#[derive(Default)]
+#[expect(clippy::type_complexity, reason = "these are the fields of `Rule`")]
+struct Rules {
+    starts: Pair<fn(&Code) -> bool, fn(&mut Editor)>,
+    values: Pair<fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr>,
+    loads: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr>,
+    stores: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)>,
+}
+
+impl Rules {
+    fn apply_to(&self, code: &Code) -> bool {
+        let loads = |pointer| {
+            let path = code.path(pointer);
+            self.loads.iter().any(|(test, _)| test(code, &path))
+        };
+        let in_expression = |(handle, expression): (Expr, &Expression)| {
+            self.values.iter().any(|(test, _)| test(code, handle))
+                || matches!(*expression, Expression::Load { pointer } if loads(pointer))
+        };
+        let in_statement = |(statement, _): (&Statement, _)| match *statement {
+            Statement::WorkGroupUniformLoad { pointer, .. } => loads(pointer),
+            Statement::Store { pointer, .. } => {
+                let path = code.path(pointer);
+                self.stores.iter().any(|(test, _)| test(code, &path))
+            }
+            _ => false,
+        };
+        self.starts.iter().any(|(test, _)| test(code))
+            || code.function.expressions.iter().any(in_expression)
+            || ir::statements(&code.function.body).any(in_statement)
+    }
+}
+
+/// A copy of the module with `chosen` applied, if any of them applies.
+pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Option<Module> {
+    let (mut rules, mut copy) = (Rules::default(), None);
+    for rule in chosen {
+        match *rule {
+            Rule::Module(test, change) if test(facts) => {
+                change(facts, copy.get_or_insert_with(|| facts.module.clone()))
+            }
+            Rule::Module(..) => {}
+            Rule::Start(test, change) => rules.starts.push((test, change)),
+            Rule::Value(test, change) => rules.values.push((test, change)),
+            Rule::Load(test, change) => rules.loads.push((test, change)),
+            Rule::Store(test, change) => rules.stores.push((test, change)),
+        }
+    }
+    let mut handles = facts.module.functions.iter().map(|(handle, _)| handle);
+    for (index, code) in facts.functions().enumerate() {
+        let handle = handles.next();
+        if rules.apply_to(&code) {
+            let module = copy.get_or_insert_with(|| facts.module.clone());
+            let function = match handle {
+                Some(handle) => &mut module.functions[handle],
+                None => &mut module.entry_points[index - facts.module.functions.len()].function,
+            };
+            *function = Editor::rewrite(code, &rules, std::mem::take(function), &mut module.types);
+        }
+    }
+    copy
+}

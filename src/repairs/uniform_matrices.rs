@@ -1,0 +1,112 @@
+//! Matrices of two rows in uniforms, whose columns are 8 bytes apart.
+//!
+//! naga's GLSL leaves them to std140, which puts the columns 16 apart and moves every later field. Its HLSL
+//! loses casts on the way out of the buffer. So the buffer is declared with a vector for each column.
+
+use super::facts::{Facts, Holds};
+use super::toolkit::{Editor, Expr, Index, Path, Rule};
+use naga::{AddressSpace, Expression, Handle, Scalar, Span, StructMember, Type, TypeInner, UniqueArena, VectorSize};
+use rustc_hash::FxHashMap;
+
+const COLUMN: TypeInner = TypeInner::Vector { size: VectorSize::Bi, scalar: Scalar::F32 };
+const COLUMN_BYTES: u32 = 8;
+
+pub const DECLARE_COLUMNS: Rule = Rule::Module(
+    |facts| facts.module.global_variables.iter().any(|(_, global)| is_split(facts, global.space, global.ty)),
+    |facts, module| {
+        let mut known = FxHashMap::default();
+        for (_, global) in module.global_variables.iter_mut().filter(|(_, each)| is_split(facts, each.space, each.ty)) {
+            global.ty = with_columns(facts, &mut module.types, &mut known, global.ty);
+        }
+    },
+);
+
+pub const READ_COLUMNS: Rule =
+    Rule::Load(|code, path| path.root_ty().is_some_and(|ty| is_split(code.facts, path.space, ty)), read);
+
+fn is_split(facts: &Facts, space: AddressSpace, ty: Handle<Type>) -> bool {
+    space == AddressSpace::Uniform && facts.holds(ty, Holds::TWO_ROWS)
+}
+
+/// How many columns `inner` has, if it is such a matrix.
+fn columns(inner: &TypeInner) -> Option<u32> {
+    match *inner {
+        TypeInner::Matrix { columns, rows: VectorSize::Bi, scalar: Scalar::F32 } => Some(columns as u32),
+        _ => None,
+    }
+}
+
+/// The columns of a field are fields of its struct, since a struct of their own would start on 16 bytes.
+fn with_columns(
+    facts: &Facts,
+    types: &mut UniqueArena<Type>,
+    known: &mut FxHashMap<Handle<Type>, Handle<Type>>,
+    ty: Handle<Type>,
+) -> Handle<Type> {
+    if let Some(&done) = known.get(&ty).or((!facts.holds(ty, Holds::TWO_ROWS)).then_some(&ty)) {
+        return done;
+    }
+    let column = types.insert(Type { name: None, inner: COLUMN }, Span::UNDEFINED);
+    let fields = |name: &str, offset: u32, count: u32| -> Vec<_> {
+        let field = |index| StructMember {
+            name: Some(format!("{name}_{index}")),
+            ty: column,
+            binding: None,
+            offset: offset + index * COLUMN_BYTES,
+        };
+        (0..count).map(field).collect()
+    };
+    let mut new = types[ty].clone();
+    match &mut new.inner {
+        TypeInner::Array { base, .. } => *base = with_columns(facts, types, known, *base),
+        TypeInner::Struct { members, .. } => {
+            for member in std::mem::take(members) {
+                match columns(&types[member.ty].inner) {
+                    Some(count) => {
+                        members.extend(fields(member.name.as_deref().unwrap_or_default(), member.offset, count))
+                    }
+                    None => members.push(StructMember { ty: with_columns(facts, types, known, member.ty), ..member }),
+                }
+            }
+        }
+        matrix => {
+            let count = columns(matrix).unwrap_or_default();
+            let inner = TypeInner::Struct { members: fields("column", 0, count), span: count * COLUMN_BYTES };
+            new = Type { name: Some("Columns".to_owned()), inner };
+        }
+    }
+    *known.entry(ty).or_insert(types.insert(new, Span::UNDEFINED))
+}
+
+fn read(editor: &mut Editor, path: Path) -> Expr {
+    let code = editor.old;
+    let wholes = path.steps.iter().map(|step| &step.whole).chain([&path.ty]).map(|ty| code.inner(ty));
+    let matrix = wholes.enumerate().find_map(|(position, inner)| Some((position, inner, columns(inner)?)));
+    if matrix.is_none() && path.ty.handle().is_some_and(|ty| code.facts.holds(ty, Holds::TWO_ROWS)) {
+        return editor.load_parts(path);
+    }
+    let (before, after) = path.steps.split_at(matrix.map_or(path.steps.len(), |(position, ..)| position));
+    let (mut pointer, mut first) = (path.root, 0);
+    for (position, step) in before.iter().enumerate() {
+        let (TypeInner::Struct { members, .. }, Index::Fixed(index)) = (code.inner(&step.whole), step.index) else {
+            pointer = editor.step(pointer, step.index);
+            continue;
+        };
+        let width = |member: &StructMember| columns(&code.facts.module.types[member.ty].inner).unwrap_or(1);
+        let index = members[..index as usize].iter().map(width).sum();
+        if matrix.is_some() && position + 1 == before.len() {
+            first = index;
+        } else {
+            pointer = editor.step(pointer, Index::Fixed(index));
+        }
+    }
+    let Some((_, inner, count)) = matrix else { return editor.add(Expression::Load { pointer }) };
+    let load_column = |index| {
+        let pointer = editor.step(pointer, Index::Fixed(index));
+        editor.add(Expression::Load { pointer })
+    };
+    let components = (first..first + count).map(load_column).collect();
+    let ty = editor.ty(inner.clone());
+    let whole = editor.add(Expression::Compose { ty, components });
+    after.iter().fold(whole, |value, step| editor.step(value, step.index))
+}
