@@ -1,0 +1,134 @@
+// One case, and what the naga-ts command line makes of it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { readCase } from './case.mjs';
+import { call, firstError } from './tools.mjs';
+
+const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
+const INTERNAL_ERRORS = ['TS8100', 'TS8101', 'TS8122'];
+const BUFFER_WORDS = 1024; // The size of `out` and of a uniform, as in the harness.
+const SIDE = 4;
+
+/** Thrown where a judge has no verdict. Any other error is a failure. */
+export class NotRun extends Error {}
+
+const bitsOf = ({ type, value }) => new Uint32Array(ARRAYS[type].of(value).buffer)[0];
+const viewAs = (type, bits) => new ARRAYS[type](Uint32Array.from(bits).buffer);
+const padded = (words) => Array.from({ length: BUFFER_WORDS }, (_, i) => words[i] ?? 0);
+
+/** Describes the first value of `got` that is not the expected one; null if all agree. */
+function mismatch(what, want, got, type = 'f32') {
+  const agrees = (w, g) => (type === 'f32' ? Math.abs(w - g) <= 1e-4 * Math.max(1, Math.abs(w)) : w === g);
+  const at = want.findIndex((w, i) => !agrees(w, got[i]));
+  return at < 0 ? null : `${what}[${at}] is ${got[at]}, expected ${want[at]}`;
+}
+
+export class Program {
+  constructor(binary, file, scratch) {
+    this.binary = binary;
+    this.scratch = scratch;
+    this.case = readCase(file);
+    if (this.case.refused) throw new NotRun('the case is about a refusal');
+    this.reflection = JSON.parse(this.#command('reflect'));
+    this.entries = this.reflection.entries;
+    if (!this.entries.length) throw new NotRun('the case has no entry');
+    /** A case without values asks only that the output compiles. */
+    this.hasValues = Boolean(this.case.out || this.case.draws);
+    /** The entry that gives the values, and the case's own vertex entry if it has one. */
+    this.entry = this.entries.find(({ name }) => name === (this.case.draws ? 'fs' : this.case.entry));
+    this.vertexEntry = this.case.draws ? this.entries.find(({ name }) => name === 'vs') : undefined;
+    if (this.hasValues && !this.entry) throw new Error('reflection lacks the entry that the case runs');
+    this.groups = [...this.case.dispatch, 1, 1].slice(0, 3);
+    this.targetCount = Math.max(-1, ...this.case.pixels.map((pixel) => pixel.target)) + 1;
+  }
+
+  #command(command, ...args) {
+    const { status, signal, stdout, stderr } = call(this.binary, [
+      command,
+      this.case.file,
+      ...args,
+      '--message-format',
+      'json',
+    ]);
+    if (status === 0) return stdout;
+    if (status !== 1) throw new Error(`${command} ended with ${status ?? signal}: ${firstError(stderr)}`);
+    const errors = (stdout + stderr)
+      .split('\n')
+      .filter((line) => line.startsWith('{'))
+      .map((line) => JSON.parse(line))
+      .filter(({ severity }) => severity === 'error');
+    if (!errors.length) throw new Error(`${command} ended with 1 and no diagnostic`);
+    const isAllowed = ({ code }) =>
+      code === 'TS8015' || (this.case.mayRefuse && !INTERNAL_ERRORS.includes(code));
+    const stray = errors.find((error) => !isAllowed(error));
+    if (stray) throw new Error(`${command}: ${stray.code} ${stray.message}`);
+    throw new NotRun(`refused: ${errors[0].code} ${errors[0].message}`);
+  }
+
+  /** Writes the file `name` in the scratch folder, and returns its text. Only WGSL keeps overrides open. */
+  build(name, ...options) {
+    const output = path.join(this.scratch, name);
+    const overrides = name.endsWith('.wgsl') ? [] : Object.entries(this.case.overrides);
+    fs.rmSync(output, { force: true });
+    this.#command(
+      'build',
+      '-o',
+      output,
+      ...options,
+      ...overrides.flatMap((pair) => ['--override', pair.join('=')]),
+    );
+    return fs.readFileSync(output, 'utf8');
+  }
+
+  /** Each resource that the entry uses, with the case's data for it. */
+  resources() {
+    const used = this.reflection.resources.filter(({ name }) => this.entry.uses.includes(name));
+    return used.map((resource) => ({
+      name: resource.name,
+      binding: resource.binding,
+      ...this.#dataFor(resource),
+    }));
+  }
+
+  #dataFor({ name, group, binding, kind, usage }) {
+    const { out, buffers, textures, samplers } = this.case;
+    if (group === 0 && binding === 0 && out) return { kind: 'out', words: padded([]) };
+    if (group === 0 && kind === 'buffer' && buffers.has(binding)) {
+      const words = buffers.get(binding).map(bitsOf);
+      if (usage === 'uniform') return { kind: 'uniform', words: padded(words) };
+      return { kind: usage === 'read_write' ? 'storage' : 'read-only', words };
+    }
+    if (group === 0 && kind === 'texture' && textures.has(binding)) {
+      const { size, bytes } = textures.get(binding);
+      return { kind, width: size[0], words: [...new Uint32Array(Uint8Array.from(bytes).buffer)] };
+    }
+    if (group === 0 && kind === 'sampler' && samplers.has(binding)) {
+      return { kind, ...samplers.get(binding) };
+    }
+    throw new NotRun(`the case gives no data for ${name}`);
+  }
+
+  /** Has a host run the shader, and compares the values. The line is a `Job` of host.h. */
+  async runOn(host, who, { shader, entry = 'main', vertexShader = '-', resources }) {
+    const line = [shader, entry, vertexShader, ...this.groups, this.targetCount, resources.length];
+    for (const { kind, name, slot = 0, space = 0, width = 0, repeats = false, words } of resources) {
+      line.push(kind, name, slot, space, width, Number(repeats), words.length, ...words);
+    }
+    const words = Uint32Array.from((await host.ask(who, line.join(' '))).trim().split(' '), Number);
+    this.compare(who, words.slice(0, BUFFER_WORDS), new Float32Array(words.slice(BUFFER_WORDS).buffer));
+  }
+
+  /** Throws at the first wrong value. `out` holds bits; `pixels` holds each target, row by row. */
+  compare(who, out, pixels, depths) {
+    const wanted = this.case.out;
+    let problem = wanted && mismatch('out', wanted.values, viewAs(wanted.type, padded(out)), wanted.type);
+    for (const { x, y, target, values } of this.case.pixels) {
+      const first = 4 * ((target * SIDE + y) * SIDE + x);
+      problem ??= mismatch(`target ${target} pixel ${x} ${y}`, values, pixels.slice(first));
+    }
+    for (const { x, y, values } of this.case.depths) {
+      problem ??= mismatch(`depth ${x} ${y}`, values, depths.slice(y * SIDE + x));
+    }
+    if (problem) throw new Error(`${who}: ${problem}`);
+  }
+}
