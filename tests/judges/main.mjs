@@ -8,11 +8,14 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { findCases, readCase } from './common/case.mjs';
-import { mustPass } from './common/tools.mjs';
+import { mustPass, verbose } from './common/tools.mjs';
+import { allForms } from './sweep/forms.mjs';
+import { consultOracle } from './sweep/oracle.mjs';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const JUDGES = ['d3d', 'glsl', 'msl', 'browser', 'spirv']; // The slowest first.
-const USAGE = `usage: scripts/judge [--binary NAGA_TS] [--on JUDGE,...] [--one-in N] [--programs N] [CASE_OR_FOLDER...]
+const USAGE = `usage: scripts/judge [--binary NAGA_TS] [--on JUDGE,...] [--one-in N] [--programs N]
+                     [--sweep] [--forms PATTERN] [CASE_OR_FOLDER...]
        scripts/judge --layer [--harness HARNESS] [FILTER]
 judges: ${JUDGES.join(', ')}`;
 const OPTIONS = {
@@ -20,15 +23,36 @@ const OPTIONS = {
   on: { type: 'string', default: JUDGES.join() },
   'one-in': { type: 'string', default: '1' },
   programs: { type: 'string', default: '0' },
+  sweep: { type: 'boolean' },
+  forms: { type: 'string' },
 };
 
 /** Goes by the name alone, so that a new case moves no other into the sample or out of it. */
 const isSampled = (name, oneIn) => createHash('sha256').update(name).digest().readUInt32BE() % oneIn === 0;
 
-/** Seeded programs, less those that an Objects rule refuses: the harness bounds their share. */
+/** A folder that outlives the run, so that what failed can be read. Runs may overlap. */
+function keptFolder(name) {
+  fs.mkdirSync(path.join(ROOT, 'target/tmp'), { recursive: true });
+  const folder = fs.mkdtempSync(path.join(ROOT, 'target/tmp', `${name}-`));
+  process.on('exit', (status) =>
+    status ? console.log(`The programs are in ${folder}`) : fs.rmSync(folder, { recursive: true }),
+  );
+  return folder;
+}
+
+function prepareSweep(binary, pattern, oneIn) {
+  const forms = allForms().filter(({ name }) => pattern.test(name) && isSampled(name, oneIn));
+  if (!forms.length) throw new Error('no form of the sweep was chosen');
+  const folder = keptFolder('sweep');
+  consultOracle(binary, forms, folder);
+  fs.writeFileSync(path.join(folder, 'forms.json'), JSON.stringify(forms));
+  console.log(`sweep: ${forms.length} forms, of which ${forms.filter((form) => form.expected).length} have values`);
+  return folder;
+}
+
+/** Seeded programs. An Objects rule may refuse one: the harness bounds their share. */
 function generatePrograms(count) {
-  const folder = path.join(ROOT, 'target/tmp/judged-programs');
-  fs.rmSync(folder, { recursive: true, force: true });
+  const folder = keptFolder('programs');
   mustPass('node', [path.join(ROOT, 'tests/generators/programs.mjs'), process.env.SEED ?? '1', count, folder]);
   const files = findCases(folder);
   for (const file of files) fs.appendFileSync(file, '// or refused\n');
@@ -50,13 +74,20 @@ async function runJudge(job) {
   const tally = { judge: job.judge, passed: 0, failed: 0, 'not run': 0 };
   const started = Date.now();
   const worker = fork(new URL('worker.mjs', import.meta.url));
-  worker.on('message', ({ label, verdict, why }) => {
+  const unrunForms = new Map();
+  worker.on('message', ({ label, verdict, why, isForm }) => {
     tally[verdict] += 1;
-    if (verdict !== 'passed') console.log(`${verdict === 'failed' ? 'FAIL' : 'NOT RUN'} ${job.judge} ${label}: ${why}`);
+    if (verdict === 'failed') console.log(`FAIL ${job.judge} ${label}: ${why}`);
+    if (verdict !== 'not run') return;
+    if (isForm && !verbose) unrunForms.set(why, [...(unrunForms.get(why) ?? []), label]);
+    else console.log(`NOT RUN ${job.judge} ${label}: ${why}`);
   });
   worker.send(job);
   const [status] = await once(worker, 'close');
   if (status !== 0) throw new Error(`the ${job.judge} judge did not finish`);
+  for (const [why, labels] of unrunForms) {
+    console.log(`NOT RUN ${job.judge} ${labels[0]} and ${labels.length - 1} more: ${why}`);
+  }
   return { ...tally, seconds: Math.round((Date.now() - started) / 1000) };
 }
 
@@ -66,13 +97,15 @@ async function main() {
   const areCounts = Number.isInteger(oneIn) && oneIn > 0 && Number.isInteger(programs) && programs >= 0;
   if (!values.binary || !areCounts || !judges.every((name) => JUDGES.includes(name))) throw new Error(USAGE);
   const binary = path.resolve(values.binary);
-  const places = positionals.length || programs ? positionals : [path.join(ROOT, 'tests/cases')];
+  const sweeps = values.sweep || values.forms !== undefined;
+  const places = positionals.length || programs || sweeps ? positionals : [path.join(ROOT, 'tests/cases')];
   const files = chooseFiles(places, { oneIn, programs });
-  if (!files.length) throw new Error('no case that compiles was found');
+  if (places.length && !files.length) throw new Error('no case that compiles was found');
+  const sweepFolder = sweeps && prepareSweep(binary, new RegExp(values.forms ?? ''), oneIn);
 
   const tallies = [];
   const takeJudges = async () => {
-    while (judges.length) tallies.push(await runJudge({ judge: judges.shift(), binary, files }));
+    while (judges.length) tallies.push(await runJudge({ judge: judges.shift(), binary, files, sweepFolder }));
   };
   await Promise.all(Array.from({ length: os.availableParallelism() }, takeJudges));
   for (const { judge, passed, failed, seconds, 'not run': notRun } of tallies) {

@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { NotRun, Program } from './common/program.mjs';
 import { cleanUp, defer } from './common/tools.mjs';
+import { sweep } from './sweep/verdicts.mjs';
 
 let isStopped = false;
 
@@ -14,13 +15,17 @@ function stop() {
   cleanUp();
 }
 
-function report(label, error) {
+function throwIfStopped() {
   if (isStopped) throw new Error('stopped');
-  const verdict = !error ? 'passed' : error instanceof NotRun ? 'not run' : 'failed';
-  process.send({ label, verdict, why: error?.message });
 }
 
-async function work({ judge, binary, files }) {
+function report(label, error, { isForm = false } = {}) {
+  throwIfStopped();
+  const verdict = !error ? 'passed' : error instanceof NotRun ? 'not run' : 'failed';
+  process.send({ label, verdict, why: error?.message, isForm });
+}
+
+async function work({ judge, binary, files, sweepFolder }) {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), `judge-${judge}-`));
   defer(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
   const { open } = await import(`./${judge}/judge.mjs`);
@@ -29,6 +34,7 @@ async function work({ judge, binary, files }) {
     const attempt = async () => void (await check(new Program(binary, file, scratch)));
     report(`${path.basename(path.dirname(file))}/${path.basename(file)}`, await attempt().catch((error) => error));
   }
+  if (sweepFolder) await sweep({ judge, binary, folder: sweepFolder, scratch, check, report, throwIfStopped });
 }
 
 for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, stop);

@@ -5,7 +5,7 @@ import http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { buildGlsl, glslResources, screenShader } from '../common/glsl.mjs';
-import { NotRun } from '../common/program.mjs';
+import { NotRun, Unsupported } from '../common/program.mjs';
 import { defer, firstError, home } from '../common/tools.mjs';
 
 const FLAGS = [
@@ -96,6 +96,7 @@ export async function open(scratch) {
     const wgsl = program.build('case.wgsl');
     await ask('WebGPU', '/webgpu.mjs', { wgsl });
     if (!program.hasValues) return;
+    if (program.immediates().length) throw new NotRun('valid, but this judge binds no immediates');
     const { out, pixels, depths } = await ask('WebGPU', '/webgpu.mjs', {
       wgsl,
       entry: program.entry.name,
@@ -115,7 +116,7 @@ export async function open(scratch) {
     const shaders = new Map();
     for (const entry of program.entries.filter(({ stage }) => stage !== 'compute')) {
       const { text, version } = buildGlsl(program, entry);
-      if (version !== 300) throw new NotRun(`WebGPU agrees, but WebGL2 has no GLSL ES ${version}`);
+      if (version !== 300) throw new Unsupported(`WebGPU agrees, but WebGL2 has no GLSL ES ${version}`);
       await ask('WebGL2', '/webgl.mjs', { [entry.stage]: text });
       shaders.set(entry, text);
     }

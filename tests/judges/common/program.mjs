@@ -12,6 +12,9 @@ const SIDE = 4;
 /** Thrown where a judge has no verdict. Any other error is a failure. */
 export class NotRun extends Error {}
 
+/** A `NotRun` that one line may cause, so that the rest of the program could run without it. */
+export class Unsupported extends NotRun {}
+
 const bitsOf = ({ type, value }) => new Uint32Array(ARRAYS[type].of(value).buffer)[0];
 const viewAs = (type, bits) => new ARRAYS[type](Uint32Array.from(bits).buffer);
 const padded = (words) => Array.from({ length: BUFFER_WORDS }, (_, i) => words[i] ?? 0);
@@ -62,7 +65,7 @@ export class Program {
       code === 'TS8015' || (this.case.mayRefuse && !INTERNAL_ERRORS.includes(code));
     const stray = errors.find((error) => !isAllowed(error));
     if (stray) throw new Error(`${command}: ${stray.code} ${stray.message}`);
-    throw new NotRun(`refused: ${errors[0].code} ${errors[0].message}`);
+    throw new Unsupported(`refused: ${errors[0].code} ${errors[0].message}`);
   }
 
   /** Writes the file `name` in the scratch folder, and returns its text. Only WGSL keeps overrides open. */
@@ -88,6 +91,12 @@ export class Program {
       binding: resource.binding,
       ...this.#dataFor(resource),
     }));
+  }
+
+  /** The immediate that the entry uses, if any, as a uniform. That is how HLSL and MSL declare it. */
+  immediates() {
+    const used = this.reflection.immediates.filter(({ name }) => this.entry.uses.includes(name));
+    return used.map(({ name }) => ({ name, kind: 'uniform', words: padded(this.case.immediate.map(bitsOf)) }));
   }
 
   #dataFor({ name, group, binding, kind, usage }) {
