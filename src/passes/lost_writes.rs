@@ -137,10 +137,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             // The next trip reads what this one wrote, unless each trip has its own copy.
             Kind::Loop(each) if self.checked.types.budget.spend(self.reads.len() - first_read, Cost::Step) => {
                 let is_outside = |var: &&VarId| {
-                    let declared = self.checked.vars[**var].span.start;
-                    !body[each.body].span.contains(declared)
-                        && !matches!(body[each.body].kind, Kind::Block(list)
-                        if body[list].iter().any(|first| matches!(body[*first].kind, Kind::Let(own, _) if own == **var)))
+                    let declares = |node: &NodeId| matches!(body[*node].kind, Kind::Let(own, _) if own == **var);
+                    !body[each.body].span.contains(self.checked.vars[**var].span.start)
+                        && !matches!(body[each.body].kind, Kind::Block(list) if body[list].iter().any(declares))
                 };
                 self.reads[first_read..].iter().filter(is_outside).for_each(|var| _ = self.unread.remove(var));
             }

@@ -23,7 +23,7 @@ fn calls(signature: &str) -> Vec<String> {
         ("extractBits", 1..) | ("insertBits", 2..) => format!("u32(b[{index}] * 15)"),
         ("all" | "any", _) => "a > vec4(0.3)".to_owned(),
         ("acosh" | "Math.acosh", _) => format!("abs({shape}) + 1.1"),
-        ("Math.log" | "Math.log2", _) | ("Math.pow", 0) => format!("abs({shape})"),
+        ("Math.pow", 0) => format!("abs({shape})"),
         ("pow" | "sqrt" | "inverseSqrt" | "log" | "log2" | "log10" | "clamp" | "smoothstep", 0) => {
             format!("abs({shape}) % 1")
         }

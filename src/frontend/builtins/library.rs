@@ -11,7 +11,7 @@ pub enum Library {
 }
 
 /// The members of `Math` that are the free function of the same name.
-const MATH_FUNCTIONS: &str = "abs cbrt ceil cos exp expm1 floor hypot log10 log1p sign sin sqrt tan trunc";
+const MATH_FUNCTIONS: &str = "abs cbrt ceil cos exp expm1 floor hypot log log10 log1p log2 sign sin sqrt tan trunc";
 
 const NUMBER_CONSTANTS: [(&str, f64); 3] =
     [("EPSILON", f64::EPSILON), ("MAX_SAFE_INTEGER", 9007199254740991.), ("MIN_SAFE_INTEGER", -9007199254740991.)];

@@ -149,8 +149,6 @@ pub enum Expansion {
     Min,
     Max,
     Hypot,
-    Log,
-    Log2,
     Log10,
     Log1p,
     Expm1,

@@ -138,8 +138,6 @@ pub const TABLE: &[Builtin] = &[
     unary("Math.asinh", FLOAT, Expand(X::Asinh), "The inverse of `sinh`, of tiny and large numbers too."),
     unary("Math.acosh", FLOAT, Expand(X::Acosh), "The inverse of `cosh`, of large numbers and those near 1 too."),
     unary("Math.atanh", FLOAT, Expand(X::Atanh), "The inverse of `tanh`, of tiny numbers too."),
-    unary("Math.log", FLOAT, Expand(X::Log), "The natural logarithm, of numbers near 1 too."),
-    unary("Math.log2", FLOAT, Expand(X::Log2), "The logarithm to base 2, of numbers near 1 too."),
     unary("Math.clz32", WHOLE, Math(M::CountLeadingZeros), "The number of leading zero bits."),
     row("Math.imul", "a b", WHOLE, &[Integer, Integer], Exactly(Ty::Scalar(I32)), Expand(X::Imul), "The low 32 bits of a product, signed."),
     row("Math.pow", "x y", FLOAT, &[Splat, Splat], T, Expand(X::Pow), "`x ** y`. A negative `x` takes a whole `y`."),

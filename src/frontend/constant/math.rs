@@ -73,8 +73,6 @@ fn expand(expansion: Expansion, x: &[f64]) -> Option<f64> {
         Expansion::Min => x.iter().copied().reduce(f64::min)?,
         Expansion::Max => x.iter().copied().reduce(f64::max)?,
         Expansion::Hypot => x.iter().copied().fold(0., f64::hypot),
-        Expansion::Log => x[0].ln(),
-        Expansion::Log2 => x[0].log2(),
         Expansion::Log10 => x[0].log10(),
         Expansion::Log1p => x[0].ln_1p(),
         Expansion::Expm1 => x[0].exp_m1(),

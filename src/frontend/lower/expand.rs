@@ -82,16 +82,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             Expansion::Asinh => self.asinh(x),
             Expansion::Hypot => self.hypot(&values),
-            Expansion::Log | Expansion::Log2 => {
-                let (function, of_e) =
-                    if expansion == Expansion::Log { (M::Log, 1.) } else { (M::Log2, consts::LOG2_E) };
-                let far = self.apply(function, [x]);
-                self.logarithm_near_one(x, of_e, far)
-            }
             Expansion::Log10 => {
                 let logarithm = self.apply(M::Log2, [x]);
                 let far = self.with_number(&logarithm, Mul, consts::LOG10_2);
-                self.logarithm_near_one(x, consts::LOG10_E, far)
+                self.log10_near_one(x, far)
             }
             Expansion::Log1p => self.log1p(x),
             Expansion::Expm1 => {

@@ -5,7 +5,7 @@ use super::place::Value;
 use crate::frontend::types::BinaryOp::{Add, GtEq, Lt, Mul, Sub};
 use crate::frontend::types::Scalar;
 use naga::MathFunction as M;
-use std::f64::consts::LN_2;
+use std::f64::consts::{LN_2, LOG10_E};
 
 const LOG1P: [f64; 7] = [1., -1. / 2., 1. / 3., -1. / 4., 1. / 5., -1. / 6., 1. / 7.];
 const ASINH: [f64; 7] = [1., 0., -1. / 6., 0., 3. / 40., 0., -5. / 112.];
@@ -40,10 +40,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.near_zero(x, &LOG1P, far)
     }
 
-    /// A driver's logarithm, `far`, has a fixed error that swamps a result near zero. `of_e` gives the base.
-    pub fn logarithm_near_one(&mut self, x: &Value<'a>, of_e: f64, far: Value<'a>) -> Value<'a> {
+    /// A driver's logarithm, `far`, has a fixed error that swamps a result near zero.
+    pub fn log10_near_one(&mut self, x: &Value<'a>, far: Value<'a>) -> Value<'a> {
         let excess = self.with_number(x, Sub, 1.);
-        self.near_zero(&excess, &LOG1P.map(|coefficient| coefficient * of_e), far)
+        self.near_zero(&excess, &LOG1P.map(|coefficient| coefficient * LOG10_E), far)
     }
 
     pub fn atan(&mut self, x: &Value<'a>) -> Value<'a> {

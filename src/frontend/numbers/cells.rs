@@ -303,7 +303,10 @@ impl Cells {
             else {
                 continue;
             };
-            let adds = matches!(body[value].kind, Kind::Binary(BinaryOp::Add | BinaryOp::Sub, left, _) if variable(left) == Some(var));
+            let adds = match body[value].kind {
+                Kind::Binary(BinaryOp::Add | BinaryOp::Sub, left, _) => variable(left) == Some(var),
+                _ => false,
+            };
             let cell = self.cell(CellId::Var(var));
             cell.counts |= adds;
             cell.seed.leaning = Holder::Signed;

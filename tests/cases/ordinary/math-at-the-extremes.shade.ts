@@ -19,8 +19,8 @@
 // bind 1 f32: 1e-30 1e-30 -1e-10 -1e-10 0.0001 9.9995e-05 0.12 0.1133287 -0.13 -0.1392621 0.6 0.4700036 -0.99999994
 // bind 1 f32: -16.63553 3e+38 88.59685
 // bind 1 f32: 1e-30 1 88.7 3.325977e+38 -87 1.645811e-38
-// bind 1 f32: 2e-38 -86.80509 3e+38 88.59685 1.0000001 1.192093e-07 0.99999994 -5.960465e-08
-// bind 1 f32: 2e-38 -125.2333 3e+38 127.8182 1.0001 0.0001442862
+// bind 1 f32: 2e-38 -86.80509 3e+38 88.59685 
+// bind 1 f32: 2e-38 -125.2333 3e+38 127.8182 
 // bind 1 f32: 2e-38 -37.69897 3e+38 38.47712 1.0001 4.343448e-05
 // bind 1 f32: 2e-38 1.414214e-19 3e+38 1.732051e+19
 // bind 1 f32: 1e-30 1e-30 -0.0001 -0.0001
@@ -62,8 +62,8 @@ export const main = compute([1], () => {
   compare(8, () => Math.expm1(next()));
   compare(8, () => Math.log1p(next()));
   compare(3, () => Math.exp(next()));
-  compare(4, () => Math.log(next()));
-  compare(3, () => Math.log2(next()));
+  compare(2, () => Math.log(next()));
+  compare(2, () => Math.log2(next()));
   compare(3, () => Math.log10(next()));
   compare(2, () => Math.sqrt(next()));
   compare(2, () => Math.sin(next()));

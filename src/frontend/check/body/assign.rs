@@ -95,8 +95,10 @@ impl<'a> Checker<'a, '_> {
             }
             Storage::Var(id) => {
                 let (var, local) = (&self.out.vars[id], &self.locals[id]);
-                let is_own_part = matches!(self.kind(self.tree().underlying(target.node)), Kind::Part(whole, _) | Kind::Index(whole, _)
-if matches!(self.kind(whole), Kind::Local(_)));
+                let is_own_part = match self.kind(self.tree().underlying(target.node)) {
+                    Kind::Part(whole, _) | Kind::Index(whole, _) => matches!(self.kind(whole), Kind::Local(_)),
+                    _ => false,
+                };
                 let error = match var.kind {
                     VarKind::Const if !reaches_in || !local.is_built_here && !var.ty.is_object() => {
                         errors::write_to_const

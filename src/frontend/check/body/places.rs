@@ -80,7 +80,10 @@ impl<'a> Checker<'a, '_> {
                     (whole, Some(Some(terms.step(&self.out, tree, index)).filter(|step| *step != Step::Any)?))
                 }
                 Kind::Narrowed(inner) | Kind::Pin(inner) | Kind::Pinned(inner) => (inner, None),
-                Kind::Convert(inner) if matches!(tree[inner].kind, Kind::Local(var) if self.locals[var].seen_as_optional.is_some()) => {
+                Kind::Convert(inner)
+                    if let Kind::Local(var) = tree[inner].kind
+                        && self.locals[var].seen_as_optional.is_some() =>
+                {
                     (inner, None)
                 }
                 _ => return None,

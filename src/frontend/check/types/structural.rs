@@ -63,7 +63,10 @@ impl<'a> Checker<'a, '_> {
 
     /// Whether a part converts. It cannot become its base, since nothing would check what that hides.
     pub fn part_converts(&self, from: Ty<'a>, to: Ty<'a>) -> bool {
-        let is_derived = matches!((from.present(), to.present()), (Ty::Struct(own), Ty::Struct(base)) if self.out.types.extends(own, base));
+        let is_derived = match (from.present(), to.present()) {
+            (Ty::Struct(own), Ty::Struct(base)) => self.out.types.extends(own, base),
+            _ => false,
+        };
         !is_derived && with_stack(|| self.converts(from, to))
     }
 

@@ -273,11 +273,17 @@ impl<'a> Checker<'a, '_> {
         let Field { ref name, ty, .. } = self.out.types.structs[union].fields[0];
         let name = name.clone();
         let value = entries.iter().rev().find_map(|entry| match entry {
-            LiteralEntry::Value(key, _, expr) if *key == name => Some(self.peek(|checker| checker.value(expr, Hint::Type(ty)))),
-            LiteralEntry::Shorthand(key) if key.sym == name => Some(self.peek(|checker| checker.name(key, Usage::Read))),
-            LiteralEntry::Spread(expr) => Some(self.peek(|checker| checker.value(expr, Hint::None))).filter(|source| {
-                matches!(source.ty, Ty::Struct(id) if self.out.types.structs[id].fields.iter().any(|field| field.name == name))
-            }),
+            LiteralEntry::Value(key, _, expr) if *key == name => {
+                Some(self.peek(|checker| checker.value(expr, Hint::Type(ty))))
+            }
+            LiteralEntry::Shorthand(key) if key.sym == name => {
+                Some(self.peek(|checker| checker.name(key, Usage::Read)))
+            }
+            LiteralEntry::Spread(expr) => {
+                let source = self.peek(|checker| checker.value(expr, Hint::None));
+                let Ty::Struct(id) = source.ty else { return None };
+                self.out.types.structs[id].fields.iter().any(|field| field.name == name).then_some(source)
+            }
             _ => None,
         });
         let member = value.and_then(|value| match value.ty {
