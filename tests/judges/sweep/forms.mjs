@@ -5,6 +5,7 @@
 // - `declarations` and `resources`, which forms may share, and `body`, a list of statements
 // - `results`, each with a `type`, a `value`, perhaps a `label`, and a `reference` if the oracle needs another text
 // - `tolerances` for each row, one for each scalar or one for all, and `ulps`, a relative one
+// - `isHeavy`, if Mesa takes so long to compile it that only a few can share a program
 // - `stages`; `isCompiledOnly`; and a `feature` or a `family`, whose forms get programs of their own.
 //   A refusal that names the feature is taken to be about all of its forms.
 import { TABLE, builtinForms } from './forms/builtins.mjs';

@@ -6,7 +6,7 @@ import { mustPass } from '../common/tools.mjs';
 import { ROWS, SLOTS, TEXELS, givenWords, oracleSource, pack, resourcesOf, scalarTypesOf } from './source.mjs';
 import { times } from './types.mjs';
 
-const RUNTIME_LENGTH = 5;
+const RUNTIME_LENGTH = 12; // A multiple of 4, so that rounding a buffer up to 16 bytes adds no element.
 const PADDING = 0xc2; // As a float of either width, no number that a buffer is filled with.
 
 function png() {

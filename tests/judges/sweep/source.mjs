@@ -9,6 +9,7 @@ export const SLOTS = { compute: 64, fragment: 32 };
 const MOST_COLUMNS = 16;
 const MOST_RESOURCES = 6;
 const MOST_COMPILED_ONLY = 64;
+const MOST_HEAVY = 5;
 /** The picture that every bound texture holds, as 4x4 texels of four bytes. */
 export const TEXELS = times(64, (i) => (i * 37 + 11) % 256);
 
@@ -33,6 +34,7 @@ function fits(forms, stage) {
   const slots = forms.flatMap(scalarTypesOf).reduce((sum, scalar) => sum + slotsFor(scalar, stage), 0);
   return (
     (forms[0].isCompiledOnly ? forms.length <= MOST_COMPILED_ONLY : slots <= SLOTS[stage]) &&
+    forms.filter((form) => form.isHeavy).length <= MOST_HEAVY &&
     resources.length <= MOST_RESOURCES &&
     resources.filter(isImmediate).length <= 1 &&
     allColumns(forms).length <= MOST_COLUMNS

@@ -106,6 +106,7 @@ const MEMORIES = {
   }),
   workgroup: (held, type, start) => ({
     variable: `let ${held}: workgroup<${type}>;`,
+    isHeavy: true,
     stages: ['compute'],
     first: `${held} = ${start};`,
   }),
