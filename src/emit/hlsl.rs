@@ -92,7 +92,7 @@ fn write(
         output.entries.insert(entry.name.clone(), name.map_err(|error| causes(&error))?);
     }
     Ok(Hlsl {
-        source: text::hlsl::repair(output.source, module),
+        source: text::hlsl::repair(&output.source, module),
         shader_model: shader_model.to_str().to_owned(),
         ..output
     })

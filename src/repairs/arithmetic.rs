@@ -1,7 +1,7 @@
 //! Operations that a target leaves undefined, or gets wrong, at the ends of their range.
 
 use super::toolkit::{Code, Editor, Expr, Number, Rule};
-use naga::{BinaryOperator as Op, Expression, Literal, MathFunction as M, Scalar};
+use naga::{BinaryOperator as Op, Expression, Literal, MathFunction as M, Scalar, Statement, SubgroupOperation};
 
 /// naga guards an integer divisor for every target but GLSL. `x / 0` is `x`, and `x % 0` is 0.
 pub const GUARD_DIVISORS: Rule = Rule::Value(may_trap, guard_divisor);
@@ -57,12 +57,35 @@ fn bound_tanh(editor: &mut Editor, old: Expr) -> Expr {
     editor.math(M::Tanh, bounded, &[]).expr
 }
 
-/// In HLSL and GLSL ES 3.00 naga only divides, so the lowest integer unpacks to less than -1.
-pub const BOUND_SNORM: Rule = Rule::Value(
-    |code, expr| matches!(code[expr], Expression::Math { fun: M::Unpack4x8snorm | M::Unpack2x16snorm, .. }),
+/// naga's MSL sums signed products, whose overflow is undefined there. Unsigned ones give the same bits.
+pub const DOT_UNSIGNED: Rule = Rule::Value(
+    |code, expr| {
+        matches!(code[expr], Expression::Math { fun: M::Dot, .. }) && code.ty(expr).scalar() == Some(Scalar::I32)
+    },
     |editor, old| {
-        let lanes = Number { expr: editor.copy(old), ..editor.old.number(old) };
-        let lowest = editor.like(-1., lanes);
-        editor.math(M::Max, lanes, &[lowest]).expr
+        let Expression::Math { arg, arg1: Some(other), .. } = editor.old[old] else { return editor.copy(old) };
+        let [left, right] = [arg, other].map(|side| editor.bitcast(editor.number(side), Scalar::U32));
+        let sum = Number { size: None, ..editor.math(M::Dot, left, &[right]) };
+        editor.bitcast(sum, Scalar::I32).expr
+    },
+);
+
+/// DXC's `WaveActiveBitAnd`, `Or` and `Xor` take only unsigned numbers, and naga passes signed ones.
+pub const SUBGROUP_BITS_UNSIGNED: Rule = Rule::Statement(
+    |code, statement| {
+        use SubgroupOperation::{And, Or, Xor};
+        matches!(*statement, Statement::SubgroupCollectiveOperation { op: And | Or | Xor, argument, .. }
+            if code.ty(argument).scalar() == Some(Scalar::I32))
+    },
+    |editor, statement| {
+        let Statement::SubgroupCollectiveOperation { op, collective_op, argument, result: old } = *statement else {
+            return;
+        };
+        let bits = editor.bitcast(editor.number(argument), Scalar::U32);
+        let ty = editor.ty(bits.inner());
+        let result = editor.add_result(Expression::SubgroupOperationResult { ty });
+        editor.push(Statement::SubgroupCollectiveOperation { op, collective_op, argument: bits.expr, result });
+        let signed = editor.bitcast(Number { expr: result, ..bits }, Scalar::I32);
+        editor.replace(old, signed.expr);
     },
 );

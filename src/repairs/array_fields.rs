@@ -1,5 +1,7 @@
 //! Arrays in the structs of a function. FXC cannot write one at a run-time index (X3500), unless the
 //! variable is itself an array. So it is made an array of one struct, which costs nothing.
+//!
+//! So is a workgroup variable that is one matrix, on which FXC may stop with an internal error.
 
 use super::facts::Facts;
 use super::toolkit::{Code, Editor, Expr, Index, Path, Rule};
@@ -13,7 +15,7 @@ pub const WRAP_GLOBALS: Rule = Rule::Module(
     |facts, module| {
         for (_, global) in module.global_variables.iter_mut().filter(|(_, each)| is_wrapped(facts, each.space, each.ty))
         {
-            let ty = array_of_one(&mut module.types, global.ty);
+            let ty = array_of_one(facts, &mut module.types, global.ty);
             let wrap = |init| Expression::Compose { ty, components: vec![init] };
             global.init = global.init.map(|init| module.global_expressions.append(wrap(init), Span::UNDEFINED));
             global.ty = ty;
@@ -23,8 +25,7 @@ pub const WRAP_GLOBALS: Rule = Rule::Module(
 
 pub const WRAP_VARIABLES: Rule = Rule::Value(
     |code, expr| {
-        !code.facts.wrapped.is_empty()
-            && code[expr].needs_pre_emit()
+        code[expr].needs_pre_emit()
             && matches!(*code.ty(expr), TypeInner::Pointer { base, space } if is_wrapped(code.facts, space, base))
     },
     wrap_variable,
@@ -41,7 +42,10 @@ fn is_own(space: AddressSpace) -> bool {
 }
 
 fn is_wrapped(facts: &Facts, space: AddressSpace, ty: Handle<Type>) -> bool {
-    is_own(space) && facts.wrapped.contains(&ty)
+    match space {
+        AddressSpace::WorkGroup => matches!(facts.module.types[ty].inner, TypeInner::Matrix { .. }),
+        _ => is_own(space) && facts.wrapped.contains(&ty),
+    }
 }
 
 /// The type of the variable, if FXC would refuse a store to `path`.
@@ -74,15 +78,15 @@ pub fn written_structs(facts: &Facts) -> FxHashSet<Handle<Type>> {
     found
 }
 
-fn array_of_one(types: &mut UniqueArena<Type>, base: Handle<Type>) -> Handle<Type> {
-    let stride = if let TypeInner::Struct { span, .. } = types[base].inner { span } else { 0 };
+fn array_of_one(facts: &Facts, types: &mut UniqueArena<Type>, base: Handle<Type>) -> Handle<Type> {
+    let stride = types[base].inner.size(facts.module.to_ctx());
     let inner = TypeInner::Array { base, size: ArraySize::Constant(NonZeroU32::MIN), stride };
     types.insert(Type { name: None, inner }, Span::UNDEFINED)
 }
 
 fn wrap_variable(editor: &mut Editor, old: Expr) -> Expr {
     let TypeInner::Pointer { base, space } = *editor.old.ty(old) else { return editor.copy(old) };
-    let base = array_of_one(editor.types, base);
+    let base = array_of_one(editor.old.facts, editor.types, base);
     match editor.old[old] {
         Expression::LocalVariable(local) => editor.function.local_variables[local].ty = base,
         Expression::FunctionArgument(index) => {

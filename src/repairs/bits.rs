@@ -68,8 +68,6 @@ fn builder(function: M) -> Option<Builder> {
         },
         M::ExtractBits => |editor, x| extract(editor, x[0], x[1], x[2]),
         M::InsertBits => |editor, x| insert(editor, x[0], x[1], x[2], x[3]),
-        M::Pack4x8unorm => |editor, x| pack(editor, x[0], 0., 255.),
-        M::Pack4x8snorm => |editor, x| pack(editor, x[0], -1., 127.),
         M::Unpack4xU8 => |editor, x| bytes(editor, x[0], Scalar::U32),
         M::Unpack4xI8 => |editor, x| bytes(editor, x[0], Scalar::I32),
         M::Dot4U8Packed => |editor, x| dot(editor, x, Scalar::U32),
@@ -163,20 +161,6 @@ fn insert(editor: &mut Editor, x: Number, bits: Number, offset: Number, count: N
     let flips = editor.with(differing, And, mask);
     let (changed, is_empty) = (editor.with(x, ExclusiveOr, flips), editor.with_number(count, Equal, 0.));
     editor.select(is_empty, x, changed)
-}
-
-fn pack(editor: &mut Editor, lanes: Number, lowest: f64, scale: f64) -> Number {
-    let bounded = editor.clamp(lanes, lowest, 1.);
-    let scaled = editor.with_number(bounded, Multiply, scale);
-    let raised = editor.with_number(scaled, Add, 0.5);
-    let rounded = editor.math(M::Floor, raised, &[]);
-    let whole = editor.cast(rounded, Scalar::I32);
-    let bytes = editor.with_number(whole, And, 255.);
-    (1..4).fold(editor.lane(bytes, 0), |word, index| {
-        let byte = editor.lane(bytes, index);
-        let moved = editor.with_number(byte, ShiftLeft, (8 * index).into());
-        editor.with(word, InclusiveOr, moved)
-    })
 }
 
 fn bytes(editor: &mut Editor, word: Number, scalar: Scalar) -> Number {

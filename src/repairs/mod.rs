@@ -21,6 +21,7 @@ mod inputs;
 mod matrices;
 mod merged_stores;
 mod names;
+mod packing;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -72,11 +73,15 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::GLSL, arithmetic::GUARD_DIVISORS),
     (Shared, T::GLSL, arithmetic::SATURATE_CONVERSIONS),
     (Shared, T::all(), arithmetic::BOUND_TANH),
-    (Shared, T::HLSL.union(T::WEBGL), arithmetic::BOUND_SNORM),
+    (Shared, T::MSL, arithmetic::DOT_UNSIGNED),
+    (Shared, T::HLSL, arithmetic::SUBGROUP_BITS_UNSIGNED),
+    (Shared, T::all(), packing::ROUND_TIES_UP),
+    (Shared, T::HLSL.union(T::GLSL), packing::BOUND_SNORM),
     (Device, T::HLSL.union(T::WEBGL), bits::SCALE_IN_TWO_STEPS),
     (Device, T::WEBGL, bits::BUILD_LATER_FUNCTIONS),
     (Shared, T::HLSL.union(T::GLSL), variables::NAME_UNBRACKETED),
     (Shared, T::HLSL, variables::NAME_CHOICES_OF_LITERALS),
+    (Shared, T::GLSL, variables::NAME_NARROW_RESULTS),
     (Shared, T::SPIRV, textures::SIGN_COORDINATES),
     (Shared, T::GLSL, textures::CLAMP_TO_EDGE),
     (Emit, T::GLSL, depth::DECLARE_AS_COLOUR),
@@ -88,6 +93,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::HLSL, matrices::WRITE_BUFFERS_BY_PARTS),
     (Shared, T::HLSL.union(T::GLSL), uniform_matrices::DECLARE_COLUMNS),
     (Shared, T::HLSL.union(T::GLSL), uniform_matrices::READ_COLUMNS),
+    (Shared, T::HLSL, uniform_matrices::READ_ARRAYS_BY_ELEMENTS),
     (Shared, T::HLSL, array_fields::WRAP_GLOBALS),
     (Shared, T::HLSL, array_fields::WRAP_VARIABLES),
     (Device, T::HLSL, array_fields::WRITE_THROUGH_A_COPY),
@@ -101,7 +107,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::GLSL, names::AVOID_RESERVED_PREFIXES),
     (Shared, T::BROWSER, names::YIELD_TO_THE_HOSTS),
     (Shared, T::BROWSER, browser::GIVE_DEFAULT_SIZES),
-    (Shared, T::BROWSER, browser::SPELL_LARGEST_FLOAT),
+    (Shared, T::BROWSER.union(T::WEBGL), browser::SPELL_LARGEST_FLOAT),
 ];
 
 /// The repaired copy of `module`, if it needs one. The functions named in `exports` keep their names

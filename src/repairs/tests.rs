@@ -118,6 +118,19 @@ fn arithmetic() {
     as_glsl(&pixel("", "f32(n.x / n.y)")).only_we_write("== 0");
     as_glsl(&pixel("", "f32(i32(x.x))")).only_we_write("clamp(");
     as_hlsl(&pixel("", "tanh(x.x)")).only_we_write("tanh(clamp(");
+    as_hlsl(&kernel("", "out[0] = f32(subgroupAnd(n.x));")).only_naga_writes("const int _e");
+    let signed = pixel("", "f32(dot(n, n))");
+    let nagas = naga::back::msl::write_string(&signed.module, &signed.info, &msl_options(), &Default::default());
+    Outputs(nagas.unwrap().0, signed.to_msl(&Options::default()).unwrap().source).only_naga_writes("naga_dot_int4");
+}
+
+fn msl_options() -> naga::back::msl::Options {
+    naga::back::msl::Options { lang_version: (2, 3), ..Default::default() }
+}
+
+#[test]
+fn packing() {
+    as_hlsl(&pixel("", "f32(pack2x16snorm(x.xy))")).only_naga_writes("round(");
     as_hlsl(&pixel("", "unpack4x8snorm(word.x)")).only_we_write("max(");
     as_glsl(&pixel("", "unpack4x8snorm(word.x)")).only_we_write("max(");
 }
@@ -142,6 +155,7 @@ fn bits() {
 fn variables() {
     as_hlsl(&pixel("", "f32(pack4xU8(word) * 2)")).only_naga_writes("<< 24) * 2u");
     as_glsl(&pixel("", "f32(pack4xU8(word) * 2)")).only_naga_writes("<< 24) * 2u");
+    as_glsl(&kernel("", "out[0] = f32(~countOneBits(n.x));")).only_naga_writes("~(bitCount(");
     as_hlsl(&pixel("", "1 / atanh(x.x)")).only_naga_writes("/ 0.5 * log(");
     as_hlsl(&pixel("", "sin(x.x > 0 ? 1 : 2)")).only_naga_writes("? 1.0 : 2.0))");
 }
@@ -190,8 +204,15 @@ fn matrices_of_two_rows() {
 }
 
 #[test]
-fn what_fxc_gets_wrong() {
+fn what_fxc_and_dxc_get_wrong() {
     as_hlsl(&kernel("", "out[1] = out[0];")).only_naga_writes("out_.Store(4,");
+    let bones = "declare const bones: uniform<array<mat4, 2>>; const last = (all: array<mat4, 2>) => all[n.x][0].x;";
+    as_hlsl(&kernel(bones, "out[0] = last(clone(bones));")).only_naga_writes("[2] = bones;");
+    let images = "declare const a: texture_storage_2d<'r32float', 'read'>;
+                  declare const b: texture_storage_2d<'r32float', 'write'>;";
+    as_hlsl(&kernel(images, "out[0] = f32(textureDimensions(a).x + textureDimensions(b).x);"))
+        .differ_in(|text| text.matches("uint2 NagaRWDimensions2D(").count() != 1);
+    as_hlsl(&kernel("let m: workgroup<mat3x2>;", "out[0] = m[0].x;")).only_naga_writes("float3x2 m;");
     let pair = "declare const pair: storage<vec2, 'read_write'>;";
     as_hlsl(&kernel(pair, "pair.y = pair.x;")).only_we_write("if (");
     let loops = "for (let i = 0; i < n.x; i++) ".repeat(7);
@@ -287,6 +308,7 @@ fn glsl_text() {
     as_glsl(&kernel(layers, "out[0] = f32(textureNumLayers(layers));")).only_naga_writes(", 0).z");
     let sampled = "@fragment export function fs(@builtin('sample_index') i: u32): vec4 { return vec4(f32(i)); }";
     as_glsl(&program(sampled)).only_naga_writes("= gl_SampleID");
+    as_glsl(&kernel("let best: f32 = 3.4028234663852886e38;", "best /= 2;")).only_naga_writes("3.4028235e38");
     let multisampled = pixel("declare const image: texture_multisampled_2d<f32>;", "textureLoad(image, n.xy, 1)");
     assert!(nagas_glsl(&multisampled, 300).contains("sampler2DMS"));
     assert!(as_glsl(&multisampled).1.starts_with("#version 310"));

@@ -110,3 +110,16 @@ fn read(editor: &mut Editor, path: Path) -> Expr {
     let whole = editor.add(Expression::Compose { ty, components });
     after.iter().fold(whole, |value, step| editor.step(value, step.index))
 }
+
+/// naga declares a uniform array of any matrices `row_major`, and DXC misplaces them when it copies that whole.
+pub const READ_ARRAYS_BY_ELEMENTS: Rule = Rule::Load(
+    |code, path| {
+        let inner = |inner: &TypeInner| match *inner {
+            TypeInner::Array { base, .. } => Some(&code.facts.module.types[base].inner),
+            _ => None,
+        };
+        let elements = || std::iter::successors(inner(code.inner(&path.ty)), |outer| inner(outer));
+        path.space == AddressSpace::Uniform && matches!(elements().last(), Some(TypeInner::Matrix { .. }))
+    },
+    |editor, path| editor.load_parts(path),
+);

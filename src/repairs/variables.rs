@@ -23,6 +23,19 @@ pub const NAME_CHOICES_OF_LITERALS: Rule = Rule::Value(
     name,
 );
 
+/// GLSL ES gives these results a low precision, and an operator on one and a literal works in that.
+pub const NAME_NARROW_RESULTS: Rule = Rule::Value(
+    |code, expr| {
+        let Expression::Math { fun, .. } = code[expr] else { return false };
+        let counts = matches!(
+            fun,
+            M::CountOneBits | M::CountLeadingZeros | M::CountTrailingZeros | M::FirstLeadingBit | M::FirstTrailingBit
+        );
+        (counts || matches!(fun, M::Unpack4x8unorm | M::Unpack2x16float | M::QuantizeToF16)) && is_inlined(code, expr)
+    },
+    name,
+);
+
 fn is_inlined(code: &Code, expr: Expr) -> bool {
     code.info[expr].ref_count == 1 && !code.function.named_expressions.contains_key(&expr)
 }

@@ -181,7 +181,7 @@ impl Compiler<'_> {
             Atan2 [x, y] => x.atan2(y),
             Asinh [x] => x.asinh(),
             Acosh [x] => x.acosh(),
-            Atanh [x] => x.atanh(),
+            Atanh [x] => f64::from(x).atanh() as f32,
             Radians [x] => x.to_radians(),
             Degrees [x] => x.to_degrees(),
             Ceil [x] => -floor(-x),

@@ -103,8 +103,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let size = self.apply(M::Max, [&width, &height]);
         // A driver multiplies by the reciprocal of the larger, which near the top of `f32` is flushed to zero.
         let [y, x] = if x.ty.scalar() == Some(Scalar::F32) {
-            let (is_huge, quarter, one) = (self.with_number(&size, GtEq, 1e37), self.like(0.25, x), self.like(1., x));
-            let scale = self.select(is_huge, quarter, one);
+            let (is_huge, less, one) = (self.with_number(&size, GtEq, 1e37), self.like(1. / 16., x), self.like(1., x));
+            let scale = self.select(is_huge, less, one);
             [y, x].map(|side| self.with(side, Mul, &scale))
         } else {
             [y.clone(), x.clone()]

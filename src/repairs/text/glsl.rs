@@ -38,6 +38,8 @@ pub fn repair(text: &str) -> String {
         // It is an `int`, and naga assigns it to a `uint`.
         _ => line.replace("gl_SampleID", "uint(gl_SampleID)"),
     };
+    // naga rounds the digits of the largest `f32` up, and WebGL2 reads that as infinity.
+    let text = text.replace(&format!("{:?}", f32::MAX), "3.4028234e38");
     count_layers_without_level(&text.split_inclusive('\n').map(line).collect::<String>())
 }
 

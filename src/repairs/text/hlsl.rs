@@ -2,12 +2,29 @@
 
 use crate::passes::ir;
 use naga::{Block, Module, Statement};
+use rustc_hash::FxHashSet;
 
 /// How deep loops may nest, through calls, before FXC is told to leave them alone.
 const SIMULATED_DEPTH: usize = 6;
 
+pub fn repair(text: &str, module: &Module) -> String {
+    keep_deep_loops(drop_repeated_queries(text), module)
+}
+
+/// naga writes a helper for the size of each kind of storage texture, and several kinds have one type in HLSL.
+fn drop_repeated_queries(text: &str) -> String {
+    let (mut seen, mut is_repeated) = (FxHashSet::default(), false);
+    let keeps = |line: &&str| {
+        is_repeated |= line.starts_with("uint") && line.contains(" NagaRW") && !seen.insert(line.to_string());
+        let keeps = !is_repeated;
+        is_repeated &= *line != "}\n";
+        keeps
+    };
+    text.split_inclusive('\n').filter(keeps).collect()
+}
+
 /// FXC simulates each loop to see whether it can unroll it, in a time that doubles with each level.
-pub fn repair(text: String, module: &Module) -> String {
+fn keep_deep_loops(text: String, module: &Module) -> String {
     let mut depths = Vec::new();
     for function in ir::functions(module) {
         depths.push(loop_depth(&function.body, &depths));

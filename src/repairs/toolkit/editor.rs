@@ -202,16 +202,28 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds the result of a statement, which no `Emit` may cover.
-    fn result(&mut self, old: Expr) -> Expr {
-        let new = self.function.expressions.append(self.old[old].clone(), self.old.function.expressions.get_span(old));
+    pub fn add_result(&mut self, result: Expression) -> Expr {
+        self.function.expressions.append(result, self.span)
+    }
+
+    /// Lets `new` stand for the result of an old statement.
+    pub fn replace(&mut self, old: Expr, new: Expr) -> Expr {
         *self.copies[old.index()].insert(new)
+    }
+
+    fn result(&mut self, old: Expr) -> Expr {
+        let new = self.add_result(self.old[old].clone());
+        self.replace(old, new)
     }
 
     fn copy_block(&mut self, block: &Block) -> Block {
         self.block(|editor| {
             for (statement, span) in block.span_iter() {
                 editor.span = *span;
-                editor.statement(statement);
+                match editor.rules.statements.iter().find(|(test, _)| test(&editor.old, statement)) {
+                    Some((_, change)) => change(editor, statement),
+                    None => editor.statement(statement),
+                }
             }
         })
     }
@@ -287,7 +299,8 @@ impl<'a> Editor<'a> {
         let path = self.path(pointer);
         if self.rules.loads.iter().any(|(test, _)| test(&self.old, &path)) {
             self.push(Statement::ControlBarrier(Barrier::WORK_GROUP));
-            self.copies[result.index()] = Some(self.load(path));
+            let value = self.load(path);
+            self.replace(result, value);
             return self.push(Statement::ControlBarrier(Barrier::WORK_GROUP));
         }
         let (pointer, result) = (self.pointer(&path), self.result(result));

@@ -24,6 +24,8 @@ pub enum Rule {
     Start(fn(&Code) -> bool, fn(&mut Editor)),
     /// Gives what stands for an old expression.
     Value(fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr),
+    /// Stands for an old statement.
+    Statement(fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)),
     /// Stands for a load, also for one that another rule asks for.
     Load(fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr),
     /// Stands for a store, also for one that another rule asks for.
@@ -38,6 +40,7 @@ type Pair<Test, Change> = Vec<(Test, Change)>;
 struct Rules {
     starts: Pair<fn(&Code) -> bool, fn(&mut Editor)>,
     values: Pair<fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr>,
+    statements: Pair<fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)>,
     loads: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr>,
     stores: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)>,
 }
@@ -58,7 +61,7 @@ impl Rules {
                 let path = code.path(pointer);
                 self.stores.iter().any(|(test, _)| test(code, &path))
             }
-            _ => false,
+            _ => self.statements.iter().any(|(test, _)| test(code, statement)),
         };
         self.starts.iter().any(|(test, _)| test(code))
             || code.function.expressions.iter().any(in_expression)
@@ -77,6 +80,7 @@ pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Optio
             Rule::Module(..) => {}
             Rule::Start(test, change) => rules.starts.push((test, change)),
             Rule::Value(test, change) => rules.values.push((test, change)),
+            Rule::Statement(test, change) => rules.statements.push((test, change)),
             Rule::Load(test, change) => rules.loads.push((test, change)),
             Rule::Store(test, change) => rules.stores.push((test, change)),
         }

@@ -12,7 +12,7 @@ pub struct Number {
 }
 
 impl Number {
-    fn inner(self) -> TypeInner {
+    pub fn inner(self) -> TypeInner {
         self.size.map_or(self.scalar.to_inner_scalar(), |size| self.scalar.to_inner_vector(size))
     }
 }
