@@ -208,8 +208,8 @@ fn what_fxc_and_dxc_get_wrong() {
     as_hlsl(&kernel("", "out[1] = out[0];")).only_naga_writes("out_.Store(4,");
     let bones = "declare const bones: uniform<array<mat4, 2>>; const last = (all: array<mat4, 2>) => all[n.x][0].x;";
     as_hlsl(&kernel(bones, "out[0] = last(clone(bones));")).only_naga_writes("[2] = bones;");
-    let images = "declare const a: texture_storage_2d<'r32float', 'read'>;
-                  declare const b: texture_storage_2d<'r32float', 'write'>;";
+    let images = "declare const a: texture_storage_2d<'rgba16float', 'read'>;
+                  declare const b: texture_storage_2d<'rgba32float', 'write'>;";
     as_hlsl(&kernel(images, "out[0] = f32(textureDimensions(a).x + textureDimensions(b).x);"))
         .differ_in(|text| text.matches("uint2 NagaRWDimensions2D(").count() != 1);
     as_hlsl(&kernel("let m: workgroup<mat3x2>;", "out[0] = m[0].x;")).only_naga_writes("float3x2 m;");

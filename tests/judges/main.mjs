@@ -16,6 +16,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const JUDGES = ['d3d', 'glsl', 'msl', 'browser', 'spirv']; // The slowest first.
 const USAGE = `usage: scripts/judge [--binary NAGA_TS] [--on JUDGE,...] [--one-in N] [--programs N]
                      [--sweep] [--forms PATTERN] [CASE_OR_FOLDER...]
+       scripts/judge --as-wgpu [OPTION...] [CASE_OR_FOLDER...]
        scripts/judge --layer [--harness HARNESS] [FILTER]
 judges: ${JUDGES.join(', ')}`;
 const OPTIONS = {
@@ -25,6 +26,7 @@ const OPTIONS = {
   programs: { type: 'string', default: '0' },
   sweep: { type: 'boolean' },
   forms: { type: 'string' },
+  faults: { type: 'string' },
 };
 
 /** Goes by the name alone, so that a new case moves no other into the sample or out of it. */
@@ -69,14 +71,24 @@ function chooseFiles(places, { oneIn, programs }) {
   ];
 }
 
-/** Prints each verdict but a pass, and returns the counts. */
-async function runJudge(job) {
-  const tally = { judge: job.judge, passed: 0, failed: 0, 'not run': 0 };
+/** The lines of a list of known faults, each a judge and a case. */
+function readFaults(file) {
+  const lines = file ? fs.readFileSync(file, 'utf8').split('\n') : [];
+  return new Set(lines.filter((line) => line && !line.startsWith('#')));
+}
+
+/** Prints each verdict but a pass, and returns the counts. A case among `faults` must fail. */
+async function runJudge(job, faults) {
+  const tally = { judge: job.judge, passed: 0, failed: 0, 'not run': 0, known: 0 };
   const started = Date.now();
   const worker = fork(new URL('worker.mjs', import.meta.url));
   const unrunForms = new Map();
   worker.on('message', ({ label, verdict, why, isForm }) => {
+    if (faults.has(`${job.judge} ${label}`)) {
+      [verdict, why] = verdict === 'failed' ? ['known', why] : ['failed', 'it is listed as a fault, but did not fail'];
+    }
     tally[verdict] += 1;
+    if (verdict === 'known') console.log(`KNOWN ${job.judge} ${label}: ${why}`);
     if (verdict === 'failed') console.log(`FAIL ${job.judge} ${label}: ${why}`);
     if (verdict !== 'not run') return;
     if (isForm && !verbose) unrunForms.set(why, [...(unrunForms.get(why) ?? []), label]);
@@ -103,13 +115,14 @@ async function main() {
   if (places.length && !files.length) throw new Error('no case that compiles was found');
   const sweepFolder = sweeps && prepareSweep(binary, new RegExp(values.forms ?? ''), oneIn);
 
-  const tallies = [];
+  const [tallies, faults] = [[], readFaults(values.faults)];
   const takeJudges = async () => {
-    while (judges.length) tallies.push(await runJudge({ judge: judges.shift(), binary, files, sweepFolder }));
+    while (judges.length) tallies.push(await runJudge({ judge: judges.shift(), binary, files, sweepFolder }, faults));
   };
   await Promise.all(Array.from({ length: os.availableParallelism() }, takeJudges));
-  for (const { judge, passed, failed, seconds, 'not run': notRun } of tallies) {
-    console.log(`${judge}: ${passed} passed, ${failed} failed, ${notRun} not run (${seconds} s)`);
+  for (const { judge, passed, failed, known, seconds, 'not run': notRun } of tallies) {
+    const listed = known ? `, ${known} known faults` : '';
+    console.log(`${judge}: ${passed} passed, ${failed} failed${listed}, ${notRun} not run (${seconds} s)`);
   }
   return tallies.some(({ failed }) => failed) ? 1 : 0;
 }

@@ -11,16 +11,23 @@ pub fn repair(text: &str, module: &Module) -> String {
     keep_deep_loops(drop_repeated_queries(text), module)
 }
 
-/// naga writes a helper for the size of each kind of storage texture, and several kinds have one type in HLSL.
-fn drop_repeated_queries(text: &str) -> String {
-    let (mut seen, mut is_repeated) = (FxHashSet::default(), false);
-    let keeps = |line: &&str| {
-        is_repeated |= line.starts_with("uint") && line.contains(" NagaRW") && !seen.insert(line.to_string());
-        let keeps = !is_repeated;
-        is_repeated &= *line != "}\n";
-        keeps
-    };
-    text.split_inclusive('\n').filter(keeps).collect()
+/// naga writes a helper for the size of each format of storage texture, and several formats have one type in HLSL.
+/// To DXC, `unorm` and `snorm` make no other type either.
+fn drop_repeated_queries(mut rest: &str) -> String {
+    let (mut out, mut for_fxc, mut for_dxc) = (String::new(), FxHashSet::default(), FxHashSet::default());
+    while let Some(line) = rest.split_inclusive('\n').next() {
+        let is_helper = line.starts_with("uint") && line.contains(" NagaRW");
+        let end = is_helper.then(|| rest.find("\n}\n")).flatten().map_or(line.len(), |brace| brace + "\n}\n".len());
+        let (item, after) = rest.split_at(end);
+        if !is_helper || for_dxc.insert(line.replace("unorm ", "").replace("snorm ", "")) {
+            for_fxc.extend(is_helper.then_some(line));
+            out += item;
+        } else if for_fxc.insert(line) {
+            out.extend(["#ifndef __hlsl_dx_compiler\n", item, "#endif\n"]);
+        }
+        rest = after;
+    }
+    out
 }
 
 /// FXC simulates each loop to see whether it can unroll it, in a time that doubles with each level.

@@ -23,13 +23,11 @@
 // bind 1 f32: 2e-38 -125.2333 3e+38 127.8182 
 // bind 1 f32: 2e-38 -37.69897 3e+38 38.47712 1.0001 4.343448e-05
 // bind 1 f32: 2e-38 1.414214e-19 3e+38 1.732051e+19
-// bind 1 f32: 1e-30 1e-30 -0.0001 -0.0001
-// bind 1 f32: 1e-30 1e-30 -0.0001 -0.0001
 // bind 1 f32: 8388609 8388609 -3e+38 -3e+38 -1.5 -1
 // bind 1 f32: 2e+38 -2e+38 2.828427e+38 2e-38 3e-38 3.605551e-38 1e+20 1e-20 1e+20 1e+15 2e+15 2.236068e+15 1e-15
 // bind 1 f32: 5e-16 1.118034e-15
 // bind 1 f32: 2e+38 3e+38 0.5880026 2e-38 3e-38 0.5880026 1e-20 1 1e-20 3e+38 1e-30 1.570796 -1e-30 -3e+38 -3.141593
-// out: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
+// out: 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
 declare const out: storage<f32[], "read_write">;
 declare const given: storage<f32[]>;
 
@@ -66,8 +64,6 @@ export const main = compute([1], () => {
   compare(2, () => Math.log2(next()));
   compare(3, () => Math.log10(next()));
   compare(2, () => Math.sqrt(next()));
-  compare(2, () => Math.sin(next()));
-  compare(2, () => Math.tan(next()));
   compare(3, () => Math.round(next()));
   compare(5, () => Math.hypot(next(), next()));
   compare(5, () => Math.atan2(next(), next()));

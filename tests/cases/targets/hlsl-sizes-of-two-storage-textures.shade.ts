@@ -1,8 +1,12 @@
-// HLSL: two storage textures that differ only in their access are both measured. naga defines its helper twice.
-declare const before: texture_storage_2d<"r32float", "read">;
-declare const after: texture_storage_2d<"r32float", "write">;
+// HLSL: storage textures of several formats are measured. naga defines its helper for each format, although
+// some have one type in HLSL.
+declare const coarse: texture_storage_2d<"rgba16float", "read">;
+declare const fine: texture_storage_2d<"rgba32float", "write">;
+declare const shown: texture_storage_2d<"rgba8unorm", "write">;
 
 @compute([1])
 export function main() {
-  textureStore(after, textureDimensions(after) - 1, textureLoad(before, textureDimensions(before) - 1));
+  const texel = textureLoad(coarse, textureDimensions(coarse) - 1);
+  textureStore(fine, textureDimensions(fine) - 1, texel);
+  textureStore(shown, textureDimensions(shown) - 1, texel);
 }
