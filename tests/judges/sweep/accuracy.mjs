@@ -117,7 +117,7 @@ const GEOMETRY = {
 
 const JAVASCRIPT = {
   ...named('expm1 log1p cbrt hypot', (name) => likeJavaScript(Math[name])),
-  ...named('sinh cosh tanh asinh acosh atanh log log2 pow', (name) => likeJavaScript(Math[name]), 'Math.'),
+  ...named('sinh cosh tanh asinh acosh atanh pow', (name) => likeJavaScript(Math[name]), 'Math.'),
   ...named('asin acos atan atan2', (name) => angleLikeJavaScript(Math[name]), 'Math.'),
   ...named('round clz32 imul min max', () => EXACT, 'Math.'),
   'Math.fround': bounded((is, x) => is.rounded(x)),
