@@ -60,6 +60,51 @@ fn an_index_out_of_range_is_shown_with_its_invocation() {
 }
 
 #[test]
+fn what_javascript_would_get_right_or_refuse_is_reported_at_its_line() {
+    let shader = compile(
+        "enum Side { Left, Right }
+         const TABLE = [1.5, 2.5];
+         export function grows(n: f32) { let i = 1; while (n-- > 0) i *= 3; return TABLE[i % 2]; }
+         export function divides(n: f32) { return TABLE[7 % (n | 0) & 1]; }
+         export function indexes(n: f32) { return TABLE[n]; }
+         export function roots(n: f32) { return n ** 0.5; }
+         export function inverts(n: f32) { return n ** -1; }
+         export function claims(n: f32) { return (n > 0 ? n : undefined)!; }
+         export function turns(side: Side) { switch (side) { case Side.Left: return 1; case Side.Right: return 2; } }",
+    );
+    let cpu = Cpu::new(&shader);
+    let calls = [
+        ("grows", 3., 30., "overflows"),
+        ("divides", 2., 0., "divisor is zero"),
+        ("indexes", 1., 0.5, "is a fraction"),
+        ("roots", 4., -4., "no finite number"),
+        ("inverts", 4., 0., "no finite number"),
+        ("claims", 1., 0., "is absent"),
+        ("turns", 1., 2., "its enum lacks"),
+    ];
+    for (line, (name, good, bad, reason)) in (3..).zip(calls) {
+        cpu.call_json(name, &[json!(good)]).unwrap();
+        let error = cpu.call_json(name, &[json!(bad)]).unwrap_err();
+        assert!(matches!(only(&error), (at, message) if at == line && message.contains(reason)), "{name}: {error}");
+    }
+}
+
+#[test]
+fn an_inferred_result_has_a_type_that_holds_it() {
+    let shader = compile(
+        "declare const xs: storage<f32[]>;
+         export const last = () => xs.length - 1;
+         export const found = () => xs.indexOf(9);
+         export function first() { for (let i = 0; i < xs.length; i++) if (xs[i] > 9) return i; return -1; }
+         export function factorial() { let f = 1; for (let i = 1; i <= xs[0]; i++) f *= i; return f; }",
+    );
+    let mut cpu = Cpu::new(&shader);
+    cpu.set_buffer("xs", bytemuck::cast_slice(&[8f32, 0.])).unwrap();
+    let results = ["last", "found", "first", "factorial"].map(|name| cpu.call_json(name, &[]).unwrap().result);
+    assert_eq!(results, [json!(1), json!(-1), json!(-1), json!(40320.)]);
+}
+
+#[test]
 fn a_race_is_reported_unless_a_barrier_parts_it() {
     let run = |between: &str| {
         let source = format!(

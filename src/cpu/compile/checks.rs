@@ -4,7 +4,8 @@ use super::Compiler;
 use crate::cpu::fault::{Outcome, fault};
 use crate::cpu::machine::{HELPER, Reg};
 use crate::frontend::tree::{Check, Claim};
-use naga::{BinaryOperator, Expression, Handle, ScalarKind};
+use naga::BinaryOperator::{self, Add, Divide, Modulo, Multiply, Subtract};
+use naga::{Expression, Handle, ScalarKind};
 
 const OVERFLOW: &str =
     "a GPU would wrap; use `Math.imul` or `| 0` if that is meant, or else make it a float: `x * 1.0`";
@@ -35,16 +36,16 @@ fn wording(check: Check) -> (&'static str, &'static str) {
 impl Compiler<'_> {
     /// Compiles the test of `handle`, if it has one.
     pub fn check(&mut self, handle: Handle<Expression>) -> Outcome {
-        let span = self.frame.function.expressions.get_span(handle);
-        let Some(&check) = self.shader.origins.checks.get(&(span.into(), handle)) else { return Ok(()) };
+        let mark = self.frame.function.expressions.get_span(handle);
+        let Some(&(span, check)) = self.shader.origins.checks.get(&mark.into()) else { return Ok(()) };
         let is_signed = self.scalar(handle).kind == ScalarKind::Sint;
         let failures = match (check, &self.frame.function.expressions[handle]) {
             (Check::Holds(_), Expression::Unary { .. }) => self.words_of(handle)?,
-            (Check::Divisor, &Expression::Binary { right, .. }) => {
+            (Check::Divisor, &Expression::Binary { op: Divide | Modulo, right, .. }) => {
                 let divisor = self.words_of(right)?[0];
                 vec![lanes!(self, [divisor]: u32 => divisor == 0)]
             }
-            (Check::Overflow, &Expression::Binary { op, left, right }) => {
+            (Check::Overflow, &Expression::Binary { op: op @ (Add | Subtract | Multiply), left, right }) => {
                 let operands = [self.words_of(left)?[0], self.words_of(right)?[0]];
                 vec![self.overflows(op, operands, is_signed)]
             }
@@ -66,7 +67,7 @@ impl Compiler<'_> {
                 // A helper works on made-up inputs, and its results are dropped.
                 machine.each_active(|machine, lane| {
                     match machine.get::<u32>(fails, lane) != 0 && !machine.get::<bool>(HELPER, lane) {
-                        true => fault(span, lane, wording(check).0.into(), wording(check).1),
+                        true => fault(span.into(), lane, wording(check).0.into(), wording(check).1),
                         false => Ok(()),
                     }
                 })
@@ -77,10 +78,10 @@ impl Compiler<'_> {
 
     fn overflows(&mut self, op: BinaryOperator, [a, b]: [Reg; 2], is_signed: bool) -> Reg {
         match (op, is_signed) {
-            (BinaryOperator::Add, true) => lanes!(self, [a, b]: i32 => a.checked_add(b).is_none()),
-            (BinaryOperator::Add, false) => lanes!(self, [a, b]: u32 => a.checked_add(b).is_none()),
-            (BinaryOperator::Subtract, true) => lanes!(self, [a, b]: i32 => a.checked_sub(b).is_none()),
-            (BinaryOperator::Subtract, false) => lanes!(self, [a, b]: u32 => a < b),
+            (Add, true) => lanes!(self, [a, b]: i32 => a.checked_add(b).is_none()),
+            (Add, false) => lanes!(self, [a, b]: u32 => a.checked_add(b).is_none()),
+            (Subtract, true) => lanes!(self, [a, b]: i32 => a.checked_sub(b).is_none()),
+            (Subtract, false) => lanes!(self, [a, b]: u32 => a < b),
             (_, true) => lanes!(self, [a, b]: i32 => a.checked_mul(b).is_none()),
             (_, false) => lanes!(self, [a, b]: u32 => a.checked_mul(b).is_none()),
         }

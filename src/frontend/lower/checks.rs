@@ -4,11 +4,12 @@
 //! that the CPU executor is to test. A claim is an expression that nothing uses, which the writers leave out.
 
 use super::FunctionLowerer;
-use super::builder::Expr;
+
 use super::place::{Place, Value};
 use crate::frontend::ids::NodeId;
 use crate::frontend::tree::{Check, Claim, Kind};
 use crate::frontend::types::{BinaryOp, Scalar, Ty};
+use crate::source::Span;
 use naga::{Expression, MathFunction, RelationalFunction, UnaryOperator};
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
@@ -45,23 +46,29 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.claim(differs, Claim::NonzeroDivisor);
                 self.helper(helper, &arguments, ty)
             }
-            _ => {
-                let value = self.value(node);
-                self.note_check(value.expr, check);
-                value
-            }
+            _ => self.marked(check, |lowerer| {
+                let place = lowerer.evaluate(node, ty);
+                lowerer.read(&place)
+            }),
         };
         value.into()
     }
 
     /// Has the CPU executor stop unless every lane of `holds` is true.
     pub fn claim(&mut self, holds: Value<'a>, claim: Claim) {
-        let fails =
-            self.code.emit(Expression::Unary { op: UnaryOperator::LogicalNot, expr: holds.expr }, &[holds.expr]);
-        self.note_check(fails, Check::Holds(claim));
+        let fails = Expression::Unary { op: UnaryOperator::LogicalNot, expr: holds.expr };
+        self.marked(Check::Holds(claim), |lowerer| lowerer.code.emit(fails, &[holds.expr]));
     }
 
-    fn note_check(&mut self, expr: Expr, check: Check) {
-        self.module.origins.checks.insert((self.code.function.expressions.get_span(expr).into(), expr), check);
+    /// Gives what `emit` writes an empty span that stands for `check`. Unlike a handle, that survives any later
+    /// rewriting, and tells this instance from another of the same source.
+    fn marked<T>(&mut self, check: Check, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let (span, checks) = (Span::from(self.code.span), &mut self.module.origins.checks);
+        let mut marks = (1..=span.end).rev().map(|position| Span::new(position, position));
+        let mark = marks.find(|mark| *checks.entry(*mark).or_insert((span, check)) == (span, check));
+        self.code.span = mark.unwrap_or(span).into();
+        let emitted = emit(self);
+        self.code.span = span.into();
+        emitted
     }
 }

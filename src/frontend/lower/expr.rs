@@ -56,7 +56,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
     }
 
-    fn evaluate(&mut self, node: NodeId, ty: Ty<'a>) -> Place<'a> {
+    pub fn evaluate(&mut self, node: NodeId, ty: Ty<'a>) -> Place<'a> {
         let tree = self.tree;
         match tree[node].kind {
             Kind::Local(var) => self.local(var),

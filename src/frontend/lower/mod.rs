@@ -109,8 +109,8 @@ pub struct Origins {
     pub structs: FxHashMap<Handle<naga::Type>, StructOrigin>,
     /// The name of each entry point, and its result type.
     pub entries: Vec<(Span, Span)>,
-    /// The expressions that the CPU executor tests, by their spans and handles.
-    pub checks: FxHashMap<(Span, Handle<naga::Expression>), Check>,
+    /// What the CPU executor tests and where, by the empty span that such an expression has.
+    pub checks: FxHashMap<Span, (Span, Check)>,
 }
 
 /// Where a struct and each of its fields are named, and what it stands for.

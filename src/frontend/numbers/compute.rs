@@ -32,7 +32,7 @@ impl Rewriter<'_, '_> {
         let may_wrap = (all.is_from_float || all.is_loose) && may_be_float && !all.sure.fits_a_word();
         let stays_float = all.is_from_float && may_be_float && (all.is_single || all.shown.is_within(Range::SINGLE))
             || may_wrap && need == Need::Order;
-        let is_rough = all.is_loose && (need != Need::Digits || all.shown.is_within(Range::SINGLE));
+        let is_rough = all.is_loose && (need == Need::Order || all.shown.is_within(Range::SINGLE));
         if all.sort != Sort::Whole || is_rough || stays_float || may_be_float && !all.shown.is_within(Range::DOUBLE) {
             return Holder::Float;
         }
