@@ -161,7 +161,8 @@ pub fn resource_type<'m>(module: &'m Module, global: &naga::GlobalVariable) -> (
 #[allow(dead_code, reason = "only some features and targets ask")]
 pub fn is_size(module: &Module, handle: Handle<naga::Override>) -> bool {
     let mut sides = module.entry_points.iter().flat_map(|entry| entry.workgroup_size_overrides).flatten().flatten();
-    let is_length = |ty: &naga::Type| matches!(ty.inner, naga::TypeInner::Array { size, .. } if size == naga::ArraySize::Pending(handle));
+    let length = naga::ArraySize::Pending(handle);
+    let is_length = |ty: &naga::Type| matches!(ty.inner, naga::TypeInner::Array { size, .. } if size == length);
     sides.any(|side| module.global_expressions[side] == Expression::Override(handle))
         || module.types.iter().any(|(_, ty)| is_length(ty))
 }

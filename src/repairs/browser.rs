@@ -25,7 +25,8 @@ fn default_count(module: &Module, expr: naga::Handle<Expression>) -> Option<u32>
     }
 }
 
-/// The writer rounds the digits of the largest `f32` up, past what Tint takes. WebGL2 reads the same in GLSL as infinity.
+/// The writer rounds the digits of the largest `f32` up, past what Tint takes.
+/// WebGL2 reads the same digits in GLSL as infinity.
 pub const SPELL_LARGEST_FLOAT: Rule = Rule::Value(
     |code, expr| is_largest_float(&code[expr]),
     |editor, old| {

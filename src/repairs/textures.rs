@@ -1,11 +1,14 @@
 //! Texture calls that a writer gets wrong.
 
 use super::toolkit::{Editor, Expr, Number, Rule};
-use naga::{BinaryOperator as Op, Expression, ImageQuery, MathFunction, Scalar};
+use naga::{BinaryOperator as Op, Expression, ImageQuery, MathFunction, SampleLevel, Scalar};
 
 /// To clamp unsigned coordinates in SPIR-V, naga builds a vector of them from signed ones, which is invalid.
 pub const SIGN_COORDINATES: Rule = Rule::Value(
-    |code, expr| matches!(code[expr], Expression::ImageLoad { coordinate, .. } if code.ty(coordinate).scalar() == Some(Scalar::U32)),
+    |code, expr| {
+        matches!(code[expr], Expression::ImageLoad { coordinate, .. }
+            if code.ty(coordinate).scalar() == Some(Scalar::U32))
+    },
     |editor, old| {
         let mut load = editor.with_new_operands(old);
         if let (Expression::ImageLoad { coordinate: new, .. }, &Expression::ImageLoad { coordinate, .. }) =
@@ -23,7 +26,7 @@ pub const CLAMP_TO_EDGE: Rule =
 
 fn clamp_to_edge(editor: &mut Editor, old: Expr) -> Expr {
     let mut sample = editor.with_new_operands(old);
-    if let Expression::ImageSample { image, coordinate, clamp_to_edge, .. } = &mut sample {
+    if let Expression::ImageSample { image, coordinate, level, clamp_to_edge, .. } = &mut sample {
         let at = Number { expr: *coordinate, size: Some(naga::VectorSize::Bi), scalar: Scalar::F32 };
         let size = editor.add(Expression::ImageQuery { image: *image, query: ImageQuery::Size { level: None } });
         let size = editor.cast(Number { expr: size, scalar: Scalar::U32, ..at }, Scalar::F32);
@@ -31,6 +34,8 @@ fn clamp_to_edge(editor: &mut Editor, old: Expr) -> Expr {
         let first = editor.with(half, Op::Divide, size);
         let last = editor.with(one, Op::Subtract, first);
         (*coordinate, *clamp_to_edge) = (editor.math(MathFunction::Clamp, at, &[first, last]).expr, false);
+        // naga's HLSL has `Zero` only for a comparison.
+        *level = SampleLevel::Exact(editor.literal(Scalar::F32, 0.).expr);
     }
     editor.add(sample)
 }
