@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 fn main() -> headless::Result {
     let shader = naga_ts::Frontend::new().compile(include_str!("shaders/histogram.shade.ts"))?;
     let reflection = shader.reflect();
-    let gpu = headless::Gpu::open(reflection.required_features())?;
+    let gpu = headless::Gpu::request(reflection.required_features(), reflection.required_limits())?;
     let module = shader.create_module(&gpu.device)?;
     let (groups, layout) = reflection.create_layouts(&gpu.device);
     let pipeline = gpu.device.create_compute_pipeline(&headless::compute(Some(&layout), &module, "count"));

@@ -11,7 +11,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 pub const SIDE: u32 = 128;
 
 fn main() -> headless::Result {
-    let gpu = headless::Gpu::open(wgpu::Features::empty())?;
+    let gpu = headless::Gpu::request(wgpu::Features::empty(), wgpu::Limits::default())?;
 
     let module = naga_ts::Frontend::new().parse(include_str!("shaders/cutout.shade.ts"))?;
     let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -7,8 +7,9 @@ mod headless;
 use wgpu::TextureFormat::{Depth32Float, Rgba8Unorm, Rgba8UnormSrgb, Rgba16Float};
 
 fn main() -> headless::Result {
-    let gpu = headless::Gpu::open(wgpu::Features::empty())?;
     let shader = naga_ts::Frontend::new().compile_as("deferred.shade.ts", include_str!("shaders/deferred.shade.ts"))?;
+    let reflection = shader.reflect();
+    let gpu = headless::Gpu::request(reflection.required_features(), reflection.required_limits())?;
     let module = shader.create_module(&gpu.device)?;
 
     let create = |vertex, fragment, formats: &[wgpu::TextureFormat], depth| -> headless::Result<_> {

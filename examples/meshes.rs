@@ -23,7 +23,8 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SPHERES: u32 = 20;
 
 fn main() -> headless::Result {
-    let gpu = headless::Gpu::open(lit::FEATURES | shadow::FEATURES)?;
+    let gpu =
+        headless::Gpu::request(lit::FEATURES | shadow::FEATURES, lit::LIMITS.or_better_values_from(&shadow::LIMITS))?;
     let with_depth =
         |pipeline: &mut wgpu::RenderPipelineDescriptor| pipeline.depth_stencil = Some(headless::nearer_wins(DEPTH));
     let cast = shadow::Shader::new(&gpu.device).render_pipeline(shadow::FROM_SUN, None, &[], with_depth);

@@ -19,7 +19,7 @@ pub const STEPS: u32 = 420;
 pub const SIZE: f32 = 0.006;
 
 fn main() -> headless::Result {
-    let gpu = headless::Gpu::open(sparks::FEATURES)?;
+    let gpu = headless::Gpu::request(sparks::FEATURES, sparks::LIMITS)?;
     let mut shader = sparks::Shader::new(&gpu.device);
     shader.overrides.size = SIZE;
 

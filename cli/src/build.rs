@@ -64,7 +64,15 @@ fn write(shader: &Shader, target: Target, build: &Build) -> Result<Vec<u8>, Erro
         debug: build.debug,
     };
     let text = match target {
-        Target::Spv => return Ok(shader.to_spirv(options)?.into_iter().flat_map(u32::to_le_bytes).collect()),
+        Target::Spv => {
+            let words = shader.to_spirv(options)?;
+            if shader.module().entry_points.is_empty() {
+                session::note(
+                    "note: the shader has no entry, so Vulkan cannot load its SPIR-V; export one to run it\n",
+                );
+            }
+            return Ok(words.into_iter().flat_map(u32::to_le_bytes).collect());
+        }
         Target::Wgsl => {
             let wgsl = shader.to_wgsl(if build.native { Dialect::Wgpu } else { Dialect::Web }, options)?;
             wgsl.renamed.iter().for_each(|(name, new)| {

@@ -19,13 +19,22 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the default adapter, with those of `features` that it has.
+    /// Opens the default adapter, with those of `features` that it has, and its highest limits.
     pub fn open(features: wgpu::Features) -> Result<Self> {
+        Self::open_with(features, wgpu::Adapter::limits)
+    }
+
+    /// Opens the default adapter, with as much of `features` and `limits` as it has.
+    pub fn request(features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
+        Self::open_with(features, |adapter| limits.or_worse_values_from(&adapter.limits()))
+    }
+
+    fn open_with(features: wgpu::Features, limits: impl FnOnce(&wgpu::Adapter) -> wgpu::Limits) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: features & adapter.features(),
-            required_limits: adapter.limits(),
+            required_limits: limits(&adapter),
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;

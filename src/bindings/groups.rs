@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::{Generator, Part, doc, number};
+use crate::Error;
 use crate::reflect::{BufferUsage, Resource, ResourceKind, Texel, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -40,13 +41,14 @@ fn join(ours: &mut Group, theirs: Group) {
 
 impl Generator<'_> {
     /// Defines each group and each buffer's type, and gives the name of each group.
-    pub fn groups(&mut self) -> BTreeMap<u32, Ident> {
+    pub fn groups(&mut self) -> Result<BTreeMap<u32, Ident>, Error> {
         let reflection = &self.part.reflection;
         for resource in &reflection.resources {
             if let ResourceKind::Buffer { ty, .. } = &resource.kind {
                 self.rust_type(ty);
             }
         }
+        self.check_dynamic_offsets()?;
         let indices: BTreeSet<_> = reflection.resources.iter().map(|resource| resource.group).collect();
         let define = |index| {
             let mut joined = group(self.part, index);
@@ -59,6 +61,7 @@ impl Generator<'_> {
             );
             let resources: Vec<_> =
                 joined.values().map(|(_, resource)| (resource, self.hints.dynamic.contains(&resource.name))).collect();
+            resources.iter().for_each(|(resource, is_dynamic)| self.needs.add_resource(resource, *is_dynamic));
             let bound = self.item(format!("bound {key}"), &format!("BindGroup{index}"), |name| {
                 define_bound(name, index, &resources)
             });
@@ -69,7 +72,19 @@ impl Generator<'_> {
                 }),
             )
         };
-        indices.into_iter().map(define).collect()
+        Ok(indices.into_iter().map(define).collect())
+    }
+
+    /// wgpu refuses a dynamic offset in the group of a binding array.
+    fn check_dynamic_offsets(&self) -> Result<(), Error> {
+        let resources = &self.part.reflection.resources;
+        for buffer in resources.iter().filter(|resource| self.hints.dynamic.contains(&resource.name)) {
+            if let Some(array) = resources.iter().find(|other| other.group == buffer.group && other.count.is_some()) {
+                let message = format!("`{}` cannot be dynamic beside the binding array `{}`", buffer.name, array.name);
+                return Err(self.refuse(&buffer.origin, message, "give one of them another group"));
+            }
+        }
+        Ok(())
     }
 
     fn layout_entry(&self, resource: &Resource) -> TokenStream {

@@ -20,6 +20,7 @@
 
 mod entries;
 mod groups;
+mod limits;
 mod names;
 mod structs;
 mod vertices;
@@ -72,7 +73,7 @@ impl Hints {
         self.check_names(&parts)?;
         let mut defined = FxHashMap::default();
         let body = |part| {
-            let (items, known) = Default::default();
+            let (items, known, needs) = Default::default();
             Generator {
                 hints: self,
                 parts: &parts,
@@ -81,6 +82,7 @@ impl Hints {
                 known,
                 names: Names::reserving(entries::RESERVED),
                 items,
+                needs,
             }
             .finish()
         };
@@ -162,6 +164,7 @@ struct Generator<'g> {
     known: FxHashMap<String, Ident>,
     names: Names,
     items: TokenStream,
+    needs: limits::Needs,
 }
 
 impl Generator<'_> {
@@ -197,12 +200,13 @@ impl Generator<'_> {
             .iter()
             .flat_map(|feature| feature.wgpu_names())
             .map(|name| format_ident!("{name}"));
-        let groups = self.groups();
+        let groups = self.groups()?;
         let pipelines = self.pipelines(&native, &groups)?;
-        let items = self.items;
+        let (limits, items) = (self.limits(), self.items);
         Ok(quote! {
-            /// The features to ask for when the device is created.
+            /// The features to ask for when the device is created, if its adapter has them.
             pub const FEATURES: ::wgpu::Features = ::wgpu::Features::empty() #(.union(::wgpu::Features::#features))*;
+            #limits
             #items
             #pipelines
             /// The shader, for native wgpu.

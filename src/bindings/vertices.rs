@@ -3,7 +3,7 @@
 use super::structs::{self, Member, RustType};
 use super::{Generator, doc, number};
 use crate::Error;
-use crate::reflect::{Entry, Port, Reflection, Scalar, Type};
+use crate::reflect::{Entry, Limit, Port, Reflection, Scalar, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -104,6 +104,7 @@ impl Generator<'_> {
             .map(|port| (port, is_instance(port)))
             .collect();
         let runs = attributes.chunk_by(|(one, a), (next, b)| (one.parent, a) == (next.parent, b));
+        self.needs.at_least(Limit::VertexBuffers, runs.clone().count() as u64);
         runs.map(|run| self.vertex_buffer(entry, &run.iter().map(|(port, _)| *port).collect::<Vec<_>>(), run[0].1))
             .collect()
     }
@@ -149,6 +150,7 @@ impl Generator<'_> {
                 );
             }
         }
+        self.needs.at_least(Limit::VertexStride, stride.into());
         let (stride, offsets, locations) = (
             number(stride),
             offsets.into_iter().map(number),

@@ -124,5 +124,8 @@ fn finish(
         return None;
     }
     let info = validate::validate(&module, report)?;
-    Some(Shader { module, info, sources: sources.clone(), warnings: Vec::new(), exports, origins, costs, extensions })
+    let shader =
+        Shader { module, info, sources: sources.clone(), warnings: Vec::new(), exports, origins, costs, extensions };
+    shader.warn_above_default_limits(report);
+    Some(shader)
 }

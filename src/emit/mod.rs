@@ -36,7 +36,7 @@ pub use glsl::Glsl;
 #[cfg(feature = "hlsl-out")]
 pub use hlsl::{Hlsl, Register};
 #[cfg(feature = "msl-out")]
-pub use msl::{Msl, MslEntry, Slot};
+pub use msl::{Msl, MslEntry, Slot, ThreadgroupMemory};
 #[cfg(feature = "wgsl-out")]
 pub use wgsl::{Dialect, Wgsl};
 

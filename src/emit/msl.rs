@@ -41,6 +41,21 @@ pub struct MslEntry {
     pub sizes_buffer: Option<u8>,
     /// The first buffer slot that is free for vertex buffers.
     pub first_free_buffer: u8,
+    /// The workgroup variables that it uses, by index.
+    pub threadgroup_memory: Vec<ThreadgroupMemory>,
+}
+
+/// A workgroup variable. It is an argument of its entry, and has no memory until the application
+/// calls `setThreadgroupMemoryLength(length, index)`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ThreadgroupMemory {
+    /// Its name in the TypeScript.
+    pub name: String,
+    /// Its index in the table of threadgroup memory.
+    pub index: u8,
+    /// Its size in bytes, rounded up to the multiple of 16 that Metal takes.
+    pub length: u32,
 }
 
 /// An index in one of Metal's argument tables.
@@ -162,5 +177,18 @@ fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::
     if used.iter().any(|global| has_size(module, global)) {
         resources.sizes_buffer = Some(buffers.take()?);
     }
+    entry.threadgroup_memory = threadgroup_memory(module, uses)?;
     Ok((MslEntry { sizes_buffer: resources.sizes_buffer, first_free_buffer: buffers.used, ..entry }, resources))
+}
+
+/// naga writes these arguments in the module's order and with no index, so Metal counts them from 0.
+fn threadgroup_memory(module: &Module, uses: &FunctionInfo) -> Result<Vec<ThreadgroupMemory>, String> {
+    let mut table = Table { kind: "workgroup variables", capacity: 31, used: 0 };
+    let globals = module.global_variables.iter();
+    let used = globals.filter(|(handle, global)| global.space == AddressSpace::WorkGroup && !uses[*handle].is_empty());
+    used.map(|(_, global)| {
+        let length = module.types[global.ty].inner.size(module.to_ctx()).next_multiple_of(16);
+        Ok(ThreadgroupMemory { name: global.name.clone().unwrap_or_default(), index: table.take()?, length })
+    })
+    .collect()
 }

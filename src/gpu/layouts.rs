@@ -8,9 +8,20 @@ use wgpu::{
 };
 
 impl Reflection {
-    /// The features to ask for in `wgpu::DeviceDescriptor`.
+    /// The features to ask for in `wgpu::DeviceDescriptor`. In a browser, ask only for those that
+    /// the adapter has: wgpu offers no immediates, binding arrays or extra storage formats there.
     pub fn required_features(&self) -> wgpu::Features {
         self.features.iter().fold(wgpu::Features::empty(), |all, feature| all | feature.wgpu())
+    }
+
+    /// The limits to ask for in `wgpu::DeviceDescriptor`: wgpu's defaults, raised to [`Self::limits`].
+    /// Immediates and binding arrays need this, since their defaults are 0.
+    pub fn required_limits(&self) -> wgpu::Limits {
+        let mut limits = wgpu::Limits::default();
+        for (limit, &least) in self.limits.iter().filter(|(limit, least)| **least > limit.default_value()) {
+            limit.set(&mut limits, least);
+        }
+        limits
     }
 
     /// The entries of each bind group's layout, from group 0 to the last one declared.

@@ -1,4 +1,4 @@
-//! From a [`Shader`] to wgpu's objects: the module, layouts, features, and a check of a pipeline.
+//! From a [`Shader`] to wgpu's objects: the module, layouts, features, limits, and a check of a pipeline.
 //!
 //! Layouts are derived from the shader's reflection. wgpu's own errors name no line of the source, so
 //! its rules are checked here first, and a mismatch is reported in the TypeScript. Only creating an
@@ -14,6 +14,7 @@
 //! # Ok::<(), naga_ts::Error>(())
 //! ```
 
+mod device;
 mod layouts;
 mod pipeline;
 
@@ -52,31 +53,12 @@ impl Shader {
     /// Creates the shader module: from the IR on a native device, and from our WGSL in a browser,
     /// where wgpu would otherwise write WGSL that loses names and directives.
     ///
-    /// A feature that the device was not given is an error at the line that needs it.
+    /// A feature that the device was not given is an error at the line that needs it. So is a group
+    /// that it lacks, and an immediate or a binding array whose limit was left at 0.
     pub fn create_module(&self, device: &wgpu::Device) -> Result<Module, Error> {
-        let needs = crate::stack::on_large_stack(|| self.needs(&self.module));
-        if let Some((feature, span)) =
-            needs.into_iter().find(|(feature, _)| !device.features().contains(feature.wgpu()))
-        {
-            let help = format!("request `{}` when you create the device", feature.wgpu());
-            return Err(self.refuse(
-                crate::Code::Pipeline,
-                span,
-                format!("the device has no {}", feature.description()),
-                help,
-            ));
-        }
-        let (most, mut globals) = (device.limits().max_bind_groups, self.module.global_variables.iter());
-        if let Some((handle, _)) = globals.find(|(_, global)| global.binding.is_some_and(|slot| slot.group >= most)) {
-            let span = self.module.global_variables.get_span(handle).into();
-            return Err(self.refuse(
-                crate::Code::Pipeline,
-                span,
-                format!("the device has only {most} bind groups"),
-                "use a lower group, or raise `max_bind_groups`",
-            ));
-        }
-        let (source, renamed) = if device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+        let abilities = device::Abilities::of(device);
+        self.check_device(&abilities)?;
+        let (source, renamed) = if abilities.is_browser {
             let wgsl = self.to_wgsl(Dialect::Web, &Options::default())?;
             (wgpu::ShaderSource::Wgsl(wgsl.source.into()), wgsl.renamed)
         } else {

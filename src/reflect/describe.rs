@@ -54,7 +54,7 @@ impl Shader {
         reflection.entries = (0..module.entry_points.len()).map(|index| describer.entry(index)).collect();
         reflection.features =
             crate::stack::on_large_stack(|| self.needs(module)).into_iter().map(|(feature, _)| feature).collect();
-        Reflection { structs: describer.structs, ..reflection }
+        Reflection { structs: describer.structs, limits: self.least_limits(), ..reflection }
     }
 
     fn origin(&self, span: Span) -> Origin {

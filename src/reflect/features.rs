@@ -86,7 +86,8 @@ impl Feature {
         }
     }
 
-    /// Whether a browser can offer it.
+    /// Whether a browser can offer it to JavaScript. wgpu's browser back end has fewer: no immediates,
+    /// and no storage formats beyond the core ones and `bgra8unorm`.
     pub fn is_in_webgpu(self) -> bool {
         !matches!(
             self,

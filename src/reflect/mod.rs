@@ -16,16 +16,22 @@
 //! # Ok::<(), naga_ts::Error>(())
 //! ```
 
+mod demands;
 mod describe;
 mod features;
+mod limits;
 mod types;
 
+#[cfg(feature = "bindings")]
+pub(crate) use demands::Class;
 pub use features::Feature;
+pub use limits::Limit;
 pub use types::{Field, Scalar, Struct, Type};
 
 use crate::Span;
 use naga::common::wgsl::{ToWgsl, TryToWgsl};
 use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Everything that a host must match.
@@ -45,6 +51,9 @@ pub struct Reflection {
     pub structs: Vec<Struct>,
     /// What the device must have.
     pub features: Vec<Feature>,
+    /// The least value of each limit that the shader draws on, with every override at its default.
+    /// The entries of a stage count together, as they do in one pipeline layout.
+    pub limits: BTreeMap<Limit, u64>,
 }
 
 impl Reflection {

@@ -70,6 +70,35 @@ fn every_field_reaches_the_shader() {
     let read: Vec<f32> = bytemuck::pod_collect_to_vec(&gpu.read_buffer(&buffers[0]).unwrap());
     assert_eq!(read, (1..=n.0 as u16).map(|count| 2. * f32::from(count)).collect::<Vec<_>>());
     assert_eq!(layouts::FEATURES, wgpu::Features::IMMEDIATES);
+    assert_eq!(layouts::LIMITS, wgpu::Limits { max_immediate_size: size_of_val(&last) as u32, ..Default::default() });
+}
+
+#[test]
+fn limits_count_shared_groups_and_hints() {
+    let buffers: String = (0..10).map(|i| format!("export declare const b{i}: binding<{i}, storage<f32>>;")).collect();
+    let half = |first: u32| {
+        let buffers = buffers.clone();
+        let sum = (first..first + 5).map(|i| format!("all.b{i}")).collect::<Vec<_>>().join(" + ");
+        let source = format!("import * as all from './all'; export const limits = fragment(() => vec4({sum}));");
+        let loader = move |_: &std::path::Path| Some(buffers.clone());
+        naga_ts::Frontend::new().with_loader(loader).compile(&source).unwrap()
+    };
+    let (one, other) = (half(0), half(5));
+    let alone = Hints::default().generate(&one).unwrap();
+    assert!(alone.contains("const LIMITS: FragmentEntry") && alone.contains("const LIMITS2: ::wgpu::Limits"));
+    assert!(!alone.contains("max_"), "{alone}");
+    let hints = Hints { dynamic: (0..6).map(|i| format!("b{i}")).collect(), ..Hints::default() };
+    let shared = hints.generate_all(&[("one", &one), ("other", &other)]).unwrap();
+    for field in ["max_storage_buffers_per_shader_stage: 10,", "max_dynamic_storage_buffers_per_pipeline_layout: 6,"] {
+        assert_eq!(shared.matches(field).count(), 2, "{field}");
+    }
+}
+
+#[test]
+fn a_dynamic_buffer_beside_a_binding_array_is_an_error() {
+    let shader = compile("declare const images: binding_array<sampler, 2>;\ndeclare const data: storage<f32>;");
+    let error = Hints { dynamic: vec!["data".into()], ..Hints::default() }.generate(&shader).unwrap_err();
+    assert_eq!(only(&error), (2, "`data` cannot be dynamic beside the binding array `images`"));
 }
 
 #[test]

@@ -150,3 +150,45 @@ fn a_name_does_not_choose_the_glsl_version() {
     );
     assert_eq!(shader.to_glsl(ShaderStage::Fragment, &Options::default()).unwrap().version, 300);
 }
+
+#[test]
+fn metal_is_told_the_index_and_length_of_workgroup_memory() {
+    let shader = compile(
+        "const side: override<u32> = 5; let tile: workgroup<array<f32, typeof side>>;
+         let count: workgroup<atomic<u32>>; let corners: workgroup<array<vec3, 3>>;
+         const mark = () => { corners[1].x = 1; };
+         export const all = compute([1], () => { tile[0] = 1; atomicAdd(count, 1); mark(); });
+         export const one = compute([1], () => { mark(); });
+         export const none = compute([1], () => {});",
+    );
+    let told = |options: &Options, entry: &str| {
+        let msl = shader.to_msl(options).unwrap();
+        let memory = &msl.entries[entry].threadgroup_memory;
+        let header = msl.source.split(&format!("void {}(", msl.entries[entry].name)).nth(1).unwrap();
+        let arguments = header.split(") {").next().unwrap().lines().filter(|line| line.contains(" threadgroup "));
+        let names: Vec<_> = arguments.map(|line| line.rsplit(' ').next().unwrap()).collect();
+        assert_eq!(names.len(), memory.len(), "{header}");
+        assert!(memory.iter().all(|each| names[usize::from(each.index)] == each.name), "{header}");
+        memory.iter().map(|each| format!("{} {} {}", each.index, each.name, each.length)).collect::<Vec<_>>()
+    };
+    assert_eq!(told(&Options::default(), "all"), ["0 tile 32", "1 count 16", "2 corners 48"]);
+    assert_eq!(told(&Options::default(), "one"), ["0 corners 48"]);
+    assert_eq!(told(&Options::default(), "none"), [""; 0]);
+    let wider = Options { entry: Some("all".into()), overrides: [("side".into(), 100.)].into(), ..Options::default() };
+    assert_eq!(told(&wider, "all")[0], "0 tile 400");
+}
+
+#[test]
+fn metal_takes_31_workgroup_variables() {
+    let written = |count: u32| {
+        let declarations: String = (0..count).map(|i| format!("let v{i}: workgroup<f32>;")).collect();
+        let writes: String = (0..count).map(|i| format!("v{i} = 1;")).collect();
+        compile(&format!("{declarations}\nexport const main = compute([1], () => {{ {writes} }});"))
+            .to_msl(&Options::default())
+    };
+    assert_eq!(written(31).unwrap().entries["main"].threadgroup_memory.len(), 31);
+    assert_eq!(
+        only(&written(32).unwrap_err()),
+        (2, "cannot write MSL: an entry may use at most 31 workgroup variables")
+    );
+}

@@ -14,9 +14,12 @@ pub fn find_adapter() -> Option<wgpu::Adapter> {
 
 pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Result<Vec<u8>, Failure> {
     let Scene { reflection, supplies, .. } = scene;
+    // The picture and the textures may be as large as the adapter allows.
+    let most = adapter.limits();
+    let wanted = wgpu::Limits { max_buffer_size: most.max_buffer_size, ..reflection.required_limits() };
     let descriptor = wgpu::DeviceDescriptor {
         required_features: reflection.required_features() & adapter.features(),
-        required_limits: adapter.limits(),
+        required_limits: wanted.or_worse_values_from(&most).using_resolution(most),
         ..Default::default()
     };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the GPU")?;

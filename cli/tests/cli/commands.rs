@@ -54,6 +54,42 @@ fn exit_statuses_and_streams() {
 }
 
 #[test]
+fn reflect_gives_limits_and_threadgroup_memory() {
+    let source = "declare const gain: immediate<vec2>; let tile: workgroup<array<f32, 5>>;
+        export const go = compute([8], () => { tile[0] = gain.x; });";
+    let folder = folder_with(&[("tile.ts", source)]);
+    let (_, output, _) = run(&mut naga_ts(folder.path(), "reflect tile.ts"));
+    let json: serde_json::Value = serde_json::from_str(&output).unwrap();
+    let limits = ["max_immediate_size", "max_compute_workgroup_storage_size"].map(|name| json["limits"][name].as_u64());
+    assert_eq!(limits, [Some(8), Some(32)]);
+    assert_eq!(
+        json["targets"]["msl"]["entries"]["go"]["threadgroup_memory"],
+        serde_json::json!([{ "name": "tile", "index": 0, "length": 32 }])
+    );
+}
+
+#[test]
+fn spirv_with_no_entry_says_that_vulkan_cannot_load_it() {
+    let folder = folder_with(&[("good.ts", GOOD), ("library.ts", "export const half = (x: f32) => x / 2;")]);
+    let build = |arguments| run(&mut naga_ts(folder.path(), arguments));
+    let (status, _, errors) = build("build library.ts -o library.spv");
+    assert!(status == 0 && errors.contains("no entry, so Vulkan cannot load"), "{errors}");
+    assert!(folder.path().join("library.spv").exists());
+    assert_eq!([build("build good.ts -o good.spv").2, build("build library.ts -o library.wgsl").2], ["", ""]);
+}
+
+#[test]
+fn render_asks_for_the_limits_that_its_shader_needs() {
+    let source = "declare const red: immediate<f32>; declare const green: group<4, binding<0, uniform<f32>>>;
+        export const fs = fragment(() => vec4(red, green, 0, 1));";
+    let folder = folder_with(&[("far.ts", source)]);
+    let arguments = "render far.ts -o far.png --backend gpu --size 1x1 --set red=1 --set green=1";
+    let (status, _, errors) = run(&mut naga_ts(folder.path(), arguments));
+    assert_eq!(status, 0, "{errors}");
+    assert_eq!(pixels(&folder.path().join("far.png")), [255, 255, 0, 255]);
+}
+
+#[test]
 fn json_warnings_stay_out_of_a_printed_result() {
     let folder = folder_with(&[("wide.ts", "@compute([32, 32]) export function go() {}")]);
     let (_, output, errors) = run(&mut naga_ts(folder.path(), "reflect wide.ts --message-format json"));

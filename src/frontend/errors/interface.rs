@@ -53,13 +53,6 @@ pub fn subgroup_input_needs_a_row(span: Span, entry: Span) -> Diagnostic {
         .with_help("write `[64]` for `[8, 8]`, and take x and y from `local_invocation_index`")
 }
 
-pub fn large_workgroup(span: Span, x: u64, y: u64, z: u64) -> Diagnostic {
-    let message = format!("a workgroup of {x} by {y} by {z} is above WebGPU's default limits");
-    Diagnostic::error(Code::LargeWorkgroup, span, message)
-        .with_help("they are 256 invocations in all, and 64 in z; the host must ask for more")
-        .into_warning()
-}
-
 pub fn unknown_builtin_value(span: Span, known: &[&str], near: Option<String>) -> Diagnostic {
     Diagnostic::error(Code::UnknownBuiltinValue, span, "this is no built-in value")
         .with_help(format!("they are: {}", known.join(", ")))

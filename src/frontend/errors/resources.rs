@@ -114,6 +114,17 @@ pub fn slot_taken(span: Span, group: u32, binding: u32, first: Span) -> Diagnost
         .with_help("choose another, or name none")
 }
 
+pub fn binding_array_beside_uniform(span: Span, group: u32, uniform: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::BadResource,
+        span,
+        format!("wgpu refuses a binding array beside a uniform in group {group}"),
+    )
+    .with_label(uniform, "the uniform")
+    .with_help("give the binding array a group with no uniform, or name no slot for it")
+    .into_warning()
+}
+
 pub fn too_many_globals(span: Span) -> Diagnostic {
     let message = format!("a program has at most {} resources, overrides and module variables", limits::GLOBALS);
     Diagnostic::error(Code::Limit, span, message).with_help("split it into several")

@@ -196,7 +196,6 @@ impl<'a> Checker<'a, '_> {
             return size;
         };
         size[..extents.len()].copy_from_slice(&extents);
-        let [x, y, z] = size.map(|extent| if let Extent::Fixed(count) = extent { u64::from(count) } else { 1 });
         let by_default = size.map(|extent| match extent {
             Extent::Override(id) if let GlobalKind::Override(default) = &self.out.globals[id].kind => {
                 default.number().unwrap_or(1.)
@@ -207,8 +206,6 @@ impl<'a> Checker<'a, '_> {
         let invocations: f64 = by_default.iter().product();
         if invocations > f64::from(u32::MAX) {
             self.report_lasting(errors::workgroup_size_overflows(written.span, invocations));
-        } else if z > 64 || x * y * z > 256 {
-            self.report_lasting(errors::large_workgroup(written.span, x, y, z));
         }
         size
     }

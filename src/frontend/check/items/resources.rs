@@ -7,6 +7,7 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::types::annotation::{TypeList, applied, bare};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
+use crate::frontend::ids::GlobalId;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::GlobalKind;
@@ -246,12 +247,44 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let mut free = (0..).filter(|binding| !taken.contains_key(&(0, *binding)));
-        for (.., id) in order {
+        let mut automatic = Vec::new();
+        for &(.., id) in &order {
             if let GlobalKind::Resource(space, slot @ None) = &mut self.out.globals[id].kind {
                 *slot = (*space != AddressSpace::Immediate)
                     .then(|| free.next())
                     .flatten()
                     .map(|binding| ResourceBinding { group: 0, binding });
+                automatic.push(id);
+            }
+        }
+        self.part_arrays_from_uniforms(&automatic);
+    }
+
+    /// wgpu refuses a group with both a binding array and a uniform. So such an array moves to the first free
+    /// group if its slot is `automatic`, which moves nothing else. Other hosts can bind it where it was written.
+    fn part_arrays_from_uniforms(&mut self, automatic: &[GlobalId]) {
+        // The groups in use, each with its first uniform.
+        let (mut groups, mut arrays) = (std::collections::BTreeMap::<_, Option<Span>>::new(), Vec::new());
+        for (id, global) in self.out.globals.iter() {
+            if let GlobalKind::Resource(space, Some(slot)) = global.kind {
+                let uniform = groups.entry(slot.group).or_default();
+                *uniform = uniform.or((space == AddressSpace::Uniform).then_some(global.span));
+                if matches!(global.ty, Ty::BindingArray(..)) {
+                    arrays.push((slot, id));
+                }
+            }
+        }
+        arrays.sort_by_key(|(slot, _)| *slot);
+        let free = (0..limits::GROUPS).find(|group| !groups.contains_key(group));
+        let mut slots = free.into_iter().flat_map(|group| (0..).map(move |binding| ResourceBinding { group, binding }));
+        for (ResourceBinding { group, .. }, id) in arrays {
+            let Some(uniform) = groups[&group] else { continue };
+            if automatic.contains(&id)
+                && let Some(slot) = slots.next()
+            {
+                self.out.globals[id].kind = GlobalKind::Resource(AddressSpace::Handle, Some(slot));
+            } else {
+                self.report_lasting(errors::binding_array_beside_uniform(self.out.globals[id].span, group, uniform));
             }
         }
     }
