@@ -73,7 +73,8 @@ fn needing(limit: Limit, count: u32) -> String {
         Limit::VertexAttributes => format!("export const vs = vertex((x: location<{last}, vec4>) => x);"),
         Limit::InterStageVariables => varyings(count, ("", ""), ""),
         Limit::ColorAttachments => format!(
-            "export const vs = vertex(() => vec4(1)); export const fs = fragment((): location<{last}, vec4> => vec4(1));"
+            "export const vs = vertex(() => vec4(1));
+             export const fs = fragment((): location<{last}, vec4> => vec4(1));"
         ),
         Limit::WorkgroupMemory => format!(
             "let tile: workgroup<array<vec4, {}>>;\nlet flag: workgroup<u32>; let unused: workgroup<u32>;
@@ -237,7 +238,7 @@ fn a_warning_starts_just_above_each_default_at_the_line_that_passes_it() {
 fn variables_may_take_8192_bytes_and_a_bool_takes_four() {
     for (ty, value) in [("f32", "1"), ("bool", "true")] {
         let local =
-            |n| format!("export function f(i: u32) {{\nlet a: array<{ty}, {n}>;\na[i] = {value}; return a[0]; }}");
+            |n| format!("export function f(i: u32) {{\nconst a = array<{ty}, {n}>();\na[i] = {value}; return a[0]; }}");
         let private =
             |n| format!("\nlet a: array<{ty}, {n}>;\nexport const main = compute([1], () => {{ a[0] = {value}; }});");
         assert_eq!([local(2048), private(2048)].map(|source| warned_lines(&source)), [[0; 0]; 2], "{ty}");
@@ -280,7 +281,9 @@ fn only_a_binding_array_leaves_the_group_of_a_uniform() {
         declare const tint: uniform<vec4>;
         declare const filters: binding_array<sampler, 2>;
         declare const out: storage<vec4, 'read_write'>;
-        export const main = compute([1], () => { out = tint * textureSampleLevel(images[0], filters[1], vec2(0), 0); });";
+        export const main = compute([1], () => {
+          out = tint * textureSampleLevel(images[0], filters[1], vec2(0), 0);
+        });";
     assert_eq!(slots(source), "tint@0.1 out@0.3 images@1.0 filters@1.1");
     assert_exact(Limit::BindingArrayElements, 4, source);
     let taken = "declare const a: group<1, binding<0, sampler>>; declare const b: group<3, binding<0, sampler>>;";

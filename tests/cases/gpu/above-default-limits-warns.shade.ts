@@ -7,8 +7,8 @@ let total: workgroup<f32>; //~ warning TS8026
 let history: array<vec4, 513>; //~ warning TS8026
 
 function scratch(i: u32): f32 {
-  let small: array<f32, 1024>;
-  let large: array<f32, 1025>; //~ warning TS8026
+  const small = new Array<f32>(1024).fill(0);
+  const large = new Array<f32>(1025).fill(0); //~ warning TS8026
   small[i] = 1;
   large[i] = 2;
   return small[0] + large[0];

@@ -7,4 +7,6 @@ declare const images: group<1, binding<1, binding_array<texture_2d<f32>, 2>>>; /
 declare const gain: uniform<f32>;
 declare const masks: binding<3, binding_array<texture_2d<f32>, 2>>; //~ warning TS8106
 
-export const fs = fragment(() => tint * gain * textureLoad(images[0], vec2i(0), 0) * textureLoad(masks[1], vec2i(0), 0));
+export const fs = fragment(() => {
+  return tint * gain * textureLoad(images[0], vec2i(0), 0) * textureLoad(masks[1], vec2i(0), 0);
+});
