@@ -128,15 +128,8 @@ fn finish(
         return None;
     }
     let info = validate::validate(&module, report)?;
-    Some(Shader {
-        module,
-        info,
-        shared: None,
-        sources: sources.clone(),
-        warnings: Vec::new(),
-        exports,
-        origins,
-        costs,
-        extensions,
-    })
+    let (sources, shared, warnings) = (sources.clone(), None, Vec::new());
+    let shader = Shader { module, info, shared, sources, warnings, exports, origins, costs, extensions };
+    shader.warn_above_default_limits(report);
+    Some(shader)
 }

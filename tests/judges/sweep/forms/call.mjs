@@ -110,6 +110,8 @@ function formOf(call, { wrap = (text) => text, note = '', literals } = {}) {
     results,
     tolerances: rows.map((row) => domain.tolerances(row, count)),
     ulps: rule.ulps,
+    // FXC inlines the loops of an exact power for each lane.
+    isHeavy: /\*\*|Math\.pow/.test(write(...args)),
   };
 }
 

@@ -101,6 +101,7 @@ const MEMORIES = {
   'read-only storage': (held, type) => ({ resources: [{ name: held, type: `storage<${type}>` }], stages: ['compute'] }),
   storage: (held, type, start) => ({
     resources: [{ name: held, type: `storage<${type}, "read_write">` }],
+    isHeavy: true,
     stages: ['compute'],
     first: `${held} = ${start};`,
   }),
