@@ -54,3 +54,5 @@ pub const SNIPPET_WIDTH: usize = 200;
 pub const STEPS: usize = 150_000_000;
 /// Expressions in the module.
 pub const EXPRESSIONS: usize = 3_000_000;
+/// Fields and elements that repairs copy one by one.
+pub const REPAIRED_PARTS: usize = 100_000;

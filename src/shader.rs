@@ -8,7 +8,7 @@ use crate::repairs::{self, Level, Targets};
 use crate::source::{Sources, Span};
 use naga::valid::ModuleInfo;
 use naga::{Function, Handle, Module};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A compiled program: its module, its warnings and its sources.
 ///
@@ -21,6 +21,9 @@ pub struct Shader {
     pub(crate) info: ModuleInfo,
     /// With the repairs that all of naga's writers share, if it needs any.
     pub(crate) shared: Option<(Module, ModuleInfo)>,
+    /// The GLSL version that its vertex and fragment entries share, once that has been asked.
+    #[cfg_attr(not(feature = "glsl-out"), expect(dead_code, reason = "only the GLSL writer asks"))]
+    pub(crate) linked_version: OnceLock<u16>,
     pub(crate) sources: Arc<Sources>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) exports: Vec<Handle<Function>>,
@@ -75,7 +78,17 @@ impl Shader {
         level: Level,
         to: Targets,
     ) -> Result<Option<(Module, ModuleInfo)>, Error> {
-        let Some(module) = repairs::repaired(module, info, &self.export_names(), level, to) else { return Ok(None) };
+        let repaired = repairs::repaired(module, info, &self.export_names(), level, to).map_err(|span| {
+            let span = Some(Span::from(span)).filter(|span| !span.is_built_in()).unwrap_or_default();
+            let message = "some targets must copy this field by field, and the module would be too large";
+            self.refuse(
+                Code::Limit,
+                span,
+                message.to_owned(),
+                "copy only the fields that are used, or keep them in arrays",
+            )
+        })?;
+        let Some(module) = repaired else { return Ok(None) };
         let mut report = Report::default();
         let info = validate(&module, &mut report).ok_or_else(|| Error::new(report, self.sources.clone()))?;
         Ok(Some((module, info)))

@@ -128,8 +128,9 @@ fn finish(
         return None;
     }
     let info = validate::validate(&module, report)?;
-    let (sources, shared, warnings) = (sources.clone(), None, Vec::new());
-    let shader = Shader { module, info, shared, sources, warnings, exports, origins, costs, extensions };
+    let (sources, (shared, linked_version, warnings)) = (sources.clone(), Default::default());
+    let shader =
+        Shader { module, info, shared, linked_version, sources, warnings, exports, origins, costs, extensions };
     shader.warn_above_default_limits(report);
     Some(shader)
 }

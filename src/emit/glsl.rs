@@ -64,9 +64,15 @@ impl Shader {
         let write_from = |name: &str, lowest| self.lowest_glsl(name, lowest, binding_map, options);
 
         // OpenGL ES links only shaders of one version. An entry that cannot be written is linked with nothing.
-        let others = linked.iter().map(|index| &entries[*index].name).filter(|other| *other != name);
-        let lowest =
-            others.fold(VERSIONS[0], |lowest, other| write_from(other, lowest).map_or(lowest, |glsl| glsl.version));
+        let highest = || {
+            let names = linked.iter().map(|index| &entries[*index].name);
+            names.fold(VERSIONS[0], |lowest, each| write_from(each, lowest).map_or(lowest, |glsl| glsl.version))
+        };
+        let lowest = match links {
+            true if options.overrides.is_empty() => *self.linked_version.get_or_init(highest),
+            true => highest(),
+            false => VERSIONS[0],
+        };
         let mut output = write_from(name, lowest)?;
         // One flag of naga's both moves depth to GL's range and flips `y`.
         if !options.flip_y {

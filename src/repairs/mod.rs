@@ -111,8 +111,14 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
 ];
 
 /// The repaired copy of `module`, if it needs one. The functions named in `exports` keep their names
-/// and signatures, and every function and global keeps its handle.
-pub fn repaired(module: &Module, info: &ModuleInfo, exports: &[&str], level: Level, to: Targets) -> Option<Module> {
+/// and signatures, and every function and global keeps its handle. An error says where it grew too large.
+pub fn repaired(
+    module: &Module,
+    info: &ModuleInfo,
+    exports: &[&str],
+    level: Level,
+    to: Targets,
+) -> Result<Option<Module>, naga::Span> {
     let chosen = REPAIRS.iter().filter(|(needed, targets, _)| *needed <= level && targets.intersects(to));
     toolkit::apply(&Facts::new(module, info, exports), chosen.map(|(.., rule)| rule))
 }

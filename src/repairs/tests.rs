@@ -114,6 +114,19 @@ fn a_program_with_no_fault_is_not_copied() {
 }
 
 #[test]
+fn a_repair_cannot_grow_without_bound() {
+    let levels: String = (1..=13).map(|n| format!("interface S{n} {{ a: S{0}; b: S{0} }}", n - 1)).collect();
+    let source = format!(
+        "interface S0 {{ turn: mat2 }} {levels} declare const all: uniform<S13>;
+         declare const kept: storage<S13, 'read_write'>;
+         @compute([1]) export function main() {{ {} }}",
+        "kept = clone(all);".repeat(5)
+    );
+    let error = Frontend::new().compile(&source).unwrap_err();
+    assert!(error.diagnostics()[0].message.contains("field by field"), "{error}");
+}
+
+#[test]
 fn arithmetic() {
     as_glsl(&pixel("", "f32(n.x / n.y)")).only_we_write("== 0");
     as_glsl(&pixel("", "f32(i32(x.x))")).only_we_write("clamp(");

@@ -119,6 +119,13 @@ impl<'a> Editor<'a> {
         *self.at_start.entry(global).or_insert(value)
     }
 
+    /// Whether `count` more parts may be written out. If not, the copy is left unfinished, and refused.
+    pub(super) fn spend_parts(&mut self, count: u32) -> bool {
+        let left = self.rules.parts_left.get().and_then(|left| left.checked_sub(count as usize).ok_or(self.span));
+        self.rules.parts_left.set(left);
+        left.is_ok()
+    }
+
     fn expression(&mut self, old: Expr) {
         self.span = self.old.function.expressions.get_span(old);
         let new = match self.rules.values.iter().find(|(test, _)| test(&self.old, old)) {

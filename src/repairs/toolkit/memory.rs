@@ -101,7 +101,12 @@ impl Editor<'_> {
                 let zero = self.literal(Scalar::U32, 0.);
                 self.count(zero, 1, length, each);
             }
-            None => (0..self.old.inner(ty).components().unwrap_or(0)).for_each(|part| each(self, Index::Fixed(part))),
+            None => {
+                let count = self.old.inner(ty).components().unwrap_or(0);
+                if self.spend_parts(count) {
+                    (0..count).for_each(|part| each(self, Index::Fixed(part)));
+                }
+            }
         }
     }
 

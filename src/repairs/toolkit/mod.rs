@@ -13,7 +13,8 @@ pub use numbers::Number;
 
 use super::facts::Facts;
 use crate::passes::ir;
-use naga::{Expression, Handle, Module, Statement};
+use naga::{Expression, Handle, Module, Span, Statement};
+use std::cell::Cell;
 
 pub type Expr = Handle<Expression>;
 
@@ -35,7 +36,6 @@ pub enum Rule {
 type Pair<Test, Change> = Vec<(Test, Change)>;
 
 /// The rules on functions, by kind.
-#[derive(Default)]
 #[expect(clippy::type_complexity, reason = "these are the fields of `Rule`")]
 struct Rules {
     starts: Pair<fn(&Code) -> bool, fn(&mut Editor)>,
@@ -43,6 +43,8 @@ struct Rules {
     statements: Pair<fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)>,
     loads: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr>,
     stores: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)>,
+    /// How many more parts of structs and arrays they may write out, or where that ran out.
+    parts_left: Cell<Result<usize, Span>>,
 }
 
 impl Rules {
@@ -69,9 +71,12 @@ impl Rules {
     }
 }
 
-/// A copy of the module with `chosen` applied, if any of them applies.
-pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Option<Module> {
-    let (mut rules, mut copy) = (Rules::default(), None);
+/// A copy of the module with `chosen` applied, if any of them applies. An error says where it grew too large.
+pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Result<Option<Module>, Span> {
+    let (starts, values, statements, loads, stores) = Default::default();
+    let mut copy = None;
+    let parts_left = Cell::new(Ok(crate::limits::REPAIRED_PARTS));
+    let mut rules = Rules { starts, values, statements, loads, stores, parts_left };
     for rule in chosen {
         match *rule {
             Rule::Module(test, change) if test(facts) => {
@@ -97,5 +102,5 @@ pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Optio
             *function = Editor::rewrite(code, &rules, std::mem::take(function), &mut module.types);
         }
     }
-    copy
+    rules.parts_left.get().map(|_| copy)
 }
