@@ -3,7 +3,7 @@
 //!
 //! So is a workgroup variable that is one matrix, on which FXC may stop with an internal error.
 
-use super::facts::Facts;
+use super::facts::{Facts, Holds};
 use super::toolkit::{Code, Editor, Expr, Index, Path, Rule};
 use crate::passes::ir;
 use naga::{AddressSpace, ArraySize, Expression, Handle, Span, Statement, Type, TypeInner, UniqueArena};
@@ -31,7 +31,7 @@ pub const WRAP_VARIABLES: Rule = Rule::Value(
     wrap_variable,
 );
 
-/// An export keeps its signature, so there the array is copied out and back.
+/// Where the struct cannot be wrapped, the array is copied out and back.
 pub const WRITE_THROUGH_A_COPY: Rule = Rule::Store(
     |code, path| written_struct(code, path).is_some_and(|ty| !code.facts.wrapped.contains(&ty)),
     write_through_a_copy,
@@ -65,6 +65,8 @@ pub fn written_structs(facts: &Facts) -> FxHashSet<Handle<Type>> {
             _ => None,
         }));
     }
+    // DXC crashes on an array of one struct that holds a matrix. And an export keeps its signature.
+    found.retain(|ty| !facts.holds(*ty, Holds::MORE_ROWS));
     for (_, function) in facts.module.functions.iter() {
         for argument in &function.arguments {
             if let TypeInner::Pointer { base, .. } = facts.module.types[argument.ty].inner

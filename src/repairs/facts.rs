@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const ARRAY_FIELD = 1 << 1;
         /// The same, where the array is of matrices of two rows.
         const TWO_ROW_ARRAY_FIELD = 1 << 2;
+        /// A matrix of three or four rows, which in an HLSL struct stays a matrix.
+        const MORE_ROWS = 1 << 3;
     }
 }
 
@@ -51,6 +53,7 @@ impl<'a> Facts<'a> {
     fn contents(&self, inner: &TypeInner) -> Holds {
         match *inner {
             TypeInner::Matrix { rows: VectorSize::Bi, scalar: naga::Scalar::F32, .. } => Holds::TWO_ROWS,
+            TypeInner::Matrix { rows: VectorSize::Tri | VectorSize::Quad, .. } => Holds::MORE_ROWS,
             TypeInner::Array { base, .. } => self.holds[base.index()],
             TypeInner::Struct { ref members, .. } => members
                 .iter()
