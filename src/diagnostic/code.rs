@@ -59,8 +59,8 @@ codes! {
     UnknownBuiltinValue = 8024,
     /// A built-in value in the wrong stage or direction.
     MisplacedBuiltinValue = 8025,
-    /// Something above WebGPU's default limits. A warning.
-    AboveDefaultLimit = 8026,
+    /// A workgroup above WebGPU's default limits. A warning.
+    LargeWorkgroup = 8026,
     /// An unknown, malformed or misplaced decorator.
     BadDecorator = 8028,
     /// A compute input that is no built-in value.
@@ -155,12 +155,8 @@ codes! {
     Pipeline = 8125,
     /// A fault while a shader runs on the CPU.
     Execution = 8126,
-}
-
-impl Code {
-    /// Another name for [`Code::AboveDefaultLimit`].
-    #[expect(non_upper_case_globals, reason = "it stands for a variant")]
-    pub const LargeWorkgroup: Self = Self::AboveDefaultLimit;
+    /// Anything else above WebGPU's default limits. A warning.
+    AboveDefaultLimit = 8127,
 }
 
 impl std::fmt::Display for Code {

@@ -204,7 +204,9 @@ fn the_defaults_are_those_of_wgpu() {
 
 fn warned_lines(source: &str) -> Vec<usize> {
     let shader = compile(source);
-    assert!(shader.warnings().iter().all(|warning| warning.code == Code::LargeWorkgroup));
+    assert!(
+        shader.warnings().iter().all(|warning| matches!(warning.code, Code::LargeWorkgroup | Code::AboveDefaultLimit))
+    );
     shader.warnings().iter().map(|warning| shader.sources().location(warning.span).line).collect()
 }
 

@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! let a: workgroup<array<f32, 4096>>;    16384
-//! let b: workgroup<f32>;                 16400    warning[TS8026]: `main` needs 16400 bytes of workgroup memory, ...
+//! let b: workgroup<f32>;                 16400    warning[TS8127]: `main` needs 16400 bytes of workgroup memory, ...
 //! ```
 
 mod memory;
@@ -157,7 +157,13 @@ impl Shader {
                 None => "keep large arrays in a buffer; a browser may refuse more, and no host can ask for it".into(),
             };
             let message = format!("{demand}, above WebGPU's default limit of {most}");
-            report.error(Code::AboveDefaultLimit, span, message).help(help).as_warning();
+            let code = match demand.limit() {
+                Some(Limit::WorkgroupInvocations | Limit::WorkgroupX | Limit::WorkgroupY | Limit::WorkgroupZ) => {
+                    Code::LargeWorkgroup
+                }
+                _ => Code::AboveDefaultLimit,
+            };
+            report.error(code, span, message).help(help).as_warning();
         });
     }
 }
