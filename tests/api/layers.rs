@@ -37,6 +37,8 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
 fn mentioning(layer: &str, text: &str) -> Vec<PathBuf> {
     let mut found = files(Path::new("src").join(layer));
     assert!(!found.is_empty(), "`{layer}` has no files");
+    // A test may drive the whole compiler.
+    found.retain(|path| !path.ends_with("tests.rs"));
     found.retain(|path| {
         let source = std::fs::read_to_string(path).unwrap();
         source.lines().any(|line| !line.trim_start().starts_with("//") && line.contains(text))

@@ -109,7 +109,11 @@ impl Case {
     fn read_comment(&mut self, text: &str) -> Result {
         let (head, tail) = match text.split_once(':') {
             Some(parts) => parts,
-            None if text.strip_prefix("sampler ").is_some_and(|binding| binding.parse::<u32>().is_ok()) => {
+            None if text
+                .trim_end_matches(" repeat")
+                .strip_prefix("sampler ")
+                .is_some_and(|n| n.parse::<u32>().is_ok()) =>
+            {
                 return Ok(());
             }
             None => return expect_prose(text),
