@@ -10,7 +10,7 @@ pub const GIVE_DEFAULT_SIZES: Rule = Rule::Module(
         for entry in &mut module.entry_points {
             for (side, given) in entry.workgroup_size.iter_mut().zip(entry.workgroup_size_overrides.unwrap_or_default())
             {
-                *side = given.and_then(|given| default_count(facts.module, given)).unwrap_or(*side).max(1);
+                *side = given.and_then(|given| default_count(facts.module, given)).map_or(*side, |count| count.max(1));
             }
         }
     },
