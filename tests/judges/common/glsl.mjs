@@ -10,7 +10,7 @@ export function buildGlsl(program, { name, stage }) {
 
 /** The harness's screen triangle. GL ES links only shaders of one version. */
 export const screenShader = (version) => `#version ${version} es
-smooth out vec2 _vs2fs_location0;
+${version > 300 ? 'layout(location = 0) ' : ''}smooth out vec2 _vs2fs_location0;
 void main() {
   vec2 uv = vec2((gl_VertexID << 1) & 2, gl_VertexID & 2);
   _vs2fs_location0 = uv;
