@@ -6,7 +6,7 @@
 use super::FunctionLowerer;
 use super::builder::Expr;
 use super::place::{Access, Passing, Place, Root, Value, Via};
-use super::texture::is_writable_texture;
+use super::texture::is_storage_texture;
 use crate::frontend::builtins::Helper;
 use crate::frontend::ids::{InstanceId, NodeId, VarId};
 use crate::frontend::types::{Scalar, Ty};
@@ -40,7 +40,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 || var.kind.is_reference() && place.is_in_memory()
                 || measure.holds.pins_to_memory()
                 || matches!(place.root_ty, Ty::BindingArray(..))
-                || is_writable_texture(place.ty) && place.is_in_memory();
+                || is_storage_texture(place.ty) && place.is_in_memory();
             if !(must_be_in_place || is_better_in_place) || plan.is_snapshot(id) {
                 passing.push(Passing::Value);
                 exprs.push(self.load(place).expr);

@@ -5,12 +5,12 @@ use super::place::{Place, Value};
 use crate::frontend::builtins::{Role, TextureOp};
 use crate::frontend::errors;
 use crate::frontend::types::{Texture, Ty};
-use naga::{Expression, ImageClass, ImageQuery, SampleLevel, Statement, StorageAccess, SwizzleComponent};
+use naga::{Expression, ImageClass, ImageQuery, SampleLevel, Statement, SwizzleComponent};
 
-/// naga writes only to a texture that is named, so a callee is copied for each one that it is given.
-pub fn is_writable_texture(ty: Ty) -> bool {
-    let Ty::Texture(Texture { class: ImageClass::Storage { access, .. }, .. }) = ty else { return false };
-    access.contains(StorageAccess::STORE)
+/// naga writes only to a texture that is named, and GLSL has no parameter with a format. So a callee is copied
+/// for each storage texture that it is given.
+pub fn is_storage_texture(ty: Ty) -> bool {
+    matches!(ty, Ty::Texture(Texture { class: ImageClass::Storage { .. }, .. }))
 }
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {

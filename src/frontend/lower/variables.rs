@@ -3,7 +3,7 @@
 use super::FunctionLowerer;
 use super::builder::Expr;
 use super::place::{Place, Root, Value};
-use super::texture::is_writable_texture;
+use super::texture::is_storage_texture;
 use crate::frontend::ids::{GlobalId, NodeId, VarId};
 use crate::frontend::tree::{GlobalKind, VarKind};
 use naga::Expression;
@@ -27,7 +27,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if var.constant.is_none() {
             let place = value.map(|value| self.place(value));
             // A callee can be given it only as a place.
-            if let Some(place) = place.as_ref().filter(|place| is_writable_texture(place.ty)) {
+            if let Some(place) = place.as_ref().filter(|place| is_storage_texture(place.ty)) {
                 return self.bind(id, place.clone(), false);
             }
             self.code.span = var.span.into();
