@@ -156,7 +156,7 @@ codes! {
     /// A fault while a shader runs on the CPU.
     Execution = 8126,
     /// Anything else above WebGPU's default limits. A warning.
-    AboveDefaultLimit = 8127,
+    AboveDefaultLimit = 8128,
 }
 
 impl std::fmt::Display for Code {

@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! let a: workgroup<array<f32, 4096>>;    16384
-//! let b: workgroup<f32>;                 16400    warning[TS8127]: `main` needs 16400 bytes of workgroup memory, ...
+//! let b: workgroup<f32>;                 16400    warning[TS8128]: `main` needs 16400 bytes of workgroup memory, ...
 //! ```
 
 mod memory;
