@@ -61,6 +61,7 @@ mod stack;
 
 pub use diagnostic::{Code, Diagnostic, Error, Fix, Label, Severity};
 pub use driver::Frontend;
+pub use frontend::constant::Define;
 pub use naga;
 pub use shader::Shader;
 pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, decode};

@@ -157,6 +157,12 @@ codes! {
     Execution = 8126,
     /// Anything else above WebGPU's default limits. A warning.
     AboveDefaultLimit = 8128,
+    /// A field, a parameter or a resource that this variant lacks.
+    NotInVariant = 8129,
+    /// A texture or sampler that is not known when compiling.
+    UnknownHandle = 8130,
+    /// A `const_assert` that fails.
+    Assertion = 8131,
 }
 
 impl std::fmt::Display for Code {

@@ -8,6 +8,7 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+use crate::Define;
 use crate::diagnostic::{Error, Report};
 use crate::frontend::Name;
 use crate::frontend::errors;
@@ -29,7 +30,7 @@ use std::path::Path;
 #[derive(Default)]
 pub struct Frontend {
     loader: Option<Box<dyn Loader + Send>>,
-    defines: IndexMap<String, f64>,
+    defines: IndexMap<String, Define>,
 }
 
 impl std::fmt::Debug for Frontend {
@@ -50,11 +51,11 @@ impl Frontend {
         Self { loader: Some(Box::new(loader)), ..self }
     }
 
-    /// Replaces the value of the scalar constant `name` in the compiled file. A branch that this
-    /// makes constant is dropped, with the resources that only it uses. `true` and `false` are
-    /// values too.
+    /// Sets the `define<T>` called `name`, or the scalar constant of that name in the compiled file. The value is
+    /// a number, a `bool`, or a string that names a key or an enum's member. A branch that this makes constant
+    /// is dropped.
     #[must_use]
-    pub fn define(mut self, name: impl Into<String>, value: impl Into<f64>) -> Self {
+    pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
         self.defines.insert(name.into(), value.into());
         self
     }

@@ -9,6 +9,7 @@ use crate::frontend::ids::InstanceId;
 use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
+use crate::passes::bindings;
 use crate::passes::{demote, fragment, lost_writes, recursion, stages, termination, uniformity, validate};
 use crate::repairs::{Level, Targets};
 use crate::shader::Shader;
@@ -18,7 +19,7 @@ use indexmap::IndexMap;
 use std::path::Path;
 use std::sync::Arc;
 
-type Defines = IndexMap<String, f64>;
+type Defines = IndexMap<String, crate::Define>;
 
 pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defines: &Defines) -> Result<Shader, Error> {
     with_room(|| {
@@ -99,6 +100,7 @@ fn fit_fixes(request: &Request, report: &mut Report) {
 fn tree_passes(checked: &Checked, budget: &Budget, report: &mut Report) -> bool {
     termination::check(checked, budget, report);
     lost_writes::check(checked, report);
+    bindings::check(checked, report);
     let roots: Vec<_> = checked.roots.iter().map(|root| root.node()).collect();
     let exports: Vec<_> = checked.exports.iter().map(|(export, _)| export.node()).collect();
     let entries: Vec<_> = checked.entries.iter().map(|entry| (entry.instance.node(), entry.stage)).collect();

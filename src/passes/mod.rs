@@ -2,7 +2,7 @@
 //!
 //! | Reads | Pass |
 //! | --- | --- |
-//! | the typed tree | `termination`, `lost_writes` |
+//! | the typed tree | `termination`, `lost_writes`, `bindings` |
 //! | the call graph, with petgraph | `recursion`, `stages` |
 //! | the naga module | `uniformity`, `fragment`, `demote`, `validate` |
 //!
@@ -12,6 +12,7 @@
 //! main -> shade -> trace -> shade    error[TS8031]: this call is recursive
 //! ```
 
+pub mod bindings;
 pub mod demote;
 pub mod fragment;
 pub mod ir;

@@ -82,8 +82,10 @@ fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, budget: 
 fn allows(stage: ShaderStage, what: Restricted) -> bool {
     match what {
         Restricted::Discard | Restricted::Derivative => stage == ShaderStage::Fragment,
-        Restricted::Barrier | Restricted::WorkgroupMemory => stage == ShaderStage::Compute,
-        Restricted::Write | Restricted::WritableResource | Restricted::Subgroup => stage != ShaderStage::Vertex,
+        Restricted::Barrier | Restricted::WorkgroupMemory => stage.compute_like(),
+        Restricted::TaskPayload => matches!(stage, ShaderStage::Task | ShaderStage::Mesh),
+        Restricted::TaskPayloadWrite => stage != ShaderStage::Mesh,
+        Restricted::Write | Restricted::WritableResource => stage != ShaderStage::Vertex,
     }
 }
 
@@ -112,8 +114,9 @@ fn describe(Use { what, name, .. }: &Use) -> (Code, String, &'static str) {
         Restricted::WritableResource => {
             (Code::WrongStage, "is writable", "a vertex entry binds only read-only resources; declare one for it")
         }
-        Restricted::Subgroup => {
-            (Code::WrongStage, "is for compute and fragment code", "a vertex entry has no subgroup")
+        Restricted::TaskPayload => (Code::AddressSpace, "is a task payload", "only task and mesh entries have one"),
+        Restricted::TaskPayloadWrite => {
+            (Code::ReadOnly, "is written here, which is for task code", "a mesh entry only reads its payload")
         }
     };
     (code, format!("`{name}` {needs}"), help)

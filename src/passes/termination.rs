@@ -124,7 +124,8 @@ impl Judge<'_, '_> {
             Kind::Let(var, value) if var == counter => body.number(value?),
             _ => None,
         });
-        let scalar = self.checked.vars[counter].ty.scalar()?;
+        // Doubles cannot tell where an integer of 64 bits wraps.
+        let scalar = self.checked.vars[counter].ty.scalar().filter(|scalar| scalar.bits() < 64)?;
         Some((Counted { scalar, start, test, bound: body.number(bound), change, amount }, watched))
     }
 
@@ -168,7 +169,7 @@ impl Counted {
                 let last = start + amount * if is_strict { trips.ceil() } else { trips.floor() + 1. };
                 (!scalar.holds(last)).then_some(Endless::Wraps)
             }
-            (_, _, Some(0.)) if scalar == Scalar::U32 && test == BinaryOp::GtEq => Some(Endless::NeverNegative),
+            (_, _, Some(0.)) if scalar.is_unsigned() && test == BinaryOp::GtEq => Some(Endless::NeverNegative),
             (BinaryOp::Add, ..) => None,
             _ if amount == 1. || start == Some(0.) && bound != Some(0.) => Some(Endless::Stuck),
             (_, Some(start), _)

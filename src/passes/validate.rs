@@ -46,6 +46,14 @@ pub fn validate(module: &Module, report: &mut Report) -> Option<ModuleInfo> {
         ValidationError::EntryPoint { name, source: EntryPointError::MoreThanOneImmediateUsed, .. } => report
             .error(Code::BadResource, span, format!("`{name}` uses more than one `immediate`"))
             .help("gather them in one struct"),
+        // The checker does not see a write through a parameter.
+        ValidationError::EntryPoint { name, source: EntryPointError::InvalidGlobalUsage(global, _), .. }
+            if module.global_variables[*global].space == naga::AddressSpace::TaskPayload =>
+        {
+            report
+                .error(Code::ReadOnly, span, format!("the mesh entry `{name}` writes its payload"))
+                .help("bind a copy with `clone`")
+        }
         other => report.internal(span, format!("naga rejects the module: {}", causes(other))),
     };
     None

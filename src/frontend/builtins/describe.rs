@@ -17,6 +17,7 @@ fn spell(slot: Slot) -> String {
         Slot::Struct(Predeclared::Modf) => "{ fract: T; whole: T }",
         Slot::Struct(Predeclared::Frexp) => "{ fract: T; exp: Lanes<T, i32> }",
         Slot::Struct(Predeclared::Exchange) => "{ old_value: T; exchanged: bool }",
+        Slot::Named(name) => name,
         Slot::Memory => "Place",
         Slot::Void => "void",
     };

@@ -109,6 +109,8 @@ pub enum Slot {
     Exactly(Ty<'static>),
     Transposed,
     Struct(Predeclared),
+    /// A type that the call works out, as it is shown to the author.
+    Named(&'static str),
     /// A place, not a value.
     Memory,
     Void,
@@ -128,6 +130,7 @@ pub enum Op {
     ArrayLength,
     Subgroup(SubgroupOp),
     Texture(TextureOp),
+    Ray(RayOp),
 }
 
 /// A function that naga lacks, or whose naga form is not JavaScript's.
@@ -181,6 +184,20 @@ pub enum SubgroupOp {
     ShuffleXor,
     Ballot,
     Elect,
+    QuadBroadcast,
+    QuadSwap(naga::Direction),
+}
+
+/// A step of a ray query, or a question about its committed hit or its candidate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RayOp {
+    Initialize,
+    Proceed,
+    Generate,
+    Confirm,
+    Terminate,
+    Intersection { committed: bool },
+    Positions { committed: bool },
 }
 
 /// Something that not every stage may do.
@@ -195,7 +212,8 @@ pub enum Restricted {
     Write,
     /// Any mention of a writable buffer or texture.
     WritableResource,
-    Subgroup,
+    TaskPayload,
+    TaskPayloadWrite,
 }
 
 impl Op {
@@ -204,16 +222,25 @@ impl Op {
         match self {
             Self::Derivative(..) => Some(Restricted::Derivative),
             Self::Texture(op) if op.has_implicit_level() => Some(Restricted::Derivative),
-            Self::Texture(TextureOp::Store) | Self::Atomic(_) => Some(Restricted::Write),
+            Self::Texture(TextureOp::Store | TextureOp::Atomic(_)) | Self::Atomic(_) => Some(Restricted::Write),
             Self::Barrier(_) | Self::UniformLoad => Some(Restricted::Barrier),
-            Self::Subgroup(_) => Some(Restricted::Subgroup),
+
             _ => None,
         }
     }
 
     /// Whether a call does anything besides giving a value.
     pub fn acts(self) -> bool {
-        self.restriction().is_some_and(|what| what != Restricted::Derivative)
+        match self {
+            Self::Ray(op) => !matches!(op, RayOp::Intersection { .. } | RayOp::Positions { .. }),
+            Self::Subgroup(_) => true,
+            _ => self.restriction().is_some_and(|what| what != Restricted::Derivative),
+        }
+    }
+
+    /// Whether it has a value only while a shader runs.
+    pub fn needs_a_gpu(self) -> bool {
+        self.restriction().is_some() || matches!(self, Self::Subgroup(_) | Self::Texture(_) | Self::Ray(_))
     }
 }
 

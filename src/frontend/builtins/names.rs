@@ -12,9 +12,14 @@ pub const COMMON_TYPES: [&str; 26] = [
 ];
 
 /// The types that say where a top-level declaration lives.
-pub const WRAPPERS: [&str; 4] = ["uniform", "storage", "workgroup", "override"];
+pub const WRAPPERS: [&str; 6] = ["uniform", "storage", "workgroup", "override", "define", "task_payload"];
 
-const OTHER_TYPES: [&str; 10] = [
+const OTHER_TYPES: [&str; 15] = [
+    "when",
+    "coherent",
+    "volatile",
+    "acceleration_structure",
+    "ray_query",
     "immediate",
     "binding_array",
     "Array",
@@ -36,16 +41,18 @@ pub enum Intrinsic {
     Clone,
     Boolean,
     Discard,
+    ConstAssert,
 }
 
 impl Intrinsic {
-    const NAMES: [(&str, Self); 6] = [
+    const NAMES: [(&str, Self); 7] = [
         ("array", Self::Array),
         ("fill", Self::Fill),
         ("structuredClone", Self::StructuredClone),
         ("clone", Self::Clone),
         ("Boolean", Self::Boolean),
         ("discard", Self::Discard),
+        ("const_assert", Self::ConstAssert),
     ];
 
     pub fn named(name: &str) -> Option<Self> {
@@ -68,6 +75,11 @@ pub fn is_type(name: &str) -> bool {
     Ty::numeric(name).is_some() || types().any(|known| known == name)
 }
 
+/// Whether a program's own type of this name is meant, where it has one. The other built-in types always win.
+pub fn yields_to_the_author(name: &str) -> bool {
+    matches!(name, "i64" | "u64" | "i16" | "u16" | "acceleration_structure" | "ray_query" | "texture_external")
+}
+
 pub fn is_value(name: &str) -> bool {
     matches!(name, "undefined" | "_")
         || Library::named(name).is_some()
@@ -75,4 +87,9 @@ pub fn is_value(name: &str) -> bool {
         || Builtin::named(name).is_some()
         || CONSTANTS.iter().any(|constant| constant.is_free && constant.name == name)
         || other_functions().any(|known| known == name)
+}
+
+/// Whether a program that leaves `name` to us needs what `rays.ts` declares.
+pub fn needs_rays(name: &str) -> bool {
+    matches!(name, "ray_query" | "traceRay" | "RayDesc" | "RayIntersection") || name.starts_with("RAY_")
 }

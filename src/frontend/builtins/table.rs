@@ -1,11 +1,14 @@
 //! The table of builtin functions. Forms of one name stand together.
 
+use super::RayOp as R;
 use super::Slot::{Condition, Exactly, Exponent, Integer, Lane, Memory, Splat, Struct, T, Transposed, Void};
 use super::{AtomicOp, Builtin, Expansion as X, Family, Op, Shape, Slot, SubgroupOp as S, TextureOp};
 use crate::frontend::types::Scalar::{Bool, F16, F32, I32, U32};
+use crate::frontend::types::Scalar::{I16, I64, U16, U64};
 use crate::frontend::types::{Predeclared, Scalar, Ty};
 use Op::{Atomic, Derivative, Expand, Math, Subgroup};
 use naga::CollectiveOperation::{ExclusiveScan, InclusiveScan, Reduce};
+use naga::Direction;
 use naga::{AtomicFunction as A, Barrier, DerivativeAxis as Axis, DerivativeControl as Control};
 use naga::{MathFunction as M, RelationalFunction, SubgroupOperation as Combine};
 
@@ -16,18 +19,22 @@ const fn family(scalars: &'static [Scalar], shape: Shape) -> Family {
 const FLOAT: Family = family(&[F32, F16], Shape::ScalarOrVector);
 const ONE_FLOAT: Family = family(&[F32, F16], Shape::Scalar);
 const SINGLE: Family = family(&[F32], Shape::ScalarOrVector);
-const INTEGER: Family = family(&[I32, U32], Shape::ScalarOrVector);
+const INTEGER: Family = family(&[I32, U32, I64, U64, I16, U16], Shape::ScalarOrVector);
+
 const WHOLE: Family = family(&[I32, U32], Shape::Scalar);
-const NUMBER: Family = family(&[F32, F16, I32, U32], Shape::ScalarOrVector);
-const SIGNED: Family = family(&[F32, F16, I32], Shape::ScalarOrVector);
-const WORDS: Family = family(&[F32, I32, U32], Shape::ScalarOrVector);
+const ATOMIC: Family = family(&[I32, U32, I64, U64, F32], Shape::Scalar);
+const WHOLE_ATOMIC: Family = family(&[I32, U32, I64, U64], Shape::Scalar);
+const NUMBER: Family = family(&[F32, F16, I32, U32, I64, U64, I16, U16], Shape::ScalarOrVector);
+const SIGNED: Family = family(&[F32, F16, I32, I64, I16], Shape::ScalarOrVector);
+
 const MASK: Family = family(&[Bool], Shape::ScalarOrVector);
-const ANY: Family = family(&[F32, F16, I32, U32, Bool], Shape::ScalarOrVector);
+const ANY: Family = family(&[F32, F16, I32, U32, I64, U64, I16, U16, Bool], Shape::ScalarOrVector);
 const DIRECTION: Family = family(&[F32, F16], Shape::Vector);
 const NONE: Family = family(&[], Shape::Scalar);
 
 const WORD: Slot = Exactly(Ty::Scalar(U32));
 const TRUTH: Slot = Exactly(Ty::Scalar(Bool));
+const QUERY: Slot = Slot::Named("ray_query");
 const VEC2: Slot = Exactly(Ty::Vector(2, F32));
 const VEC4: Slot = Exactly(Ty::Vector(4, F32));
 const VEC4I: Slot = Exactly(Ty::Vector(4, I32));
@@ -50,11 +57,20 @@ const fn unary(name: &'static str, family: Family, op: Op, doc: &'static str) ->
 }
 
 const fn atomic(name: &'static str, function: A, doc: &'static str) -> Builtin {
-    row(name, "place value", WHOLE, &[Memory, T], T, Atomic(AtomicOp::Update(function)), doc)
+    let family = if matches!(function, A::Add | A::Subtract | A::Exchange { .. }) { ATOMIC } else { WHOLE_ATOMIC };
+    row(name, "place value", family, &[Memory, T], T, Atomic(AtomicOp::Update(function)), doc)
 }
 
 const fn texture(name: &'static str, names: &'static str, op: TextureOp, doc: &'static str) -> Builtin {
     row(name, names, NONE, &[], Void, Op::Texture(op), doc)
+}
+
+const fn texture_atomic(name: &'static str, function: A, doc: &'static str) -> Builtin {
+    texture(name, "texture coordinate layer? value", TextureOp::Atomic(function), doc)
+}
+
+const fn ray(name: &'static str, result: Slot, op: R, doc: &'static str) -> Builtin {
+    row(name, "query", NONE, &[QUERY], result, Op::Ray(op), doc)
 }
 
 #[rustfmt::skip]
@@ -156,7 +172,7 @@ pub const TABLE: &[Builtin] = &[
     unary("reverseBits", INTEGER, Math(M::ReverseBits), "The bits in reverse order."),
     row("extractBits", "x offset count", INTEGER, &[T, WORD, WORD], T, Math(M::ExtractBits), "A field of bits, sign-extended for `i32`."),
     row("insertBits", "x bits offset count", INTEGER, &[T, T, WORD, WORD], T, Math(M::InsertBits), "`x` with a field of bits replaced."),
-    unary("bitcast", WORDS, Op::Bitcast, "The same bits as another type: `bitcast<u32>(x)`."),
+    unary("bitcast", NUMBER, Op::Bitcast, "The same bits as another type of the same size: `bitcast<u32>(x)`, `bitcast<vec2h>(word)`."),
     unary("quantizeToF16", SINGLE, Math(M::QuantizeToF16), "Rounds to the precision of `f16`."),
 
     row("pack4x8unorm", "v", NONE, &[VEC4], WORD, Math(M::Pack4x8unorm), "Four numbers in [0, 1] as bytes."),
@@ -189,8 +205,8 @@ pub const TABLE: &[Builtin] = &[
     unary("fwidthFine", SINGLE, Derivative(Axis::Width, Control::Fine), "`fwidth` in this pixel's own row and column."),
 
     row("arrayLength", "array", NONE, &[Memory], WORD, Op::ArrayLength, "The number of elements of a runtime-sized array."),
-    row("atomicLoad", "place", WHOLE, &[Memory], T, Atomic(AtomicOp::Load), "Reads an atomic."),
-    row("atomicStore", "place value", WHOLE, &[Memory, T], Void, Atomic(AtomicOp::Store), "Writes an atomic."),
+    row("atomicLoad", "place", ATOMIC, &[Memory], T, Atomic(AtomicOp::Load), "Reads an atomic."),
+    row("atomicStore", "place value", ATOMIC, &[Memory, T], Void, Atomic(AtomicOp::Store), "Writes an atomic."),
     atomic("atomicAdd", A::Add, "Adds, and gives the value before."),
     atomic("atomicSub", A::Subtract, "Subtracts, and gives the value before."),
     atomic("atomicMin", A::Min, "Keeps the lesser, and gives the value before."),
@@ -199,10 +215,11 @@ pub const TABLE: &[Builtin] = &[
     atomic("atomicOr", A::InclusiveOr, "Applies `|`, and gives the value before."),
     atomic("atomicXor", A::ExclusiveOr, "Applies `^`, and gives the value before."),
     atomic("atomicExchange", A::Exchange { compare: None }, "Writes, and gives the value before."),
-    row("atomicCompareExchangeWeak", "place expected value", WHOLE, &[Memory, T, T], Struct(Predeclared::Exchange), Atomic(AtomicOp::CompareExchange), "Writes if the atomic holds `expected`, though it may fail anyway. Gives `old_value` and `exchanged`."),
+    row("atomicCompareExchangeWeak", "place expected value", WHOLE_ATOMIC, &[Memory, T, T], Struct(Predeclared::Exchange), Atomic(AtomicOp::CompareExchange), "Writes if the atomic holds `expected`, though it may fail anyway. Gives `old_value` and `exchanged`."),
     row("workgroupBarrier", "", NONE, &[], Void, Op::Barrier(Barrier::WORK_GROUP), "Waits for the workgroup, and for its writes to workgroup memory."),
     row("storageBarrier", "", NONE, &[], Void, Op::Barrier(Barrier::STORAGE), "Waits for the workgroup, and for its writes to storage buffers."),
     row("textureBarrier", "", NONE, &[], Void, Op::Barrier(Barrier::TEXTURE), "Waits for the workgroup, and for its writes to textures."),
+    row("subgroupBarrier", "", NONE, &[], Void, Op::Barrier(Barrier::SUB_GROUP), "Waits for the subgroup, and for its writes."),
     row("workgroupUniformLoad", "place", NONE, &[Memory], T, Op::UniformLoad, "Reads workgroup memory between two barriers, giving a uniform value."),
 
     unary("subgroupAdd", NUMBER, Subgroup(S::Collective(Combine::Add, Reduce)), "The sum over the subgroup."),
@@ -225,7 +242,12 @@ pub const TABLE: &[Builtin] = &[
     row("subgroupShuffleDown", "x delta", NUMBER, &[T, WORD], T, Subgroup(S::ShuffleDown), "The value in the invocation `delta` after this one."),
     row("subgroupShuffleXor", "x mask", NUMBER, &[T, WORD], T, Subgroup(S::ShuffleXor), "The value in the invocation whose lane is this one's `^ mask`."),
     row("subgroupBallot", "condition", NONE, &[TRUTH], VEC4U, Subgroup(S::Ballot), "One bit for each invocation where it holds."),
+    row("subgroupBallot", "", NONE, &[], VEC4U, Subgroup(S::Ballot), "One bit for each active invocation."),
     row("subgroupElect", "", NONE, &[], TRUTH, Subgroup(S::Elect), "True in the first active invocation only."),
+    row("quadBroadcast", "x lane", NUMBER, &[T, Integer], T, Subgroup(S::QuadBroadcast), "The value in the invocation `lane` of this quad, a constant below 4."),
+    unary("quadSwapX", NUMBER, Subgroup(S::QuadSwap(Direction::X)), "The value in the other column of this quad."),
+    unary("quadSwapY", NUMBER, Subgroup(S::QuadSwap(Direction::Y)), "The value in the other row of this quad."),
+    unary("quadSwapDiagonal", NUMBER, Subgroup(S::QuadSwap(Direction::Diagonal)), "The value in the opposite corner of this quad."),
 
     texture("textureSample", "texture sampler coordinate layer? offset?", TextureOp::Sample, "Samples at the level that the coordinate's derivatives choose."),
     texture("textureSampleBias", "texture sampler coordinate layer? bias offset?", TextureOp::SampleBias, "`textureSample`, with `bias` added to the level."),
@@ -242,4 +264,20 @@ pub const TABLE: &[Builtin] = &[
     texture("textureNumLayers", "texture", TextureOp::Layers, "The number of layers of an array texture."),
     texture("textureNumLevels", "texture", TextureOp::Levels, "The number of mip levels."),
     texture("textureNumSamples", "texture", TextureOp::Samples, "The number of samples in each texel."),
+    texture_atomic("textureAtomicAdd", A::Add, "Adds to one texel, atomically."),
+    texture_atomic("textureAtomicMin", A::Min, "Keeps the lesser in one texel, atomically."),
+    texture_atomic("textureAtomicMax", A::Max, "Keeps the greater in one texel, atomically."),
+    texture_atomic("textureAtomicAnd", A::And, "Applies `&` to one texel, atomically."),
+    texture_atomic("textureAtomicOr", A::InclusiveOr, "Applies `|` to one texel, atomically."),
+    texture_atomic("textureAtomicXor", A::ExclusiveOr, "Applies `^` to one texel, atomically."),
+
+    row("rayQueryInitialize", "query scene ray", NONE, &[QUERY, Slot::Named("acceleration_structure"), Slot::Named("RayDesc")], Void, Op::Ray(R::Initialize), "Starts a query along `ray`."),
+    ray("rayQueryProceed", TRUTH, R::Proceed, "Goes on to the next candidate, and says whether there is one."),
+    ray("rayQueryConfirmIntersection", Void, R::Confirm, "Takes the candidate, a triangle, as a hit."),
+    row("rayQueryGenerateIntersection", "query t", NONE, &[QUERY, Exactly(Ty::Scalar(F32))], Void, Op::Ray(R::Generate), "Takes the candidate, a box, as a hit at the distance `t`."),
+    ray("rayQueryTerminate", Void, R::Terminate, "Ends the search, and keeps the hit so far."),
+    ray("rayQueryGetCommittedIntersection", Slot::Named("RayIntersection"), R::Intersection { committed: true }, "The nearest hit so far."),
+    ray("rayQueryGetCandidateIntersection", Slot::Named("RayIntersection"), R::Intersection { committed: false }, "The candidate that `rayQueryProceed` has stopped at."),
+    ray("getCommittedHitVertexPositions", Slot::Named("array<vec3, 3>"), R::Positions { committed: true }, "The corners of the nearest triangle so far, in object space."),
+    ray("getCandidateHitVertexPositions", Slot::Named("array<vec3, 3>"), R::Positions { committed: false }, "The corners of the candidate triangle, in object space."),
 ];

@@ -16,6 +16,7 @@ pub enum TextureOp {
     GatherCompare,
     Load,
     Store,
+    Atomic(naga::AtomicFunction),
     Dimensions,
     Layers,
     Levels,
@@ -56,12 +57,27 @@ impl TextureOp {
         matches!(self, Self::SampleCompare | Self::SampleCompareLevel | Self::GatherCompare)
     }
 
+    /// Whether it blends texels, which not every format allows.
+    pub fn filters(self) -> bool {
+        matches!(
+            self,
+            Self::Sample | Self::SampleBias | Self::SampleLevel | Self::SampleGrad | Self::SampleClamped | Self::Gather
+        )
+    }
+
     /// What this function needs of a texture that `texture` lacks.
     fn unmet(self, texture: Texture) -> Option<&'static str> {
         let Texture { dimension, arrayed, class } = texture;
         let allows = |wanted| texture.access().map(|access| access.contains(wanted));
         let (met, need) = match self {
             Self::Dimensions => (true, ""),
+            Self::Load | Self::SampleClamped if class == naga::ImageClass::External => (true, ""),
+            _ if class == naga::ImageClass::External => (false, "a texture that is not external"),
+            Self::Atomic(_) if allows(StorageAccess::ATOMIC) != Some(true) => {
+                (false, "a storage texture with \"atomic\" access")
+            }
+            Self::Atomic(naga::AtomicFunction::Min | naga::AtomicFunction::Max) => (true, ""),
+            Self::Atomic(_) => (texture.scalar() != Scalar::U64, "a texture of 32-bit integers"),
             Self::Layers => (arrayed, "an array texture"),
             Self::Samples => (class.is_multisampled(), "a multisampled texture"),
             Self::Store => (allows(StorageAccess::STORE) == Some(true), "a storage texture with write access"),
@@ -87,7 +103,8 @@ impl TextureOp {
         let (integer, class) = (Ty::Scalar(Scalar::I32), texture.class);
         let wide = |scalar| Ty::lanes_of(texture.width(), scalar);
         let gathers = matches!(self, Self::Gather | Self::GatherCompare);
-        let addresses = matches!(self, Self::Load | Self::Store);
+        let is_atomic = matches!(self, Self::Atomic(_));
+        let addresses = is_atomic || matches!(self, Self::Load | Self::Store);
         let queries = matches!(self, Self::Dimensions | Self::Layers | Self::Levels | Self::Samples);
         let samples = !addresses && !queries;
         let offsets =
@@ -107,10 +124,11 @@ impl TextureOp {
             (self == Self::SampleGrad, Role::GradientY, wide(Scalar::F32)),
             (self.compares(), Role::Depth, F32),
             (self == Self::Store, Role::Texel, texture.texel()),
+            (is_atomic, Role::Texel, Ty::Scalar(texture.scalar())),
             (offsets, Role::Offset, wide(Scalar::I32)),
         ];
         let result = match self {
-            Self::Store => Ty::Void,
+            Self::Store | Self::Atomic(_) => Ty::Void,
             Self::Dimensions if texture.dimension == Dimension::Cube => Ty::Vector(2, Scalar::U32),
             Self::Dimensions => wide(Scalar::U32),
             _ if queries => U32,

@@ -10,7 +10,7 @@ use super::inference::LocalDecisions;
 use crate::budget::Cost;
 use crate::frontend::builtins::Restricted;
 use crate::frontend::errors;
-use crate::frontend::ids::{FunctionId, InstanceId, NodeId, ScopeId, VarId};
+use crate::frontend::ids::{FunctionId, GlobalId, InstanceId, NodeId, ScopeId, VarId};
 use crate::frontend::syntax::FunctionSyntax;
 use crate::frontend::tree::{CallEdge, Effects, Instance, Terms, Use};
 use crate::frontend::types::{Signature, Site};
@@ -52,6 +52,8 @@ pub struct Frame<'a> {
     pub depth: u32,
     pub targets: Vec<JumpTarget>,
     pub outermost: Outermost,
+    /// The constant that decides the type of something which the current statement mentions.
+    pub switch: Option<GlobalId>,
 
     /// The defaults being filled in, each inside the one before.
     pub defaults: Vec<Span>,
@@ -100,6 +102,7 @@ impl<'a> Frame<'a> {
             depth: 0,
             targets: Vec::new(),
             outermost: Outermost::default(),
+            switch: None,
 
             defaults: Vec::new(),
             default_effects: None,

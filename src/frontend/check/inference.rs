@@ -60,7 +60,7 @@ impl LocalDecisions<'_> {
 
 /// The type that a plain variable has throughout once it is given a `scalar`.
 pub fn adopting<'a>(scalar: Scalar) -> Ty<'a> {
-    if scalar.is_integer() { Ty::Plain(Plain::Adopted(scalar)) } else { Ty::Scalar(scalar) }
+    if Ty::Scalar(scalar).is_integer() { Ty::Plain(Plain::Adopted(scalar)) } else { Ty::Scalar(scalar) }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -107,7 +107,9 @@ impl<'a> Checker<'a, '_> {
             (Ty::Absent(_), first) if is_declared_bare => first,
             (Ty::Plain(Plain::Adopted(_)), _) => own.present(),
             (Ty::Plain(_), adopted @ Ty::Plain(Plain::Adopted(_))) => adopted,
-            (Ty::Plain(_), Ty::Scalar(scalar)) if scalar != Scalar::Bool => adopting(scalar),
+            (Ty::Plain(_), Ty::Scalar(scalar)) if scalar != Scalar::Bool && !scalar.is_long_or_short() => {
+                adopting(scalar)
+            }
             (Ty::Key(known), Ty::Key(more)) if is_declared_bare => self.out.types.keys(&[known, more]),
             (same, _) => same,
         };

@@ -19,6 +19,7 @@
 //! | `body` | statements and expressions |
 //! | `call` | calls, and the instances that they ask for |
 //! | `interface` | entry points, and their inputs and outputs |
+//! | `variants` | what a define leaves out, and the code that may still mention it |
 //! | `startup` | that the code which JavaScript runs as files load can be skipped |
 //!
 //! They are all methods of one [`Checker`], since a body asks for instances and an instance has a body.
@@ -35,12 +36,14 @@ mod startup;
 mod typed;
 mod types;
 mod unknown;
+mod variants;
 
 pub use inference::Decisions;
 pub use query::names_at;
 
 use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::frontend::constant::Define;
 use crate::frontend::ids::{BindingId, ClassId, EnumId, FunctionId, InstanceId, ScopeId, StructId, Table, VarId};
 use crate::frontend::resolve::{Item, Program};
 use crate::frontend::syntax::FunctionSyntax;
@@ -67,13 +70,14 @@ use types::named_types::Origin;
 use types::shapes::ShapeIndex;
 use types::spreads::Spreads;
 use types::structs::AnonymousKey;
+use variants::Variance;
 
 /// What outlives every attempt at checking a program.
 pub struct Request<'a> {
     pub program: &'a Program<'a>,
     pub sources: &'a Sources,
-    /// The host's values for constants of the compiled file.
-    pub defines: &'a IndexMap<String, f64>,
+    /// The host's values for defines.
+    pub defines: &'a IndexMap<String, Define>,
     pub types: &'a TypeArena<'a>,
     /// Declarations inside functions.
     pub local_items: &'a typed_arena::Arena<Item<'a>>,
@@ -123,6 +127,7 @@ struct Checker<'a, 'r> {
     member_uses: Option<Vec<(Span, Owner<'a>)>>,
     decorators: Ledger,
     spreads: Spreads,
+    variance: Variance,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
     /// Whether plain numbers have been given their types, so that only helpers are left to check.
@@ -166,7 +171,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             exports: Vec::new(),
             exported_types: Vec::new(),
             roots: Vec::new(),
-            derivative_uniformity: None,
+            diagnostic_settings: Vec::new(),
+            may_vary: program.has_variants,
+            sampling: Default::default(),
             helpers: Default::default(),
             plain: Default::default(),
             extensions: program.extensions.iter().map(Atom::to_string).collect(),
@@ -202,6 +209,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             member_uses: None,
             decorators: Default::default(),
             spreads: Default::default(),
+            variance: Default::default(),
             declaration_depth: 0,
             has_resolved_numbers: false,
             exhausted: false,
@@ -215,7 +223,8 @@ impl<'a, 'r> Checker<'a, 'r> {
     #[cold]
     fn report(&mut self, diagnostic: Diagnostic) {
         self.spend(1, Cost::Declaration);
-        self.frame.notes.report.push(diagnostic);
+        let diagnostic = self.in_this_variant(diagnostic);
+        self.frame.notes.report.0.extend(diagnostic);
     }
 
     /// Reports a mistake in something that is worked out only once, such as a type.
@@ -223,7 +232,8 @@ impl<'a, 'r> Checker<'a, 'r> {
     fn report_lasting(&mut self, diagnostic: Diagnostic) {
         self.spend(1, Cost::Declaration);
         self.exhausted |= diagnostic.code == Code::Limit;
-        self.lasting.push(diagnostic);
+        let diagnostic = self.in_this_variant(diagnostic);
+        self.lasting.0.extend(diagnostic);
     }
 
     /// Reports a mistaken expression, and gives what stands for it.

@@ -245,6 +245,7 @@ impl<'a> Checker<'a, '_> {
                 ),
                 GlobalKind::Override(_) => format!("const {name}: override<{ty}>"),
                 GlobalKind::Workgroup => format!("let {name}: workgroup<{ty}>"),
+                GlobalKind::TaskPayload => format!("let {name}: task_payload<{ty}>"),
                 GlobalKind::Private(_) => format!("let {name}: {ty}"),
             };
             details.insert(global.span, detail);

@@ -43,6 +43,8 @@ pub enum Symbol<'a> {
     /// A `unique symbol`, which only marks a type.
     Brand,
 
+    /// What does not exist while this constant fails.
+    Missing(GlobalId),
     /// A declaration whose mistake has been reported.
     Failed,
 }
@@ -233,7 +235,7 @@ impl<'a> Checker<'a, '_> {
         }
         let names = self.program.names(scope).filter(|(of, _)| *of == space).map(|(_, name)| name);
         let near = self.nearest(name, names);
-        self.report_lasting(match space {
+        self.lasting.push(match space {
             Space::Type => errors::namespace_lacks_type(span, name, near),
             Space::Value => errors::namespace_lacks_value(span, name, near),
         });

@@ -114,14 +114,28 @@ impl<'a> Checker<'a, '_> {
                 (_, Some(Some(Symbol::Class(class)))) => self.classes[*class].scope,
                 _ => item.scope,
             };
-            if !self.is_known(free) && self.spend(1, Cost::Node) {
-                let sought = match free.position {
-                    Position::Value => Sought::Value,
-                    Position::Callee => Sought::Function,
-                    Position::Type => Sought::Type,
-                };
-                self.report_unknown(sought, &free.name, free.span);
-            }
+            self.check_name(free);
+        }
+    }
+
+    /// Reports the unknown names in code or a type that a variant may have left unchecked.
+    pub fn check_names_in(&mut self, span: Span) {
+        let names = self.program.locals(span).free_in(span);
+        if self.spend(names.len(), Cost::Item) && names.iter().any(|name| !self.is_known(name)) {
+            self.in_declaration(self.frame.scope, span, |checker| {
+                names.iter().for_each(|name| checker.check_name(name))
+            });
+        }
+    }
+
+    fn check_name(&mut self, free: &FreeName) {
+        if !self.is_known(free) && self.spend(1, Cost::Node) {
+            let sought = match free.position {
+                Position::Value => Sought::Value,
+                Position::Callee => Sought::Function,
+                Position::Type => Sought::Type,
+            };
+            self.report_unknown(sought, &free.name, free.span);
         }
     }
 

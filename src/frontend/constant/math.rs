@@ -13,6 +13,9 @@ pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Fo
     let values: Vec<Lanes> = arguments.iter().map(|(value, ty)| value.fitted(*ty).into_vec()).collect();
     // A plain number has the value that a double would.
     let scalar = arguments.first()?.1.scalar().unwrap_or(Scalar::F32);
+    if scalar.is_long_or_short() {
+        return super::widths::builtin(op, arguments, scalar, result);
+    }
     let lanes = |each: &dyn Fn(&[f64]) -> Option<f64>| -> Option<Lanes> {
         let width = values.iter().map(Vec::len).max()?;
         (0..width).map(|lane| each(&values.iter().map(|value| value[lane % value.len()]).collect::<Lanes>())).collect()
@@ -24,7 +27,9 @@ pub fn fold_builtin(op: Op, arguments: &[(&Const, Ty)], result: Ty) -> Option<Fo
         Op::Reduce(_) => vec![first.iter().sum()],
         Op::Expand(Expansion::Inverse) => inverse(first),
         Op::Expand(expansion) => lanes(&|x| expand(expansion, x))?,
-        Op::Bitcast => lanes(&|x| reinterpret(x[0], scalar, result.scalar()?))?,
+        Op::Bitcast if scalar.bits() == 32 && result.scalar()?.bits() == 32 => {
+            lanes(&|x| reinterpret(x[0], scalar, result.scalar()?))?
+        }
         Op::Math(M::Transpose) => {
             let Ty::Matrix(rows, ..) = result else { return None };
             let rows = usize::from(rows);

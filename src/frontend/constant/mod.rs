@@ -8,12 +8,16 @@
 //! vec2u(1, 2) - 3    List([Number(4294967294), Number(4294967295)])
 //! ```
 
+mod define;
 mod math;
+mod widths;
 
+pub use define::Define;
 pub use math::{fold_builtin, in_some_lane};
 
 use super::types::{BinaryOp, PLAIN, Scalar, Ty, UnaryOp};
 use crate::Few;
+use crate::frontend::ids::{GlobalId, Id};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +25,8 @@ pub enum Const {
     /// Any scalar; `bool` is 0 or 1. A float literal keeps its written value until it is used,
     /// so that `u32(0x9e3779b9)` is exact.
     Number(f64),
+    /// An integer of 64 bits that a double may not hold.
+    Long(Rc<i128>),
     /// The lanes, columns, elements or fields.
     List(Rc<[Const]>),
     /// An array or a struct of zeros.
@@ -47,12 +53,15 @@ impl Scalar {
             Self::U32 => (value as i64 as u32).into(),
             Self::F32 => (value as f32).into(),
             Self::F16 => half::f16::from_f64(value).into(),
+            Self::I64 | Self::U64 | Self::I16 | Self::U16 => self.wrap(value as i128) as f64,
         }
     }
 
     /// Whether this type holds `value`, up to the rounding of a float.
     pub fn holds(self, value: f64) -> bool {
-        if self.is_float() { self.fit(value).is_finite() } else { self.fit(value) == value }
+        // From there on JavaScript may have rounded the number that was written.
+        let is_exact = value.abs() < widths::LARGEST_EXACT as f64;
+        if self.is_float() { self.fit(value).is_finite() } else { is_exact && self.fit(value) == value }
     }
 }
 
@@ -67,6 +76,16 @@ impl Const {
 
     pub fn repeat(self, count: usize) -> Self {
         Self::List(vec![self; count].into())
+    }
+
+    /// A texture or a sampler: a resource, and an index in case that is a binding array.
+    pub fn handle(resource: GlobalId, index: f64) -> Self {
+        Self::List([Self::Number(resource.index() as f64 + 1.), Self::Number(index)].into())
+    }
+
+    pub fn as_handle(&self) -> Option<(GlobalId, f64)> {
+        let [resource, index] = self.numbers()[..] else { return None };
+        Some((GlobalId::new(resource as usize - 1), index))
     }
 
     /// A plain number, which has no -0.
@@ -116,6 +135,7 @@ impl Const {
     fn add_numbers(&self, numbers: &mut Few<f64>) {
         match self {
             Self::Number(value) => numbers.push(*value),
+            Self::Long(value) => numbers.push(**value as f64),
             Self::List(parts) => parts.iter().for_each(|part| part.add_numbers(numbers)),
             Self::Zero => {}
         }
@@ -123,7 +143,8 @@ impl Const {
 
     /// The same, as the type `ty` holds them.
     pub fn fitted(&self, ty: Ty) -> Few<f64> {
-        self.numbers().into_iter().map(|value| ty.scalar().map_or(value, |scalar| scalar.fit(value))).collect()
+        let scalar = ty.scalar().filter(|scalar| !scalar.is_long_or_short());
+        self.numbers().into_iter().map(|value| scalar.map_or(value, |scalar| scalar.fit(value))).collect()
     }
 
     /// A scalar, vector or matrix from its scalars.
@@ -131,6 +152,9 @@ impl Const {
         let Some(scalar) = ty.scalar() else {
             return Scalar::F32.holds(numbers[0]).then(|| Self::plain(numbers[0])).ok_or(OutOfDomain);
         };
+        if scalar.is_long_or_short() {
+            return Self::from_integers(ty, &numbers.iter().map(|value| *value as i128).collect::<Few<_>>());
+        }
         if !numbers.iter().all(|&value| value.is_finite() && scalar.fit(value).is_finite()) {
             return Err(OutOfDomain);
         }
@@ -143,8 +167,12 @@ impl Const {
         })
     }
 
-    /// A vector or a matrix from the scalars of its arguments, the first of which is a `first`.
-    pub fn composed(ty: Ty, first: Ty, numbers: Few<f64>) -> Folded {
+    /// A vector or a matrix from its arguments, the first of which is a `first`.
+    pub fn composed<'c>(ty: Ty, first: Ty, parts: impl Iterator<Item = &'c Self>) -> Folded {
+        if ty.is_long_or_short() {
+            return Self::from_integers(ty, &parts.flat_map(Self::integers).collect::<Few<_>>());
+        }
+        let numbers: Few<_> = parts.flat_map(Self::numbers).collect();
         let numbers = match (ty, first) {
             (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => Few::from_elem(numbers[0], lanes.into()),
             (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, Scalar::F32 | Scalar::F16)) => numbers
@@ -160,6 +188,9 @@ impl Const {
 
     /// Converts each lane from `from` to the scalar of `to`.
     pub fn convert(&self, from: Ty, to: Ty) -> Folded {
+        if from.is_long_or_short() || to.is_long_or_short() {
+            return widths::convert(self, from, to);
+        }
         let truncates = from.scalar().is_some_and(Scalar::is_float) && to.scalar().is_some_and(Scalar::is_integer);
         let mut numbers = self.numbers();
         if let (true, Some(from), Some(to)) = (truncates, from.scalar(), to.scalar()) {
@@ -174,6 +205,9 @@ impl Const {
     }
 
     pub fn unary(&self, op: UnaryOp, ty: Ty) -> Folded {
+        if ty.is_long_or_short() {
+            return widths::unary(self, op, ty);
+        }
         let apply = |value: f64| match op {
             UnaryOp::Negate => -value,
             UnaryOp::Not => 1. - value,
@@ -185,6 +219,9 @@ impl Const {
 
 /// Folds a well-typed operation with no zero divisor and no shift out of range.
 pub fn fold_binary(op: BinaryOp, left: (&Const, Ty), right: (&Const, Ty), result: Ty) -> Folded {
+    if let Some(scalar) = left.1.scalar().filter(|scalar| scalar.is_long_or_short()) {
+        return widths::binary(op, left.0, right.0, scalar, result);
+    }
     let (a, b) = (left.0.fitted(left.1), right.0.fitted(right.1));
     let numbers = match (op, left.1, right.1) {
         (BinaryOp::Mul, Ty::Matrix(inner, ..), Ty::Matrix(..) | Ty::Vector(..))

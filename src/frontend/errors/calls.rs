@@ -89,7 +89,7 @@ pub fn builtin_argument_mismatch(
 
 pub fn impossible_bitcast(span: Span, from: &str, to: &str) -> Diagnostic {
     Diagnostic::error(Code::NoOverload, span, format!("`bitcast` cannot turn `{from}` into `{to}`"))
-        .with_help("it changes between `f32`, `i32` and `u32`, and keeps the number of lanes")
+        .with_help("it gives another scalar or vector of numbers that has as many bits")
 }
 
 pub fn clamp_bounds_reversed(span: Span) -> Diagnostic {
@@ -100,9 +100,9 @@ pub fn smoothstep_edges_equal(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadConstant, span, "the two edges are equal").with_help("use `step` for a hard edge")
 }
 
-pub fn bad_broadcast_lane(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::NoOverload, span, "the lane must be a constant below 128")
-        .with_help("use `subgroupShuffle` for any other")
+pub fn bad_broadcast_lane(span: Span, count: f64) -> Diagnostic {
+    let message = format!("the lane must be a constant below {count}");
+    Diagnostic::error(Code::NoOverload, span, message).with_help("use `subgroupShuffle` for any other")
 }
 
 pub fn needs_runtime_array(span: Span, name: &str, ty: &str) -> Diagnostic {
@@ -280,4 +280,10 @@ pub fn length_is_not_constant(span: Span) -> Diagnostic {
 pub fn no_such_array_static(span: Span, name: &str) -> Diagnostic {
     Diagnostic::error(Code::ArrayMethod, span, format!("`Array.{name}` cannot be used like this in a shader"))
         .with_help("write a list, `Array.from({ length: N }, f)` or `new Array(N).fill(value)`")
+}
+
+pub fn no_such_float_atomic(span: Span, name: &str) -> Diagnostic {
+    let message = format!("`{name}` takes an atomic of an integer");
+    Diagnostic::error(Code::NoOverload, span, message)
+        .with_help("an `atomic<f32>` is loaded, stored, exchanged, added to and subtracted from")
 }

@@ -43,7 +43,11 @@ pub fn unknown_decorator(span: Span, name: &str, near: Option<String>) -> Diagno
     let error = Diagnostic::error(Code::BadDecorator, span, format!("unknown decorator `@{name}`"));
     match (name, near) {
         ("workgroup_size", _) => error.with_help("give the size to the stage: `@compute([64, 1, 1])`"),
-        ("id", _) => error.with_help("remove it: the host sets an override by its name"),
+        ("id", _) => error.with_help("give the id in the type: `override<f32, { id: 3 }>`"),
+        ("coherent" | "volatile", _) => error.with_help(format!("write it as a type: `{name}<storage<T>>`")),
+        ("early_depth_test", _) => error.with_help("write `@fragment({ early_depth_test: \"force\" })`"),
+        ("payload", _) => error.with_help("give it to the stage: `@task([1], { payload })`"),
+        ("ray_generation" | "any_hit" | "closest_hit" | "miss", _) => super::ray_pipelines_not_built(span),
         (_, Some(near)) => {
             let word = Span::new(span.start + 1, span.start + 1 + name.len() as u32);
             error.with_help(format!("did you mean `@{near}`?")).with_fix(word, near)
@@ -53,13 +57,16 @@ pub fn unknown_decorator(span: Span, name: &str, near: Option<String>) -> Diagno
 }
 
 pub fn malformed_diagnostic_setting(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadDecorator, span, "malformed diagnostic setting")
-        .with_help("write \"off\", \"info\", \"warning\" or \"error\", then \"derivative_uniformity\"")
+    Diagnostic::error(Code::BadDecorator, span, "malformed diagnostic setting").with_help(
+        "write \"off\", \"info\", \"warning\" or \"error\", then \"derivative_uniformity\" or \"subgroup_uniformity\"",
+    )
 }
 
 pub fn conflicting_diagnostic_settings(span: Span, first: Span) -> Diagnostic {
-    let message = "this setting holds for the whole module, which already has another";
-    Diagnostic::error(Code::BadDecorator, span, message).with_label(first, "set here")
+    let message = "this rule already has another setting here";
+    Diagnostic::error(Code::BadDecorator, span, message)
+        .with_label(first, "set here")
+        .with_help("a setting outside a function's body holds for the whole module")
 }
 
 pub fn attribute_is_no_whole_number(span: Span) -> Diagnostic {

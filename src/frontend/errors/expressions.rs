@@ -69,8 +69,8 @@ pub fn template_string(span: Span) -> Diagnostic {
 }
 
 pub fn bigint_literal(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::JavaScriptOnly, span, "a shader cannot hold a `bigint`")
-        .with_help("use `u32`, or a `vec2u` for 64 bits")
+    let message = "a `bigint` stands only where a `u64` or an `i64` is expected";
+    Diagnostic::error(Code::JavaScriptOnly, span, message).with_help("say which: `u64(1n)`")
 }
 
 pub fn regular_expression(span: Span) -> Diagnostic {
@@ -132,6 +132,10 @@ pub fn number_out_of_range(span: Span, scalar: Scalar) -> Diagnostic {
     let range = match scalar {
         Scalar::U32 => "0 to 4294967295",
         Scalar::I32 => "-2147483648 to 2147483647",
+        Scalar::U64 => "0 to 2n ** 64n - 1n; from 2 ** 53 on, end a literal with `n`",
+        Scalar::I64 => "magnitudes below 2n ** 63n; from 2 ** 53 on, end a literal with `n`",
+        Scalar::U16 => "0 to 65535",
+        Scalar::I16 => "-32768 to 32767",
         Scalar::F16 => "magnitudes up to 65504",
         _ => "magnitudes up to 3.4e38",
     };
@@ -337,8 +341,9 @@ fn operand_advice(op: &str, left: Ty, right: Ty) -> String {
     advice.into()
 }
 
-pub fn shift_out_of_range(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Mismatch, span, "a shift moves by 0 to 31 bits").with_help("use a smaller amount")
+pub fn shift_out_of_range(span: Span, most: u32) -> Diagnostic {
+    let message = format!("a shift moves by 0 to {most} bits");
+    Diagnostic::error(Code::Mismatch, span, message).with_help("use a smaller amount")
 }
 
 pub fn division_by_zero(span: Span) -> Diagnostic {

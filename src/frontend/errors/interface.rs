@@ -1,16 +1,21 @@
 //! Mistakes in entries, their inputs and their outputs.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::frontend::types::Side;
 use crate::limits;
 use crate::source::Span;
-use naga::ShaderStage;
 
 pub fn entry_has_two_stages(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadDecorator, span, "an entry has one stage").with_help("write one function for each")
 }
 
 pub fn malformed_entry_call(span: Span, stage: &str) -> Diagnostic {
-    let form = if stage == "compute" { "compute([64], () => { ... })".into() } else { format!("{stage}(() => ...)") };
+    let form = match stage {
+        "compute" => "compute([64], () => { ... })".into(),
+        "task" => "task([1], () => ..., { payload })".into(),
+        "mesh" => "mesh([32], () => { ... }, { output })".into(),
+        _ => format!("{stage}(() => ...)"),
+    };
     Diagnostic::error(Code::BadEntry, span, format!("malformed `{stage}(...)`"))
         .with_help(format!("write `{form}`, with the function in the call"))
 }
@@ -30,9 +35,9 @@ pub fn vertex_entry_without_position(span: Span) -> Diagnostic {
         .with_help("return a `vec4`, or a struct with a field of type `builtin<\"position\">`")
 }
 
-pub fn compute_entry_returns_value(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadEntry, span, "a compute entry returns nothing")
-        .with_help("write its results to a storage buffer")
+pub fn entry_returns_value(span: Span, stage: &str, target: &str) -> Diagnostic {
+    let message = format!("a {stage} entry returns nothing");
+    Diagnostic::error(Code::BadEntry, span, message).with_help(format!("write its results to {target}"))
 }
 
 pub fn bad_workgroup_size(span: Span) -> Diagnostic {
@@ -61,7 +66,7 @@ pub fn unknown_builtin_value(span: Span, known: &[&str], near: Option<String>) -
 
 pub fn malformed_interpolation(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadDecorator, span, "malformed interpolation").with_help(
-        "write \"flat\", or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\"",
+        "write \"flat\", \"per_vertex\", or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\"",
     )
 }
 
@@ -76,7 +81,7 @@ pub fn malformed_attribute_type(span: Span, name: &str) -> Diagnostic {
 
 pub fn unknown_attribute_option(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadDecorator, span, "unknown option")
-        .with_help("they are `interpolate: \"flat\"`, `invariant: true` and `blend_src: 1`")
+        .with_help("they are `interpolate: \"flat\"`, `invariant: true`, `blend_src: 1` and `per_primitive: true`")
 }
 
 pub fn value_has_two_bindings(span: Span) -> Diagnostic {
@@ -126,31 +131,24 @@ pub fn compute_input_is_no_builtin(span: Span, name: &str) -> Diagnostic {
         .with_help("take `builtin<\"global_invocation_id\">`, and read data from a buffer")
 }
 
-/// A stage, and whether the value is one of its outputs.
-type Side = (ShaderStage, bool);
-
-fn describe((stage, is_output): Side) -> String {
-    format!("a {} {}", format!("{stage:?}").to_lowercase(), if is_output { "output" } else { "input" })
-}
-
 pub fn misplaced_builtin_value(span: Span, name: &str, side: Side, allowed: &[Side]) -> Diagnostic {
-    let allowed: Vec<_> = allowed.iter().copied().map(describe).collect();
-    Diagnostic::error(Code::MisplacedBuiltinValue, span, format!("`{name}` cannot be {}", describe(side)))
+    let allowed: Vec<_> = allowed.iter().map(Side::to_string).collect();
+    Diagnostic::error(Code::MisplacedBuiltinValue, span, format!("`{name}` cannot be {side}"))
         .with_help(format!("it is {}", allowed.join(" or ")))
 }
 
 pub fn bad_port_type(span: Span, side: Side, ty: &str) -> Diagnostic {
-    Diagnostic::error(Code::Mismatch, span, format!("{} cannot be `{ty}`", describe(side)))
+    Diagnostic::error(Code::Mismatch, span, format!("{side} cannot be `{ty}`"))
         .with_help("it is a number or a vector of numbers; send a `bool` as a `u32`, and a matrix as columns")
 }
 
 pub fn location_too_high(span: Span, side: Side, limit: u32) -> Diagnostic {
-    Diagnostic::error(Code::BadEntry, span, format!("{} has a location below {limit}", describe(side)))
+    Diagnostic::error(Code::BadEntry, span, format!("{side} has a location below {limit}"))
         .with_help("number them from 0")
 }
 
 pub fn port_is_not_interpolated(span: Span, side: Side) -> Diagnostic {
-    Diagnostic::error(Code::BadDecorator, span, format!("{} is not interpolated", describe(side)))
+    Diagnostic::error(Code::BadDecorator, span, format!("{side} is not interpolated"))
         .with_help("remove the interpolation")
 }
 
@@ -198,4 +196,91 @@ pub fn too_many_entries(span: Span) -> Diagnostic {
 pub fn entry_shares_statement(span: Span) -> Diagnostic {
     Diagnostic::error(Code::TopLevel, span, "an entry has a `const` statement to itself")
         .with_help("split the statement")
+}
+
+pub fn unknown_entry_option(span: Span, stage: &str, known: &str) -> Diagnostic {
+    let message = format!("a {stage} entry has no such option");
+    Diagnostic::error(Code::BadEntry, span, message).with_help(format!("it takes: {known}"))
+}
+
+pub fn entry_needs_option(span: Span, stage: &str, option: &str, declaration: &str) -> Diagnostic {
+    let message = format!("a {stage} entry names its `{option}`");
+    Diagnostic::error(Code::BadEntry, span, message)
+        .with_help(format!("declare `let {option}: {declaration}`, and end the call with `{{ {option} }}`"))
+}
+
+pub fn option_names_wrong_variable(span: Span, declaration: &str) -> Diagnostic {
+    let message = format!("this must name a variable of type `{declaration}`");
+    Diagnostic::error(Code::BadEntry, span, message)
+}
+
+pub fn malformed_early_depth_test(span: Span) -> Diagnostic {
+    let message = "malformed early depth test";
+    Diagnostic::error(Code::BadDecorator, span, message)
+        .with_help("write \"force\", \"greater_equal\", \"less_equal\" or \"unchanged\"")
+}
+
+pub fn task_entry_without_size(span: Span) -> Diagnostic {
+    let message = "a task entry returns how many mesh workgroups to start";
+    Diagnostic::error(Code::BadEntry, span, message).with_help("return a `vec3u`")
+}
+
+pub fn malformed_mesh_output(span: Span) -> Diagnostic {
+    let message = "a mesh's output has `vertices`, `primitives`, `vertex_count` and `primitive_count`, and no more";
+    Diagnostic::error(Code::BadEntry, span, message)
+        .with_help("declare each as `builtin<\"vertices\", array<Vertex, 64>>` or `builtin<\"vertex_count\">`")
+}
+
+pub fn mesh_list_has_wrong_type(span: Span, name: &str, found: &str) -> Diagnostic {
+    let message = format!("`{name}` is not `{found}`");
+    Diagnostic::error(Code::Mismatch, span, message)
+        .with_help("its type is an array of structs, with a constant length")
+}
+
+pub fn mesh_vertex_without_position(span: Span) -> Diagnostic {
+    let message = "a mesh's vertex must have a position";
+    Diagnostic::error(Code::BadEntry, span, message).with_help("add a field of type `builtin<\"position\">`")
+}
+
+pub fn mesh_primitive_without_indices(span: Span) -> Diagnostic {
+    let message = "a mesh's primitive has one of `triangle_indices`, `line_indices` and `point_index`";
+    Diagnostic::error(Code::BadEntry, span, message)
+        .with_help("give it one field such as `builtin<\"triangle_indices\">`")
+}
+
+pub fn mesh_field_is_padded(span: Span) -> Diagnostic {
+    let message = "a mesh's output has no layout";
+    Diagnostic::error(Code::BadDecorator, span, message).with_help("remove `@align` and `@size`")
+}
+
+pub fn draw_index_after_task(span: Span) -> Diagnostic {
+    let message = "a mesh entry with a payload has no `draw_index`";
+    Diagnostic::error(Code::MisplacedBuiltinValue, span, message)
+        .with_help("take it in the task entry, and pass it in the payload")
+}
+
+pub fn port_takes_only_builtins(span: Span, side: Side, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is no built-in value, so it cannot be {side}");
+    Diagnostic::error(Code::BadEntry, span, message).with_help("pass other data in the payload or in a buffer")
+}
+
+pub fn port_is_too_wide(span: Span, side: Side) -> Diagnostic {
+    let message = format!("{side} has no format of 64 bits");
+    Diagnostic::error(Code::Mismatch, span, message).with_help("use a `vec2u`, and `bitcast` it")
+}
+
+pub fn misplaced_port_option(span: Span, option: &str, side: Side) -> Diagnostic {
+    let message = format!("{side} cannot be `{option}`");
+    Diagnostic::error(Code::BadDecorator, span, message).with_help("it is for a fragment input")
+}
+
+pub fn per_vertex_needs_three(span: Span) -> Diagnostic {
+    let message = "a `per_vertex` input has a value for each corner";
+    Diagnostic::error(Code::Mismatch, span, message)
+        .with_help("its type is `array<T, 3>`, where the vertex entry sends a `T`")
+}
+
+pub fn wrong_payload(span: Span, name: &str, entry: &str) -> Diagnostic {
+    let message = format!("`{entry}` reaches `{name}`, which is not its payload");
+    Diagnostic::error(Code::AddressSpace, span, message).with_help(format!("end its call with `{{ payload: {name} }}`"))
 }

@@ -24,12 +24,14 @@ mod names;
 mod numbers;
 mod objects;
 mod places;
+mod rays;
 mod resources;
 mod sizes;
 mod statements;
 mod structs;
 mod syntax;
 mod types;
+mod variants;
 
 pub use calls::*;
 pub use classes::*;
@@ -45,12 +47,14 @@ pub use names::*;
 pub use numbers::*;
 pub use objects::*;
 pub use places::*;
+pub use rays::*;
 pub use resources::*;
 pub use sizes::*;
 pub use statements::*;
 pub use structs::*;
 pub use syntax::*;
 pub use types::*;
+pub use variants::*;
 
 /// `1 argument`, `2 arguments`.
 fn counted(count: usize, noun: &str) -> String {

@@ -79,8 +79,19 @@ pub fn unknown_name(
 pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
     Some(match name {
         "f64" | "vec2f64" | "vec3f64" | "vec4f64" => f64_not_built(span),
-        "console" => console_not_built(span),
+        "console" | "debugPrintf" => console_not_built(span),
         "grad" => grad_not_built(span),
+        "ray_generation"
+        | "any_hit"
+        | "closest_hit"
+        | "ray_payload"
+        | "incoming_ray_payload"
+        | "hit_object"
+        | "reorderThread" => ray_pipelines_not_built(span),
+        _ if name.starts_with("hitObject") => ray_pipelines_not_built(span),
+        "coop_mat8x8" | "coop_mat16x16" | "coopLoad" | "coopLoadT" | "coopStore" | "coopStoreT" | "coopMultiplyAdd" => {
+            cooperative_matrices_not_built(span)
+        }
         "workgroup_size" => kernels_not_built(span),
         _ => return None,
     })
@@ -109,4 +120,14 @@ pub fn top_level_name_declared_twice(span: Span, name: &str, first: Span) -> Dia
     Diagnostic::error(Code::Duplicate, span, format!("`{name}` is declared twice"))
         .with_label(first, "first declared here")
         .with_help("rename one of them")
+}
+
+pub fn ray_pipelines_not_built(span: Span) -> Diagnostic {
+    let message = "naga-ts does not have ray tracing pipelines";
+    Diagnostic::error(Code::NotBuilt, span, message).with_help("call `traceRay` from any entry")
+}
+
+fn cooperative_matrices_not_built(span: Span) -> Diagnostic {
+    let message = "naga-ts does not have cooperative matrices";
+    Diagnostic::error(Code::NotBuilt, span, message).with_help("multiply tiles in workgroup memory")
 }

@@ -128,3 +128,18 @@ pub fn quotient_is_all_but_zero(span: Span, quoted: Option<&str>) -> Diagnostic 
         .with_help(format!("for a fraction, write `f32({})`", quoted.unwrap_or("...")))
         .into_warning()
 }
+
+pub fn plain_beside_long_or_short(span: Span, ty: &str, quoted: Option<&str>) -> Diagnostic {
+    let error = Diagnostic::error(Code::Mismatch, span, format!("only a constant becomes a `{ty}` with no cast"))
+        .with_help(format!("write `{ty}(...)`, or declare the variable a `{ty}`"));
+    match quoted {
+        Some(text) => error.with_fix(span, format!("{ty}({text})")),
+        None => error,
+    }
+}
+
+pub fn long_as_number(span: Span, ty: &str) -> Diagnostic {
+    let message = format!("a number may not hold this `{ty}`");
+    Diagnostic::error(Code::Mismatch, span, message)
+        .with_help("say what is meant: `u32(...)` keeps its low bits, and `f32(...)` rounds it")
+}

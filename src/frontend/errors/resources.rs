@@ -77,12 +77,12 @@ pub fn read_only_buffer_of_atomics(span: Span) -> Diagnostic {
 }
 
 pub fn bad_override_type(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadType, span, "an override is `f32`, `i32`, `u32` or `bool`")
+    Diagnostic::error(Code::BadType, span, "an override is a scalar of at most 32 bits")
         .with_help("use a `uniform` for anything larger")
 }
 
 pub fn override_default_not_constant(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadResource, span, "the default of an override is a constant")
+    Diagnostic::error(Code::BadResource, span, "the default of an override is made of constants and overrides")
         .with_help("compute the rest in a function")
 }
 
@@ -108,10 +108,11 @@ pub fn group_too_high(span: Span, group: u32) -> Diagnostic {
         .with_help("number groups from 0; every device has 4")
 }
 
-pub fn slot_taken(span: Span, group: u32, binding: u32, first: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadResource, span, format!("group {group}, binding {binding} is taken"))
+pub fn slot_taken(span: Span, (group, binding): (u32, u32), first: Span, entry: &str) -> Diagnostic {
+    let message = format!("group {group}, binding {binding} is taken, and `{entry}` uses both");
+    Diagnostic::error(Code::BadResource, span, message)
         .with_label(first, "by this")
-        .with_help("choose another, or name none")
+        .with_help("choose another slot, or name none")
 }
 
 pub fn binding_array_beside_uniform(span: Span, group: u32, uniform: Span) -> Diagnostic {
@@ -128,17 +129,6 @@ pub fn binding_array_beside_uniform(span: Span, group: u32, uniform: Span) -> Di
 pub fn too_many_globals(span: Span) -> Diagnostic {
     let message = format!("a program has at most {} resources, overrides and module variables", limits::GLOBALS);
     Diagnostic::error(Code::Limit, span, message).with_help("split it into several")
-}
-
-pub fn define_names_no_constant(span: Span, name: &str, near: Option<String>) -> Diagnostic {
-    let near = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-    Diagnostic::error(Code::BadSetting, span, format!("`{name}` cannot be defined"))
-        .with_help(format!("only a scalar `const` of the compiled file can{near}"))
-}
-
-pub fn define_out_of_range(span: Span, name: &str, ty: &str, defined: f64) -> Diagnostic {
-    let message = format!("`{name}` is `{ty}`, so it cannot be defined as {defined}");
-    Diagnostic::error(Code::BadSetting, span, message)
 }
 
 #[derive(Clone, Copy)]
@@ -180,4 +170,53 @@ pub fn slot_named_twice(span: Span, decorator: Span) -> Diagnostic {
     Diagnostic::error(Code::BadResource, span, "this resource names its slot twice")
         .with_label(decorator, "first here")
         .with_help("keep the decorators or the type")
+}
+
+pub fn buffer_holds_handle(span: Span, wrapper: &str, ty: &str) -> Diagnostic {
+    let message = format!("`{wrapper}` cannot hold `{ty}`: it has a texture or a sampler");
+    Diagnostic::error(Code::Layout, span, message)
+        .with_help("declare those as resources of their own, and gather them in a constant")
+}
+
+pub fn array_of_buffers_holds_no_struct(span: Span) -> Diagnostic {
+    let message = "an array of buffers holds a struct in each";
+    Diagnostic::error(Code::BadType, span, message).with_help("write `storage<binding_array<{ items: f32[] }, 4>>`")
+}
+
+pub fn array_of_buffers_misplaced(span: Span) -> Diagnostic {
+    let message = "a `binding_array` of structs is the whole of a `storage` or a `uniform`";
+    Diagnostic::error(Code::BadType, span, message).with_help("write `declare const x: storage<binding_array<T, N>>`")
+}
+
+pub fn length_of_unsized_binding_array(span: Span) -> Diagnostic {
+    let message = "a shader cannot ask how many resources the host has bound";
+    Diagnostic::error(Code::UnknownLength, span, message)
+        .with_help("give the array a length, or pass the count in a uniform")
+}
+
+pub fn decoration_needs_storage(span: Span) -> Diagnostic {
+    let message = "only a storage buffer is `coherent` or `volatile`";
+    Diagnostic::error(Code::BadResource, span, message).with_help("write `coherent<storage<T, \"read_write\">>`")
+}
+
+pub fn unknown_override_option(span: Span) -> Diagnostic {
+    let message = "unknown option of an override";
+    Diagnostic::error(Code::BadType, span, message).with_help("they are `id: 3`, from 0 to 65535, and `required: true`")
+}
+
+pub fn required_override_has_default(span: Span) -> Diagnostic {
+    let message = "a required override has no default";
+    Diagnostic::error(Code::BadResource, span, message).with_help("write `declare const`, and remove the initializer")
+}
+
+pub fn override_id_taken(span: Span, id: u16, first: Span) -> Diagnostic {
+    let message = format!("the override id {id} is taken");
+    Diagnostic::error(Code::BadResource, span, message).with_label(first, "by this").with_help("choose another")
+}
+
+pub fn formula_is_too_hard(span: Span) -> Diagnostic {
+    let message = "wgpu cannot compute this from overrides when it makes a pipeline";
+    Diagnostic::error(Code::BadResource, span, message).with_help(
+        "keep to operators, casts, `?:` and functions such as `min` and `sqrt`, and compute the rest in a function",
+    )
 }

@@ -69,8 +69,9 @@ pub fn type_cannot_be_stored(span: Span, ty: &str) -> Diagnostic {
 }
 
 pub fn handle_type_stored(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadType, span, "a texture or sampler cannot be stored")
-        .with_help("pass it as an argument, or name it with a `const`")
+    let message = "a texture or sampler cannot be stored here";
+    Diagnostic::error(Code::BadType, span, message)
+        .with_help("pass it as an argument, name it with a `const`, or make it a field; a list is a `binding_array`")
 }
 
 pub fn type_too_large(span: Span, ty: &str, most_bytes: u64) -> Diagnostic {
@@ -109,11 +110,13 @@ pub enum Vocabulary {
     TexelFormat,
     TextureAccess,
     BufferAccess,
+    RayFlag,
 }
 
 pub fn unknown_word_in_type(span: Span, vocabulary: Vocabulary, words: &[String], near: Option<String>) -> Diagnostic {
     let what = match vocabulary {
         Vocabulary::TexelFormat => "texel format",
+        Vocabulary::RayFlag => "flag",
         Vocabulary::TextureAccess => "access mode",
         Vocabulary::BufferAccess => "access mode of a buffer",
     };
@@ -127,8 +130,9 @@ pub fn malformed_type(span: Span, name: &str, form: &str) -> Diagnostic {
     Diagnostic::error(Code::BadType, span, format!("malformed `{name}` type")).with_help(format!("write `{form}`"))
 }
 
-pub fn atomic_of_non_integer(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadType, span, "malformed `atomic` type").with_help("write `atomic<u32>` or `atomic<i32>`")
+pub fn bad_atomic_type(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::BadType, span, "malformed `atomic` type")
+        .with_help("it holds a `u32`, `i32`, `u64`, `i64` or `f32`")
 }
 
 pub fn bad_numeric_type_argument(span: Span, name: &str) -> Diagnostic {

@@ -15,6 +15,7 @@ use crate::frontend::constant::{Const, Folded, fold_binary, fold_builtin, fold_p
 use crate::frontend::ids::{GlobalId, InstanceId, LabelId, NodeId, VarId};
 use crate::frontend::tree::{Body, Checked, GlobalKind, Kind, List, Loop, Node, Sharing};
 use crate::frontend::types::{Absence, BinaryOp, Plain, Ty};
+use crate::frontend::types::{Length, Scalar};
 use crate::limits;
 use crate::source::Span;
 use rustc_hash::FxHashMap;
@@ -109,6 +110,13 @@ impl<'a> Interpreter<'_, 'a> {
         crate::stack::with_stack(|| match kind {
             Kind::Local(var) => Ok(self.variables.get(&var).cloned().ok_or(Stop::Impure(span))?),
             Kind::Global(id) => self.global(id, span),
+            Kind::Part(whole, index) if let Ty::BindingArray(..) = self.ty(whole) => {
+                self.handle_in(whole, index.into(), span)
+            }
+            Kind::Index(whole, index) if let Ty::BindingArray(..) = self.ty(whole) => {
+                let index = self.number(index)?;
+                self.handle_in(whole, index, span)
+            }
             Kind::Part(whole, index) => Ok(self.place(whole)?.part(index as usize).ok_or(Stop::NoValue(span))?),
             Kind::Index(whole, index) => {
                 let (whole, index) = (self.place(whole)?.settled(), self.number(index)?);
@@ -141,12 +149,24 @@ impl<'a> Interpreter<'_, 'a> {
         let value = match &global.kind {
             _ if let Some(known) = self.globals.get(&id) => return Ok(known.clone()),
             GlobalKind::Constant(value) => value,
+            GlobalKind::Resource(..) if global.ty.is_handle() => return Ok(Value::Const(Const::handle(id, 0.)).into()),
             // No initializer writes a module variable, so it still holds its first value.
-            GlobalKind::Private(start) if !global.ty.is_object() => start,
+            GlobalKind::Private(start) if !global.ty.is_object() && global.formula.is_none() => start,
             _ => return Err(Stop::Impure(span).into()),
         };
         let value = Value::of_constant(&self.checked.types, value, global.ty, Some((id, 0))).ok_or(Stop::Mistake)?;
         Ok(self.globals.entry(id).or_insert(values::lent(value, id)).clone())
+    }
+
+    /// An element of the binding array `array`.
+    fn handle_in(&mut self, array: NodeId, index: f64, span: Span) -> Outcome {
+        let (resource, _) = self.constant(array)?.as_handle().ok_or(Stop::Mistake)?;
+        let is_past_the_end =
+            matches!(self.ty(array), Ty::BindingArray(_, Length::Fixed(count)) if index >= count.into());
+        if is_past_the_end || !Scalar::U32.holds(index) {
+            return Err(Stop::NoValue(span).into());
+        }
+        Ok(Value::Const(Const::handle(resource, index)).into())
     }
 
     fn compute(&mut self, node: NodeId, ty: Ty<'a>) -> Outcome<Value> {
@@ -178,8 +198,8 @@ impl<'a> Interpreter<'_, 'a> {
             Kind::Compose(parts) if self.body[parts].is_empty() => zero(ty)?,
             Kind::Compose(parts) if ty.is_object() => Value::object(self.values(parts)?),
             Kind::Compose(parts) => {
-                let numbers = self.values(parts)?.iter().flat_map(Value::numbers).collect();
-                return folded(Const::composed(ty, self.ty(self.body[parts][0]), numbers));
+                let values = self.body[parts].iter().map(|part| self.constant(*part)).collect::<Outcome<Few<_>>>()?;
+                return folded(Const::composed(ty, self.ty(self.body[parts][0]), values.iter()));
             }
             Kind::Fill(value) => {
                 let count = types
@@ -212,7 +232,7 @@ impl<'a> Interpreter<'_, 'a> {
                 let chosen = if self.number(test)? != 0. { accept } else { reject };
                 self.value(chosen)?
             }
-            Kind::Builtin(builtin, _) if builtin.op.restriction().is_some() => return Err(Stop::Impure(span).into()),
+            Kind::Builtin(builtin, _) if builtin.op.needs_a_gpu() => return Err(Stop::Impure(span).into()),
             Kind::Builtin(builtin, arguments) => {
                 let values =
                     self.body[arguments].iter().map(|node| self.constant(*node)).collect::<Outcome<Few<_>>>()?;

@@ -177,10 +177,6 @@ impl Value {
         if let Self::Object(object) = self { object.parts.borrow().clone() } else { Vec::new() }
     }
 
-    pub fn numbers(&self) -> Few<f64> {
-        if let Self::Const(value) = self { value.numbers() } else { Few::new() }
-    }
-
     pub fn copied(&self, is_deep: bool, budget: &Budget) -> Option<Self> {
         self.copied_once(is_deep, budget, &mut Copies::default())
     }

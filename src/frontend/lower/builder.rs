@@ -29,6 +29,8 @@ pub struct Builder {
     pub span: Span,
     /// How many loops are open.
     pub loops: u32,
+    /// How many blocks are open inside the body.
+    pub depth: u32,
 }
 
 impl Builder {
@@ -133,11 +135,13 @@ impl Builder {
     /// Starts an inner block. [`Self::close`] takes what this returns.
     pub fn open(&mut self) -> Opened {
         self.flush();
+        self.depth += 1;
         Opened(std::mem::replace(&mut self.start, self.statements.len()))
     }
 
     pub fn close(&mut self, Opened(outer): Opened) -> Block {
         self.flush();
+        self.depth = self.depth.saturating_sub(1);
         let inner = self.statements.drain(std::mem::replace(&mut self.start, outer)..);
         let mut block = Block::with_capacity(inner.len());
         inner.for_each(|(statement, span)| block.push(statement, span));

@@ -4,6 +4,7 @@ use super::FunctionLowerer;
 use super::place::{Access, Place, Root, Value};
 use crate::frontend::builtins::{AtomicOp, Builtin, Op, Slot, SubgroupOp};
 use crate::frontend::ids::NodeId;
+use crate::frontend::types::BOOL;
 use crate::frontend::types::{BinaryOp, Scalar, Ty, U32};
 use naga::{AtomicFunction, CollectiveOperation, Expression, GatherMode, MathFunction, Statement, SubgroupOperation};
 
@@ -11,6 +12,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn builtin(&mut self, builtin: &Builtin, arguments: &[NodeId], ty: Ty<'a>) -> Place<'a> {
         if builtin.takes_memory() {
             return self.memory_builtin(builtin.op, arguments, ty);
+        }
+        if let Op::Ray(op) = builtin.op {
+            return self.ray_query(op, arguments, ty);
         }
         let mut values: Vec<_> = arguments.iter().map(|argument| self.value(*argument)).collect();
         if let Op::Texture(op) = builtin.op {
@@ -47,8 +51,13 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     pub fn math(&mut self, fun: MathFunction, mut values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {
-        if fun == MathFunction::Abs && ty.scalar() == Some(Scalar::U32) {
+        if fun == MathFunction::Abs && ty.scalar().is_some_and(Scalar::is_unsigned) {
             return values.swap_remove(0);
+        }
+        if ty.is_long_or_short()
+            && let Some(result) = self.bit_function(fun, &values)
+        {
+            return result;
         }
         if matches!(fun, MathFunction::Frexp | MathFunction::Modf) && values[0].ty.scalar() == Some(Scalar::F16) {
             return self.split_half(fun, values.swap_remove(0), ty);
@@ -147,6 +156,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         });
         let addressed = addressed.count();
         let steps = place.steps.drain(addressed..).collect();
+        if let Ty::Atomic(scalar) = ty {
+            (ty, place.ty) = (Ty::Scalar(scalar), Ty::Scalar(scalar));
+        }
         let (pointer, result) =
             (self.access(&place), Expression::WorkGroupUniformLoadResult { ty: self.module.ty(ty) });
         let result = self.code.unemitted(result);
@@ -165,10 +177,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             );
             return self.combine(BinaryOp::Equal, before, zero);
         }
-        let argument = values[0].expr;
+        let argument = values.first().map_or_else(|| self.constant(&true.into(), BOOL).expr, |first| first.expr);
         let lane = values.get(1).map_or(argument, |lane| {
             let lane = self.cast(lane.clone(), Scalar::U32);
-            if op == SubgroupOp::Broadcast { lane } else { self.opaque(lane) }.expr
+            if matches!(op, SubgroupOp::Broadcast | SubgroupOp::QuadBroadcast) { lane } else { self.opaque(lane) }.expr
         });
         let result = if op == SubgroupOp::Ballot {
             Expression::SubgroupBallotResult
@@ -183,6 +195,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             SubgroupOp::BroadcastFirst => gather(GatherMode::BroadcastFirst),
             SubgroupOp::Broadcast => gather(GatherMode::Broadcast(lane)),
+            SubgroupOp::QuadBroadcast => gather(GatherMode::QuadBroadcast(lane)),
+            SubgroupOp::QuadSwap(direction) => gather(GatherMode::QuadSwap(direction)),
             SubgroupOp::Shuffle => gather(GatherMode::Shuffle(lane)),
             SubgroupOp::ShuffleUp => gather(GatherMode::ShuffleUp(lane)),
             SubgroupOp::ShuffleDown => gather(GatherMode::ShuffleDown(lane)),

@@ -28,9 +28,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return self.impossible("the alias analysis did not reach this call").into();
         };
         let plan = &self.module.plans.table[id];
+        let (mut holders, mut pointers) = (Vec::new(), Vec::new());
         let (mut passing, mut exprs, mut roots) =
             (Vec::with_capacity(arguments.len()), Vec::with_capacity(arguments.len()), Vec::new());
         for (index, (id, place)) in callee.inputs().zip(&mut arguments).enumerate() {
+            if place.ty.is_handle() {
+                *place = self.resolved(place.clone());
+            }
+            if matches!(place.root, Root::Value(expr) if self.is_no_handle(expr, place.ty)) {
+                passing.push(Passing::NoHandle);
+                continue;
+            }
             let (var, measure) = (&self.checked.vars[id], self.checked.types.measure(place.ty));
             let is_shared = matches!(place.root, Root::Global(id) if self.checked.globals[id].is_shared());
             let is_better_in_place = place.ty.is_object()
@@ -40,18 +48,29 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 || var.kind.is_reference() && place.is_in_memory()
                 || measure.holds.pins_to_memory()
                 || matches!(place.root_ty, Ty::BindingArray(..))
-                || is_storage_texture(place.ty) && place.is_in_memory();
+                || (is_storage_texture(place.ty) || place.ty.is_handle() && self.tracks_handles())
+                    && place.is_in_memory();
             if !(must_be_in_place || is_better_in_place) || plan.is_snapshot(id) {
                 passing.push(Passing::Value);
+                holders.extend(measure.holds.handle.then_some((exprs.len(), place.ty)));
                 exprs.push(self.load(place).expr);
                 continue;
             }
             *place = self.in_memory(place.clone());
+            if let Root::Local(root) = place.root
+                && self.holds_handles(place.root_ty)
+                && !roots.contains(&root)
+            {
+                holders.push((exprs.len(), place.root_ty));
+                pointers.push((exprs.len(), root, place.root_ty));
+            }
             passing.push(self.pass_place(place, &mut roots, &mut exprs));
         }
-        let function = self.module.function(id, passing);
+        let given = self.given(&holders, &exprs);
+        let function = self.module.function(id, passing, given);
         let value = (result != Ty::Void).then(|| self.code.unemitted(Expression::CallResult(function)));
         self.code.push(Statement::Call { function, arguments: exprs, result: value });
+        self.note_call(function, &pointers, value);
         match value {
             Some(expr) => Value::new(expr, result).into(),
             None if callee.returns_this => arguments.swap_remove(captures),
@@ -78,7 +97,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             self.cast(argument.clone(), self.checked.vars[*parameter].ty.scalar().unwrap_or(Scalar::U32)).expr
         };
         let arguments: Vec<_> = arguments.iter().zip(&callee.parameters).map(pass).collect();
-        let function = self.module.function(self.module.plans.base(id), vec![Passing::Value; arguments.len()]);
+        let function =
+            self.module.function(self.module.plans.base(id), vec![Passing::Value; arguments.len()], Vec::new());
         let expr = self.code.unemitted(Expression::CallResult(function));
         self.code.push(Statement::Call { function, arguments, result: Some(expr) });
         self.cast(Value::new(expr, result), ty.scalar().unwrap_or(Scalar::U32))

@@ -2,6 +2,8 @@
 
 use super::FunctionLowerer;
 use super::builder::Expr;
+use super::handles::Held;
+use super::place::Place;
 use super::place::Value;
 use super::types::Layout;
 use crate::frontend::constant::Const;
@@ -12,8 +14,19 @@ use naga::Expression;
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn constant(&mut self, value: &Const, ty: Ty<'a>) -> Value<'a> {
+        if ty.is_handle() {
+            let resource = self.constant_handle(value, ty);
+            return self.load(&resource);
+        }
         let expr = self.module.constant(value, ty, &mut |expression| self.code.constant(expression));
+        self.note_constant(expr, value, ty);
         Value { expr, ty, constant: Some(value.clone()) }
+    }
+
+    pub fn constant_handle(&mut self, value: &Const, ty: Ty<'a>) -> Place<'a> {
+        let (held, index) = value.as_handle().map_or((Held::Nothing, 0.), |(id, index)| (Held::Resource(id), index));
+        let index = self.number(Scalar::U32, index).expr;
+        self.handle(held, index, ty)
     }
 
     pub fn number(&mut self, scalar: Scalar, value: f64) -> Value<'a> {
@@ -25,15 +38,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     pub fn compose(&mut self, ty: Ty<'a>, parts: Vec<Expr>) -> Value<'a> {
+        let build = |lowerer: &mut Self, parts| lowerer.with_padding(ty, parts);
+        Value::new(if self.holds_handles(ty) { self.with_handles(ty, parts, build) } else { build(self, parts) }, ty)
+    }
+
+    fn with_padding(&mut self, ty: Ty<'a>, parts: Vec<Expr>) -> Expr {
         let lowered = self.module.lowered(ty, Layout::Natural);
         let padded = self.module.padded(&lowered, parts).into_iter();
         let components: Vec<_> = padded
             .map(|part| part.unwrap_or_else(|padding| self.code.unemitted(Expression::ZeroValue(padding))))
             .collect();
-        Value::new(
-            self.code.emit(Expression::Compose { ty: lowered.handle, components: components.clone() }, &components),
-            ty,
-        )
+        self.code.emit(Expression::Compose { ty: lowered.handle, components: components.clone() }, &components)
     }
 
     pub fn members(&mut self, base: Expr, count: usize) -> Vec<Expr> {

@@ -2,10 +2,12 @@
 
 use super::FunctionLowerer;
 use super::place::{Place, Value};
+use crate::frontend::builtins::{AtomicOp, Builtin, Op};
 use crate::frontend::ids::NodeId;
 use crate::frontend::tree::{Kind, Node};
 use crate::frontend::types::{Ty, U32};
 use crate::limits;
+use naga::AtomicFunction;
 use naga::Statement;
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
@@ -23,6 +25,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
         let outer = std::mem::replace(&mut self.code.span, span.into());
         let mut place = match self.tree.constant(node) {
+            Some(value) if ty.is_handle() => self.constant_handle(value, ty),
             // A table is named in the module, and not written out at each use.
             Some(value) if !(ty.is_object() && matches!(kind, Kind::Global(_))) => self.constant(value, ty).into(),
             _ => crate::stack::with_stack(|| self.evaluate(node, ty)),
@@ -48,6 +51,16 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let tree = self.tree;
         match tree[node].kind {
             _ if tree.constant(node).is_some() => {}
+            // Metal has these on 64 bits only where they give nothing.
+            Kind::Builtin(
+                Builtin { op: Op::Atomic(AtomicOp::Update(fun @ (AtomicFunction::Min | AtomicFunction::Max))), .. },
+                list,
+            ) if self.ty(node).is_long_or_short() => {
+                let (place, value) = (self.place(tree[list][0]), self.value(tree[list][1]).expr);
+                let pointer = self.access(&place);
+                self.code.span = tree[node].span.into();
+                self.code.push(Statement::Atomic { pointer, fun: *fun, value, result: None });
+            }
             Kind::Builtin(builtin, _) if builtin.op.acts() => _ = self.place(node),
             Kind::Builtin(..) | Kind::Block(_) | Kind::Read(_) | Kind::Pinned(_) => {
                 crate::stack::with_stack(|| tree.for_each_child(node, |child| self.effect(child)));

@@ -1,6 +1,7 @@
 //! One function: its parameters, its body, and how it returns.
 
 use super::builder::Expr;
+use super::handles::{Flow, Given};
 use super::place::{Access, Passing, Place, Root, Value, Via};
 use super::{FunctionLowerer, Lowerer};
 use crate::frontend::errors;
@@ -26,15 +27,16 @@ impl<'l, 'a> Lowerer<'l, 'a> {
                 let number = (*in_place || var.kind.is_reference()).then(|| pointers.next()).flatten();
                 number.map_or(Passing::Value, |number| Passing::Place(Via::Pointer(number, var.ty), Vec::new()))
             });
-        self.function(plan, passing.collect())
+        self.function(plan, passing.collect(), Given::new())
     }
 
-    pub fn function(&mut self, plan: PlanId, passing: Vec<Passing<'a>>) -> Handle<naga::Function> {
-        let key = (plan, passing);
+    pub fn function(&mut self, plan: PlanId, passing: Vec<Passing<'a>>, given: Given) -> Handle<naga::Function> {
+        let key = (plan, passing, given);
         if let Some(&known) = self.functions.get(&key) {
             return known;
         }
         let mut body = FunctionLowerer::new(self, plan);
+        body.handles.given = key.2.clone();
         let (instance, mut pointers) = (body.instance, FxHashMap::default());
         body.code.function.name = Some(instance.name.clone());
         for (id, passing) in instance.inputs().zip(&key.1) {
@@ -43,11 +45,14 @@ impl<'l, 'a> Lowerer<'l, 'a> {
         if let Some(ty) = instance.result.filter(|ty| *ty != Ty::Void) {
             body.code.function.result = Some(FunctionResult { ty: body.module.ty(ty), binding: None });
         }
-        let function = crate::stack::with_stack(|| body.finish());
+        let (function, flow) = crate::stack::with_stack(|| body.finish());
         let handle = self.module.functions.append(function, instance.span.into());
         let is_as_written = key.1.iter().all(|passing| *passing == Passing::Value);
         self.claims.push((if instance.is_authors_name { 2 - u8::from(is_as_written) } else { 3 }, handle));
         self.functions.insert(key, handle);
+        if let Some(flows) = &mut self.handle_flows {
+            flows.insert(handle, flow);
+        }
         handle
     }
 
@@ -76,7 +81,21 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
         let (instance, code) = (&checked.instances[plan.instance], module.spare_builders.pop().unwrap_or_default());
         let variables = FxHashMap::with_capacity_and_hasher(14, Default::default());
         let (tree, (pins, constructs, globals, output)) = (&instance.body, Default::default());
-        Self { module, checked, instance, tree, plan, code, variables, pins, constructs, globals, output }
+        Self {
+            module,
+            checked,
+            instance,
+            tree,
+            plan,
+            code,
+            variables,
+            pins,
+            constructs,
+            globals,
+            output,
+            handles: Default::default(),
+            is_formula: false,
+        }
     }
 
     /// Reports a bug of ours, and gives a value to go on with.
@@ -89,13 +108,19 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
         let arguments = &mut self.code.function.arguments;
         arguments.push(FunctionArgument { name: Some(name.to_owned()), ty, binding });
         let index = arguments.len() as u32 - 1;
-        self.code.unemitted(Expression::FunctionArgument(index))
+        let argument = self.code.unemitted(Expression::FunctionArgument(index));
+        self.handles.receive(index, argument);
+        argument
     }
 
     /// Declares the naga arguments that carry one input.
     fn receive(&mut self, id: VarId, passing: &Passing<'a>, pointers: &mut FxHashMap<usize, Expr>) {
         let var = &self.checked.vars[id];
         self.code.span = var.span.into();
+        if *passing == Passing::NoHandle {
+            let nothing = self.number(Scalar::U32, 0.).expr;
+            return self.bind(id, Value::new(nothing, var.ty).into(), false);
+        }
         let Passing::Place(via, steps) = passing else {
             let ty = self.module.ty(var.ty);
             let value = Value::new(self.argument(&var.name, ty, None), var.ty);
@@ -129,7 +154,7 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
         self.bind(id, Place { ty: var.ty, ..place }, false);
     }
 
-    pub fn finish(mut self) -> naga::Function {
+    pub fn finish(mut self) -> (naga::Function, Flow) {
         let span = self.instance.span;
         if self.code.function.arguments.len() > limits::PARAMETERS {
             self.module.report.push(errors::too_many_inputs(span));
@@ -144,9 +169,14 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
         }
         self.module.size += self.code.function.expressions.len();
         self.module.is_too_large(span);
-        let function = self.code.finish();
+        let mut function = self.code.finish();
+        if !self.checked.diagnostic_settings.is_empty() {
+            let holds = |within: Option<Span>| within.is_some_and(|within| within.contains(span.start));
+            function.diagnostic_filter_leaf =
+                self.module.diagnostic_filters(self.module.module.diagnostic_filter_leaf, holds);
+        }
         self.module.spare_builders.push(self.code);
-        function
+        (function, self.handles.finish())
     }
 
     /// Returns `value`, or with none zeros.
@@ -156,7 +186,9 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
             (None, None | Some(Ty::Void)) => None,
             (None, Some(ty)) => Some(self.zero(ty)),
         };
-        let value = value.map(|value| match (self.output, value.ty) {
+        self.note_return(value.as_ref());
+        // An entry has no result if this variant lacks all its fields.
+        let value = value.filter(|_| self.code.function.result.is_some()).map(|value| match (self.output, value.ty) {
             (Some(ty), Ty::Struct(id)) => {
                 let fields: Vec<_> = (0..self.checked.types.structs[id].fields.len())
                     .map(|index| self.load(&self.part(value.clone().into(), index)).expr)

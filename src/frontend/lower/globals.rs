@@ -15,6 +15,10 @@ pub fn literal(scalar: Scalar, value: f64) -> Literal {
         Scalar::Bool => Literal::Bool(value != 0.),
         Scalar::I32 => Literal::I32(value as i32),
         Scalar::U32 => Literal::U32(value as u32),
+        Scalar::I64 => Literal::I64(value as i64),
+        Scalar::U64 => Literal::U64(value as u64),
+        Scalar::I16 => Literal::I16(value as i16),
+        Scalar::U16 => Literal::U16(value as u16),
         Scalar::F32 => Literal::F32(value as f32),
         Scalar::F16 => Literal::F16(half::f16::from_f64(value)),
     }
@@ -27,15 +31,22 @@ impl<'a> Lowerer<'_, 'a> {
     pub fn constant(&mut self, value: &Const, ty: Ty<'a>, append: Append) -> Handle<Expression> {
         self.size += 1;
         let expression = match (value, ty) {
+            _ if ty.is_handle() => {
+                Expression::Literal(Literal::U32(value.as_handle().map_or(0, |(_, index)| index as u32)))
+            }
+            (Const::Long(value), Ty::Scalar(Scalar::U64)) => Expression::Literal(Literal::U64(**value as u64)),
+            (Const::Long(value), _) => Expression::Literal(Literal::I64(**value as i64)),
             (Const::Number(number), _) => {
-                // The WGSL writer enables `f16` only if it is among the types.
-                if ty == Ty::Scalar(Scalar::F16) {
+                // The WGSL writer enables a type of 16 bits only if it is among the types.
+                if ty.scalar().is_some_and(|scalar| scalar.bits() == 16) {
                     self.ty(ty);
                 }
                 Expression::Literal(literal(ty.scalar().unwrap_or(Scalar::U32), *number))
             }
             (Const::List(lanes), Ty::Vector(count, scalar))
-                if lanes.iter().all(|lane| lane.number().map(f64::to_bits) == lanes[0].number().map(f64::to_bits)) =>
+                if lanes.iter().all(|lane| {
+                    *lane == lanes[0] && lane.number().map(f64::to_bits) == lanes[0].number().map(f64::to_bits)
+                }) =>
             {
                 self.ty(ty);
                 Expression::Splat {
@@ -83,24 +94,31 @@ impl<'a> Lowerer<'_, 'a> {
                 binding,
                 ty,
                 init,
-                memory_decorations: naga::MemoryDecorations::empty(),
+                memory_decorations: global.decorations,
             };
             Expression::GlobalVariable(lowerer.module.global_variables.append(variable, span))
         };
         let expression = match &global.kind {
             GlobalKind::Resource(space, binding) => variable(self, *space, *binding, None),
             GlobalKind::Workgroup => variable(self, AddressSpace::WorkGroup, None, None),
+            GlobalKind::TaskPayload => variable(self, AddressSpace::TaskPayload, None, None),
             GlobalKind::Private(start) => {
-                let init = self.global_constant(start, global.ty, span);
+                let init = match global.formula {
+                    Some(formula) => self.formula(formula),
+                    None => self.global_constant(start, global.ty, span),
+                };
                 variable(self, AddressSpace::Private, None, Some(init))
             }
             GlobalKind::Constant(value) => {
                 let init = self.global_constant(value, global.ty, span);
                 Expression::Constant(self.module.constants.append(naga::Constant { name, ty, init }, span))
             }
-            GlobalKind::Override(default) => {
-                let init = Some(self.global_constant(default, global.ty, span));
-                Expression::Override(self.module.overrides.append(naga::Override { name, id: None, ty, init }, span))
+            GlobalKind::Override(setting) => {
+                let computed = global.formula.map(|formula| self.formula(formula));
+                let init = computed.or_else(|| Some(self.global_constant(setting.default.as_ref()?, global.ty, span)));
+                Expression::Override(
+                    self.module.overrides.append(naga::Override { name, id: setting.id, ty, init }, span),
+                )
             }
         };
         self.globals.insert(id, expression.clone());

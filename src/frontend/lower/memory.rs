@@ -42,7 +42,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         for step in &place.steps {
             let index = if let Access::Part(index) = step { *index as usize } else { 0 };
             base = self.step(base, ty, *step, layout);
-            (ty, layout) = (self.checked.types.part(ty, index), layout.inner());
+            (ty, layout) = (self.checked.types.part(ty, index), layout.of_parts(ty));
         }
         base
     }
@@ -71,7 +71,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     pub fn load(&mut self, place: &Place<'a>) -> Value<'a> {
-        let layout = if place.steps.is_empty() { Layout::Uniform } else { Layout::InUniform };
+        if place.ty.is_handle() && !place.root_ty.is_handle() {
+            let resource = self.resolved(place.clone());
+            return self.load(&resource);
+        }
+        let is_whole_buffer = place.steps.len() == usize::from(matches!(place.root_ty, Ty::BindingArray(..)));
+        let layout = if is_whole_buffer { Layout::Uniform } else { Layout::InUniform };
         if place.ty.is_object()
             && matches!(place.root, Root::Global(id) if self.module.layout_of(id) == Layout::Uniform)
             && self.module.lowered(place.ty, layout).is_uniform_only
@@ -88,6 +93,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if place.is_in_memory() && !place.root_ty.is_handle() {
             expr = self.code.load(expr);
         }
+        self.note_load(expr, place);
         if !place.lanes.is_empty() {
             let component = |lane: usize| SwizzleComponent::XYZW[place.lanes.get(lane).map_or(0, |&lane| lane.into())];
             let (size, pattern) = (vector_size(place.lanes.len() as u8), std::array::from_fn(component));
@@ -123,8 +129,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn store(&mut self, place: &Place<'a>, value: Value<'a>) {
         if place.lanes.is_empty() {
             let place = self.in_memory(place.clone());
-            let pointer = self.access(&place);
-            return self.code.store(pointer, value.expr);
+            let (pointer, value) = (self.access(&place), self.stored(&place, &value));
+            return self.code.store(pointer, value);
         }
         // Lane by lane, since other invocations may be writing the other lanes.
         for lane in 0..place.lanes.len() {
@@ -145,13 +151,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     pub fn variable(&mut self, name: &str, value: Value<'a>) -> Place<'a> {
         let ty = self.module.ty(value.ty);
-        Place::new(Root::Local(self.code.variable_with(name, ty, value.expr)), value.ty)
+        let pointer = self.code.variable_with(name, ty, value.expr);
+        self.note_variable(pointer, value.ty, Some(&value));
+        Place::new(Root::Local(pointer), value.ty)
     }
 
     /// A variable that is always written before it is read.
     pub fn temporary(&mut self, name: &str, ty: Ty<'a>) -> Place<'a> {
         let handle = self.module.ty(ty);
-        Place::new(Root::Local(self.code.variable(name, handle, None)), ty)
+        let pointer = self.code.variable(name, handle, None);
+        self.note_variable(pointer, ty, None);
+        Place::new(Root::Local(pointer), ty)
     }
 
     /// `value`, in a form that WGSL does not take for a constant.
@@ -177,7 +187,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         match self.checked.types.length(array.ty) {
             Some(Length::Fixed(count)) => self.number(Scalar::I32, count.into()),
             Some(Length::Override(id)) => {
-                let variable = Place::new(Root::Local(self.global(id)), self.checked.globals[id].ty);
+                let variable = self.global_place(id);
                 let count = self.load(&variable);
                 self.cast(count, Scalar::U32)
             }

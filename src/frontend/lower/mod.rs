@@ -11,10 +11,10 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture` | take nodes apart |
-//! | `place`, `memory`, `variables`, `globals` | where things live, and loading and storing them |
+//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
+//! | `place`, `memory`, `variables`, `globals`, `handles` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
-//! | `expand`, `power`, `remainder` | formulas for what naga lacks |
+//! | `expand`, `power`, `remainder`, `wide_bits` | formulas for what naga lacks |
 //! | `checks` | what only the CPU executor tests |
 //! | `types`, `builder` | naga's types, and its rules for a function |
 
@@ -27,25 +27,30 @@ mod entry;
 mod expand;
 mod expr;
 mod extremes;
+mod formula;
 mod function;
 mod globals;
+mod handles;
 mod jumps;
 mod memory;
 mod operators;
 mod optional;
 mod place;
 mod power;
+mod rays;
 mod remainder;
 mod stmt;
 mod texture;
 mod types;
 mod variables;
+mod wide_bits;
 
 use super::aliases::{Plan, Plans};
 use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
-use super::tree::{Body, Check, Checked, Extent, GlobalKind, Instance};
+use super::tree::{Body, Check, Checked, GlobalKind, Instance};
 use super::types::Ty;
 use crate::diagnostic::Report;
+use crate::frontend::tree::UniformityRule;
 use crate::source::Span;
 use builder::{Builder, Expr};
 use naga::diagnostic_filter::{
@@ -62,7 +67,9 @@ struct Lowerer<'l, 'a> {
     module: Module,
     types: types::Cache<'a>,
     globals: FxHashMap<GlobalId, naga::Expression>,
-    functions: FxHashMap<(PlanId, Vec<Passing<'a>>), Handle<naga::Function>>,
+    functions: FxHashMap<(PlanId, Vec<Passing<'a>>, handles::Given), Handle<naga::Function>>,
+    /// What each function does with the textures in structs, if the program has such a struct.
+    handle_flows: Option<FxHashMap<Handle<naga::Function>, handles::Flow>>,
     /// The function that computes `%` for each float type.
     remainders: FxHashMap<Ty<'a>, Handle<naga::Function>>,
     /// How good a claim each function has to its name. Lower is better.
@@ -90,6 +97,9 @@ struct FunctionLowerer<'f, 'l, 'a> {
     globals: FxHashMap<GlobalId, Expr>,
     /// The struct that an entry returns, where that is not the type of its values.
     output: Option<Handle<naga::Type>>,
+    handles: handles::Tracker,
+    /// Whether it is a formula, in which an operation on overrides is left to the making of the pipeline.
+    is_formula: bool,
 }
 
 /// A naga loop or switch that is open.
@@ -111,6 +121,15 @@ pub struct Origins {
     pub entries: Vec<(Span, Span)>,
     /// What the CPU executor tests and where, by the empty span that such an expression has.
     pub checks: FxHashMap<Span, (Span, Check)>,
+    /// How resources may be used in any variant. It is empty if the program drops no code that matters.
+    pub potential_uses: FxHashMap<Handle<naga::GlobalVariable>, PotentialUse>,
+}
+
+/// What the entries do with a resource, counting the code that this variant drops.
+#[derive(Clone, Debug, Default)]
+pub struct PotentialUse {
+    pub stages: Vec<naga::ShaderStage>,
+    pub is_sampled: bool,
 }
 
 /// Where a struct and each of its fields are named, and what it stands for.
@@ -154,7 +173,14 @@ pub fn lower(checked: &Checked, plans: &Plans, report: &mut Report) -> Lowered {
         spare_builders,
         size: 0,
         report,
+        handle_flows: checked
+            .types
+            .structs
+            .iter()
+            .any(|(_, declared)| declared.measure.is_some_and(|measure| measure.holds.handle))
+            .then(Default::default),
     };
+    lowerer.module.diagnostic_filter_leaf = lowerer.diagnostic_filters(None, |within| within.is_none());
     lowerer.claim_interfaces();
     // The host binds and sets these whether or not anything reads them.
     let mut supplied: Vec<_> = checked
@@ -170,42 +196,55 @@ pub fn lower(checked: &Checked, plans: &Plans, report: &mut Report) -> Lowered {
         lowerer.module.functions[function].name = Some(name.to_string());
         lowerer.claims.push((0, function));
     }
-    for entry in &checked.entries {
-        let overrides = entry.workgroup.map(|extent| match extent {
-            Extent::Fixed(_) => None,
-            Extent::Override(id) => {
-                let value = lowerer.global(id);
-                Some(lowerer.module.global_expressions.append(value, entry.span.into()))
-            }
-        });
-        let function = lowerer.entry(entry);
-
-        lowerer.origins.entries.push((entry.span, entry.result_span));
-        lowerer.module.entry_points.push(naga::EntryPoint {
-            name: entry.name.to_string(),
-            stage: entry.stage,
-            early_depth_test: None,
-            workgroup_size: entry.workgroup.map(|extent| if let Extent::Fixed(count) = extent { count } else { 1 }),
-            workgroup_size_overrides: overrides.iter().any(Option::is_some).then_some(overrides),
-            function,
-            mesh_info: None,
-            task_payload: None,
-            incoming_ray_payload: None,
-        });
-    }
+    checked.entries.iter().for_each(|entry| lowerer.add_entry(entry));
+    lowerer.note_potential_uses();
     lowerer.settle_names();
     let exports = lowerer.claims.iter().filter(|(claim, _)| *claim == 0).map(|(_, function)| *function).collect();
-    let mut module = lowerer.module;
-    if let Some((new_severity, span)) = checked.derivative_uniformity {
-        let triggering_rule =
-            FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity);
-        let filter = DiagnosticFilterNode { inner: DiagnosticFilter { new_severity, triggering_rule }, parent: None };
-        module.diagnostic_filter_leaf = Some(module.diagnostic_filters.append(filter, span.into()));
-    }
-    Lowered { module, exports, origins: lowerer.origins, extensions: checked.extensions.clone() }
+    Lowered { module: lowerer.module, exports, origins: lowerer.origins, extensions: checked.extensions.clone() }
 }
 
 impl Lowerer<'_, '_> {
+    /// Puts the settings whose extents `hold` inside `parent`, and gives the innermost.
+    fn diagnostic_filters(
+        &mut self,
+        parent: Option<Handle<DiagnosticFilterNode>>,
+        holds: impl Fn(Option<Span>) -> bool,
+    ) -> Option<Handle<DiagnosticFilterNode>> {
+        let mut settings: Vec<_> =
+            self.checked.diagnostic_settings.iter().filter(|setting| holds(setting.within)).collect();
+        // naga takes one setting of a rule at each level, and the innermost function's counts.
+        settings.sort_by_key(|setting| (setting.rule as u8, std::cmp::Reverse(setting.within)));
+        settings.dedup_by_key(|setting| setting.rule);
+        settings.into_iter().fold(parent, |parent, setting| {
+            let triggering_rule = match setting.rule {
+                UniformityRule::Derivative => {
+                    FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity)
+                }
+                UniformityRule::Subgroup => FilterableTriggeringRule::Unknown("subgroup_uniformity".into()),
+            };
+            let filter = DiagnosticFilterNode {
+                inner: DiagnosticFilter { new_severity: setting.severity, triggering_rule },
+                parent,
+            };
+            Some(self.module.diagnostic_filters.append(filter, setting.span.into()))
+        })
+    }
+
+    fn note_potential_uses(&mut self) {
+        let checked = self.checked;
+        for entry in checked.entries.iter().take_while(|_| checked.may_vary) {
+            for id in checked.mentions(entry.instance, true).into_keys() {
+                if let (GlobalKind::Resource(..), Some(naga::Expression::GlobalVariable(variable))) =
+                    (&checked.globals[id].kind, self.globals.get(&id))
+                {
+                    let potential = self.origins.potential_uses.entry(*variable).or_default();
+                    potential.is_sampled = checked.may_be_sampled(id);
+                    potential.stages.extend(Some(entry.stage).filter(|stage| !potential.stages.contains(stage)));
+                }
+            }
+        }
+    }
+
     /// Makes function names distinct. Exports keep theirs first, then functions the author named.
     fn settle_names(&mut self) {
         self.claims.sort();

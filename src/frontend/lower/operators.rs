@@ -109,14 +109,15 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             BinaryOp::Equal => Naga::Equal,
             BinaryOp::NotEqual => Naga::NotEqual,
         };
+        let scalar = left.ty.scalar().unwrap_or(Scalar::U32);
         if op == BinaryOp::ZeroFillRShift {
-            left = self.cast(left, Scalar::U32);
+            left = self.cast(left, scalar.unsigned());
         }
         if matches!(naga_op, Naga::ShiftLeft | Naga::ShiftRight) {
             right = self.cast(right, Scalar::U32);
-            // Only WGSL promises to use the low five bits of the amount.
+            // Only WGSL promises to use only the low bits of the amount.
             if right.constant.is_none() {
-                let mask = self.number(Scalar::U32, 31.);
+                let mask = self.number(Scalar::U32, (scalar.bits() - 1).into());
                 right = self.combine(BinaryOp::BitAnd, right, mask);
             }
         }

@@ -84,6 +84,8 @@ impl<'a> Place<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Passing<'a> {
     Value,
+    /// Not at all: it is the texture of an optional that is always absent.
+    NoHandle,
     /// A root, and for each step its field, or `None` for an index that is passed.
     Place(Via<'a>, Vec<Option<u32>>),
 }

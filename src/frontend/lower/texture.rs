@@ -15,6 +15,9 @@ pub fn is_storage_texture(ty: Ty) -> bool {
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn texture(&mut self, op: TextureOp, values: Vec<Value<'a>>, ty: Ty<'a>) -> Place<'a> {
+        if values.iter().any(|value| self.is_no_handle(value.expr, value.ty)) {
+            return if ty == Ty::Void { Place::nothing(ty) } else { self.zero(ty).into() };
+        }
         let texture = values
             .iter()
             .find_map(|value| if let Ty::Texture(texture) = value.ty { Some((texture, value.expr)) } else { None });
@@ -33,7 +36,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 if matches!(self.code.function.expressions[image], Expression::FunctionArgument(_)) {
                     self.module.report.push(errors::exported_function_writes_texture_parameter(self.code.span.into()));
                 }
-                self.code.push(Statement::ImageStore { image, coordinate, array_index, value });
+                self.code.push(match op {
+                    TextureOp::Atomic(fun) => Statement::ImageAtomic { image, coordinate, array_index, fun, value },
+                    _ => Statement::ImageStore { image, coordinate, array_index, value },
+                });
                 return Place::nothing(ty);
             }
             (Some(coordinate), Some(sampler), _) => {

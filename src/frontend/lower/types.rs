@@ -29,6 +29,11 @@ impl Layout {
     pub fn inner(self) -> Self {
         if self == Self::Natural { self } else { Self::InUniform }
     }
+
+    /// The same inside a `whole`. Each element of a binding array is a buffer of its own.
+    pub fn of_parts(self, whole: Ty) -> Self {
+        if let Ty::BindingArray(..) = whole { self } else { self.inner() }
+    }
 }
 
 #[derive(Clone)]
@@ -69,6 +74,8 @@ impl<'a> Part<'a> {
         } else {
             name.to_owned()
         };
+        // See `handles`.
+        let ty = if ty.is_handle() { U32 } else { ty };
         Self { name: Some(name), ty, binding, align: None, size: None }
     }
 }
@@ -101,12 +108,17 @@ impl<'a> Lowerer<'_, 'a> {
                 TypeInner::Matrix { columns: vector_size(columns), rows: vector_size(rows), scalar: scalar.naga() }
             }
             Ty::Atomic(scalar) => TypeInner::Atomic(scalar.naga()),
+            Ty::AccelerationStructure { vertex_return } => TypeInner::AccelerationStructure { vertex_return },
+            Ty::RayQuery { vertex_return } => TypeInner::RayQuery { vertex_return },
             Ty::Texture(texture) => {
+                if texture.class == naga::ImageClass::External {
+                    self.module.generate_external_texture_types();
+                }
                 TypeInner::Image { dim: texture.dimension, arrayed: texture.arrayed, class: texture.class }
             }
             Ty::Sampler { comparison } => TypeInner::Sampler { comparison },
-            Ty::BindingArray(element, count) => {
-                TypeInner::BindingArray { base: self.ty(*element), size: self.array_size(Length::Fixed(count)) }
+            Ty::BindingArray(element, length) => {
+                TypeInner::BindingArray { base: self.lowered(*element, layout).handle, size: self.array_size(length) }
             }
             Ty::Array(element, length) => return self.array(*element, length, layout),
             Ty::Record(_, element, count) => return self.array(*element, Length::Fixed(count), layout),
@@ -128,6 +140,7 @@ impl<'a> Lowerer<'_, 'a> {
             | Ty::Function(_)
             | Ty::Signature(_)
             | Ty::Count(_)
+            | Ty::Missing(_)
             | Ty::Parameter(_) => {
                 self.impossible(Span::default(), "a value has a type that no GPU value can");
                 TypeInner::Scalar(naga::Scalar::U32)
@@ -275,7 +288,10 @@ impl<'a> Lowerer<'_, 'a> {
         while offset.next_multiple_of(next) < gap.end && self.size <= limits::EXPRESSIONS {
             self.size += 1;
             let is_word = widest != 2 && offset.next_multiple_of(4) + 4 <= gap.end;
-            let (filler, width) = if is_word { (U32, 4) } else { (Ty::Scalar(Scalar::F16), 2) };
+            // Only a type of 16 bits leaves half a word, and the other one may need a feature that the device lacks.
+            let has_halves = || self.types.known.keys().any(|(ty, _)| ty.scalar() == Some(Scalar::F16));
+            let (filler, width) =
+                if is_word { (U32, 4) } else { (Ty::Scalar(if has_halves() { Scalar::F16 } else { Scalar::U16 }), 2) };
             members.push(StructMember {
                 name: None,
                 ty: self.ty(filler),

@@ -6,6 +6,7 @@ use super::place::{Place, Root, Value};
 use super::texture::is_storage_texture;
 use crate::frontend::ids::{GlobalId, NodeId, VarId};
 use crate::frontend::tree::{GlobalKind, VarKind};
+use crate::frontend::types::Ty;
 use naga::Expression;
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
@@ -22,6 +23,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             // A naga variable starts as zeros, and a constructor makes its object outside any loop.
             let place = self.temporary(&var.name, var.ty);
             return self.bind(id, place, true);
+        }
+        if let Ty::RayQuery { .. } = var.ty {
+            let query = self.new_ray_query(&var.name, var.ty);
+            return self.bind(id, query, true);
         }
         // A constant is written out where it is used.
         if var.constant.is_none() {
@@ -42,6 +47,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// Makes `id` stand for the place of `source`, or else for a snapshot of it.
     pub fn alias(&mut self, id: VarId, source: NodeId) {
         let place = self.place(source);
+        let place = self.resolved(place);
         self.bind(id, Place { constant: None, ..place }, false);
         if self.plan.is_snapshot(id) {
             self.code.span = self.checked.vars[id].span.into();
@@ -60,9 +66,16 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn global_place(&mut self, id: GlobalId) -> Place<'a> {
         let global = &self.checked.globals[id];
         let root = match global.kind {
-            GlobalKind::Constant(_) => Root::Value(self.global(id)),
+            GlobalKind::Constant(ref value) => {
+                let named = self.global(id);
+                self.note_constant(named, value, global.ty);
+                Root::Value(named)
+            }
+            GlobalKind::Override(_) if self.is_formula => Root::Value(self.global(id)),
             GlobalKind::Override(_) => Root::Local(self.global(id)),
-            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::Resource(..) => Root::Global(id),
+            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::Resource(..) => {
+                Root::Global(id)
+            }
         };
         Place::new(root, global.ty)
     }
@@ -93,7 +106,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let is_override = matches!(expression, Expression::Override(_));
         let mut expr = self.code.unemitted(expression);
         // An operation on overrides is evaluated when the pipeline is made, and could fail there.
-        if is_override {
+        if is_override && !self.is_formula {
             let ty = self.module.ty(global.ty);
             expr = self.code.variable(&format!("{}_value", global.name), ty, Some(expr));
         }

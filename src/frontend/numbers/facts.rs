@@ -84,8 +84,9 @@ impl Fact {
     fn of_scalar(scalar: Scalar) -> Self {
         match scalar {
             Scalar::Bool => Self::exactly(Range::new(0., 1.), Holder::Float),
-            Scalar::I32 => Self::exactly(Range::SIGNED, Holder::Signed),
-            Scalar::U32 => Self::exactly(Range::UNSIGNED, Holder::Unsigned),
+            Scalar::I32 | Scalar::I16 => Self::exactly(Range::SIGNED, Holder::Signed),
+            Scalar::U32 | Scalar::U16 => Self::exactly(Range::UNSIGNED, Holder::Unsigned),
+            Scalar::I64 | Scalar::U64 => Self::exactly(Range::ANY, Holder::Wide),
             Scalar::F32 | Scalar::F16 => {
                 Self { sure: Range::ANY, shown: Range::around(MODEST), sort: Sort::Float, ..Self::default() }
             }

@@ -9,6 +9,7 @@ use super::facts::{Fact, Number, Numbers, Sort};
 use super::range::Range;
 use super::uses::{Holder, Want};
 use crate::diagnostic::Report;
+use crate::frontend::builtins::Builtin;
 use crate::frontend::builtins::Helper;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
@@ -158,9 +159,21 @@ impl<'a> Rewriter<'_, 'a> {
     fn give(&mut self, node: NodeId, value: NodeId, scalar: Scalar) {
         let is_cast = matches!(self.body[node].kind, Kind::Cast(_));
         match self.fact(value).sort {
+            Sort::Whole if scalar.bits() == 64 => self.give_to_long(value, scalar),
             sort if sort == Sort::Whole || !scalar.is_integer() => self.emit(value, Want::of(scalar)),
             _ if is_cast => self.emit(value, Want::default()),
             sort => self.refuse_fraction(value, sort),
+        }
+    }
+
+    /// A whole `value`, for a cast to an integer of 64 bits.
+    fn give_to_long(&mut self, value: NodeId, scalar: Scalar) {
+        let Number { fact, kept_in } = self.numbers[&value];
+        let holder = kept_in.unwrap_or(Holder::integer_for(fact));
+        self.emit(value, Want::Value(holder));
+        if holder == Holder::Wide {
+            let bitcast = &Builtin::named("bitcast").expect("a name in the table")[0];
+            self.wrap(value, Ty::Scalar(scalar), |rewriter, words| Kind::Builtin(bitcast, rewriter.body.list([words])));
         }
     }
 

@@ -2,8 +2,10 @@
 
 use super::files::{Files, Imported, PRELUDE, RANDOM};
 use super::{Binding, Declared, Failure, File, Item, ItemKind, Program, Scope, Space};
+use super::{FreeName, Position};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Report, suggest};
+use crate::frontend::builtins::{Intrinsic, names};
 use crate::frontend::errors;
 use crate::frontend::ids::{ScopeId, Table};
 use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
@@ -62,6 +64,9 @@ impl<'a> Program<'a> {
             scopes: table,
             root: scopes[forwarded(files)],
             prelude: scopes[files.parsed.len()].scope,
+            rays: None,
+            has_variants: false,
+            assertions: Vec::new(),
             extensions: Vec::new(),
             diagnostics: Vec::new(),
             parsed: parsed.iter().filter_map(|&(span, file)| Some((span, file?))).collect(),
@@ -73,6 +78,7 @@ impl<'a> Program<'a> {
             }
         }
         declarer.snapshot_default_variables();
+        declarer.supply_names();
         Some(declarer.program)
     }
 }
@@ -98,6 +104,11 @@ fn export_name(name: &ast::ModuleExportName) -> Atom {
     name.atom().into_owned()
 }
 
+fn is_assertion(expr: &ast::Expr) -> bool {
+    let callee = expr.as_call().and_then(|call| call.callee.as_expr()?.as_ident());
+    callee.is_some_and(|name| Intrinsic::named(&name.sym) == Some(Intrinsic::ConstAssert))
+}
+
 impl<'a> Declarer<'a, '_> {
     fn file(&mut self, file: File, parsed: &'a ParsedFile) {
         let prologue = parsed.items.iter().take_while(|item| directive(item).is_some()).count();
@@ -108,6 +119,29 @@ impl<'a> Declarer<'a, '_> {
         }
         let site = Site { scope: file.scope, exports: file.exports, extent: file.span, exported: false, depth: 0 };
         self.block(&parsed.items, site);
+    }
+
+    /// Looks through the names that the files leave to us, for those that take more than a row in a table.
+    fn supply_names(&mut self) {
+        let (mut needs_rays, written) = (false, self.files.parsed.iter().zip(&self.scopes));
+        for (parsed, file) in written.clone() {
+            for FreeName { name, position, .. } in parsed.iter().flat_map(|parsed| &parsed.locals.free) {
+                let is_ours = |space| !self.program.scopes[file.scope].names.contains_key(&(space, name.clone()));
+                match (&**name, position) {
+                    ("when" | "define", Position::Type) => self.program.has_variants |= is_ours(Space::Type),
+                    (_, Position::Type) => needs_rays |= names::needs_rays(name) && is_ours(Space::Type),
+                    _ => needs_rays |= names::needs_rays(name) && is_ours(Space::Value),
+                }
+            }
+        }
+        if needs_rays {
+            let (span, parsed) = &*super::files::RAYS;
+            let [scope, exports] = [(); 2].map(|()| self.program.scopes.push(Scope::default()));
+            written.for_each(|(_, file)| self.program.scopes[file.scope].parent = Some(exports));
+            self.program.parsed.push((*span, parsed));
+            self.program.rays = Some(exports);
+            self.file(File { span: *span, scope, exports }, &parsed.syntax);
+        }
     }
 
     fn directive(&mut self, text: &str, span: Span, index: usize, prologue: usize) {
@@ -150,6 +184,9 @@ impl<'a> Declarer<'a, '_> {
                 (Some((declaration, exported)), _) => self.declaration(declaration, Site { exported, ..site }),
                 (_, ModuleItem::ModuleDecl(other)) => self.import_or_export(other, site),
                 (_, ModuleItem::Stmt(Stmt::Empty(_))) => {}
+                (_, ModuleItem::Stmt(Stmt::Expr(call))) if is_assertion(&call.expr) => {
+                    self.program.assertions.push((site.scope, &call.expr))
+                }
                 _ if site.depth == 0 && directive(item).is_some() => {}
                 _ => {
                     self.report.push(errors::statement_at_top_level(item.at()));

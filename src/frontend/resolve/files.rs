@@ -38,6 +38,8 @@ pub(super) static PRELUDE: LazyLock<(Span, BoundFile)> = LazyLock::new(|| {
 });
 pub(super) static RANDOM: LazyLock<(Span, BoundFile)> =
     LazyLock::new(|| built_in(include_str!("../builtins/random.ts"), 1));
+pub(super) static RAYS: LazyLock<(Span, BoundFile)> =
+    LazyLock::new(|| built_in(include_str!("../builtins/rays.ts"), 2));
 
 #[derive(Clone)]
 pub(super) enum Imported {

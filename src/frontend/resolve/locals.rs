@@ -118,6 +118,12 @@ impl Locals {
         self.free.binary_search_by_key(&span, |name| name.span).ok().map(|index| &self.free[index])
     }
 
+    /// The free names inside `span`.
+    pub fn free_in(&self, span: Span) -> &[FreeName] {
+        let before = |position| self.free.partition_point(|name| name.span.start < position);
+        &self.free[before(span.start)..before(span.end)]
+    }
+
     /// The locals that code at `position` can see, the innermost first.
     pub fn visible_at(&self, position: u32, space: Space) -> Vec<(BindingId, &Local)> {
         let sees = |local: &Local| local.scope.contains(position) && local.kind.spaces().contains(&space);

@@ -112,6 +112,12 @@ pub struct Program<'a> {
     pub root: File,
     /// The array methods and folds, which are written in TypeScript.
     pub prelude: ScopeId,
+    /// What `rays.ts` exports, if the program needs that. It lies around every file.
+    pub rays: Option<ScopeId>,
+    /// Whether any file has a `when<...>` or a `define<...>`.
+    pub has_variants: bool,
+    /// Each `const_assert(...)` outside a function.
+    pub assertions: Vec<(ScopeId, &'a ast::Expr)>,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<Atom>,
     /// What stands in the parentheses of each `"diagnostic(...)"` directive.

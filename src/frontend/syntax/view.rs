@@ -249,3 +249,14 @@ pub fn if_chain(first: &ast::IfStmt) -> (Vec<&ast::IfStmt>, Option<&ast::Stmt>) 
     }
     (arms, rest)
 }
+
+/// The value of `5n` or `-5n`. One that no integer type holds is only very large.
+pub fn bigint(expr: &Expr) -> Option<i128> {
+    match unparenthesized(expr) {
+        Expr::Lit(ast::Lit::BigInt(literal)) => Some(i128::try_from(&*literal.value).unwrap_or(i128::MAX)),
+        Expr::Unary(ast::UnaryExpr { op: ast::UnaryOp::Minus, arg, .. }) if arg.is_lit() => {
+            bigint(arg).map(|value| -value)
+        }
+        _ => None,
+    }
+}

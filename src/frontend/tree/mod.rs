@@ -35,6 +35,7 @@
 mod body;
 mod calls;
 mod copy;
+mod mentions;
 mod node;
 mod path;
 #[cfg(test)]
@@ -43,6 +44,10 @@ mod program;
 
 pub use body::Body;
 pub use calls::{CallEdge, CallGraph, CallNode, Use, calls_from};
+pub use mentions::Sampling;
 pub use node::{Check, Claim, FixedReceiver, Kind, List, Loop, Node, Swizzle};
 pub use path::{Step, Term, Terms};
-pub use program::{Checked, Effects, Entry, Extent, Global, GlobalKind, Instance, Interface, Sharing, Var, VarKind};
+pub use program::{
+    Checked, DiagnosticSetting, Effects, Entry, Extent, Global, GlobalKind, Instance, Interface, MeshOutput, Setting,
+    Sharing, UniformityRule, Var, VarKind,
+};

@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::frontend::builtins::Helper;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
+use crate::frontend::ids::StructId;
 use crate::frontend::ids::{GlobalId, InstanceId, Table, VarId};
 use crate::frontend::types::{Scalar, Site, Ty, Types};
 use crate::source::Span;
@@ -28,13 +29,30 @@ pub struct Checked<'a> {
     pub exported_types: Vec<Ty<'a>>,
     /// Every instance checked for its own sake, in source order.
     pub roots: Vec<InstanceId>,
-    /// How to report a derivative in non-uniform control flow, if the source says.
-    pub derivative_uniformity: Option<(naga::diagnostic_filter::Severity, Span)>,
+    pub diagnostic_settings: Vec<DiagnosticSetting>,
+    /// Whether another variant may use resources where this one does not.
+    pub may_vary: bool,
+    pub sampling: super::Sampling,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<String>,
     /// The helpers that the trees use, each with its instance once that has been made.
     pub helpers: IndexMap<Helper, InstanceId, FxBuildHasher>,
     pub plain: PlainNotes,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum UniformityRule {
+    Derivative,
+    Subgroup,
+}
+
+/// How to report a call in non-uniform control flow.
+pub struct DiagnosticSetting {
+    pub rule: UniformityRule,
+    pub severity: naga::diagnostic_filter::Severity,
+    pub span: Span,
+    /// The function that it holds in, unless it holds in the whole module.
+    pub within: Option<Span>,
 }
 
 /// What the checker has learnt of plain numbers that the trees do not show.
@@ -161,6 +179,9 @@ pub struct Global<'a> {
     /// A static field is a constant until something writes it.
     pub is_static: bool,
     pub sharing: Sharing,
+    /// What computes its first value from overrides, in place of the constant in its kind.
+    pub formula: Option<InstanceId>,
+    pub decorations: naga::MemoryDecorations,
 }
 
 /// Which objects of a global's first value are also somewhere else.
@@ -183,14 +204,33 @@ pub enum GlobalKind {
     Constant(Const),
     Private(Const),
     Workgroup,
-    Override(Const),
+    TaskPayload,
+    Override(Setting),
     Resource(naga::AddressSpace, Option<naga::ResourceBinding>),
 }
 
-impl Global<'_> {
+/// How the host sets an override.
+#[derive(Clone)]
+pub struct Setting {
+    /// `None` if the host must set it, or if a formula gives it.
+    pub default: Option<Const>,
+    pub id: Option<u16>,
+}
+
+impl<'a> Global<'a> {
+    pub fn new(name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Self {
+        let (sharing, decorations) = Default::default();
+        Self { name, span, ty, kind, is_static: false, sharing, formula: None, decorations }
+    }
+
+    /// What an override is unless the host sets it, if that is known.
+    pub fn default_number(&self) -> Option<f64> {
+        if let GlobalKind::Override(setting) = &self.kind { setting.default.as_ref()?.number() } else { None }
+    }
+
     pub fn is_writable(&self) -> bool {
         match self.kind {
-            GlobalKind::Private(_) | GlobalKind::Workgroup => true,
+            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload => true,
             GlobalKind::Resource(space, _) => space.access().contains(naga::StorageAccess::STORE),
             _ => false,
         }
@@ -198,7 +238,7 @@ impl Global<'_> {
 
     /// Whether it is GPU memory, which takes a copy of any object that is stored in it.
     pub fn owns_its_objects(&self) -> bool {
-        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup)
+        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup | GlobalKind::TaskPayload)
     }
 
     /// Whether other invocations see its writes.
@@ -230,12 +270,24 @@ pub struct Entry {
     /// One for each parameter.
     pub inputs: Vec<Interface>,
     pub output: Option<Interface>,
+    pub early_depth_test: Option<naga::EarlyDepthTest>,
+    pub payload: Option<GlobalId>,
+    pub mesh: Option<MeshOutput>,
+}
+
+/// The workgroup variable that a mesh entry fills.
+pub struct MeshOutput {
+    pub variable: GlobalId,
+    /// The bindings of its struct, of a vertex and of a primitive.
+    pub interfaces: [(StructId, Interface); 3],
 }
 
 #[derive(Clone, Copy)]
 pub enum Extent {
     Fixed(u32),
     Override(GlobalId),
+    /// What computes it from overrides.
+    Formula(InstanceId),
 }
 
 /// The bindings of a parameter or a result: one, or one for each field of its struct.

@@ -41,6 +41,9 @@ impl<'a> Types<'a> {
             Ty::Absent(_) => *text += "null | undefined",
             Ty::Scalar(scalar) | Ty::Plain(Plain::Adopted(scalar)) => *text += scalar.name(),
             Ty::Plain(_) => *text += "number",
+            Ty::Vector(lanes, scalar) if scalar.is_long_or_short() => {
+                *text += &format!("vec{lanes}<{}>", scalar.name())
+            }
             Ty::Vector(lanes, scalar) => *text += &format!("vec{lanes}{}", suffix(scalar)),
             Ty::Matrix(columns, rows, Scalar::F32) if columns == rows => *text += &format!("mat{rows}"),
             Ty::Matrix(columns, rows, scalar) => *text += &format!("mat{columns}x{rows}{}", suffix(scalar)),
@@ -48,9 +51,15 @@ impl<'a> Types<'a> {
             Ty::Array(element, Length::Runtime) => self.spell_all("array<", [*element], ">", text),
             Ty::Array(element, length) => self.spell_all("array<", [*element, Ty::Count(length)], ">", text),
             Ty::Record(key, value, _) => self.spell_all("Record<", [*key, *value], ">", text),
-            Ty::BindingArray(element, count) => {
-                self.spell_all("binding_array<", [*element, Ty::Count(Length::Fixed(count))], ">", text);
+            Ty::BindingArray(element, Length::Runtime) => self.spell_all("binding_array<", [*element], ">", text),
+            Ty::BindingArray(element, length) => {
+                self.spell_all("binding_array<", [*element, Ty::Count(length)], ">", text)
             }
+            Ty::AccelerationStructure { vertex_return } | Ty::RayQuery { vertex_return } => {
+                *text += if ty.is_handle() { "acceleration_structure" } else { "ray_query" };
+                *text += if vertex_return { "<\"vertex_return\">" } else { "" };
+            }
+            Ty::Missing(_) => *text += "never",
             Ty::Count(Length::Fixed(count)) => *text += &count.to_string(),
             Ty::Count(Length::Override(_)) => *text += "override",
             Ty::Optional(inner, absence) => {
@@ -88,7 +97,7 @@ pub fn numeric_types() -> Vec<String> {
             .chain((2..=4).map(move |rows| format!("mat{size}x{rows}")))
     });
     let suffixed = shapes.flat_map(|shape| ["", "f", "i", "u", "h", "b"].map(|suffix| format!("{shape}{suffix}")));
-    ["f32", "f16", "i32", "u32", "bool"]
+    ["f32", "f16", "i32", "u32", "i64", "u64", "i16", "u16", "bool"]
         .map(String::from)
         .into_iter()
         .chain(suffixed)

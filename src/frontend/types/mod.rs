@@ -10,12 +10,14 @@
 mod display;
 mod operator;
 mod plain;
+mod side;
 mod structs;
 mod texture;
 
 pub use display::numeric_types;
 pub use operator::{BinaryOp, UnaryOp};
 pub use plain::{ENUM, PLAIN, Plain, Site};
+pub use side::Side;
 pub use structs::*;
 pub use texture::Texture;
 
@@ -34,11 +36,41 @@ pub enum Scalar {
     U32,
     F32,
     F16,
+    I64,
+    U64,
+    I16,
+    U16,
 }
 
 impl Scalar {
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::I32 | Self::U32)
+        matches!(self, Self::I32 | Self::U32) || self.is_long_or_short()
+    }
+
+    /// Whether it is an integer of 64 or 16 bits. No plain number is ever held in one.
+    pub fn is_long_or_short(self) -> bool {
+        matches!(self, Self::I64 | Self::U64 | Self::I16 | Self::U16)
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U32 | Self::U64 | Self::U16)
+    }
+
+    /// The unsigned integer of its width.
+    pub fn unsigned(self) -> Self {
+        match self.bits() {
+            16 => Self::U16,
+            64 => Self::U64,
+            _ => Self::U32,
+        }
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::F16 | Self::I16 | Self::U16 => 16,
+            Self::I64 | Self::U64 => 64,
+            _ => 32,
+        }
     }
 
     pub fn is_float(self) -> bool {
@@ -46,12 +78,12 @@ impl Scalar {
     }
 
     pub fn name(self) -> &'static str {
-        ["bool", "i32", "u32", "f32", "f16"][self as usize]
+        ["bool", "i32", "u32", "f32", "f16", "i64", "u64", "i16", "u16"][self as usize]
     }
 
     pub fn naga(self) -> naga::Scalar {
         use naga::Scalar as S;
-        [S::BOOL, S::I32, S::U32, S::F32, S::F16][self as usize]
+        [S::BOOL, S::I32, S::U32, S::F32, S::F16, S::I64, S::U64, S::I16, S::U16][self as usize]
     }
 }
 
@@ -134,7 +166,16 @@ pub enum Ty<'a> {
     Sampler {
         comparison: bool,
     },
-    BindingArray(&'a Ty<'a>, u32),
+    AccelerationStructure {
+        vertex_return: bool,
+    },
+    /// Of textures, samplers or acceleration structures, or of the structs in several buffers.
+    BindingArray(&'a Ty<'a>, Length),
+    RayQuery {
+        vertex_return: bool,
+    },
+    /// What `when<C, T>` is while this constant, its `C`, fails. Whatever has this type does not exist.
+    Missing(GlobalId),
     Function(Callable),
     Signature(&'a Signature<'a>),
     /// A length given as a type argument.
@@ -171,6 +212,10 @@ impl<'a> Ty<'a> {
             b"u32" => U32,
             b"bool" => BOOL,
             b"f16" => Self::Scalar(Scalar::F16),
+            b"i64" => Self::Scalar(Scalar::I64),
+            b"u64" => Self::Scalar(Scalar::U64),
+            b"i16" => Self::Scalar(Scalar::I16),
+            b"u16" => Self::Scalar(Scalar::U16),
             [b'v', b'e', b'c', size @ b'2'..=b'4', suffix @ ..] => Self::Vector(size - b'0', scalar(suffix)?),
             [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', suffix @ ..] => {
                 Self::Matrix(columns - b'0', rows - b'0', float(suffix)?)
@@ -225,17 +270,34 @@ impl<'a> Ty<'a> {
         }
     }
 
+    /// Whether it is one integer of 32 bits.
     pub fn is_integer(self) -> bool {
         matches!(self, I32 | U32)
     }
 
-    /// Whether values of this type have an identity, as JavaScript's objects do.
-    pub fn is_object(self) -> bool {
-        matches!(self.present(), Self::Struct(_) | Self::Array(..) | Self::Record(..))
+    pub fn is_long_or_short(self) -> bool {
+        self.scalar().is_some_and(Scalar::is_long_or_short)
     }
 
+    /// Whether values of this type have an identity, as JavaScript's objects do.
+    pub fn is_object(self) -> bool {
+        matches!(
+            self.present(),
+            Self::Struct(_) | Self::Array(..) | Self::Record(..) | Self::BindingArray(Self::Struct(_), _)
+        )
+    }
+
+    /// Whether it names a resource that has no memory to read, such as a texture.
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::BindingArray(..))
+        match self {
+            Self::BindingArray(element, _) => element.is_handle(),
+            _ => matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::AccelerationStructure { .. }),
+        }
+    }
+
+    /// Whether a parameter of this type has no variable, since nothing is passed at run time.
+    pub fn is_erased(self) -> bool {
+        matches!(self, Self::Function(_) | Self::Missing(_))
     }
 
     /// This type without `null` and `undefined`.
@@ -258,8 +320,8 @@ impl<'a> Ty<'a> {
         Some(match self {
             Self::Vector(lanes, scalar) => (Self::Scalar(scalar), Length::Fixed(lanes.into())),
             Self::Matrix(columns, rows, scalar) => (Self::Vector(rows, scalar), Length::Fixed(columns.into())),
-            Self::Array(element, length) => (*element, length),
-            Self::Record(_, element, count) | Self::BindingArray(element, count) => (*element, Length::Fixed(count)),
+            Self::Array(element, length) | Self::BindingArray(element, length) => (*element, length),
+            Self::Record(_, element, count) => (*element, Length::Fixed(count)),
             _ => return None,
         })
     }
@@ -282,7 +344,7 @@ pub struct Types<'a> {
     pub structs: Table<StructId, Struct<'a>>,
     interned: IndexSet<Ty<'a>, FxBuildHasher>,
     /// The ids of `void`, the scalars and the vectors, which most nodes have, without hashing.
-    common: [Option<TyId>; 25],
+    common: [Option<TyId>; 45],
     /// Numbers the names of fields.
     field_names: IndexSet<(Atom, Span), NameHasher>,
 }
@@ -306,7 +368,7 @@ impl<'a> Types<'a> {
     pub fn intern(&mut self, ty: Ty<'a>) -> TyId {
         let mut look_up = || TyId::new(self.interned.insert_full(ty).0);
         let slot = match ty.lanes() {
-            Some((lanes, scalar)) => 5 * usize::from(lanes) + scalar as usize,
+            Some((lanes, scalar)) => 9 * usize::from(lanes) + scalar as usize,
             None if matches!(ty, Ty::Void) => 0,
             None if matches!(ty, PLAIN) => 1,
             None => return look_up(),
@@ -330,7 +392,7 @@ impl<'a> Types<'a> {
     /// `ty`, widened so that it may also be absent in these ways.
     pub fn optional(&self, ty: Ty<'a>, absence: Absence) -> Ty<'a> {
         match ty {
-            Ty::Error => ty,
+            Ty::Error | Ty::Missing(_) => ty,
             Ty::Absent(already) => Ty::Absent(already.or(absence)),
             Ty::Optional(inner, already) => Ty::Optional(inner, already.or(absence)),
             _ if absence.is_possible() => Ty::Optional(self.keep(ty), absence),

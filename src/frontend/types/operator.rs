@@ -77,10 +77,10 @@ impl BinaryOp {
             let lanes = left.lanes()?.0.max(right.lanes()?.0);
             let fits =
                 |ty: Ty| ty.lanes().is_some_and(|(own, scalar)| scalar.is_integer() && [1, lanes].contains(&own));
-            let scalar = if self == Self::ZeroFillRShift { Scalar::U32 } else { scalar };
+            let scalar = if self == Self::ZeroFillRShift { scalar.unsigned() } else { scalar };
             return (fits(left) && fits(right)).then_some(Ty::lanes_of(lanes, scalar));
         }
-        if scalar != other {
+        if scalar != other || self == Self::Exp && scalar.is_long_or_short() {
             return None;
         }
         let is_number = scalar != Scalar::Bool;

@@ -24,8 +24,19 @@ pub struct Struct<'a> {
     /// What it extends.
     pub bases: Vec<StructId>,
     pub fields: Vec<Field<'a>>,
+    /// The fields that this variant lacks, each with how many of the others stand before it.
+    pub missing: Vec<(usize, Field<'a>)>,
     /// `None` while its fields are being resolved.
     pub measure: Option<Measure>,
+}
+
+impl<'a> Struct<'a> {
+    /// Its fields in order, with those that this variant lacks.
+    pub fn declared_fields(&self) -> Vec<Field<'a>> {
+        let mut all = self.fields.clone();
+        self.missing.iter().rev().for_each(|(position, field)| all.insert(*position, field.clone()));
+        all
+    }
 }
 
 #[derive(Clone)]
@@ -113,6 +124,7 @@ pub struct Io {
     pub interpolation: Option<(naga::Interpolation, Option<naga::Sampling>)>,
     pub blend_source: Option<u32>,
     pub invariant: bool,
+    pub per_primitive: bool,
     /// Whether a mistake in them has been reported.
     pub refused: bool,
 }
@@ -130,6 +142,8 @@ pub struct Measure {
 pub struct Holds {
     pub bool: bool,
     pub atomic: bool,
+    pub float_atomic: bool,
+    pub handle: bool,
     pub array: bool,
     pub optional: bool,
     pub union: bool,
@@ -148,6 +162,8 @@ impl Holds {
         Self {
             bool: self.bool || other.bool,
             atomic: self.atomic || other.atomic,
+            float_atomic: self.float_atomic || other.float_atomic,
+            handle: self.handle || other.handle,
             array: self.array || other.array,
             optional: self.optional || other.optional,
             union: self.union || other.union,
@@ -180,7 +196,7 @@ impl<'a> Types<'a> {
         match ty {
             Ty::Scalar(scalar) | Ty::Vector(_, scalar) => {
                 let lanes = u32::from(ty.lanes().map_or(1, |(lanes, _)| lanes));
-                let width = if scalar == super::Scalar::F16 { 2 } else { 4 };
+                let width = scalar.bits() / 8;
                 let holds = Holds { bool: scalar == super::Scalar::Bool, ..Holds::default() };
                 Measure { holds, ..Measure::leaf(lanes * width, lanes.next_power_of_two() * width) }
             }
@@ -188,7 +204,16 @@ impl<'a> Types<'a> {
                 let align = self.measure(Ty::Vector(rows, scalar)).align;
                 Measure::leaf(u32::from(columns) * align, align)
             }
+            Ty::Atomic(scalar) => {
+                let holds = Holds { atomic: true, float_atomic: scalar.is_float(), ..Holds::default() };
+                Measure { holds, ..self.measure(Ty::Scalar(scalar)) }
+            }
             Ty::Array(element, length) => self.measure_array(*element, length),
+            // Its buffers are not one piece of memory, so it is never loaded whole.
+            Ty::BindingArray(element @ Ty::Struct(_), _) => {
+                let each = self.measure(*element);
+                Measure { holds: Holds { unsized_array: true, ..each.holds }, ..each }
+            }
             Ty::Record(_, element, count) => self.measure_array(*element, Length::Fixed(count)),
             Ty::Struct(id) => self.structs[id].measure.unwrap_or(Measure::leaf(4, 4)),
             Ty::Optional(inner, _) => {
@@ -197,12 +222,8 @@ impl<'a> Types<'a> {
                 Measure { size, align, depth: inner.depth + 1, holds: Holds { optional: true, ..inner.holds } }
             }
             _ => {
-                let holds = Holds {
-                    atomic: matches!(ty, Ty::Atomic(_)),
-                    error: ty.is_error(),
-                    plain: ty.is_plain(),
-                    ..Holds::default()
-                };
+                let holds =
+                    Holds { handle: ty.is_handle(), error: ty.is_error(), plain: ty.is_plain(), ..Holds::default() };
                 Measure { holds, ..Measure::leaf(4, 4) }
             }
         }

@@ -14,17 +14,17 @@ macro_rules! formats {
     ($($format:ident)*) => { [$((stringify!($format), StorageFormat::$format)),*] };
 }
 
-/// WGSL's name of each is naga's in lower case. `R64Uint` is left out: its texel needs `u64`.
-const FORMATS: [(&str, StorageFormat); 40] = formats! {
+/// WGSL's name of each is naga's in lower case.
+const FORMATS: [(&str, StorageFormat); 41] = formats! {
     R8Unorm R8Snorm R8Uint R8Sint R16Unorm R16Snorm R16Uint R16Sint R16Float R32Uint R32Sint R32Float
     Rg8Unorm Rg8Snorm Rg8Uint Rg8Sint Rg16Unorm Rg16Snorm Rg16Uint Rg16Sint Rg16Float
     Rg32Uint Rg32Sint Rg32Float Rgba8Unorm Rgba8Snorm Rgba8Uint Rgba8Sint Bgra8Unorm
     Rgba16Unorm Rgba16Snorm Rgba16Uint Rgba16Sint Rgba16Float Rgba32Uint Rgba32Sint Rgba32Float
-    Rgb10a2Uint Rgb10a2Unorm Rg11b10Ufloat
+    Rgb10a2Uint Rgb10a2Unorm Rg11b10Ufloat R64Uint
 };
 
 impl Texture {
-    pub const NAMES: [&str; 16] = [
+    pub const NAMES: [&str; 17] = [
         "texture_1d",
         "texture_2d",
         "texture_2d_array",
@@ -41,12 +41,14 @@ impl Texture {
         "texture_storage_2d",
         "texture_storage_2d_array",
         "texture_storage_3d",
+        "texture_external",
     ];
 
-    pub const ACCESS: [(&str, StorageAccess); 3] = [
+    pub const ACCESS: [(&str, StorageAccess); 4] = [
         ("read", StorageAccess::LOAD),
         ("write", StorageAccess::STORE),
         ("read_write", StorageAccess::LOAD.union(StorageAccess::STORE)),
+        ("atomic", StorageAccess::all()),
     ];
 
     pub fn formats() -> impl Iterator<Item = (String, StorageFormat)> {
@@ -60,6 +62,7 @@ impl Texture {
             let dimensions = [("1d", ImageDimension::D1), ("3d", ImageDimension::D3), ("cube", ImageDimension::Cube)];
             let dimension = dimensions.into_iter().find(|(word, _)| name.contains(word));
             let class = match () {
+                _ if name.contains("external") => ImageClass::External,
                 _ if name.contains("depth") => ImageClass::Depth { multi },
                 _ if name.contains("storage") => {
                     ImageClass::Storage { format: StorageFormat::R32Float, access: StorageAccess::STORE }
@@ -83,6 +86,7 @@ impl Texture {
     pub fn scalar(self) -> Scalar {
         let kind = match self.class {
             ImageClass::Sampled { kind, .. } => kind,
+            ImageClass::Storage { format: StorageFormat::R64Uint, .. } => return Scalar::U64,
             ImageClass::Storage { format, .. } => naga::Scalar::from(format).kind,
             _ => ScalarKind::Float,
         };

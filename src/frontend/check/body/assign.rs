@@ -9,15 +9,17 @@ use super::names::Usage;
 use super::operators::Operation;
 use super::places::Storage;
 use crate::diagnostic::Diagnostic;
+use crate::frontend::builtins::Restricted;
 use crate::frontend::check::Checker;
 use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::VarId;
 use crate::frontend::syntax::{self, At, Target};
-use crate::frontend::tree::{Effects, Kind, Var, VarKind};
+use crate::frontend::tree::{Effects, Global, GlobalKind, Kind, Var, VarKind};
 use crate::frontend::types::{Absence, BinaryOp, PLAIN, Plain, Scalar, Ty};
 use crate::source::Span;
+use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
 
 /// The left side of an assignment, once its object and its indices are checked.
@@ -117,6 +119,11 @@ impl<'a> Checker<'a, '_> {
     pub fn note_write(&mut self, target: &Typed<'a>, by_reference: bool) {
         if target.ty.is_object() {
             self.involves(Effects::REPLACEMENT);
+        }
+        if let Some(Global { kind: GlobalKind::TaskPayload, name, .. }) =
+            self.memory_of(target).map(|id| &self.out.globals[id])
+        {
+            self.restrict(Restricted::TaskPayloadWrite, Atom::new(name.as_str()), target.span);
         }
         match self.storage(target.node) {
             (Storage::Var(id), true) if !self.out.vars[id].is_alias || !target.ty.is_object() => {
@@ -266,7 +273,10 @@ impl<'a> Checker<'a, '_> {
             false => checker.value(right, hint),
         });
         let mut result = self.combine(operation, Typed { constant: None, ..current }, value);
-        if operation.op == BinaryOp::ZeroFillRShift && ty.scalar() == Some(Scalar::I32) && !result.ty.is_error() {
+        if operation.op == BinaryOp::ZeroFillRShift
+            && ty.scalar().is_some_and(|scalar| scalar.is_integer() && !scalar.is_unsigned())
+            && !result.ty.is_error()
+        {
             result = self.node(Kind::Cast(result.node), ty, result.span);
         }
         self.store(destination, result, effects)

@@ -3,7 +3,7 @@
 use super::literal::Hint;
 use super::operators::typing_of;
 use crate::frontend::check::Checker;
-use crate::frontend::check::typed::Typed;
+use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At};
 use crate::frontend::tree::{Effects, Kind};
@@ -31,6 +31,11 @@ impl<'a> Checker<'a, '_> {
             [first, second]
         });
         let typing = typing_of(&arms);
+        if let Some(truth) = test.truth()
+            && let Some(only) = self.only_arm(&arms, usize::from(truth == is_swapped), hint, span)
+        {
+            return only;
+        }
         let ty = self.common_type(&mut arms, hint, span);
         if test.ty.is_error() || ty.is_error() {
             return Typed::error(span);
@@ -49,6 +54,17 @@ impl<'a> Checker<'a, '_> {
             false => Kind::If(test.node, accept, Some(reject)),
         };
         Typed { typing, ..self.node(kind, ty, span) }
+    }
+
+    /// The arm at `chosen` as it is, where a constant chooses it and the two need have no type in common.
+    fn only_arm(&mut self, arms: &[Typed<'a>; 2], chosen: usize, hint: Hint<'a>, span: Span) -> Option<Typed<'a>> {
+        let arm = Typed { access: Access::Nothing, ..arms[chosen].clone() };
+        if arm.ty.is_handle() {
+            return Some(arm);
+        }
+        let differs = self.program.has_variants
+            && self.as_dropped(|checker| checker.common_type(&mut arms.clone(), hint, span)).is_error();
+        differs.then(|| Typed { typing: arm.typing, ..self.only_choice(arm.clone(), arm.ty, span) })
     }
 
     /// A choice that always gives `arm`. Its object is still put in a second place, so that what
@@ -113,6 +129,9 @@ impl<'a> Checker<'a, '_> {
         let is_absent = matches!(left.ty, Ty::Absent(_)) && !kept_absence.is_possible();
         let right = self.value(fallback, if is_absent { hint } else { Hint::Type(left.ty) });
         self.frame.flow.join(present);
+        if !may_fall_back && (right.ty.is_error() || left.ty.is_handle()) {
+            return Typed { access: Access::Nothing, ..left };
+        }
         let kept = self.out.types.optional(left.ty.present(), kept_absence);
         let mut arms = [if is_absent { right.clone() } else { Typed::stand_in(kept, left.span) }, right];
         let (ty, [_, right]) = (self.common_type(&mut arms, hint, span), arms);

@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
     fn logical(&mut self, binary: &'a ast::BinExpr) -> Condition<'a> {
         // The value of the left side that decides the whole.
         let (decisive, span) = (binary.op == ast::BinaryOp::LogicalOr, binary.at());
-        let (left, holds, fails) = self.condition(&binary.left);
+        let ((left, holds, fails), before) = self.with_effects(|checker| checker.condition(&binary.left));
         let (mut decided, undecided) = if decisive { (holds, fails) } else { (fails, holds) };
         self.frame.flow = undecided;
         if left.ty.is_error() {
@@ -109,22 +109,25 @@ impl<'a> Checker<'a, '_> {
         self.frame.flow.join(decided.clone());
         let (same, opposite) = if decisive { (holds, fails) } else { (fails, holds) };
         decided.join(same);
-        let typed = self.short_circuit(left, right, decisive, effects, span);
+        let typed = self.short_circuit((left, before), (right, effects), decisive, span);
         Condition { typed, split: Some(if decisive { (decided, opposite) } else { (opposite, decided) }) }
     }
 
-    /// Joins two truths. `effects` is what the right one involves.
+    /// Joins two truths. Each comes with what it involves.
     pub fn short_circuit(
         &mut self,
-        left: Typed<'a>,
-        right: Typed<'a>,
+        (left, before): (Typed<'a>, Effects),
+        (right, effects): (Typed<'a>, Effects),
         decisive: bool,
-        effects: Effects,
         span: Span,
     ) -> Typed<'a> {
         match left.truth() {
-            _ if right.ty.is_error() => Typed::error(span),
             Some(truth) if truth == decisive => self.literal(BOOL, span, truth),
+            _ if right.ty.is_error() => Typed::error(span),
+            // `isLit && SHADOWS` drops code as `SHADOWS && isLit` does.
+            None if self.program.has_variants && right.truth() == Some(decisive) && !before.writes() => {
+                self.literal(BOOL, span, decisive)
+            }
             Some(_) => Typed { span, access: Access::Nothing, ..right },
             None if effects.is_trivial() => {
                 let op = if decisive { BinaryOp::LogicalOr } else { BinaryOp::LogicalAnd };
@@ -139,8 +142,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn equality(&mut self, binary: &'a ast::BinExpr) -> Condition<'a> {
-        // A string takes its type from the other side, and runs nothing.
-        let is_swapped = syntax::string_literal(&binary.left).is_some();
+        // A string or a `bigint` takes its type from the other side, and runs nothing.
+        let is_swapped = syntax::string_literal(&binary.left).is_some() || syntax::bigint(&binary.left).is_some();
         let (first, second) = if is_swapped { (&binary.right, &binary.left) } else { (&binary.left, &binary.right) };
         let (left, mut left_chain) = self.side(first, Hint::None);
         let (hint, left_path) = (Hint::Type(left.ty), self.optional_path(&left));

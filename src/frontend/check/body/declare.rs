@@ -164,6 +164,11 @@ impl<'a> Checker<'a, '_> {
             return self.define(self.frame.scope, name, Symbol::Function(callable, signature));
         }
         let declared = written.map(|(written, _)| self.annotation(written));
+        self.note_switch(syntax::name_span(name), written.map(|(written, _)| written));
+        if let Some(Ty::Missing(condition)) = declared {
+            value.and_then(|value| self.surplus(value)).iter().for_each(|acting| self.emit_effect(acting));
+            return self.define(self.frame.scope, name, Symbol::Missing(condition));
+        }
         let Some(value) = value else { return self.declare_unassigned(name, declared) };
         if kind == VarKind::Let && declared.is_none() && self.is_absent_literal(value) {
             // As in TypeScript, what it is given later decides its type.
@@ -245,6 +250,10 @@ impl<'a> Checker<'a, '_> {
 
     fn declare_unassigned(&mut self, name: &ast::Ident, declared: Option<Ty<'a>>) {
         let span = syntax::name_span(name);
+        if let Some(ty @ Ty::RayQuery { .. }) = declared {
+            let id = self.define_var(self.frame.scope, name, ty, VarKind::Const);
+            return self.emit(Kind::Let(id, None), span);
+        }
         let decided = binding_of(name).and_then(|binding| self.frame.decisions.types.get(&binding).copied());
         let ty = declared.map(|ty| self.require_value(ty, span)).or(decided).unwrap_or(UNASSIGNED);
         let id = self.define_var(self.frame.scope, name, ty, VarKind::Let);
@@ -273,6 +282,7 @@ impl<'a> Checker<'a, '_> {
         };
         let id = self.declare_as_it_is(name, source, kind);
         self.locals[id].is_inferred = true;
+        self.inherit_switch(self.out.vars[id].span);
         id
     }
 
@@ -300,7 +310,8 @@ impl<'a> Checker<'a, '_> {
             (source, is_alias) = (self.node(Kind::DeepCopy(source.node), source.ty, source.span), false);
         }
         let is_named = is_alias || source.ty.is_handle();
-        let ty = if is_const && is_named { source.ty } else { self.require_value(source.ty, span) };
+        let ty =
+            if is_const && is_named || source.ty.is_handle() { source.ty } else { self.require_value(source.ty, span) };
         let is_fixed = is_const && !ty.is_object() && !self.frame.decisions.changing.contains(&self.locals[id].binding);
         self.locals[id].memory = is_alias.then(|| self.memory_of(&source)).flatten();
         let var = &mut self.out.vars[id];

@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
     /// Takes the value of `typed`. An object or a texture stays a place.
     pub fn read(&mut self, typed: Typed<'a>) -> Typed<'a> {
         match (typed.ty, self.kind(typed.node)) {
-            (Ty::Void | Ty::Function(_) | Ty::Atomic(_), _) => self.refuse_as_value(&typed),
+            (Ty::Void | Ty::Function(_) | Ty::Atomic(_) | Ty::RayQuery { .. }, _) => self.refuse_as_value(&typed),
             (Ty::Plain(Plain::Adopted(scalar)), _) => {
                 Typed { typing: Typing::Adopted, ..self.read(Typed { ty: Ty::Scalar(scalar), ..typed }) }
             }
@@ -75,6 +75,7 @@ impl<'a> Checker<'a, '_> {
         let error = match (typed.ty, self.outcome(typed.node)) {
             (Ty::Function(_), _) => errors::function_as_value,
             (Ty::Atomic(_), _) => errors::atomic_read_directly,
+            (Ty::RayQuery { .. }, _) => errors::ray_query_is_no_value,
             (_, Kind::Builtin(Builtin { op: Op::Barrier(_), .. }, _)) => errors::barrier_as_value,
             (_, Kind::Call(callee, ..)) if is_method(&self.out.instances[callee]) => errors::void_method_as_value,
             _ => errors::void_as_value,
@@ -97,6 +98,7 @@ impl<'a> Checker<'a, '_> {
         match expr {
             Expr::Member(_) | Expr::Call(_) | Expr::New(_) | Expr::OptChain(_) => self.chain(expr, hint).0,
             Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => self.number(number, span),
+            Expr::Unary(_) | Expr::Lit(_) if let Some(value) = syntax::bigint(expr) => self.bigint(value, span, hint),
             Expr::Bin(binary) if matches!(binary.op, ast::BinaryOp::LogicalAnd | ast::BinaryOp::LogicalOr) => {
                 self.logical_value(binary, hint).typed
             }
@@ -141,7 +143,7 @@ impl<'a> Checker<'a, '_> {
     fn javascript_only(&mut self, expr: &Expr) -> Typed<'a> {
         let error = match expr {
             Expr::Tpl(_) | Expr::TaggedTpl(_) => errors::template_string,
-            Expr::Lit(ast::Lit::BigInt(_)) => errors::bigint_literal,
+
             Expr::Lit(_) => errors::regular_expression,
             Expr::Await(_) | Expr::Yield(_) => errors::await_or_yield,
             Expr::Class(_) => errors::class_expression,

@@ -43,6 +43,18 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// `5n`. It has no type of its own, since a `bigint` never wraps.
+    pub fn bigint(&mut self, value: i128, span: Span, hint: Hint<'a>) -> Typed<'a> {
+        match hint.scalar().filter(|scalar| scalar.bits() == 64) {
+            Some(scalar) if scalar.range().contains(&value) => {
+                self.literal(Ty::Scalar(scalar), span, Const::integer(value))
+            }
+            Some(scalar) => self.refuse(errors::number_out_of_range(span, scalar)),
+            None if hint == Hint::Type(Ty::Error) => Typed::error(span),
+            None => self.refuse(errors::bigint_literal(span)),
+        }
+    }
+
     /// Checks `expr` in one of the few positions where `2.0` and `1e3` may be integers too.
     pub fn leniently(&mut self, expr: &'a Expr, hint: Hint<'a>) -> Typed<'a> {
         match NumberLiteral::of(expr) {

@@ -164,6 +164,9 @@ impl<'a> Checker<'a, '_> {
     /// `object.name`, where `at` is the name and `span` the whole.
     pub fn property(&mut self, object: Typed<'a>, name: &Atom, at: Span, span: Span, usage: Usage) -> Reference<'a> {
         self.note_member_use(at, Owner::Value(object.ty));
+        if let Some(condition) = self.missing_field(object.ty, name) {
+            return self.refuse_missing(name, at, condition).into();
+        }
         let near = match object.ty {
             Ty::Error => return Typed::error(span).into(),
             Ty::Struct(_) | Ty::Array(..) | Ty::BindingArray(..)
@@ -191,6 +194,9 @@ impl<'a> Checker<'a, '_> {
 
     pub fn length_of(&mut self, array: &Typed<'a>, span: Span) -> Typed<'a> {
         match self.out.types.length(array.ty) {
+            Some(Length::Runtime) if matches!(array.ty, Ty::BindingArray(..)) => {
+                self.refuse(errors::length_of_unsized_binding_array(span))
+            }
             Some(Length::Fixed(count)) => {
                 self.known_node(Kind::Length(array.node), ENUM, span, Some(Const::Number(count.into())))
             }
@@ -249,6 +255,7 @@ impl<'a> Checker<'a, '_> {
         if owner.is_some_and(|owner| !self.check_visible(visibility, owner, self.class_of(id), name, at)) {
             return Typed::error(span).into();
         }
+        self.mention(declared);
         let mut typed = self.constant_part(&object, index, span);
         let initializes = |built: Construction| {
             self.class_of(built.level) == owner && self.storage(object.node) == (Storage::Var(built.this), true)
@@ -302,7 +309,7 @@ impl<'a> Checker<'a, '_> {
             (Ty::Scalar(scalar), Ty::Array(_, Length::Runtime)) if scalar.is_float() => {
                 self.refuse(errors::float_indexes_buffer(index.span, self.quote(index.span)))
             }
-            (Ty::Scalar(scalar), _) if scalar.is_float() => self.as_plain(index),
+            (Ty::Scalar(scalar), _) if scalar.is_float() || scalar.is_long_or_short() => self.as_plain(index),
             _ => self.truncated(index),
         }
     }

@@ -61,6 +61,7 @@ impl<'a> Checker<'a, '_> {
                 if usage != Usage::Write {
                     self.require_assigned(var, span);
                 }
+                self.mention(self.out.vars[var].span);
                 let typed = self.variable(var, span);
                 match self.locals[var].seen_as_optional {
                     None => typed,
@@ -82,6 +83,7 @@ impl<'a> Checker<'a, '_> {
             Symbol::EnumKey(keys, rank) => self.literal(Ty::Key(keys), span, Const::Number(rank.into())),
             Symbol::Function(callable, _) => self.node(Kind::Nothing, Ty::Function(callable), span),
             Symbol::Failed => Typed::error(span),
+            Symbol::Missing(condition) => self.refuse_missing(name, span, condition),
             Symbol::Pending(declared) => self.refuse(errors::used_before_declaration(span, name, declared)),
             Symbol::Entry(_) => self.refuse(errors::entry_as_value(span, name)),
             Symbol::Brand => self.refuse(errors::symbol_as_value(span, name)),
@@ -109,12 +111,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn global(&mut self, id: GlobalId, span: Span) -> Typed<'a> {
+        self.mention(self.out.globals[id].span);
+        self.out.may_vary |= !self.frame.flow.reachable;
         let global = &self.out.globals[id];
         let writes = |access| access != naga::StorageAccess::LOAD;
         let writes_texels = matches!(global.ty, Ty::Texture(texture) if texture.access().is_some_and(writes));
         let (name, declared) = (global.name.as_str(), global.span);
         match global.kind {
             GlobalKind::Workgroup => self.restrict(Restricted::WorkgroupMemory, Atom::new(name), span),
+            GlobalKind::TaskPayload => self.restrict(Restricted::TaskPayload, Atom::new(name), span),
             _ if global.is_shared() || writes_texels => {
                 self.restrict(Restricted::WritableResource, Atom::new(name), span)
             }

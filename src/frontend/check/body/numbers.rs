@@ -21,7 +21,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The same, where a quotient does not truncate.
     pub fn exactly_to(&mut self, typed: Typed<'a>, scalar: Scalar) -> Typed<'a> {
-        let keeps_bits = scalar.is_integer() && typed.ty == Ty::Plain(Plain::Bits);
+        let keeps_bits = Ty::Scalar(scalar).is_integer() && typed.ty == Ty::Plain(Plain::Bits);
         match typed.number() {
             Some(value) if scalar.is_integer() && value.fract() != 0. => {
                 self.refuse(errors::fraction_as_integer(typed.span, self.quote(typed.span)))
@@ -36,6 +36,19 @@ impl<'a> Checker<'a, '_> {
     /// The same, where an integer takes the low bits of any constant.
     pub fn wrapped_to(&mut self, typed: Typed<'a>, scalar: Scalar) -> Typed<'a> {
         let ty = Ty::Scalar(scalar);
+        if scalar.is_long_or_short() {
+            return match typed.number() {
+                Some(value) => self.known_node(
+                    Kind::Convert(typed.node),
+                    ty,
+                    typed.span,
+                    Some(Const::integer(scalar.wrap(value as i128))),
+                ),
+                None => {
+                    self.refuse(errors::plain_beside_long_or_short(typed.span, scalar.name(), self.quote(typed.span)))
+                }
+            };
+        }
         let value = typed.number().map(|value| if scalar.is_float() { value } else { scalar.fit(value) });
         if matches!(self.kind(typed.node), Kind::Literal) && value == typed.number() {
             // Most literals end here, so they need no second node.
@@ -79,6 +92,13 @@ impl<'a> Checker<'a, '_> {
     /// The value of any scalar, as a plain number.
     pub fn as_plain(&mut self, typed: Typed<'a>) -> Typed<'a> {
         let (Ty::Scalar(scalar) | Ty::Plain(Plain::Adopted(scalar))) = typed.ty else { return typed };
+        let (typed, scalar) = match scalar {
+            Scalar::I64 | Scalar::U64 => return self.refuse(errors::long_as_number(typed.span, scalar.name())),
+            Scalar::I16 | Scalar::U16 => {
+                (self.known_node(Kind::Cast(typed.node), I32, typed.span, typed.constant), Scalar::I32)
+            }
+            _ => (typed, scalar),
+        };
         let plain = if scalar.is_float() { Plain::Rounded } else { Plain::Integer };
         let value = typed.number().map(|value| Const::plain(scalar.fit(value)));
         self.known_node(Kind::Convert(typed.node), Ty::Plain(plain), typed.span, value)

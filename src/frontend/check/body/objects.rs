@@ -158,7 +158,7 @@ impl<'a> Checker<'a, '_> {
                 let (site, slot) = (Site(span, index as u32 + 1), &mut building.slots[index]);
                 let widened = matches!(value.ty, Ty::Key(_)).then(|| self.decided(site)).flatten();
                 slot.ty = widened.unwrap_or_else(|| self.kept_type(value, site));
-                slot.ty = self.require_value(slot.ty, value.span);
+                slot.ty = self.require_value_or_handle(slot.ty, value.span);
             }
             self.anonymous_struct(span, StructKind::Plain, building.slots.clone(), Some(Site(span, 0)))
         });
@@ -210,6 +210,12 @@ impl<'a> Checker<'a, '_> {
                     continue;
                 }
             };
+            if self.missing_field(building.ty, name).is_some() {
+                if let LiteralEntry::Value(.., value) = entry {
+                    building.evaluated.extend(self.surplus(value).map(|acting| (acting, position)));
+                }
+                continue;
+            }
             let Some(index) = self.slot_named(building, name, at, false) else { continue };
             let hint = self.hint_for_field(building, index);
             let value = match *entry {
@@ -281,6 +287,9 @@ impl<'a> Checker<'a, '_> {
         let (pin, pinned) = self.pin(source);
         building.evaluated.push((pin, position));
         for (part, field) in fields {
+            if self.missing_field(building.ty, &field.name).is_some() {
+                continue;
+            }
             let Some(index) = self.slot_named(building, &field.name, source.span, true) else { continue };
             building.doubtful[index] = (field.omissible && building.sources[index].is_some()).then_some(source.span);
             let value = self.element_of(&pinned, part, source.span);

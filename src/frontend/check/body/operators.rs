@@ -7,7 +7,7 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::typed::{Access, Typed, Typing};
 use crate::frontend::constant::{Const, Folded, fold_binary, fold_plain};
 use crate::frontend::errors;
-use crate::frontend::syntax::At;
+use crate::frontend::syntax::{self, At};
 use crate::frontend::tree::{Effects, Kind, VarKind};
 use crate::frontend::types::{BOOL, BinaryOp, F32, PLAIN, Plain, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
@@ -53,8 +53,10 @@ impl<'a> Checker<'a, '_> {
                 return self.plain_binary(self.operation(ast::BinaryOp::BitXor, span), operand, ones);
             }
             (ast::UnaryOp::Minus, Ty::Plain(_), _) => return self.negated(operand, span),
-            (ast::UnaryOp::Tilde, _, Some(Scalar::I32 | Scalar::U32)) => UnaryOp::BitNot,
-            (ast::UnaryOp::Minus, _, Some(Scalar::I32 | Scalar::F32 | Scalar::F16)) => UnaryOp::Negate,
+            (ast::UnaryOp::Tilde, _, Some(scalar)) if scalar.is_integer() => UnaryOp::BitNot,
+            (ast::UnaryOp::Minus, _, Some(scalar)) if scalar != Scalar::Bool && !scalar.is_unsigned() => {
+                UnaryOp::Negate
+            }
             (_, ty, _) => return self.refuse(errors::bad_operand(span, written.as_str(), (ty, &self.show(ty)))),
         };
         let value = operand.constant.map(|value| value.unary(op, operand.ty));
@@ -111,8 +113,14 @@ impl<'a> Checker<'a, '_> {
             op => self.operation(op, binary.at()),
         };
         let hint = if operation.op.is_comparison() { Hint::None } else { hint };
-        let left = self.value(&binary.left, hint);
-        let right = self.value(&binary.right, if left.ty.is_plain() { hint } else { Hint::Type(left.ty) });
+        // A `bigint` takes its type from the other side, and runs nothing.
+        let is_swapped = syntax::bigint(&binary.left).is_some()
+            && syntax::bigint(&binary.right).is_none()
+            && !operation.op.is_shift();
+        let (first, second) = if is_swapped { (&binary.right, &binary.left) } else { (&binary.left, &binary.right) };
+        let first = self.value(first, hint);
+        let second = self.value(second, if first.ty.is_plain() { hint } else { Hint::Type(first.ty) });
+        let (left, right) = if is_swapped { (second, first) } else { (first, second) };
         match operation.op {
             BinaryOp::Lt | BinaryOp::GtEq => self.refuse_sign_test(&left, &right, operation.span),
             BinaryOp::Gt | BinaryOp::LtEq => self.refuse_sign_test(&right, &left, operation.span),
@@ -128,7 +136,7 @@ impl<'a> Checker<'a, '_> {
             (Some(-1.), None) => larger,
             _ => return,
         };
-        if tested.ty != U32 {
+        if !matches!(tested.ty, Ty::Scalar(scalar) if scalar.is_unsigned()) {
             return;
         }
         let is_difference = matches!(self.kind(tested.node), Kind::Binary(BinaryOp::Sub, ..));
@@ -188,7 +196,7 @@ impl<'a> Checker<'a, '_> {
         let fits =
             plain.number().is_some_and(|value| scalar.holds(value)) || self.is_unsigned(plain) && scalar == Scalar::U32;
         let would_show = op.is_comparison() || scalar == Scalar::U32 && matches!(op, BinaryOp::Div | BinaryOp::Mod);
-        plain.ty.is_plain() && scalar.is_integer() && !fits && would_show
+        plain.ty.is_plain() && Ty::Scalar(scalar).is_integer() && !fits && would_show
     }
 
     fn by_exact_values(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
@@ -213,10 +221,13 @@ impl<'a> Checker<'a, '_> {
     /// `side`, in the type that it takes beside a `peer`.
     fn beside(&mut self, op: BinaryOp, side: Typed<'a>, peer: &Typed<'a>, is_right: bool) -> Typed<'a> {
         let Some(scalar) = peer.ty.scalar() else { return side };
+        if scalar.is_long_or_short() && side.ty.is_plain() {
+            return self.beside_long_or_short(op, side, scalar, is_right);
+        }
         if op.is_bitwise() && !op.is_shift() && self.is_mere_bits(&side, scalar) {
             return self.as_bits(side, scalar);
         }
-        if op.is_bitwise() && side.ty == F32 && scalar.is_integer() {
+        if op.is_bitwise() && side.ty == F32 && scalar.is_integer() && !scalar.is_long_or_short() {
             return self.bits_of(side, scalar);
         }
         if !side.ty.is_plain() || !scalar.is_integer() {
@@ -231,6 +242,20 @@ impl<'a> Checker<'a, '_> {
             _ if peer.typing == Typing::Adopted => self.exactly_to(side, scalar),
             BinaryOp::Add | BinaryOp::Sub => self.plain_to(side, scalar),
             _ if op.is_comparison() => self.plain_to(side, scalar),
+            _ => self.exactly_to(side, scalar),
+        }
+    }
+
+    /// The plain number `side`, beside an integer of 64 or 16 bits.
+    fn beside_long_or_short(&mut self, op: BinaryOp, side: Typed<'a>, scalar: Scalar, is_right: bool) -> Typed<'a> {
+        // `~7` has ones all the way up. Another negative pattern, such as `1 << 31`, is not meant to.
+        let is_complement = matches!(self.kind(side.node), Kind::Binary(BinaryOp::BitXor, _, ones) if self.tree().number(ones) == Some(-1.));
+        let is_negative =
+            side.number().is_some_and(|value| value < 0. && scalar.unsigned().holds(-value) && value.fract() == 0.);
+        match op {
+            _ if op.is_shift() && is_right => self.beside(op, side, &Typed::stand_in(U32, Span::default()), true),
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if is_negative => self.wrapped_to(side, scalar),
+            _ if op.is_bitwise() && is_negative && is_complement => self.wrapped_to(side, scalar),
             _ => self.exactly_to(side, scalar),
         }
     }
@@ -283,14 +308,17 @@ impl<'a> Checker<'a, '_> {
         value: Option<Folded>,
     ) -> Typed<'a> {
         let Operation { op, span, is_reachable, .. } = operation;
-        let any_lane = |is_bad: fn(&f64) -> bool| {
+        let bits = left.ty.scalar().map_or(32, Scalar::bits);
+        let any_lane = |is_bad: &dyn Fn(&f64) -> bool| {
             right.constant.as_ref().is_some_and(|known| known.fitted(right.ty).iter().any(is_bad))
         };
         let kind = Kind::Binary(op, left.node, right.node);
         let error = match op {
-            BinaryOp::Div | BinaryOp::Mod if any_lane(|divisor| *divisor == 0.) => errors::division_by_zero(right.span),
-            _ if op.is_shift() && any_lane(|amount| !(0.0..32.).contains(amount)) => {
-                errors::shift_out_of_range(right.span)
+            BinaryOp::Div | BinaryOp::Mod if any_lane(&|divisor| *divisor == 0.) => {
+                errors::division_by_zero(right.span)
+            }
+            _ if op.is_shift() && any_lane(&|amount| !(0.0..bits.into()).contains(amount)) => {
+                errors::shift_out_of_range(right.span, bits - 1)
             }
             _ => return self.folded_node(kind, ty, span, value),
         };

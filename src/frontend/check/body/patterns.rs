@@ -153,6 +153,9 @@ impl<'a> Checker<'a, '_> {
             checker.get(reference)
         };
         for entry in &object.props {
+            if mode != Mode::Assign && self.declare_missing_part(entry, source.ty) {
+                continue;
+            }
             match entry {
                 ObjectPatProp::Assign(ast::AssignPatProp { key, value, .. }) => {
                     let defaulted = |checker: &mut Self| {
@@ -185,6 +188,17 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
+    }
+
+    /// Declares the name in `entry` as missing, if it is for a field that this variant lacks. Says whether it is.
+    fn declare_missing_part(&mut self, entry: &'a ObjectPatProp, whole: Ty<'a>) -> bool {
+        let names = match entry {
+            ObjectPatProp::Assign(entry) => Some((&entry.key.sym, &entry.key)),
+            ObjectPatProp::KeyValue(entry) => entry.key.as_ident().map(|key| &key.sym).zip(entry.value.as_ident()),
+            ObjectPatProp::Rest(_) => None,
+        };
+        let missing = names.and_then(|(key, name)| Some((name, self.missing_field(whole, key)?)));
+        missing.inspect(|(name, condition)| self.define(self.frame.scope, name, Symbol::Missing(*condition))).is_some()
     }
 
     /// A new object with the fields of the leaf `source` that are not `taken`.

@@ -106,6 +106,10 @@ impl<'a> Checker<'a, '_> {
         // An inferred key type is the union of all that is returned.
         let keys = result.filter(|ty| self.frame.inferred_result.is_some() && matches!(ty.present(), Ty::Key(_)));
         let mut typed = self.operand(expr, result.filter(|_| keys.is_none()).map_or(Hint::None, Hint::Type));
+        // Another variant may have another result.
+        if self.is_excused() && !typed.ty.is_number() && !matches!(typed.ty, Ty::Absent(_) | Ty::Key(_)) {
+            return None;
+        }
         if self.frame.inferred_result.is_some() && !matches!(typed.ty, Ty::Void | Ty::Absent(_)) {
             typed = self.read(typed);
             result = self.widened_result(result, &typed);

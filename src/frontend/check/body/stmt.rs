@@ -81,6 +81,7 @@ impl<'a> Checker<'a, '_> {
         if !self.spend(labels.len(), Cost::Step) || !self.visit(statement.at()) {
             return;
         }
+        self.frame.switch = None;
         self.if_reachable(|checker| {
             with_stack(|| match statement {
                 Stmt::Block(block) if labels.is_empty() => checker.statements(&block.stmts),

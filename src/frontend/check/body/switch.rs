@@ -55,9 +55,9 @@ impl<'a> Checker<'a, '_> {
 
     fn dispatch_by_value(&mut self, switch: &'a ast::SwitchStmt) -> Dispatch {
         let value = self.value(&switch.discriminant, Hint::None);
-        let tag = self.tag_of(&value);
+        let (tag, known) = (self.tag_of(&value), value.number().filter(|_| self.program.has_variants));
         let selector = match value.ty {
-            Ty::Scalar(scalar) if scalar.is_float() => self.as_plain(value),
+            Ty::Scalar(scalar) if scalar.is_float() || scalar.is_long_or_short() => self.as_plain(value),
             BOOL => self.node(Kind::Cast(value.node), I32, value.span),
             Ty::Scalar(_) | Ty::Plain(_) | Ty::Key(_) | Ty::Error => value,
             ty => self.refuse(errors::bad_switch_selector(value.span, &self.show(ty))),
@@ -73,6 +73,9 @@ impl<'a> Checker<'a, '_> {
             let mut flow = entering.clone();
             if let Some((tag, value)) = tag.as_ref().zip(label.and_then(|label| self.tree().number(label))) {
                 self.split_by_tag(tag, value, &mut flow, &mut unmatched);
+            }
+            if let Some((known, value)) = known.zip(label.and_then(|label| self.tree().number(label))) {
+                if known == value { &mut unmatched } else { &mut flow }.reachable = false;
             }
             clauses.push((*label, flow));
         }
@@ -119,7 +122,11 @@ impl<'a> Checker<'a, '_> {
             };
             // A label is compared with `true`, so a value that is only truthy would not match.
             let Condition { typed, split } = self.logical_operand(written, Hint::None);
-            let (holds, fails) = split.unwrap_or_else(|| (self.fork(), self.fork()));
+            let (mut holds, mut fails) = split.unwrap_or_else(|| (self.fork(), self.fork()));
+            if let Some(truth) = typed.truth().filter(|_| self.program.has_variants) {
+                if truth { &mut fails } else { &mut holds }.reachable = false;
+            }
+            let typed = if self.is_excused() { self.literal(BOOL, span, false) } else { typed };
             tests.push((self.with_mismatch_as(Code::BadSwitch, |checker| checker.coerce(typed, BOOL)).node, index));
             clauses.push((Some(number(self, index)), holds));
             self.frame.flow = fails;

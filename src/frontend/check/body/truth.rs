@@ -31,7 +31,7 @@ impl<'a> Checker<'a, '_> {
             Ty::Optional(inner, _) if inner.is_object() || inner.lanes().is_some_and(|(lanes, _)| lanes > 1) => {
                 self.is_not(typed, Absence::BOTH, span)
             }
-            Ty::Optional(inner, _) if !matches!(inner, Ty::Matrix(..)) => {
+            Ty::Optional(inner, _) if !matches!(inner, Ty::Matrix(..)) && !inner.is_handle() => {
                 let (pin, pinned) = self.pin(&self.unread(typed));
                 let (is_present, payload) = (self.is_not(pin, Absence::BOTH, span), self.narrowed(&pinned, *inner));
                 let payload = self.read(payload);
@@ -39,12 +39,14 @@ impl<'a> Checker<'a, '_> {
                 self.node(Kind::Binary(BinaryOp::LogicalAnd, is_present.node, truth.node), BOOL, span)
             }
             Ty::Optional(..) => self.is_not(typed, Absence::BOTH, span),
-            ty if ty.is_object() || matches!(ty, Ty::Key(_) | Ty::Absent(_)) => self.sequence(|checker| {
-                checker.emit_effect(&typed);
-                // It is no constant, so that narrowing does not decide which code is dropped.
-                let truth = checker.literal(BOOL, span, !matches!(ty, Ty::Absent(_)));
-                checker.node(Kind::Convert(truth.node), BOOL, span)
-            }),
+            ty if ty.is_object() || ty.is_handle() || matches!(ty, Ty::Key(_) | Ty::Absent(_)) => {
+                self.sequence(|checker| {
+                    checker.emit_effect(&typed);
+                    // It is no constant, so that narrowing does not decide which code is dropped.
+                    let truth = checker.literal(BOOL, span, !matches!(ty, Ty::Absent(_)));
+                    checker.node(Kind::Convert(truth.node), BOOL, span)
+                })
+            }
             _ => self.coerce(typed, BOOL),
         }
     }
@@ -59,7 +61,8 @@ impl<'a> Checker<'a, '_> {
     pub fn logical_value(&mut self, binary: &'a ast::BinExpr, hint: Hint<'a>) -> Condition<'a> {
         // The truth of the left side that decides the whole.
         let (decisive, span) = (binary.op == ast::BinaryOp::LogicalOr, binary.at());
-        let Condition { typed: left, split } = self.logical_operand(&binary.left, hint);
+        let (Condition { typed: left, split }, before) =
+            self.with_effects(|checker| checker.logical_operand(&binary.left, hint));
         let (mut decided, mut undecided) = split.unwrap_or_else(|| (self.fork(), self.fork()));
         if !decisive {
             std::mem::swap(&mut decided, &mut undecided);
@@ -74,8 +77,8 @@ impl<'a> Checker<'a, '_> {
         let (same, opposite) = if decisive { (holds, fails) } else { (fails, holds) };
         decided.join(same);
         let typed = match (left.ty, right.ty) {
+            (BOOL, BOOL | Ty::Error) => self.short_circuit((left, before), (right, effects), decisive, span),
             (Ty::Error, _) | (_, Ty::Error) => Typed::error(span),
-            (BOOL, BOOL) => self.short_circuit(left, right, decisive, effects, span),
             (Ty::Vector(..) | Ty::Matrix(..), _) => self.coerce(left, BOOL),
             _ => self.either(left, right, decisive, hint, span),
         };

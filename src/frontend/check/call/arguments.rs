@@ -11,7 +11,7 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::{Access, Typed, Typing};
 use crate::frontend::errors;
 use crate::frontend::ids::VarId;
-use crate::frontend::syntax::{self, FunctionSyntax, Target};
+use crate::frontend::syntax::{self, At, FunctionSyntax, Target};
 use crate::frontend::tree::VarKind;
 use crate::frontend::types::{Callable, Signature, Site, Ty};
 use crate::source::Span;
@@ -208,6 +208,12 @@ impl<'a, 'r> Checker<'a, 'r> {
     /// Checks an argument, and reads it unless the parameter takes a place or a function.
     pub fn argument(&mut self, input: Input<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
         let expr = match input {
+            Input::Written(expr) if let Some(ty @ Ty::Missing(condition)) = parameter.ty => {
+                return match self.surplus(expr) {
+                    Some(acting) => self.refuse(errors::missing_argument_acts(acting.span, &self.state_of(condition))),
+                    None => Typed::stand_in(ty, expr.at()),
+                };
+            }
             Input::Ready(typed) if parameter.kind.is_reference() => return self.unread(typed),
             Input::Written(expr) if parameter.kind.is_reference() => expr,
             Input::Written(expr) if matches!(parameter.ty, Some(Ty::Signature(_) | Ty::Error)) => {
@@ -261,6 +267,7 @@ impl<'a, 'r> Checker<'a, 'r> {
     pub fn pass(&mut self, typed: Typed<'a>, parameter: ParameterType<'a>) -> Typed<'a> {
         let (Some(ty), span) = (parameter.ty, typed.span) else { return typed };
         match (ty, typed.ty) {
+            (Ty::Missing(_), _) => Typed::stand_in(ty, span),
             (Ty::Error, _) | (_, Ty::Error) => Typed::error(span),
             (_, given) if parameter.takes_default(given) => typed,
             (Ty::Signature(signature), Ty::Function(callable)) => {

@@ -3,7 +3,7 @@
 use super::inputs::{Arity, Input, Inputs, WrongCount};
 use crate::Few;
 use crate::diagnostic::Diagnostic;
-use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Restricted, Slot, SubgroupOp};
+use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Slot, SubgroupOp};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::operators::typing_of;
@@ -47,12 +47,18 @@ impl<'a> Checker<'a, '_> {
         };
         if let Some(what) = builtin.op.restriction() {
             self.restrict(what, builtin.name, span);
-            self.involves(if what == Restricted::Derivative { Effects::DERIVATIVE } else { Effects::OUTER_WRITE });
+        }
+        match builtin.op {
+            Op::Ray(_) => {}
+            op if op.acts() => self.involves(Effects::OUTER_WRITE),
+            op if op.restriction().is_some() => self.involves(Effects::DERIVATIVE),
+            _ => {}
         }
         let most = if builtin.is_variadic() { limits::PARAMETERS } else { builtin.parameters.len() };
         let arity = Arity::new(builtin.name, builtin.parameters.len(), most, span);
         let typed = match builtin.op {
             Op::Texture(op) => self.texture_call(builtin, op, inputs, span),
+            Op::Ray(op) => self.ray_call(builtin, op, inputs, arity),
             _ if builtin.takes_memory() => self.memory_call(builtin, inputs, arity),
             _ => {
                 let hint =
@@ -112,9 +118,9 @@ impl<'a> Checker<'a, '_> {
         };
         let firm = generic().find(|typed| !typed.ty.is_plain() && typed.typing != Typing::Literal);
         let (typing, is_all_plain) = (typing_of(generic()), generic().all(|typed| typed.ty.is_plain()));
-        let offered = hint
-            .scalar()
-            .filter(|scalar| builtin.family.scalars.contains(scalar) && (is_all_plain || scalar.is_float()));
+        let offered = hint.scalar().filter(|scalar| {
+            builtin.family.scalars.contains(scalar) && (is_all_plain || scalar.is_float()) && !scalar.is_long_or_short()
+        });
         let scalar = match (firm, generic().next()) {
             (Some(firm), _) => firm.ty.scalar().unwrap_or(Scalar::Bool),
             (_, Some(first)) if is_all_plain && (offered.is_none() || first.constant.is_none()) => {
@@ -204,8 +210,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn bitcast_target(&mut self, from: Ty<'a>, to: Ty<'a>, span: Span) -> Option<Ty<'a>> {
-        let scalar = to.scalar().filter(|scalar| matches!(scalar, Scalar::F32 | Scalar::I32 | Scalar::U32));
-        let fits = from != to && scalar.is_some_and(|scalar| from.with_scalar(scalar) == to);
+        let bits = |ty: Ty| {
+            ty.lanes()
+                .filter(|(_, scalar)| *scalar != Scalar::Bool)
+                .map(|(lanes, scalar)| u32::from(lanes) * scalar.bits())
+        };
+        let fits = from != to && bits(from) == bits(to);
         if !fits {
             self.report(errors::impossible_bitcast(span, &self.show(from), &self.show(to)));
         }
@@ -226,10 +236,12 @@ impl<'a> Checker<'a, '_> {
             {
                 errors::smoothstep_edges_equal(arguments[0].span.to(arguments[1].span))
             }
-            Op::Subgroup(SubgroupOp::Broadcast)
-                if !arguments[1].number().is_some_and(|lane| (0.0..128.).contains(&lane)) =>
-            {
-                errors::bad_broadcast_lane(arguments[1].span)
+            Op::Subgroup(op @ (SubgroupOp::Broadcast | SubgroupOp::QuadBroadcast)) => {
+                let count = if op == SubgroupOp::Broadcast { 128. } else { 4. };
+                if arguments[1].number().is_some_and(|lane| (0.0..count).contains(&lane)) {
+                    return Some(());
+                }
+                errors::bad_broadcast_lane(arguments[1].span, count)
             }
             _ => return Some(()),
         };
@@ -237,15 +249,20 @@ impl<'a> Checker<'a, '_> {
         None
     }
 
-    /// A builtin whose first argument is a place.
-    fn memory_call(&mut self, builtin: &'static Builtin, mut inputs: Inputs<'a>, arity: Arity) -> Option<Typed<'a>> {
-        let target = match self.next_input(&mut inputs, arity).ok()??.1 {
+    /// The next argument, which is not read.
+    pub fn next_place(&mut self, inputs: &mut Inputs<'a>, arity: Arity) -> Option<Typed<'a>> {
+        Some(match self.next_input(inputs, arity).ok()??.1 {
             Input::Written(expr) => self.operand(expr, Hint::None),
             other => {
                 let typed = self.input_value(other, Hint::None);
                 self.unread(typed)
             }
-        };
+        })
+    }
+
+    /// A builtin whose first argument is a place.
+    fn memory_call(&mut self, builtin: &'static Builtin, mut inputs: Inputs<'a>, arity: Arity) -> Option<Typed<'a>> {
+        let target = self.next_place(&mut inputs, arity)?;
         let (ty, operand) = match self.memory_result(builtin, &target) {
             Ok(types) => types,
             Err(error) => {
@@ -265,17 +282,21 @@ impl<'a> Checker<'a, '_> {
     /// What `builtin` gives for the place `target`, and the type of its other arguments.
     fn memory_result(&mut self, builtin: &Builtin, target: &Typed<'a>) -> Result<(Ty<'a>, Ty<'a>), Option<Diagnostic>> {
         let memory = self.memory_of(target).map(|id| &self.out.globals[id]);
-        let is_loadable = memory.is_some_and(|global| matches!(global.kind, GlobalKind::Workgroup))
-            && target.access != Access::Nothing
-            && !self.out.types.measure(target.ty).holds.pins_to_memory();
+        let is_shared = memory.is_some_and(|global| matches!(global.kind, GlobalKind::Workgroup))
+            && target.access != Access::Nothing;
+        let is_loadable = is_shared && !self.out.types.measure(target.ty).holds.pins_to_memory();
         let error = match (builtin.op, target.ty) {
             (_, Ty::Error) => return Err(None),
             (Op::ArrayLength, Ty::Array(_, Length::Runtime)) => return Ok((U32, Ty::Void)),
             (Op::ArrayLength, _) => errors::needs_runtime_array,
             (Op::UniformLoad, ty) if is_loadable => return Ok((ty, Ty::Void)),
+            (Op::UniformLoad, Ty::Atomic(scalar)) if is_shared => return Ok((Ty::Scalar(scalar), Ty::Void)),
             (Op::UniformLoad, _) => errors::needs_workgroup_variable,
             (Op::Atomic(_), Ty::Atomic(_)) if let Some(global) = memory.filter(|global| !global.is_writable()) => {
                 return Err(Some(global.refuse_write(target.span)));
+            }
+            (Op::Atomic(_), Ty::Atomic(scalar)) if !builtin.family.scalars.contains(&scalar) => {
+                return Err(Some(errors::no_such_float_atomic(target.span, builtin.name)));
             }
             (Op::Atomic(op), Ty::Atomic(scalar)) => {
                 let ty = match (op, builtin.result) {

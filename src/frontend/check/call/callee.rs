@@ -95,6 +95,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 None => Typed::error(call.span),
             },
+            Some(Intrinsic::ConstAssert) => self.assertion(call),
             Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(at)),
             None if text == "require" => self.refuse(errors::dynamic_import(call.span)),
             None if STAGES.contains(&text) || matches!(text, "uniform" | "storage") => {
@@ -136,7 +137,9 @@ impl<'a> Checker<'a, '_> {
             Symbol::Library(Library::Array) => self.refuse(errors::new_of_javascript_array(at, name)),
             Symbol::Class(_) => self.refuse(errors::class_called(at, name)),
             Symbol::Mixin(_) => self.refuse(errors::mixin_called(at, name)),
-            Symbol::Failed | Symbol::Pending(_) | Symbol::Entry(_) => self.symbol(symbol, name, at, Usage::Read),
+            Symbol::Failed | Symbol::Missing(_) | Symbol::Pending(_) | Symbol::Entry(_) => {
+                self.symbol(symbol, name, at, Usage::Read)
+            }
             Symbol::Var(var) if self.out.vars[var].ty.is_error() => Typed::error(at),
             _ => self.refuse(errors::not_a_function(at, name, Builtin::named(name).is_some())),
         }

@@ -24,9 +24,14 @@ impl<'a> Checker<'a, '_> {
             let hint = Hint::Type(ty);
             match argument.spread {
                 Some(_) => parts.extend(self.spread(&argument.expr, Hint::None)),
-                None => {
-                    parts.push(self.value(&argument.expr, if call.arguments.len() == 1 { Hint::None } else { hint }))
-                }
+                None => parts.push(self.value(
+                    &argument.expr,
+                    if call.arguments.len() == 1 && ty.scalar().is_none_or(|scalar| scalar.bits() < 64) {
+                        Hint::None
+                    } else {
+                        hint
+                    },
+                )),
             }
         }
         match (ty, &parts[..]) {
@@ -61,9 +66,8 @@ impl<'a> Checker<'a, '_> {
             }
             _ if !self.check_parts(name, ty, &parts, span) => return Typed::error(span),
             _ => {
-                let numbers = || parts.iter().flat_map(|part| &part.constant).flat_map(Const::numbers).collect();
                 let is_known = parts.iter().all(|part| part.constant.is_some());
-                is_known.then(|| Const::composed(ty, parts[0].ty, numbers()))
+                is_known.then(|| Const::composed(ty, parts[0].ty, parts.iter().flat_map(|part| &part.constant)))
             }
         };
         self.folded_node(kind, ty, span, constant)
@@ -71,7 +75,11 @@ impl<'a> Checker<'a, '_> {
 
     /// A vector's constructor is a cast of each number that it is given.
     fn as_lanes(&mut self, name: &str, part: Typed<'a>, scalar: Scalar) -> Typed<'a> {
-        let part = self.adapt(part, scalar);
+        let part = if part.ty.is_plain() && scalar.is_long_or_short() {
+            self.cast_of_plain(name, part.clone(), scalar, part.span)
+        } else {
+            self.adapt(part, scalar)
+        };
         let Some((lanes, _)) = part.ty.lanes().filter(|(_, own)| ![scalar, Scalar::Bool].contains(own)) else {
             return part;
         };

@@ -209,7 +209,10 @@ impl<'a> Checker<'a, '_> {
             self.emit(Kind::Let(this, None), span);
         }
         if let Some(forwarded) = forwarded.filter(|_| self.base_level(level).is_some()) {
-            let pass_on = |symbol| self.symbol(symbol, "", span, Usage::Write);
+            let pass_on = |symbol| match symbol {
+                Symbol::Missing(condition) => Typed::stand_in(Ty::Missing(condition), span),
+                _ => self.symbol(symbol, "", span, Usage::Write),
+            };
             let mut arguments: Few<_> = forwarded.into_iter().map(pass_on).collect();
             if let Some(rest) = self.frame.notes.syntax.rest().and_then(|_| arguments.pop()) {
                 let count = self.spread_length(rest.ty).unwrap_or(0);
@@ -289,7 +292,15 @@ impl<'a> Checker<'a, '_> {
         fields.sort_by_key(|(.., field)| !field.is_parameter);
         let syntax = self.frame.notes.syntax.clone();
         for (name, span, field) in fields {
-            let Some(index) = self.in_scope(scope, |checker| checker.field_index(id, &name)) else { continue };
+            let Some(index) = self.in_scope(scope, |checker| checker.field_index(id, &name)) else {
+                let value =
+                    field.value.filter(|_| !field.is_parameter && self.missing_field(Ty::Struct(id), &name).is_some());
+                value
+                    .and_then(|value| self.in_scope(scope, |checker| checker.surplus(value)))
+                    .iter()
+                    .for_each(|acting| self.emit_effect(acting));
+                continue;
+            };
             let object = self.variable(this, span);
             let target = self.constant_part(&object, index, span);
             let parameter =

@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
         written: &Parameter<'a>,
         declared: ParameterType<'a>,
     ) -> (Typed<'a>, Option<VarId>) {
-        if matches!(value.ty, Ty::Function(_) | Ty::Error) {
+        if value.ty.is_erased() || value.ty.is_error() {
             return (value, None);
         }
         if declared.kind.is_reference() {
@@ -163,6 +163,7 @@ impl<'a> Checker<'a, '_> {
             (Pattern::Name(name), Ty::Function(callable), _) => {
                 self.define(scope, name, declared.function_symbol(callable))
             }
+            (Pattern::Name(name), Ty::Missing(condition), _) => self.define(scope, name, Symbol::Missing(condition)),
             (Pattern::Name(name), Ty::Error, _) => self.define(scope, name, Symbol::Failed),
             (Pattern::Name(name), _, Some(var)) => self.define(scope, name, Symbol::Var(var)),
             // The callee takes it apart again, so this must not call a getter.
@@ -198,7 +199,10 @@ impl<'a> Checker<'a, '_> {
         }
         let Some(value) = written.default else {
             let absent = self.undefined(callee.call);
-            return self.coerce(absent, declared.ty.unwrap_or(Ty::Error));
+            return match declared.ty.unwrap_or(Ty::Error) {
+                ty @ Ty::Missing(_) => Typed::stand_in(ty, callee.call),
+                ty => self.coerce(absent, ty),
+            };
         };
         if self.frame.defaults.contains(&value.at()) || self.frame.defaults.len() > limits::NESTED_COPIES {
             return self.refuse(errors::default_needs_itself(callee.call));
@@ -213,7 +217,7 @@ impl<'a> Checker<'a, '_> {
                 checker.pass(typed, declared)
             })
         });
-        if typed.constant.is_none() && !matches!(typed.ty, Ty::Function(_)) {
+        if typed.constant.is_none() && !typed.ty.is_erased() {
             *self.frame.default_effects.get_or_insert_default() |= effects;
         }
         self.frame.construction = construction;
@@ -228,7 +232,7 @@ impl<'a> Checker<'a, '_> {
         for &(var, index) in &arguments.named {
             let instance = &self.out.instances[callee];
             let Some(&is_assigned) = instance.captures.get(&var) else { continue };
-            let before = arguments.values[..index].iter().filter(|value| !matches!(value.ty, Ty::Function(_)));
+            let before = arguments.values[..index].iter().filter(|value| !value.ty.is_erased());
             let own = &self.out.vars[instance.parameters[first + before.count()]];
             if is_assigned || own.is_assigned {
                 self.report(errors::default_shares_assigned_parameter(call, &own.name, own.span));

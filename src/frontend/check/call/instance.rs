@@ -15,11 +15,12 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, GlobalId, InstanceId, StructId, VarId};
 use crate::frontend::resolve::binding_of;
-use crate::frontend::syntax::{At, Body, FunctionSyntax, Parameter, Pattern};
+use crate::frontend::syntax::{self, At, Body, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{CallNode, Effects, Instance, VarKind};
 use crate::frontend::types::{Callable, Length, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
+use smallvec::smallvec;
 use std::rc::Rc;
 
 /// What `this` is in an instance.
@@ -75,6 +76,9 @@ pub struct InstanceNotes<'a> {
     pub prologue: Option<Effects>,
     pub returned_place: Option<ReturnedPlace>,
     pub report: Report,
+    /// What it calls from code that a constant drops.
+    pub dropped_callees: Vec<InstanceId>,
+    pub is_in_dropped_code: bool,
     /// An error that counts only if the module needs this instance.
     pub if_emitted: Option<Box<Diagnostic>>,
 }
@@ -90,6 +94,8 @@ impl<'a> InstanceNotes<'a> {
             prologue: None,
             returned_place: None,
             report,
+            dropped_callees: Vec::new(),
+            is_in_dropped_code: false,
             if_emitted: None,
         }
     }
@@ -122,16 +128,27 @@ impl<'a> Checker<'a, '_> {
         for diagnostic in frame.notes.report.0.iter_mut().filter(|diagnostic| diagnostic.span.is_built_in()) {
             (diagnostic.span, diagnostic.fix) = (requested, None);
         }
-        self.out.calls[id.node()].uses = frame.uses;
-        for (callee, call) in frame.calls {
-            self.out.calls.add_edge(id.node(), callee.node(), call);
+        frame.notes.is_in_dropped_code = self.functions[key.function].is_in_dropped_code;
+        if self.program.has_variants && !syntax.span.is_built_in() {
+            self.in_scope(frame.scope, |checker| checker.check_names_in(syntax.body.span()));
         }
         if syntax.result.is_none() && !key.returns_indices {
             self.instances.entry(InstanceKey { result: frame.instance.result, ..key }).or_insert(id);
         }
-        frame.instance.body.shrink_to_fit();
-        (self.out.instances[id], self.notes[id]) = (frame.instance, frame.notes);
+        self.keep_instance(frame);
         Some(id)
+    }
+
+    /// Adds what `frame` has made to the program.
+    #[expect(clippy::boxed_local, reason = "frames are large")]
+    pub fn keep_instance(&mut self, frame: Box<Frame<'a>>) {
+        let Frame { id, mut instance, notes, uses, calls, .. } = *frame;
+        self.out.calls[id.node()].uses = uses;
+        for (callee, call) in calls {
+            self.out.calls.add_edge(id.node(), callee.node(), call);
+        }
+        instance.body.shrink_to_fit();
+        (self.out.instances[id], self.notes[id]) = (instance, notes);
     }
 
     /// Checks the function until an attempt decides nothing new, and gives that attempt.
@@ -275,7 +292,10 @@ impl<'a> Checker<'a, '_> {
             self.begin_construction(this, level, matches!(key.this, This::New(_)), forwards.then_some(arguments));
         }
         match syntax.body {
-            Body::Block(block) => self.statements(&block.stmts),
+            Body::Block(block) => {
+                let statements = self.after_directives(&block.stmts);
+                self.statements(statements)
+            }
             Body::Expression(expr) => self.detaching(|checker| checker.exit(Some(expr), expr.at(), true)),
             Body::Missing => {}
         }
@@ -336,6 +356,14 @@ impl<'a> Checker<'a, '_> {
                 Pattern::Other(pattern) => self.report(errors::function_parameter_destructured(pattern.at())),
             }
             return symbol;
+        }
+        if let Ty::Missing(condition) = ty {
+            let names = match parameter.pattern {
+                Pattern::Name(name) => smallvec![name],
+                Pattern::Other(pattern) => syntax::declared_names(pattern),
+            };
+            names.into_iter().for_each(|name| self.define(scope, name, Symbol::Missing(condition)));
+            return Symbol::Missing(condition);
         }
         let forwards = matches!(role, Role::Constructor(_, true));
         let absence = declared
@@ -406,6 +434,7 @@ impl<'a> Checker<'a, '_> {
         let each = header.parameters.iter().zip(&syntax.parameters).enumerate();
         each.map(|(index, (declared, written))| match (declared.ty, given.get(index)) {
             (Some(Ty::Signature(_)), Some(&function @ Ty::Function(_))) => function,
+            (Some(ty @ Ty::Missing(_)), _) => ty,
             (Some(ty), Some(&actual))
                 if !actual.is_error() && !ty.is_error() && self.is_passed_as_it_is(actual, ty) =>
             {

@@ -205,7 +205,7 @@ impl<'a> Checker<'a, '_> {
         {
             self.note_write(argument, true);
         }
-        let passed = object.iter().chain(&values).filter(|typed| !matches!(typed.ty, Ty::Function(_)));
+        let passed = object.iter().chain(&values).filter(|typed| !typed.ty.is_erased());
         let nodes: Few<_> =
             passed.chain(dropped.iter().filter(|typed| !self.is_inert(typed.node))).map(|typed| typed.node).collect();
         let kind = Kind::Call(instance, self.node_list(nodes), fixed);
@@ -235,6 +235,10 @@ impl<'a> Checker<'a, '_> {
 
     /// Records an edge of the call graph. A `nominal` one only makes sure its callee is reported on.
     pub fn note_call(&mut self, callee: InstanceId, span: Span, nominal: bool) {
+        if !nominal && !self.frame.flow.reachable {
+            self.out.may_vary = true;
+            self.frame.notes.dropped_callees.push(callee);
+        }
         self.frame.calls.push((callee, CallEdge { span, dropped: nominal || !self.frame.flow.reachable }));
     }
 

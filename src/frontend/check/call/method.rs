@@ -98,11 +98,14 @@ impl<'a> Checker<'a, '_> {
         names.extend(class.iter().flat_map(|&class| self.member_names(class, false)));
         let (near, ty) = (self.nearest(name, names), self.show(Ty::Struct(id)));
         let is_static = class.is_some_and(|class| self.find_member(class, name, true).is_some());
-        self.report(match class {
-            _ if is_static => errors::static_used_on_object(at, &ty, name),
-            Some(_) => errors::no_such_instance_member(at, &ty, name, near),
-            None => errors::no_such_struct_member(at, &ty, name, near),
-        });
+        self.report_unknown_member(
+            id,
+            match class {
+                _ if is_static => errors::static_used_on_object(at, &ty, name),
+                Some(_) => errors::no_such_instance_member(at, &ty, name, near),
+                None => errors::no_such_struct_member(at, &ty, name, near),
+            },
+        );
         None
     }
 

@@ -23,6 +23,7 @@ pub mod instance;
 pub mod invoke;
 pub mod method;
 pub mod plain;
+pub mod rays;
 pub mod returned_places;
 pub mod texture;
 pub mod uncalled;

@@ -213,6 +213,9 @@ impl<'a> Checker<'a, '_> {
             Ty::Plain(Plain::Rounded) if value.constant.is_none() && self.quotient(&value).is_none() => {
                 self.plain_to(value, Scalar::F32)
             }
+            _ if scalar.is_integer() && scalar.bits() == 16 && value.constant.is_none() => {
+                self.cast_of_plain(name, value, Scalar::I32, span)
+            }
             _ if scalar.is_integer() => self.truncated(value),
             _ => value,
         };
@@ -220,6 +223,9 @@ impl<'a> Checker<'a, '_> {
             scalar.is_integer() && !matches!(value.ty, Ty::Plain(Plain::Literal | Plain::Rounded | Plain::Shared(_)));
         let constant = value.number().map(|number| if scalar.is_integer() { number.trunc() } else { number });
         match constant {
+            Some(number) if scalar.bits() == 64 && !Scalar::I64.holds(number) => {
+                self.refuse(errors::number_out_of_range(span, scalar))
+            }
             Some(number) if !scalar.holds(number) && !wraps => {
                 self.refuse(errors::constant_does_not_convert(span, name))
             }
@@ -227,7 +233,13 @@ impl<'a> Checker<'a, '_> {
                 Kind::Cast(value.node),
                 ty,
                 span,
-                constant.map(|number| Const::Number(scalar.fit(number))),
+                constant.map(|number| {
+                    if scalar.is_long_or_short() {
+                        Const::integer(scalar.wrap(number as i128))
+                    } else {
+                        Const::Number(scalar.fit(number))
+                    }
+                }),
             ),
         }
     }

@@ -7,8 +7,8 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
-use crate::frontend::tree::Effects;
-use crate::frontend::types::{Scalar, Ty};
+use crate::frontend::tree::{Effects, GlobalKind};
+use crate::frontend::types::{Scalar, Texture, Ty};
 use crate::source::Span;
 use naga::StorageAccess;
 
@@ -40,7 +40,10 @@ impl<'a> Checker<'a, '_> {
                 return None;
             }
         };
-        if texture.access() == Some(StorageAccess::LOAD | StorageAccess::STORE) && op != TextureOp::Store {
+        self.note_reading(op, texture, &leading[leading.len() - 1]);
+        if texture.access().is_some_and(|access| access.contains(StorageAccess::LOAD | StorageAccess::STORE))
+            && builtin.op.restriction().is_none()
+        {
             self.restrict(Restricted::Write, name, span);
         }
         let signature = op
@@ -62,6 +65,18 @@ impl<'a> Checker<'a, '_> {
         }
         let kind = self.builtin_node(builtin, &arguments);
         is_sound.then(|| self.node(kind, signature.result, span))
+    }
+
+    /// Notes how a texture is read, since a layout must also serve the variants in which this call runs.
+    fn note_reading(&mut self, op: TextureOp, texture: Texture, argument: &Typed<'a>) {
+        let resource =
+            self.memory_of(argument).filter(|id| matches!(self.out.globals[*id].kind, GlobalKind::Resource(..)));
+        match resource {
+            Some(id) if op.filters() => _ = self.out.sampling.sampled.insert(id),
+            Some(id) if op == TextureOp::Load => _ = self.out.sampling.loaded.insert(id),
+            None if op.filters() => _ = self.out.sampling.sampled_types.insert(texture),
+            _ => {}
+        }
     }
 
     fn check_texture_argument(&mut self, argument: &Typed<'a>, role: Role, ty: Ty<'a>, takes_either: bool) -> bool {

@@ -1,59 +1,18 @@
 //! Stage attributes, written as decorators or as types.
 
+use super::values::{BUILTIN_VALUES, BuiltinValue};
 use crate::diagnostic::Diagnostic;
+use crate::frontend::builtins::names;
 use crate::frontend::check::Checker;
 use crate::frontend::check::items::decorators::IO;
-use crate::frontend::check::types::annotation::{TypeList, applied, bare};
+use crate::frontend::check::types::annotation::{TypeList, applied, bare, option_of};
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At};
-use crate::frontend::types::{BOOL, F32, Io, Length, Scalar, Ty, U32};
+use crate::frontend::types::{F32, Io, Length, Scalar, Ty};
 use crate::source::Span;
-use naga::{BuiltIn, Interpolation, Sampling, ShaderStage};
+use naga::{BuiltIn, Interpolation, Sampling};
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, TsType};
-
-/// A stage, and whether the value is one of its outputs.
-pub type Side = (ShaderStage, bool);
-
-pub const VERTEX_IN: Side = (ShaderStage::Vertex, false);
-pub const VERTEX_OUT: Side = (ShaderStage::Vertex, true);
-pub const FRAGMENT_IN: Side = (ShaderStage::Fragment, false);
-pub const FRAGMENT_OUT: Side = (ShaderStage::Fragment, true);
-pub const COMPUTE_IN: Side = (ShaderStage::Compute, false);
-
-const ID: Ty = Ty::Vector(3, Scalar::U32);
-
-pub struct BuiltinValue {
-    pub name: &'static str,
-    pub value: BuiltIn,
-    pub ty: Ty<'static>,
-    pub sides: &'static [Side],
-}
-
-const fn value(name: &'static str, value: BuiltIn, ty: Ty<'static>, sides: &'static [Side]) -> BuiltinValue {
-    BuiltinValue { name, value, ty, sides }
-}
-
-pub const BUILTIN_VALUES: [BuiltinValue; 18] = [
-    value("vertex_index", BuiltIn::VertexIndex, U32, &[VERTEX_IN]),
-    value("instance_index", BuiltIn::InstanceIndex, U32, &[VERTEX_IN]),
-    value("position", BuiltIn::Position { invariant: false }, Ty::Vector(4, Scalar::F32), &[VERTEX_OUT, FRAGMENT_IN]),
-    value("clip_distances", BuiltIn::ClipDistances, Ty::Array(&F32, Length::Runtime), &[VERTEX_OUT]),
-    value("front_facing", BuiltIn::FrontFacing, BOOL, &[FRAGMENT_IN]),
-    value("primitive_index", BuiltIn::PrimitiveIndex, U32, &[FRAGMENT_IN]),
-    value("sample_index", BuiltIn::SampleIndex, U32, &[FRAGMENT_IN]),
-    value("sample_mask", BuiltIn::SampleMask, U32, &[FRAGMENT_IN, FRAGMENT_OUT]),
-    value("frag_depth", BuiltIn::FragDepth, F32, &[FRAGMENT_OUT]),
-    value("global_invocation_id", BuiltIn::GlobalInvocationId, ID, &[COMPUTE_IN]),
-    value("local_invocation_id", BuiltIn::LocalInvocationId, ID, &[COMPUTE_IN]),
-    value("local_invocation_index", BuiltIn::LocalInvocationIndex, U32, &[COMPUTE_IN]),
-    value("workgroup_id", BuiltIn::WorkGroupId, ID, &[COMPUTE_IN]),
-    value("num_workgroups", BuiltIn::NumWorkGroups, ID, &[COMPUTE_IN]),
-    value("subgroup_id", BuiltIn::SubgroupId, U32, &[COMPUTE_IN]),
-    value("num_subgroups", BuiltIn::NumSubgroups, U32, &[COMPUTE_IN]),
-    value("subgroup_invocation_id", BuiltIn::SubgroupInvocationId, U32, &[COMPUTE_IN, FRAGMENT_IN]),
-    value("subgroup_size", BuiltIn::SubgroupSize, U32, &[COMPUTE_IN, FRAGMENT_IN]),
-];
 
 /// The strings in a literal type, or in a tuple of them.
 fn words_of_type(written: &TsType) -> Option<Vec<Atom>> {
@@ -74,8 +33,8 @@ impl<'a> Checker<'a, '_> {
         let name = name.map_or("", |name| name);
         let found = BUILTIN_VALUES.iter().find(|known| known.name == name);
         if found.is_none() {
-            let all = BUILTIN_VALUES.map(|known| known.name);
-            let near = self.nearest(name, all);
+            let all: Vec<_> = BUILTIN_VALUES.iter().map(|known| known.name).collect();
+            let near = self.nearest(name, &all);
             self.report_lasting(errors::unknown_builtin_value(span, &all, near));
         }
         found
@@ -85,12 +44,14 @@ impl<'a> Checker<'a, '_> {
         let words: Vec<_> = words.iter().flatten().map(|word| word.as_str()).collect();
         let kind = match words.first() {
             Some(&"flat") => Some(Interpolation::Flat),
+            Some(&"per_vertex") => Some(Interpolation::PerVertex),
             Some(&"linear") => Some(Interpolation::Linear),
             Some(&"perspective") => Some(Interpolation::Perspective),
             _ => None,
         };
         let sampling = match (kind == Some(Interpolation::Flat), words.get(1..)) {
             (_, Some([])) => Some(None),
+            _ if kind == Some(Interpolation::PerVertex) => None,
             (true, Some(["first"])) => Some(Some(Sampling::First)),
             (true, Some(["either"])) => Some(Some(Sampling::Either)),
             (false, Some(["center"])) => Some(Some(Sampling::Center)),
@@ -133,13 +94,12 @@ impl<'a> Checker<'a, '_> {
             }
         };
         for member in options.iter().flat_map(|options| &options.members) {
-            let option = member.as_ts_property_signature().and_then(|option| {
-                Some((option.key.as_ident()?.sym.as_str(), bare(&option.type_ann.as_ref()?.type_ann)))
-            });
+            let option = option_of(member);
             let literal = option.and_then(|(_, value)| value.as_ts_lit_type()).map(|literal| &literal.lit);
             io = match (option, literal) {
                 (Some(("interpolate", value)), _) => self.interpolation(io, words_of_type(value), member.at()),
                 (Some(("invariant", _)), Some(ast::TsLit::Bool(invariant))) => Io { invariant: invariant.value, ..io },
+                (Some(("per_primitive", _)), Some(ast::TsLit::Bool(truth))) => Io { per_primitive: truth.value, ..io },
                 (Some(("blend_src", _)), Some(ast::TsLit::Number(source))) if source.value.fract() == 0. => {
                     Io { blend_source: Some(source.value as u32), ..io }
                 }
@@ -157,7 +117,14 @@ impl<'a> Checker<'a, '_> {
             Some((name @ ("builtin" | "location"), arguments)) if self.type_named(written).is_none() => {
                 self.attribute_type(name, arguments, written.at()).1
             }
-            Some((name, _)) if Ty::numeric(name).is_some() || matches!(ty, Ty::Struct(_)) => Io::default(),
+            Some(("when", arguments)) if self.type_named(written).is_none() => {
+                self.chosen_arm(arguments, written.at()).map(|arm| self.written_io(arm, ty)).unwrap_or_default()
+            }
+            Some((name, _))
+                if Ty::numeric(name).is_some() && !names::yields_to_the_author(name) || matches!(ty, Ty::Struct(_)) =>
+            {
+                Io::default()
+            }
             _ => self.through_alias(written, |checker, target| checker.written_io(target, ty)).unwrap_or_default(),
         }
     }
@@ -178,6 +145,9 @@ impl<'a> Checker<'a, '_> {
                 "location" => self.whole_argument(applied).map(|location| Io { location: Some(location), ..io }),
                 "blend_src" => self.whole_argument(applied).map(|source| Io { blend_source: Some(source), ..io }),
                 "interpolate" => Some(self.interpolation(io, words, applied.span)),
+                "per_primitive" => {
+                    self.takes(applied, 0..=0, "@per_primitive").then_some(Io { per_primitive: true, ..io })
+                }
                 "invariant" => self.takes(applied, 0..=0, "@invariant").then_some(Io { invariant: true, ..io }),
                 _ if !self.takes(applied, 1..=1, "@builtin(\"position\")") => None,
                 _ => self
@@ -194,20 +164,29 @@ impl<'a> Checker<'a, '_> {
         let (known, ty) = (BUILTIN_VALUES.iter().find(|known| Some(known.value) == io.builtin), ty.held());
         let has_its_type = |known: &BuiltinValue| match known.value {
             BuiltIn::ClipDistances => matches!(ty, Ty::Array(&F32, Length::Fixed(1..=8))),
+            BuiltIn::Vertices | BuiltIn::Primitives => matches!(ty, Ty::Array(Ty::Struct(_), Length::Fixed(_))),
             _ => ty == known.ty,
         };
+        let is_per_vertex = matches!(io.interpolation, Some((Interpolation::PerVertex, _)));
         let error = match known {
+            _ if matches!(ty, Ty::Missing(_)) => return io,
             _ if io.refused || ty.is_error() => return Io { refused: true, ..io },
             Some(known) if !has_its_type(known) => match known.value {
                 BuiltIn::ClipDistances => errors::wrong_clip_distances_type(span, &self.show(ty)),
+                BuiltIn::Vertices | BuiltIn::Primitives => {
+                    errors::mesh_list_has_wrong_type(span, known.name, &self.show(ty))
+                }
                 _ => errors::wrong_builtin_value_type(span, known.name, &self.show(ty), &self.show(known.ty)),
             },
             _ if io.invariant && !matches!(io.builtin, Some(BuiltIn::Position { .. })) => {
                 errors::invariant_without_position(span)
             }
-            _ if io.location.is_none() && (io.interpolation.is_some() || io.blend_source.is_some()) => {
+            _ if io.location.is_none()
+                && (io.interpolation.is_some() || io.blend_source.is_some() || io.per_primitive) =>
+            {
                 errors::attribute_needs_location(span)
             }
+            _ if is_per_vertex && !matches!(ty, Ty::Array(_, Length::Fixed(3))) => errors::per_vertex_needs_three(span),
             _ if ty.scalar().is_some_and(Scalar::is_integer)
                 && io.interpolation.is_some_and(|(kind, _)| kind != Interpolation::Flat) =>
             {

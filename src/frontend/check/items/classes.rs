@@ -298,7 +298,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn class_field(&mut self, id: StructId, mut field: Field<'a>, syntax: &FieldSyntax<'a>) -> Field<'a> {
-        let written = syntax.ty.map(|ty| self.part_type(ty));
+        let written = syntax.ty.map(|ty| self.field_type(ty));
         let is_open = written.is_none_or(|ty| self.out.types.measure(ty).holds.unsized_array);
         let ty = match (written, syntax.value) {
             (_, Some(value)) if is_open => self.type_of_initializer(id, value, written),
@@ -311,8 +311,9 @@ impl<'a> Checker<'a, '_> {
         field.ty = if syntax.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty };
         let io = syntax.ty.map(|written| self.written_io(written, ty)).unwrap_or_default();
         field.io = self.decorated_io(syntax.decorators, io, field.ty, field.span);
+        self.note_variant_field(&field, syntax.ty);
         let natural = self.out.types.measure(field.ty);
-        for applied in self.claim(syntax.decorators, LAYOUT) {
+        for applied in self.claim(syntax.decorators, LAYOUT).into_iter().filter(|_| !ty.is_erased()) {
             let Some(bytes) = self.whole_argument(applied) else { continue };
             if applied.name == "align" {
                 let fits = bytes.is_power_of_two() && bytes >= natural.align && bytes <= limits::FIELD_PADDING;
@@ -357,6 +358,6 @@ impl<'a> Checker<'a, '_> {
                 None => checker.fixed_value(value).ty,
             }
         });
-        self.require_part(ty, value.at())
+        if ty.is_handle() { ty } else { self.require_part(ty, value.at()) }
     }
 }

@@ -11,8 +11,8 @@ use crate::source::Span;
 use rustc_hash::FxHashSet;
 use swc_ecma_ast as ast;
 
-pub const STAGES: &[&str] = &["vertex", "fragment", "compute"];
-pub const IO: &[&str] = &["location", "builtin", "interpolate", "invariant", "blend_src"];
+pub const STAGES: &[&str] = &["vertex", "fragment", "compute", "task", "mesh"];
+pub const IO: &[&str] = &["location", "builtin", "interpolate", "invariant", "blend_src", "per_primitive"];
 pub const LAYOUT: &[&str] = &["align", "size"];
 pub const SLOT: &[&str] = &["group", "binding"];
 pub const QUALIFIERS: &[&str] = &["inout", "out"];

@@ -12,7 +12,9 @@ impl<'a> Checker<'a, '_> {
     pub fn default_snapshot(&mut self, variable: &ast::Ident) -> Symbol<'a> {
         let symbol = self.lookup(variable).unwrap_or(Symbol::Failed);
         let Symbol::Global(id) = symbol else { return symbol };
-        let Global { name, ty, kind: GlobalKind::Private(start), .. } = &self.out.globals[id] else { return symbol };
+        let Global { name, ty, kind: GlobalKind::Private(start), formula: None, .. } = &self.out.globals[id] else {
+            return symbol;
+        };
         if ty.is_object() {
             return self.refuse_variable(errors::default_export_of_object_variable(variable.at(), &variable.sym));
         }

@@ -12,7 +12,7 @@ use crate::frontend::check::types::computed::Frozen;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId};
 use crate::frontend::resolve::Item;
-use crate::frontend::syntax::{At, FunctionSyntax, Parameter, Pattern};
+use crate::frontend::syntax::{self, At, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{Step, VarKind};
 use crate::frontend::types::{Absence, Callable, Field, Signature, StructKind, Ty};
 use crate::limits;
@@ -36,6 +36,8 @@ pub struct Function<'a> {
     /// For a closure: the instance that it is written in.
     pub enclosing: Option<InstanceId>,
     pub is_instantiated: bool,
+    /// Whether it is a closure in code that a constant drops.
+    pub is_in_dropped_code: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,6 +141,7 @@ impl<'a> Checker<'a, '_> {
             narrowed,
             enclosing: None,
             is_instantiated: false,
+            is_in_dropped_code: false,
         })
     }
 
@@ -200,6 +203,7 @@ impl<'a> Checker<'a, '_> {
         let function = self.new_function(&name.into(), prefix, span, syntax.into(), self.frame.scope, Role::Free);
         self.spend(1 + self.frame.flow.narrowed.len(), Cost::Node);
         self.functions[function].enclosing = Some(self.frame.id);
+        self.functions[function].is_in_dropped_code = self.is_excused();
         // It may run at any later time, so it keeps only the narrowing of variables that never change.
         for (path, excluded) in self.frame.flow.narrowed.clone() {
             let (binding, is_reference) = (self.locals[path.var].binding, self.out.vars[path.var].kind.is_reference());
@@ -269,6 +273,7 @@ impl<'a> Checker<'a, '_> {
                 (None, None) => None,
             };
             let span = parameter.span;
+            self.note_switch(parameter.name().map_or(span, syntax::name_span), parameter.ty);
             let error = match () {
                 _ if parameter.is_rest && (role == Role::Entry || !matches!(ty, Some(Ty::Array(..) | Ty::Error))) => {
                     Some(errors::rest_parameter(span))
@@ -292,8 +297,8 @@ impl<'a> Checker<'a, '_> {
             };
             if let Some(error) = error {
                 ty = Some(self.refuse_type(error));
-            } else if let (true, Some(inner)) = (parameter.optional, ty) {
-                let inner = self.require_value(inner, parameter.span);
+            } else if let (true, Some(inner)) = (parameter.optional, ty.filter(|ty| !ty.is_erased())) {
+                let inner = self.require_value_or_handle(inner, parameter.span);
                 ty = Some(self.out.types.optional(inner, Absence::UNDEFINED));
             }
             let kind = self.qualifier(parameter, role, ty);
@@ -309,13 +314,8 @@ impl<'a> Checker<'a, '_> {
 
     fn parameter_annotation(&mut self, written: &'a ast::TsType) -> Ty<'a> {
         match self.annotation(written) {
-            ty @ (Ty::Signature(_)
-            | Ty::Texture(_)
-            | Ty::Sampler { .. }
-            | Ty::BindingArray(..)
-            | Ty::Array(..)
-            | Ty::Struct(_)) => ty,
-            ty => self.require_value(ty, written.at()),
+            ty @ (Ty::Signature(_) | Ty::Missing(_) | Ty::BindingArray(..) | Ty::Array(..) | Ty::Struct(_)) => ty,
+            ty => self.require_value_or_handle(ty, written.at()),
         }
     }
 
@@ -346,13 +346,14 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let ty = self.in_scope(scope, |checker| checker.fixed_value(default).ty);
-        if ty.is_handle() { ty } else { self.require_value(ty, default.at()) }
+        self.require_value_or_handle(ty, default.at())
     }
 
     fn qualifier(&mut self, parameter: &Parameter<'a>, role: Role, ty: Option<Ty<'a>>) -> VarKind {
         let written = self.qualifiers(parameter);
         let Some(&applied) = written.first() else { return VarKind::Parameter };
         let error = match role {
+            _ if matches!(ty, Some(Ty::Missing(_))) => return VarKind::Parameter,
             _ if written.len() > 1 => errors::parameter_has_two_qualifiers(applied.span),
             _ if parameter.default.is_some() || parameter.optional => {
                 errors::optional_reference_parameter(applied.span)

@@ -27,14 +27,7 @@ pub type EnumMembers<'a> = IndexMap<Atom, (Symbol<'a>, Span), NameHasher>;
 
 impl<'a> Checker<'a, '_> {
     pub fn add_global(&mut self, name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Symbol<'a> {
-        Symbol::Global(self.out.globals.push(Global {
-            name,
-            span,
-            ty,
-            kind,
-            is_static: false,
-            sharing: Sharing::default(),
-        }))
+        Symbol::Global(self.out.globals.push(Global::new(name, span, ty, kind)))
     }
 
     pub fn variable_item(
@@ -47,8 +40,26 @@ impl<'a> Checker<'a, '_> {
             declarator.name.as_ident().and_then(|name| name.type_ann.as_ref()).map(|written| &*written.type_ann);
         let (value, is_const) = (declarator.init.as_deref(), statement.kind == ast::VarDeclKind::Const);
         let name = format!("{}{}", self.prefix(item.scope), item.name);
-        if let Some(resource) = self.resource(item, name.clone(), statement, written, value) {
+        self.note_switch(item.span, written);
+        let (placement, written) = match self.placement(item, written) {
+            Ok(found) => found,
+            Err(Ty::Missing(condition)) => return Symbol::Missing(condition),
+            Err(_) => return Symbol::Failed,
+        };
+        if let Some((_, arguments)) = written.and_then(|written| self.marker(written, &["define"])) {
+            return match (arguments, value) {
+                ([inner], Some(value)) if is_const => self.declare_define(name, item.span, inner, value),
+                _ => self.refuse_variable(errors::malformed_define(item.span)),
+            };
+        }
+        if let Some(resource) = self.resource(item, name.clone(), statement, (placement, written), value) {
             return resource;
+        }
+        if let Some(error) = placement.refusal() {
+            return self.refuse_variable(error);
+        }
+        if let Some((_, [inner])) = written.and_then(|written| self.marker(written, &["task_payload"])) {
+            return self.shared_variable(name, item.span, inner, GlobalKind::TaskPayload, !is_const && value.is_none());
         }
         if let Some(value) = value.filter(|_| is_const) {
             if self.entry_call(value).is_some() {
@@ -76,12 +87,12 @@ impl<'a> Checker<'a, '_> {
         }
         match (written.and_then(applied), value) {
             (Some(("workgroup", [inner])), _) => {
-                self.workgroup_variable(name, item.span, inner, !is_const && value.is_none())
+                self.shared_variable(name, item.span, inner, GlobalKind::Workgroup, !is_const && value.is_none())
             }
             (Some(("perInvocation", _)), _) => self.refuse_variable(errors::per_invocation_type(item.span)),
             (_, Some(value)) if is_const => {
                 let written = written.map(|written| self.thawed(written).0);
-                self.module_constant(name, item.span, written, value)
+                self.settable_constant(name, item.span, written, value)
             }
             _ => self.private_variable(name, item.span, written, value),
         }
@@ -92,20 +103,26 @@ impl<'a> Checker<'a, '_> {
         Symbol::Failed
     }
 
-    fn workgroup_variable(
+    /// Workgroup memory, or a task payload.
+    fn shared_variable(
         &mut self,
         name: String,
         span: Span,
         written: &'a ast::TsType,
+        kind: GlobalKind,
         is_bare_let: bool,
     ) -> Symbol<'a> {
         let ty = self.annotation(written);
         // An override may give the outermost length.
-        let checked = if let Ty::Array(element, Length::Override(_)) = ty { *element } else { ty };
+        let checked = match (ty, &kind) {
+            (Ty::Missing(condition), _) => return Symbol::Missing(condition),
+            (Ty::Array(element, Length::Override(_)), GlobalKind::Workgroup) => *element,
+            _ => ty,
+        };
         let holds = self.out.types.measure(checked).holds;
         match () {
             _ if !is_bare_let => self.refuse_variable(errors::workgroup_variable_is_no_bare_let(span)),
-            _ if holds.unsized_array || holds.optional || holds.union || ty.is_handle() => {
+            _ if holds.unsized_array || holds.optional || holds.union || holds.handle || holds.float_atomic => {
                 self.refuse_variable(errors::bad_workgroup_variable_type(span, &self.show(ty)))
             }
             _ if self.require_part(checked, span).is_error()
@@ -113,7 +130,7 @@ impl<'a> Checker<'a, '_> {
             {
                 Symbol::Failed
             }
-            _ => self.add_global(name, span, ty, GlobalKind::Workgroup),
+            _ => self.add_global(name, span, ty, kind),
         }
     }
 
@@ -143,7 +160,7 @@ impl<'a> Checker<'a, '_> {
             typed = self.with_mismatch_as(code, |checker| checker.coerce(typed, ty));
             typed.constant = typed.constant.map(|value| value.stored_as(ty));
         }
-        let ty = self.require_value(typed.ty, span);
+        let ty = self.require_value_or_handle(typed.ty, span);
         match typed.constant {
             _ if ty.is_error() => None,
             Some(value) if !ty.is_object() => {
@@ -190,12 +207,30 @@ impl<'a> Checker<'a, '_> {
             Typed { ty: Ty::Function(callable), .. } => Symbol::Function(callable, None),
             part => {
                 let part = self.read(part);
-                self.constant_global(format!("{}{}", self.prefix(item.scope), item.name), item.span, part, None)
+                let constant =
+                    self.constant_global(format!("{}{}", self.prefix(item.scope), item.name), item.span, part, None);
+                self.settable(constant, item.span)
             }
         }
     }
 
-    fn module_constant(
+    /// The host can also set the plain scalar constants of the compiled file.
+    fn settable(&mut self, constant: Symbol<'a>, span: Span) -> Symbol<'a> {
+        if self.program.root.span.contains(span.start) { self.apply_define(constant, &[]) } else { constant }
+    }
+
+    fn settable_constant(
+        &mut self,
+        name: String,
+        span: Span,
+        written: Option<&'a ast::TsType>,
+        value: &'a Expr,
+    ) -> Symbol<'a> {
+        let constant = self.module_constant(name, span, written, value);
+        self.settable(constant, span)
+    }
+
+    pub fn module_constant(
         &mut self,
         name: String,
         span: Span,
@@ -203,12 +238,15 @@ impl<'a> Checker<'a, '_> {
         value: &'a Expr,
     ) -> Symbol<'a> {
         let declared = written.map(|written| self.annotation(written));
+        if let Some(Ty::Missing(condition)) = declared {
+            return Symbol::Missing(condition);
+        }
         let typed = self.initializer(value, declared);
         self.constant_global(name, span, typed, declared)
     }
 
     fn constant_global(&mut self, name: String, span: Span, typed: Typed<'a>, declared: Option<Ty<'a>>) -> Symbol<'a> {
-        let Some((mut ty, Evaluated { value: mut constant, sharing, .. })) =
+        let Some((mut ty, Evaluated { value: constant, sharing, .. })) =
             self.constant_value(typed, declared, Code::Mismatch)
         else {
             return Symbol::Failed;
@@ -216,23 +254,9 @@ impl<'a> Checker<'a, '_> {
         if let Ty::Plain(Plain::Shared(_)) = ty {
             ty = PLAIN;
         }
-        if let Some(&defined) = self.request.defines.get(&name).filter(|_| self.program.root.span.contains(span.start))
-            && let Some((1, scalar)) = ty.held().lanes().or(ty.is_plain().then_some((1, Scalar::F32)))
-        {
-            if !scalar.holds(defined) {
-                self.report(errors::define_out_of_range(span, &name, scalar.name(), defined));
-                return Symbol::Failed;
-            }
-            constant = Const::Number(defined);
-        }
-        Symbol::Global(self.out.globals.push(Global {
-            name,
-            span,
-            ty,
-            kind: GlobalKind::Constant(constant),
-            is_static: false,
-            sharing,
-        }))
+        Symbol::Global(
+            self.out.globals.push(Global { sharing, ..Global::new(name, span, ty, GlobalKind::Constant(constant)) }),
+        )
     }
 
     fn private_variable(
@@ -244,10 +268,11 @@ impl<'a> Checker<'a, '_> {
     ) -> Symbol<'a> {
         let declared = written.map(|written| self.annotation(written));
         let holds = self.out.types.measure(declared.unwrap_or(BOOL)).holds;
-        let mut sharing = Sharing::default();
+        let (mut sharing, mut formula) = (Sharing::default(), None);
         let (ty, start) = match (declared, value) {
+            (Some(Ty::Missing(condition)), _) => return Symbol::Missing(condition),
             (Some(ty), _)
-                if holds.atomic || holds.optional || ty.is_handle() || holds.unsized_array && value.is_none() =>
+                if holds.atomic || holds.optional || holds.handle || holds.unsized_array && value.is_none() =>
             {
                 return self.refuse_variable(errors::bad_module_variable_type(span, ty, &self.show(ty)));
             }
@@ -255,27 +280,33 @@ impl<'a> Checker<'a, '_> {
                 self.frame.is_initializer = true;
                 let typed =
                     if declared.is_some() { self.initializer(value, declared) } else { self.fixed_value(value) };
-                let Some((ty, start)) = self.constant_value(typed, declared, Code::AddressSpace) else {
-                    return Symbol::Failed;
-                };
-                sharing = start.sharing;
-                (ty, start.value)
+                if self.is_made_of_overrides(&typed) {
+                    let ty = declared.unwrap_or(typed.ty);
+                    formula = Some(self.formula(value, ty));
+                    (ty, Const::zero(ty))
+                } else {
+                    let Some((ty, start)) = self.constant_value(typed, declared, Code::AddressSpace) else {
+                        return Symbol::Failed;
+                    };
+                    sharing = start.sharing;
+                    (ty, start.value)
+                }
             }
             (Some(ty), None) => (ty, Const::zero(ty)),
             (None, None) => {
                 return self.refuse_variable(errors::module_variable_without_type(span, &name));
             }
         };
+        if self.out.types.measure(ty).holds.handle {
+            return self.refuse_variable(errors::bad_module_variable_type(span, ty, &self.show(ty)));
+        }
         if self.require_value(ty, span).is_error() {
             return Symbol::Failed;
         }
         Symbol::Global(self.out.globals.push(Global {
-            name,
-            span,
-            ty,
-            kind: GlobalKind::Private(start),
-            is_static: false,
             sharing,
+            formula,
+            ..Global::new(name, span, ty, GlobalKind::Private(start))
         }))
     }
 
@@ -283,7 +314,7 @@ impl<'a> Checker<'a, '_> {
         let symbol = match field.value {
             _ if field.optional => self.refuse_variable(errors::optional_static_field(span)),
             Some(value) if !self.decisions.written_statics.contains(&span) => {
-                self.module_constant(name, span, field.ty, value)
+                self.settable_constant(name, span, field.ty, value)
             }
             value => self.private_variable(name, span, field.ty, value),
         };

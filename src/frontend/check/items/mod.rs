@@ -11,9 +11,12 @@
 pub mod classes;
 pub mod decorators;
 pub mod default_export;
+pub mod defines;
 pub mod function;
 pub mod globals;
 pub mod inherit;
+pub mod overrides;
 pub mod resources;
 pub mod roots;
+pub mod slots;
 pub mod spellings;

@@ -1,46 +1,92 @@
-//! What the host binds or sets: buffers, textures, samplers and overrides.
+//! What the host binds: buffers, textures and samplers.
 
 use super::decorators::{Applied, SLOT};
+use super::spellings::TypedSlot;
+use crate::diagnostic::Diagnostic;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::types::annotation::{TypeList, applied, bare};
-use crate::frontend::constant::Const;
 use crate::frontend::errors;
-use crate::frontend::ids::GlobalId;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
-use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{BOOL, ENUM, Scalar, Texture, Ty};
+use crate::frontend::tree::{Global, GlobalKind};
+use crate::frontend::types::{BOOL, Scalar, Texture, Ty};
 use crate::limits;
 use crate::source::Span;
+use naga::MemoryDecorations;
 use naga::{AddressSpace, ResourceBinding, StorageAccess};
 use swc_ecma_ast::{self as ast, Expr, TsType};
 
-fn is_unique_symbol(written: &TsType) -> bool {
+pub fn is_unique_symbol(written: &TsType) -> bool {
     bare(written).as_ts_type_operator().is_some_and(|operator| operator.op == ast::TsTypeOperatorOp::Unique)
 }
 
+/// What stands around the type of a top-level variable, and says how the host binds it.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    slot: Option<TypedSlot>,
+    decorations: Option<(MemoryDecorations, Span)>,
+}
+
+impl Placement {
+    /// The mistake, if the variable is no resource.
+    pub fn refusal(self) -> Option<Diagnostic> {
+        let slot = self.slot.map(|(_, span)| errors::misplaced_slot_type(span, "binding"));
+        slot.or(self.decorations.map(|(_, span)| errors::decoration_needs_storage(span)))
+    }
+}
+
 impl<'a> Checker<'a, '_> {
+    /// Takes slots, `when`, `coherent` and `volatile` off an annotation. If it leaves no type, gives what stands for that.
+    pub fn placement(
+        &mut self,
+        item: &Item<'a>,
+        written: Option<&'a TsType>,
+    ) -> Result<(Placement, Option<&'a TsType>), Ty<'a>> {
+        let (mut placement, Some(mut written)) = (Placement::default(), written) else { return Ok(Default::default()) };
+        loop {
+            written = match self.marker(written, &["when", "coherent", "volatile", "group", "binding"]) {
+                Some(("when", arguments)) => self.chosen_arm(arguments, written.at()).inspect_err(|_| {
+                    self.claim(self.program.decorators_in(item.extent), SLOT);
+                })?,
+                Some((name @ ("coherent" | "volatile"), [inner])) => {
+                    let (decorations, _) =
+                        placement.decorations.get_or_insert((MemoryDecorations::empty(), written.at()));
+                    *decorations |=
+                        if name == "coherent" { MemoryDecorations::COHERENT } else { MemoryDecorations::VOLATILE };
+                    inner
+                }
+                Some(_)
+                    if placement.slot.is_none()
+                        && let (slot @ Some(_), inner) = self.typed_slot(written) =>
+                {
+                    placement.slot = slot;
+                    inner
+                }
+                _ => return Ok((placement, Some(written))),
+            };
+        }
+    }
+
+    /// The call and its callee, if `value` is `uniform(...)` or `storage(...)`.
+    pub fn resource_call(&mut self, value: Option<&'a Expr>) -> Option<(CallSyntax<'a>, &'a ast::Ident)> {
+        let (call, callee) = CallSyntax::of(value.filter(|value| value.is_call())?)?;
+        let callee = callee?.as_ident()?;
+        (matches!(&*callee.sym, "uniform" | "storage") && self.find(callee, Space::Value).is_none())
+            .then_some((call, callee))
+    }
+
     /// What a top-level variable declares, if it is meant as a resource or an override.
     pub fn resource(
         &mut self,
         item: &'a Item<'a>,
         name: String,
         statement: &'a ast::VarDecl,
-        written: Option<&'a TsType>,
+        (placement, written): (Placement, Option<&'a TsType>),
         value: Option<&'a Expr>,
     ) -> Option<Symbol<'a>> {
-        let span = item.span;
-        let (typed_slot, written) = written.map(|written| self.typed_slot(written)).unzip();
-        let typed_slot = typed_slot.flatten();
-        let call = value
-            .filter(|value| value.is_call())
-            .and_then(CallSyntax::of)
-            .and_then(|(call, callee)| Some((call, callee?.as_ident()?)));
-        let call = call.filter(|(_, callee)| {
-            matches!(&*callee.sym, "uniform" | "storage") && self.find(callee, Space::Value).is_none()
-        });
+        let (span, typed_slot, call) = (item.span, placement.slot, self.resource_call(value));
         let wrapper = match call {
             Some((call, callee)) => {
                 Some((callee.sym.as_str(), call.type_arguments.map_or(&[][..], |list| &list.params)))
@@ -52,7 +98,11 @@ impl<'a> Checker<'a, '_> {
             Some((kind @ ("override" | "immediate"), _)) if let Some((_, at)) = typed_slot => {
                 return Some(self.refuse_variable(errors::resource_takes_no_slot(at, kind)));
             }
-            Some(("override", [ty])) if !is_let => return Some(self.override_constant(name, span, ty, value)),
+            Some(("override", [ty, options @ ..]))
+                if !is_let && options.len() < 2 && placement.decorations.is_none() =>
+            {
+                return Some(self.override_constant(name, span, ty, options.first().map(|options| &**options), value));
+            }
             Some((space, _)) if !statement.declare && (call.is_none() || is_let) => {
                 return Some(self.refuse_variable(errors::resource_without_declare(span, space)));
             }
@@ -84,10 +134,20 @@ impl<'a> Checker<'a, '_> {
             }
             _ => self.slot_decorators(before),
         };
-        Some(if ty.is_error() {
-            Symbol::Failed
-        } else {
-            self.add_global(name, span, ty, GlobalKind::Resource(space, slot))
+        Some(match (ty, placement.decorations) {
+            (Ty::Error, _) => Symbol::Failed,
+            (Ty::Missing(condition), _) => Symbol::Missing(condition),
+            (_, Some((_, at))) if !matches!(space, AddressSpace::Storage { .. }) => {
+                self.refuse_variable(errors::decoration_needs_storage(at))
+            }
+            (_, decorations) => {
+                let decorations = decorations.unwrap_or_default().0;
+                Symbol::Global(
+                    self.out
+                        .globals
+                        .push(Global { decorations, ..Global::new(name, span, ty, GlobalKind::Resource(space, slot)) }),
+                )
+            }
         })
     }
 
@@ -103,7 +163,7 @@ impl<'a> Checker<'a, '_> {
             return Some(Ty::Error);
         }
         let ty = written.map_or(Ty::Void, |written| self.annotation(written));
-        if ty.is_handle() || ty.is_error() {
+        if ty.is_handle() || matches!(ty, Ty::Error | Ty::Missing(_)) {
             return Some(ty);
         }
         let inner = (ty != Ty::Void).then(|| self.show(ty));
@@ -123,9 +183,17 @@ impl<'a> Checker<'a, '_> {
             ("immediate", [_]) => AddressSpace::Immediate,
             _ => return (self.refuse_type(errors::malformed_resource_type(span, wrapper)), AddressSpace::Uniform),
         };
-        let (at, ty) = (arguments[0].at(), self.part_type(&arguments[0]));
+        let (at, whole) = (arguments[0].at(), self.annotation(&arguments[0]));
+        let ty = match whole {
+            Ty::Missing(_) => return (whole, space),
+            Ty::BindingArray(each @ Ty::Struct(_), _) if wrapper != "immediate" => *each,
+            _ => whole,
+        };
+        let ty = self.require_part(ty, at);
+        let whole = if ty.is_error() { ty } else { whole };
         let (holds, is_storage) = (self.out.types.measure(ty).holds, wrapper == "storage");
         let error = match () {
+            _ if holds.handle => errors::buffer_holds_handle(at, wrapper, &self.show(ty)),
             _ if holds.bool => errors::buffer_holds_bool(at, wrapper, &self.show(ty)),
             _ if holds.union => errors::union_outside_functions(at, &self.show(ty)),
             _ if holds.optional => errors::buffer_holds_optional(at, wrapper, &self.show(ty)),
@@ -137,38 +205,12 @@ impl<'a> Checker<'a, '_> {
             _ if holds.misplaced_array => errors::unsized_array_is_not_last(at, wrapper, &self.show(ty)),
             _ if holds.atomic && space == (AddressSpace::Storage { access: StorageAccess::LOAD }) => {
                 self.report(errors::read_only_buffer_of_atomics(at));
-                return (ty, space);
+                return (whole, space);
             }
-            _ if is_storage => return (ty, space),
-            _ => return (self.require_size(ty, limits::VALUE_BYTES, at), space),
+            _ if is_storage || !self.require_size(ty, limits::VALUE_BYTES, at).is_error() => return (whole, space),
+            _ => return (Ty::Error, space),
         };
         (self.refuse(error).ty, space)
-    }
-
-    fn override_constant(
-        &mut self,
-        name: String,
-        span: Span,
-        written: &'a TsType,
-        value: Option<&'a Expr>,
-    ) -> Symbol<'a> {
-        let ty = match self.annotation(written) {
-            ty @ (ENUM | Ty::Scalar(Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32)) => ty,
-            Ty::Error => return Symbol::Failed,
-            _ => {
-                self.report(errors::bad_override_type(written.at()));
-                return Symbol::Failed;
-            }
-        };
-        let default = value.map_or(Some(Const::Number(0.)), |value| {
-            let typed = self.leniently(value, Hint::Type(ty));
-            let typed = self.coerce(typed, ty);
-            if typed.constant.is_none() && !typed.ty.is_error() {
-                self.report(errors::override_default_not_constant(value.at()));
-            }
-            typed.constant
-        });
-        self.add_global(name, span, ty, GlobalKind::Override(default.unwrap_or(Const::Number(0.))))
     }
 
     /// The value of `expr`, if it is a whole constant that a slot, location or size can be.
@@ -186,7 +228,7 @@ impl<'a> Checker<'a, '_> {
             .then(|| self.whole_number(&applied.arguments[0].expr))?
     }
 
-    fn slot_decorators(&mut self, before: Span) -> Option<ResourceBinding> {
+    pub fn slot_decorators(&mut self, before: Span) -> Option<ResourceBinding> {
         let written = self.claim(self.program.decorators_in(before), SLOT);
         let [group, binding] = ["group", "binding"].map(|name| written.iter().find(|applied| applied.name == name));
         if let (Some(group), None) = (group, binding) {
@@ -196,7 +238,7 @@ impl<'a> Checker<'a, '_> {
         Some(ResourceBinding { group: group.map_or(Some(0), |group| self.whole_argument(*group))?, binding })
     }
 
-    fn slot_arguments(&mut self, call: CallSyntax<'a>) -> Option<ResourceBinding> {
+    pub fn slot_arguments(&mut self, call: CallSyntax<'a>) -> Option<ResourceBinding> {
         let named = syntax::plain_entries(&call.arguments[0].expr).filter(|_| call.arguments.len() == 1);
         let (group, binding) = match (named.as_deref(), call.arguments) {
             (Some([("binding", binding)]), _) => (None, *binding),
@@ -214,78 +256,5 @@ impl<'a> Checker<'a, '_> {
             group: group.map_or(Some(0), |group| self.whole_number(group))?,
             binding: self.whole_number(binding)?,
         })
-    }
-
-    /// Gives each resource that names no slot a free one, and refuses two of one slot or name.
-    pub fn assign_slots(&mut self) {
-        let root = self.program.root.span;
-        let is_for_host = |kind: &GlobalKind| matches!(kind, GlobalKind::Resource(..) | GlobalKind::Override(_));
-        let mut order: Vec<_> = self
-            .out
-            .globals
-            .iter()
-            .filter(|(_, global)| is_for_host(&global.kind))
-            .map(|(id, global)| (!root.contains(global.span.start), global.span, id))
-            .collect();
-        order.sort();
-        let (mut taken, mut names) = (std::collections::BTreeMap::new(), rustc_hash::FxHashMap::default());
-        let entries = self.out.entries.iter().map(|entry| (entry.name.to_string(), entry.span));
-        for (name, span) in entries.chain(order.iter().map(|(_, span, id)| (self.out.globals[*id].name.clone(), *span)))
-        {
-            if let Some(first) = names.insert(name.clone(), span) {
-                self.lasting.push(errors::host_name_used_twice(span, &name, first));
-            }
-        }
-        for &(_, span, id) in &order {
-            let GlobalKind::Resource(_, Some(ResourceBinding { group, binding })) = self.out.globals[id].kind else {
-                continue;
-            };
-            if group >= limits::GROUPS {
-                self.report_lasting(errors::group_too_high(span, group));
-            } else if let Some(first) = taken.insert((group, binding), span) {
-                self.report_lasting(errors::slot_taken(span, group, binding, first));
-            }
-        }
-        let mut free = (0..).filter(|binding| !taken.contains_key(&(0, *binding)));
-        let mut automatic = Vec::new();
-        for &(.., id) in &order {
-            if let GlobalKind::Resource(space, slot @ None) = &mut self.out.globals[id].kind {
-                *slot = (*space != AddressSpace::Immediate)
-                    .then(|| free.next())
-                    .flatten()
-                    .map(|binding| ResourceBinding { group: 0, binding });
-                automatic.push(id);
-            }
-        }
-        self.part_arrays_from_uniforms(&automatic);
-    }
-
-    /// wgpu refuses a group with both a binding array and a uniform. So such an array moves to the first free
-    /// group if its slot is `automatic`, which moves nothing else. Other hosts can bind it where it was written.
-    fn part_arrays_from_uniforms(&mut self, automatic: &[GlobalId]) {
-        // The groups in use, each with its first uniform.
-        let (mut groups, mut arrays) = (std::collections::BTreeMap::<_, Option<Span>>::new(), Vec::new());
-        for (id, global) in self.out.globals.iter() {
-            if let GlobalKind::Resource(space, Some(slot)) = global.kind {
-                let uniform = groups.entry(slot.group).or_default();
-                *uniform = uniform.or((space == AddressSpace::Uniform).then_some(global.span));
-                if matches!(global.ty, Ty::BindingArray(..)) {
-                    arrays.push((slot, id));
-                }
-            }
-        }
-        arrays.sort_by_key(|(slot, _)| *slot);
-        let free = (0..limits::GROUPS).find(|group| !groups.contains_key(group));
-        let mut slots = free.into_iter().flat_map(|group| (0..).map(move |binding| ResourceBinding { group, binding }));
-        for (ResourceBinding { group, .. }, id) in arrays {
-            let Some(uniform) = groups[&group] else { continue };
-            if automatic.contains(&id)
-                && let Some(slot) = slots.next()
-            {
-                self.out.globals[id].kind = GlobalKind::Resource(AddressSpace::Handle, Some(slot));
-            } else {
-                self.report_lasting(errors::binding_array_beside_uniform(self.out.globals[id].span, group, uniform));
-            }
-        }
     }
 }

@@ -8,13 +8,12 @@ use crate::frontend::check::call::instance::{InstanceKey, This};
 use crate::frontend::check::interface::ports::Ports;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
-use crate::frontend::ids::{ClassId, FunctionId, InstanceId};
+use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
 use crate::frontend::numbers;
-use crate::frontend::resolve::{Declared, Item, ItemKind, Space};
+use crate::frontend::resolve::{Declared, Item, ItemKind};
 use crate::frontend::tree::{GlobalKind, Instance};
 use crate::frontend::types::{Callable, Plain, Signature, Site, Ty};
 use crate::limits;
-use crate::source::Span;
 use indexmap::IndexMap;
 use petgraph::visit::{Dfs, EdgeFiltered};
 use rustc_hash::FxBuildHasher;
@@ -48,6 +47,7 @@ impl<'a> Checker<'a, '_> {
         self.bind_interfaces(ports);
         self.assign_slots();
         self.check_defines();
+        self.check_assertions();
         self.apply_diagnostic_directives();
         if !self.exhausted {
             self.refuse_unclaimed_decorators();
@@ -71,7 +71,7 @@ impl<'a> Checker<'a, '_> {
         self.report_lasting(error);
     }
 
-    fn full_name(&self, item: &Item<'a>) -> Atom {
+    pub fn full_name(&self, item: &Item<'a>) -> Atom {
         match self.prefix(item.scope) {
             "" => item.name.clone(),
             prefix => [prefix, &item.name].concat().into(),
@@ -94,7 +94,9 @@ impl<'a> Checker<'a, '_> {
             Symbol::Entry(entry) => return self.check_entry(entry),
             Symbol::Function(Callable::Declared(function), through) => {
                 let instance = self.check_root(function, This::None, through);
-                let instance = instance.filter(|_| export.is_some()).map(|instance| self.for_host(function, instance));
+                let instance = instance
+                    .filter(|id| export.is_some() && !self.passes_held_handles(*id))
+                    .map(|instance| self.for_host(function, instance));
                 self.out.exports.extend(instance.zip(export));
             }
             Symbol::Class(class) if !self.classes[class].is_mixin => self.check_class(class, export.is_some()),
@@ -111,6 +113,13 @@ impl<'a> Checker<'a, '_> {
     ) -> Option<InstanceId> {
         let instance = self.check_alone(function, this, through)?;
         Some(*self.out.roots.push_mut(instance))
+    }
+
+    /// Whether it takes or gives a struct with a texture in it. Only a call can say which texture that is.
+    fn passes_held_handles(&self, id: InstanceId) -> bool {
+        let instance = &self.out.instances[id];
+        let mut types = instance.parameters.iter().map(|var| self.out.vars[*var].ty).chain(instance.result);
+        types.any(|ty| !ty.is_handle() && self.out.types.measure(ty).holds.handle)
     }
 
     /// The instance that the host calls. Its plain result has a site, since the host must know its type,
@@ -154,7 +163,10 @@ impl<'a> Checker<'a, '_> {
             self.check_implements(class, Ty::Struct(id));
             let holds = self.out.types.measure(Ty::Struct(id)).holds;
             self.out.exported_types.extend(
-                (is_exported && !self.out.types.structs[id].fields.is_empty() && !holds.misplaced_array)
+                (is_exported
+                    && !self.out.types.structs[id].fields.is_empty()
+                    && !holds.misplaced_array
+                    && !holds.handle)
                     .then_some(Ty::Struct(id)),
             );
             if let Some(constructor) = self.constructor(id) {
@@ -185,28 +197,6 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn check_defines(&mut self) {
-        let root = self.program.root;
-        let replaceable = self.out.globals.iter().map(|(_, global)| global).filter(|global| {
-            matches!((&global.kind, global.ty), (GlobalKind::Constant(_), Ty::Scalar(_) | Ty::Plain(_)))
-                && root.span.contains(global.span.start)
-        });
-        let names: Vec<_> = replaceable.map(|global| global.name.clone()).collect();
-        for name in self.request.defines.keys().filter(|name| !names.contains(name)) {
-            let declared = self
-                .program
-                .member(root.scope, &name.as_str().into(), Space::Value)
-                .map(|declared| self.declared(declared));
-            let span = match declared {
-                Some(Symbol::Item(item)) if matches!(self.item_value(item, item.span), Symbol::Failed) => continue,
-                Some(Symbol::Item(item)) => item.span,
-                _ => Span::new(root.span.start, root.span.start),
-            };
-            let near = self.nearest(name, &names);
-            self.report_lasting(errors::define_names_no_constant(span, name, near));
-        }
-    }
-
     /// Collects the mistakes of the instances that the final attempt at each function still calls.
     fn gather_reports(&mut self) {
         let outside = InstanceId::OUTSIDE;
@@ -214,21 +204,22 @@ impl<'a> Checker<'a, '_> {
         for (callee, call) in std::mem::take(&mut self.frame.calls) {
             self.out.calls.add_edge(outside.node(), callee.node(), call);
         }
+        let calls = EdgeFiltered::from_fn(&self.out.calls, |call| !call.weight().dropped);
+        let mut walk = Dfs::empty(&calls);
+        let (entries, exports) =
+            (self.out.entries.iter().map(|entry| entry.instance), self.out.exports.iter().map(|(export, _)| *export));
+        walk.stack.extend(entries.chain(exports).map(InstanceId::node));
+        while let Some(node) = walk.next(&calls) {
+            self.lasting.0.extend(self.notes[InstanceId::of_node(node)].if_emitted.take().map(|error| *error));
+        }
+        if self.program.has_variants {
+            // What an initializer calls runs too, when compiling.
+            walk.stack.push(outside.node());
+            while walk.next(&calls).is_some() {}
+            self.excuse_idle_functions(&walk.discovered.ones().map(InstanceId::new).collect());
+        }
         for instance in self.out.live_instances() {
             self.lasting.0.append(&mut self.notes[instance].report.0);
-        }
-        let running = EdgeFiltered::from_fn(&self.out.calls, |call| !call.weight().dropped);
-        let mut walk = Dfs::empty(&running);
-        walk.stack.extend(
-            self.out
-                .entries
-                .iter()
-                .map(|entry| entry.instance)
-                .chain(self.out.exports.iter().map(|(export, _)| *export))
-                .map(InstanceId::node),
-        );
-        while let Some(node) = walk.next(&running) {
-            self.lasting.0.extend(self.notes[InstanceId::of_node(node)].if_emitted.take().map(|error| *error));
         }
     }
 }

@@ -11,18 +11,20 @@ use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::types::annotation::{TypeList, applied};
 use crate::frontend::errors;
-use crate::frontend::syntax::{At, Parameter};
+use crate::frontend::syntax::{self, At, Parameter};
+use crate::frontend::tree::{DiagnosticSetting, UniformityRule};
 use crate::frontend::types::Scalar;
 use crate::source::Span;
 use naga::ResourceBinding;
-use swc_ecma_ast::TsType;
+use naga::diagnostic_filter::Severity;
+use swc_ecma_ast::{Stmt, TsType};
 
 /// A slot that an annotation names, and where it does.
 pub type TypedSlot = (Option<ResourceBinding>, Span);
 
 impl<'a> Checker<'a, '_> {
     /// The name and arguments of `written`, if it is one of `names` that the file has not declared.
-    fn marker(&mut self, written: &'a TsType, names: &[&str]) -> Option<(&'a str, TypeList<'a>)> {
+    pub fn marker(&mut self, written: &'a TsType, names: &[&str]) -> Option<(&'a str, TypeList<'a>)> {
         applied(written).filter(|(name, _)| names.contains(name) && self.type_named(written).is_none())
     }
 
@@ -75,8 +77,50 @@ impl<'a> Checker<'a, '_> {
                 || self.spend(self.functions.len(), Cost::Step)
                     && self.functions.iter().any(|(_, function)| file.contains(function.span.start))
             {
-                self.set_severity(&arguments.split(',').map(str::trim).collect::<Vec<_>>(), *span);
+                self.set_severity(&arguments.split(',').map(str::trim).collect::<Vec<_>>(), *span, None);
             }
+        }
+    }
+
+    /// Applies the `"diagnostic(...)"` at the start of the current function, and gives the statements after them.
+    pub fn after_directives(&mut self, mut statements: &'a [Stmt]) -> &'a [Stmt] {
+        while let Some((Stmt::Expr(first), rest)) = statements.split_first()
+            && let Some(text) = syntax::string_literal(&first.expr)
+            && let Some(arguments) = text.strip_prefix("diagnostic(").and_then(|rest| rest.strip_suffix(')'))
+        {
+            self.set_severity(
+                &arguments.split(',').map(str::trim).collect::<Vec<_>>(),
+                first.at(),
+                Some(self.frame.instance.span),
+            );
+            statements = rest;
+        }
+        statements
+    }
+
+    /// `within` is the function that the setting holds in, unless that is the whole module.
+    pub fn set_severity(&mut self, words: &[&str], span: Span, within: Option<Span>) {
+        let severities = [
+            ("off", Severity::Off),
+            ("info", Severity::Info),
+            ("warning", Severity::Warning),
+            ("error", Severity::Error),
+        ];
+        let rules =
+            [("derivative_uniformity", UniformityRule::Derivative), ("subgroup_uniformity", UniformityRule::Subgroup)];
+        let severity = severities.into_iter().find(|(word, _)| words.len() == 2 && *word == words[0]);
+        let Some(((_, severity), (_, rule))) =
+            severity.zip(rules.into_iter().find(|(word, _)| words.get(1) == Some(word)))
+        else {
+            return self.report_lasting(errors::malformed_diagnostic_setting(span));
+        };
+        self.spend(self.out.diagnostic_settings.len(), Cost::Step);
+        match self.out.diagnostic_settings.iter().find(|earlier| (earlier.rule, earlier.within) == (rule, within)) {
+            Some(earlier) if earlier.severity != severity => {
+                self.report_lasting(errors::conflicting_diagnostic_settings(span, earlier.span))
+            }
+            Some(_) => {}
+            None => self.out.diagnostic_settings.push(DiagnosticSetting { rule, severity, span, within }),
         }
     }
 }

@@ -7,12 +7,13 @@ use crate::frontend::errors;
 use crate::frontend::resolve::{ItemKind, Space};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::GlobalKind;
-use crate::frontend::types::{Absence, BOOL, ENUM, F32, I32, Length, Scalar, Signature, Texture, Ty};
+use crate::frontend::types::{Absence, BOOL, ENUM, F32, I32, Length, Scalar, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
 use crate::stack::with_stack;
-use naga::{ImageClass, StorageAccess, StorageFormat};
-use swc_ecma_ast::{self as ast, TsKeywordTypeKind as Keyword, TsType, TsUnionOrIntersectionType as Combined};
+use swc_ecma_ast::{
+    self as ast, TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType as Combined,
+};
 
 pub type TypeList<'a> = &'a [Box<TsType>];
 
@@ -31,6 +32,12 @@ pub fn arguments_of(list: &Option<Box<ast::TsTypeParamInstantiation>>) -> TypeLi
 pub fn applied(ty: &TsType) -> Option<(&str, TypeList<'_>)> {
     let reference = bare(ty).as_ts_type_ref()?;
     Some((&reference.type_name.as_ident()?.sym, arguments_of(&reference.type_params)))
+}
+
+/// The name and the value of `name: value` in a list of options.
+pub fn option_of(member: &TsTypeElement) -> Option<(&str, &TsType)> {
+    let option = member.as_ts_property_signature()?;
+    Some((option.key.as_ident()?.sym.as_str(), bare(&option.type_ann.as_ref()?.type_ann)))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -132,7 +139,7 @@ impl<'a> Checker<'a, '_> {
         };
         match absence.is_possible() && !matches!(ty, Ty::Absent(_)) {
             true => {
-                let inner = self.require_value(ty, union.at());
+                let inner = if let Ty::Missing(_) = ty { ty } else { self.require_value_or_handle(ty, union.at()) };
                 self.out.types.optional(inner, absence)
             }
             false => ty,
@@ -154,7 +161,15 @@ impl<'a> Checker<'a, '_> {
         self.out.types.signature(Signature { parameters, required, result })
     }
 
-    /// The type of a field or an element.
+    /// The type of a field, which may be a texture, and may not exist.
+    pub fn field_type(&mut self, written: &'a TsType) -> Ty<'a> {
+        match self.annotation(written) {
+            ty if ty.is_handle() || matches!(ty, Ty::Missing(_)) => ty,
+            ty => self.require_part(ty, written.at()),
+        }
+    }
+
+    /// The type of an element.
     pub fn part_type(&mut self, written: &'a TsType) -> Ty<'a> {
         let ty = self.annotation(written);
         self.require_part(ty, written.at())
@@ -173,7 +188,10 @@ impl<'a> Checker<'a, '_> {
             Ty::Void | Ty::Absent(_) | Ty::Count(_) | Ty::Array(_, Length::Override(_)) => {
                 self.refuse_type(errors::type_cannot_be_stored(span, &self.show(ty)))
             }
+            Ty::Missing(condition) => self.refuse_type(errors::missing_type_misplaced(span, &self.state_of(condition))),
+            Ty::RayQuery { .. } => self.refuse_type(errors::ray_query_is_no_value(span)),
             _ if ty.is_handle() => self.refuse_type(errors::handle_type_stored(span)),
+            Ty::BindingArray(..) => self.refuse_type(errors::array_of_buffers_misplaced(span)),
             _ => self.require_size(ty, limits::TYPE_BYTES, span),
         }
     }
@@ -205,12 +223,16 @@ impl<'a> Checker<'a, '_> {
         Ty::Error
     }
 
+    pub fn require_value_or_handle(&mut self, ty: Ty<'a>, span: Span) -> Ty<'a> {
+        if ty.is_handle() { ty } else { self.require_value(ty, span) }
+    }
+
     pub fn array_type(&mut self, element: &'a TsType, length: Length, span: Span) -> Ty<'a> {
         let element = self.part_type(element);
         // naga sizes the array by the override's default.
         if let Length::Override(id) = length
-            && let GlobalKind::Override(default) = &self.out.globals[id].kind
-            && let by_default = self.out.types.array(element, Length::Fixed(default.number().unwrap_or(0.) as u32))
+            && let Some(default) = self.out.globals[id].default_number()
+            && let by_default = self.out.types.array(element, Length::Fixed(default as u32))
             && self.require_size(by_default, limits::VALUE_BYTES, span).is_error()
         {
             return Ty::Error;
@@ -275,114 +297,5 @@ impl<'a> Checker<'a, '_> {
                 None
             }
         }
-    }
-
-    /// The one string that `written` stands for, if it is among `words`.
-    pub fn word<T>(
-        &mut self,
-        written: &'a TsType,
-        vocabulary: errors::Vocabulary,
-        words: impl IntoIterator<Item = (impl AsRef<str>, T)>,
-    ) -> Option<T> {
-        let given = match self.annotation(written) {
-            Ty::Error => return None,
-            Ty::Key([word]) => word.as_str(),
-            _ => "",
-        };
-        let (names, mut values): (Vec<_>, Vec<_>) =
-            words.into_iter().map(|(name, value)| (name.as_ref().to_owned(), value)).unzip();
-        if let Some(index) = names.iter().position(|name| name == given) {
-            return Some(values.swap_remove(index));
-        }
-        let near = self.nearest(given, &names);
-        self.report_lasting(errors::unknown_word_in_type(written.at(), vocabulary, &names, near));
-        None
-    }
-
-    /// The built-in type called `name`, if there is one.
-    pub fn built_in_type(&mut self, name: &str, arguments: TypeList<'a>, span: Span) -> Option<Ty<'a>> {
-        if let Some(ty) = Ty::numeric(name) {
-            return Some(self.numeric_type(name, ty, arguments, span));
-        }
-        let form = match (name, arguments) {
-            ("array", [element]) => return Some(self.array_type(element, Length::Runtime, span)),
-            ("array", [element, length]) => {
-                return Some(self.length(length).map_or(Ty::Error, |length| self.array_type(element, length, span)));
-            }
-            ("array", _) => "array<T, N>",
-            ("atomic", [element]) => match self.annotation(element).held() {
-                Ty::Scalar(scalar) if scalar.is_integer() => return Some(Ty::Atomic(scalar)),
-                Ty::Error => return Some(Ty::Error),
-                _ => return Some(self.refuse_type(errors::atomic_of_non_integer(span))),
-            },
-            ("atomic", _) => "atomic<u32>",
-            ("sampler" | "sampler_comparison", []) => return Some(Ty::Sampler { comparison: name != "sampler" }),
-            ("sampler" | "sampler_comparison", _) => name,
-            ("binding_array", [element, count]) => match (self.annotation(element), self.length(count)) {
-                (element @ (Ty::Texture(_) | Ty::Sampler { .. }), Some(Length::Fixed(count))) => {
-                    return Some(Ty::BindingArray(self.out.types.keep(element), count));
-                }
-                (Ty::Error, _) | (_, None) => return Some(Ty::Error),
-                _ => "binding_array<texture_2d<f32>, 8>",
-            },
-            ("binding_array", _) => "binding_array<T, N>",
-            _ => return Texture::named(name).map(|texture| self.texture_type(name, texture, arguments, span)),
-        };
-        Some(self.refuse_type(errors::malformed_type(span, name, form)))
-    }
-
-    /// `ty`, or what `vec3<T>` or `mat4<T>` makes of it.
-    pub fn numeric_type(&mut self, name: &str, ty: Ty<'a>, arguments: TypeList<'a>, span: Span) -> Ty<'a> {
-        let element = match arguments {
-            [] => return ty,
-            [element] if !matches!(ty, Ty::Scalar(_)) => {
-                let element = self.annotation(element);
-                self.as_written(element).held()
-            }
-            _ => Ty::Void,
-        };
-        let is_open = name.ends_with(|last: char| last.is_ascii_digit());
-        match (ty, element) {
-            (_, Ty::Error) => Ty::Error,
-            // Nothing is inferred through a vector, so this waits for the other arguments.
-            (_, Ty::Parameter(_)) => Ty::Parameter(u32::MAX),
-            (_, Ty::Scalar(scalar)) if ty.scalar() == Some(scalar) => ty,
-            (Ty::Vector(..), Ty::Scalar(scalar)) if is_open => ty.with_scalar(scalar),
-            (Ty::Matrix(..), Ty::Scalar(scalar)) if is_open && scalar.is_float() => ty.with_scalar(scalar),
-            _ => self.refuse_type(errors::bad_numeric_type_argument(span, name)),
-        }
-    }
-
-    fn texture_type(&mut self, name: &str, texture: Texture, arguments: TypeList<'a>, span: Span) -> Ty<'a> {
-        let malformed = |checker: &mut Self, form: &str| {
-            checker.refuse_type(errors::malformed_type(span, name, &[name, form].concat()))
-        };
-        let class = match (texture.class, arguments) {
-            (ImageClass::Depth { .. }, []) => texture.class,
-            (ImageClass::Sampled { multi, .. }, [element]) => match self.annotation(element) {
-                Ty::Scalar(scalar @ (Scalar::F32 | Scalar::I32 | Scalar::U32)) => {
-                    ImageClass::Sampled { kind: scalar.naga().kind, multi }
-                }
-                Ty::Error => return Ty::Error,
-                Ty::Parameter(_) => return Ty::Parameter(u32::MAX),
-                _ => return malformed(self, "<f32>"),
-            },
-            (ImageClass::Storage { .. }, [format, access]) => {
-                match (
-                    self.word(format, errors::Vocabulary::TexelFormat, Texture::formats()),
-                    self.word(access, errors::Vocabulary::TextureAccess, Texture::ACCESS),
-                ) {
-                    (Some(StorageFormat::Bgra8Unorm), Some(access)) if access != StorageAccess::STORE => {
-                        return malformed(self, "<\"bgra8unorm\", \"write\">");
-                    }
-                    (Some(format), Some(access)) => ImageClass::Storage { format, access },
-                    _ => return Ty::Error,
-                }
-            }
-            (ImageClass::Sampled { .. }, _) => return malformed(self, "<f32>"),
-            (ImageClass::Storage { .. }, _) => return malformed(self, "<\"rgba8unorm\", \"write\">"),
-            _ => return malformed(self, ""),
-        };
-        Ty::Texture(Texture { class, ..texture })
     }
 }

@@ -25,7 +25,9 @@ impl<'a> Checker<'a, '_> {
                 let mut rest = many.iter();
                 few.iter().all(|key| rest.any(|known| known == key))
             }
-            (Ty::Plain(_), _) | (_, Ty::Plain(Plain::Shared(_))) => from.is_number() && to.is_number(),
+            (Ty::Plain(_), _) | (_, Ty::Plain(Plain::Shared(_))) if !from.is_long_or_short() => {
+                from.is_number() && to.is_number()
+            }
             (Ty::Scalar(_), Ty::Plain(_)) => to.held() == from,
             (Ty::Struct(derived), Ty::Struct(base)) if self.out.types.extends(derived, base) => true,
             (Ty::Struct(own), Ty::Struct(union)) if self.member_for(own, union).is_some() => true,

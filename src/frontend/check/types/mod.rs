@@ -8,6 +8,7 @@
 //! ```
 
 pub mod annotation;
+pub mod built_in;
 pub mod computed;
 pub mod convert;
 pub mod generics;

@@ -2,6 +2,7 @@
 
 use super::annotation::{TypeList, applied, arguments_of, bare};
 use crate::budget::Cost;
+use crate::frontend::builtins::names;
 use crate::frontend::check::Checker;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
@@ -29,7 +30,8 @@ impl<'a> Checker<'a, '_> {
         let (arguments, span) = (arguments_of(&reference.type_params), reference.at());
         let symbol = match &reference.type_name {
             TsEntityName::Ident(name) => {
-                if let Some(ty) = self.built_in_type(&name.sym, arguments, span) {
+                let is_hidden = names::yields_to_the_author(&name.sym) && self.find(name, Space::Type).is_some();
+                if !is_hidden && let Some(ty) = self.built_in_type(&name.sym, arguments, span) {
                     return ty;
                 }
                 match self.find(name, Space::Type) {
@@ -62,13 +64,16 @@ impl<'a> Checker<'a, '_> {
             ("builtin" | "location", _) => self.attribute_type(&name.sym, arguments, span).0,
             ("inout" | "out", _) => self.refuse_type(errors::misplaced_qualifier_type(span, &name.sym)),
             ("group" | "binding", _) => self.refuse_type(errors::misplaced_slot_type(span, &name.sym)),
+            ("when", _) => self.when_type(arguments, span),
+            ("define", _) => self.refuse_type(errors::malformed_define(span)),
+            ("coherent" | "volatile", _) => self.refuse_type(errors::decoration_needs_storage(span)),
             ("Record", [keys, value]) => self.record_type(keys, value),
             ("Readonly", [inner]) => self.annotation(inner),
             ("ReturnType", [function]) => self.return_type(function),
             // The index that the prelude gives a callback.
             ("plain", []) if span.is_built_in() => Ty::Plain(Plain::Integer),
             ("Array" | "ReadonlyArray", [element]) => self.array_type(element, Length::Runtime, span),
-            ("uniform" | "storage" | "immediate" | "override" | "workgroup", _) => {
+            ("uniform" | "storage" | "immediate" | "override" | "workgroup" | "task_payload", _) => {
                 self.refuse_type(errors::misplaced_address_space_type(span, &name.sym))
             }
             _ => {
@@ -217,7 +222,8 @@ impl<'a> Checker<'a, '_> {
     /// A type, or a length.
     fn type_argument(&mut self, written: &'a TsType) -> Ty<'a> {
         let names_a_type = applied(written).is_some_and(|(name, _)| {
-            Ty::numeric(name).is_some() || matches!(self.type_named(written), Some(Symbol::Type(_)))
+            Ty::numeric(name).is_some() && !names::yields_to_the_author(name)
+                || matches!(self.type_named(written), Some(Symbol::Type(_)))
         });
         match !names_a_type && self.number_argument(written).is_some() {
             true => self.length(written).map_or(Ty::Error, Ty::Count),

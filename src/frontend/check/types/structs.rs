@@ -35,6 +35,7 @@ impl<'a> Checker<'a, '_> {
             arguments: arguments.to_vec(),
             bases: Vec::new(),
             fields: Vec::new(),
+            missing: Vec::new(),
             measure: None,
         })
     }
@@ -54,7 +55,10 @@ impl<'a> Checker<'a, '_> {
         if !self.visit(field.span) || !self.spend(self.out.types.structs[id].fields.len() / 3, Cost::Step) {
             return;
         }
-        let fields = &mut self.out.types.structs[id].fields;
+        let Struct { fields, missing, .. } = &mut self.out.types.structs[id];
+        if let Ty::Missing(_) = field.ty {
+            return missing.push((fields.len(), field));
+        }
         let same = |earlier: &&mut Field| {
             earlier.name == field.name && (!field.name.starts_with('#') || earlier.owner == field.owner)
         };
@@ -84,7 +88,7 @@ impl<'a> Checker<'a, '_> {
                     && self.out.types.structs[base].members.is_empty() =>
             {
                 self.out.types.structs[id].bases.push(base);
-                for field in self.out.types.structs[base].fields.clone() {
+                for field in self.out.types.structs[base].declared_fields() {
                     self.add_field(id, field);
                 }
             }
@@ -144,7 +148,7 @@ impl<'a> Checker<'a, '_> {
                 });
                 return None;
             };
-            let ty = self.part_type(&written.type_ann);
+            let ty = self.field_type(&written.type_ann);
             let ty = if property.optional { self.out.types.optional(ty, Absence::UNDEFINED) } else { ty };
             let io = self.written_io(&written.type_ann, ty);
             let field = Field {
@@ -154,6 +158,7 @@ impl<'a> Checker<'a, '_> {
                 io,
                 ..Field::new(name.sym.clone(), name.at(), ty)
             };
+            self.note_variant_field(&field, Some(&written.type_ann));
             if let Some(first) = fields.insert(name.sym.clone(), field) {
                 self.report_lasting(errors::field_declared_twice(name.at(), &name.sym, first.span));
             }
@@ -204,7 +209,13 @@ impl<'a> Checker<'a, '_> {
         }
         let id = self.open_struct(name, span, kind, &[]);
         let made = &mut self.out.types.structs[id];
-        (made.fields, made.is_anonymous, made.literal) = (fields, true, literal);
+        (made.is_anonymous, made.literal) = (true, literal);
+        for field in fields {
+            match field.ty {
+                Ty::Missing(_) => made.missing.push((made.fields.len(), field)),
+                _ => made.fields.push(field),
+            }
+        }
         let words = self.out.types.identifier(Ty::Struct(id));
         self.out.types.structs[id].emitted =
             format!("{}_{words}", if kind == StructKind::Tuple { "Tuple" } else { "Object" });

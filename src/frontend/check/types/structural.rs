@@ -160,7 +160,7 @@ impl<'a> Checker<'a, '_> {
                 self.report(errors::number_out_of_range(span, scalar));
                 Some(Const::Number(0.))
             }
-            (Const::Number(_) | Const::Zero, ..) => {
+            (Const::Number(_) | Const::Long(_) | Const::Zero, ..) => {
                 Some(value.clone()).filter(|_| !self.out.types.measure(to).holds.optional)
             }
             (Const::List(parts), ..) => {
