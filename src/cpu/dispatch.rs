@@ -1,9 +1,9 @@
 //! Runs a compute entry, one workgroup at a time on each core.
 
 use super::Cpu;
+use super::formulas::Formulas;
 use super::machine::Machine;
 use super::word::Word;
-use crate::reflect::Extent;
 use crate::{Code, Error};
 use naga::{Binding, BuiltIn, ShaderStage};
 use rayon::prelude::*;
@@ -12,20 +12,13 @@ impl Cpu<'_> {
     /// Runs a compute entry over a grid of workgroups, on all cores.
     pub fn dispatch(&self, entry: &str, workgroups: [u32; 3]) -> Result<(), Error> {
         let stage = self.stage(ShaderStage::Compute, entry)?;
-        let side = |side: &Extent| match side {
-            Extent::Fixed(count) => *count,
-            Extent::Override(name) => self
-                .reflection
-                .overrides
-                .iter()
-                .position(|each| each.name == *name)
-                .map_or(1, |index| self.resources.overrides[index]),
-        };
-        let size = self
-            .reflection
-            .entry(entry)
-            .and_then(|entry| entry.workgroup_size.as_ref())
-            .map_or([1; 3], |sides| sides.each_ref().map(side));
+        let mut formulas = Formulas::new(&self.shader.module, &self.resources.overrides);
+        let mut size = stage.entry.workgroup_size;
+        for (side, formula) in size.iter_mut().zip(stage.entry.workgroup_size_overrides.unwrap_or_default()) {
+            if let Some(formula) = formula {
+                *side = formulas.words_of(formula).map_err(|fault| self.error(*fault, ""))?[0];
+            }
+        }
         let volume = |sides: [u32; 3]| sides.iter().fold(1, |volume: u64, side| volume.saturating_mul((*side).into()));
         if !(1..=1024).contains(&volume(size)) {
             return Err(self.shader.refuse(

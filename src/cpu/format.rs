@@ -39,8 +39,12 @@ impl TexelFormat {
             ([R32Sint, Rg32Sint, Rgba32Sint], 32, Encoding::Sint),
             ([R32Float, Rg32Float, Rgba32Float], 32, Encoding::Float),
         ];
-        // A shader cannot see the order of the channels.
-        let format = if format == Bgra8Unorm { Rgba8Unorm } else { format };
+        let format = match format {
+            // A shader cannot see the order of the channels.
+            Bgra8Unorm => Rgba8Unorm,
+            R64Uint => Rg32Uint,
+            other => other,
+        };
         families.into_iter().find_map(|(formats, bits, encoding)| {
             let (_, channels) = formats.into_iter().zip([1, 2, 4]).find(|(each, _)| *each == format)?;
             Some(Self { channels, bits, encoding })

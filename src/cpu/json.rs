@@ -1,6 +1,6 @@
 //! Arguments and results of direct calls, between JSON and words.
 
-use super::word::{Word, word};
+use super::word::{Word, from_words, is_long_or_short, range, to_words, word, words_in};
 use crate::frontend::lower::StructForm;
 use crate::{Shader, reflect};
 use naga::proc::TypeResolution;
@@ -29,6 +29,16 @@ fn expected(wanted: &str, found: &Value) -> String {
     format!("expected {wanted}, found `{found}`")
 }
 
+/// A number, or a string of digits. A float counts only where it cannot have been rounded.
+fn integer(value: &Value) -> Option<i128> {
+    let is_exact = |float: &f64| float.fract() == 0. && float.abs() < 2f64.powi(53);
+    match value {
+        Value::String(digits) => digits.parse().ok(),
+        Value::Number(number) => number.as_i128().or(number.as_f64().filter(is_exact).map(|float| float as i128)),
+        _ => None,
+    }
+}
+
 /// Adds the words of `value` as a `ty`. With no value they are zero.
 pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words: &mut Vec<u32>) -> Result<(), String> {
     let inner = ty.inner_with(&shader.module.types);
@@ -45,7 +55,13 @@ pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words
                 _ => encode_struct(shader, members, value, words),
             };
         }
-        (_, None) => words.push(0),
+        (_, None) => words.extend(std::iter::repeat_n(0, inner.scalar().map_or(1, words_in))),
+        (&TypeInner::Scalar(scalar), Some(value)) if is_long_or_short(scalar) => {
+            let (least, most) = range(scalar).into_inner();
+            let integer = integer(value).filter(|integer| (least..=most).contains(integer));
+            let integer = integer.ok_or_else(|| expected(&format!("an integer from {least} to {most}"), value))?;
+            words.extend(&to_words(scalar, integer)[..words_in(scalar)]);
+        }
         (&TypeInner::Scalar(Scalar::BOOL), Some(value)) => {
             words.push(value.as_bool().ok_or_else(|| expected("`true` or `false`", value))?.word());
         }
@@ -123,7 +139,10 @@ pub fn decode(shader: &Shader, ty: &TypeResolution, words: &mut dyn Iterator<Ite
         };
     }
     let word = words.next().unwrap_or(0);
+    let mut long = |scalar| from_words(scalar, [word, words.next().unwrap_or(0)]);
     match inner.scalar_kind() {
+        Some(ScalarKind::Sint) if inner.scalar_width() == Some(8) => (long(Scalar::I64) as i64).into(),
+        Some(ScalarKind::Uint) if inner.scalar_width() == Some(8) => (long(Scalar::U64) as u64).into(),
         Some(ScalarKind::Bool) => bool::from_word(word).into(),
         Some(ScalarKind::Sint) => i32::from_word(word).into(),
         // Through its shortest text, so that 0.1 stays 0.1.

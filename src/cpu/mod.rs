@@ -18,6 +18,7 @@
 //   call, dispatch, draw               the three ways to run
 //   stage, json                        a program's inputs and outputs
 //   compile                            naga's IR to a program
+//   formulas                           constants and overrides
 //   program, value, machine            closures, and the registers that they work on
 //   resources, workgroup               memory
 //   texture, format, word, fault
@@ -28,6 +29,7 @@ mod dispatch;
 mod draw;
 mod fault;
 mod format;
+mod formulas;
 mod json;
 mod machine;
 mod program;
@@ -86,34 +88,27 @@ impl<'s> Cpu<'s> {
             buffers: globals().map(|_| Vec::new()).collect(),
             textures: globals().map(|_| None).collect(),
             samplers: globals().map(|_| Sampler::default()).collect(),
-            overrides: Vec::new(),
+            overrides: vec![None; shader.module.overrides.len()],
+            long_atomics: Default::default(),
         };
-        let mut cpu = Self { shader, reflection, resources, step_limit: 10_000_000 };
-        cpu.resources.overrides = (0..shader.module.overrides.len())
-            .map(|index| cpu.override_word(index, cpu.reflection.overrides[index].default))
-            .collect();
-        cpu
+        Self { shader, reflection, resources, step_limit: 10_000_000 }
     }
 
-    fn override_word(&self, index: usize, value: f64) -> u32 {
-        let module = &self.shader.module;
-        let scalar = module.overrides.iter().nth(index).and_then(|(_, each)| module.types[each.ty].inner.scalar());
-        word::word(scalar.unwrap_or(naga::Scalar::F32), value)
-    }
-
-    /// Gives an override another value. `true` is 1.
+    /// Sets an override, by its name or its id. `true` is 1. Those derived from it follow.
     pub fn set_override(&mut self, name: &str, value: impl Into<f64>) -> Result<(), Error> {
-        let (overrides, value) = (&self.reflection.overrides, value.into());
-        let index = overrides
-            .iter()
-            .position(|each| each.name == name)
-            .ok_or_else(|| self.shader.no_such("override", name, overrides.iter().map(|each| each.name.as_str())))?;
-        if !overrides[index].scalar.holds(value) {
-            return Err(
+        let (module, value) = (&self.shader.module, value.into());
+        let is_meant = |each: &naga::Override| {
+            each.name.as_deref() == Some(name) || each.id.is_some_and(|id| name.parse() == Ok(id))
+        };
+        let (handle, found) = module.overrides.iter().find(|(_, each)| is_meant(each)).ok_or_else(|| {
+            self.shader.no_such("override", name, module.overrides.iter().flat_map(|(_, each)| each.name.as_deref()))
+        })?;
+        let scalar = module.types[found.ty].inner.scalar();
+        let literal =
+            scalar.and_then(|scalar| crate::reflect::Scalar::from(scalar).literal(value)).ok_or_else(|| {
                 self.misuse(format!("the override `{name}` cannot be {value}"), "give a value that its type holds")
-            );
-        }
-        self.resources.overrides[index] = self.override_word(index, value);
+            })?;
+        self.resources.overrides[handle.index()] = Some(literal);
         Ok(())
     }
 
@@ -146,7 +141,10 @@ impl<'s> Cpu<'s> {
     /// Fills a buffer or an immediate, in the layout that a GPU would have.
     pub fn set_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let ((index, global), module) = (self.global(GlobalKind::Buffer, name)?, &self.shader.module);
-        let least = module.types[global.ty].inner.size(module.to_ctx()) as usize;
+        let least = match module.types[global.ty].inner {
+            naga::TypeInner::BindingArray { .. } => 0,
+            ref inner => inner.size(module.to_ctx()) as usize,
+        };
         if !(least..1 << 31).contains(&bytes.len()) {
             return Err(self.misuse(
                 format!("`{name}` takes from {least} bytes to 2 GiB, not {}", bytes.len()),

@@ -1,11 +1,12 @@
 //! A compiled entry point, with the registers of its inputs and outputs.
 
 use super::Cpu;
+use super::fault::unsupported;
 use super::machine::Reg;
 use super::program::Program;
 use super::value::Value;
 use crate::{Error, Span};
-use naga::{Binding, ShaderStage, TypeInner};
+use naga::{Binding, Interpolation, ShaderStage, TypeInner};
 
 /// An input or an output of an entry, and its registers.
 pub struct Port {
@@ -21,7 +22,8 @@ impl Port {
 }
 
 /// An entry, ready to run.
-pub struct Stage {
+pub struct Stage<'s> {
+    pub entry: &'s naga::EntryPoint,
     pub program: Program,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
@@ -29,9 +31,15 @@ pub struct Stage {
 }
 
 impl Cpu<'_> {
-    pub(super) fn stage(&self, stage: ShaderStage, name: &str) -> Result<Stage, Error> {
+    pub(super) fn stage(&self, stage: ShaderStage, name: &str) -> Result<Stage<'_>, Error> {
         let module = &self.shader.module;
         let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
+        let span_of = |index: usize| self.reflection.entries[index].origin.span;
+        let lack = |index, what| unsupported(span_of(index).into(), what).map_err(|fault| self.error(*fault, ""));
+        let is_meshing = |entry: &naga::EntryPoint| matches!(entry.stage, ShaderStage::Task | ShaderStage::Mesh);
+        if let Some(index) = module.entry_points.iter().position(|entry| entry.name == name && is_meshing(entry)) {
+            return lack(index, "mesh or task entries");
+        }
         let kind = format!("{stage:?} entry").to_lowercase();
         let (index, entry) = entries()
             .find(|(_, entry)| entry.name == name)
@@ -59,7 +67,7 @@ impl Cpu<'_> {
             };
             parts.into_iter().filter_map(port).collect::<Vec<_>>()
         };
-        let inputs = entry
+        let inputs: Vec<_> = entry
             .function
             .arguments
             .iter()
@@ -68,12 +76,20 @@ impl Cpu<'_> {
                 if let Value::Words(regs) = value { ports(argument.ty, &argument.binding, regs) } else { Vec::new() }
             })
             .collect();
-        let outputs = entry
+        let outputs: Vec<_> = entry
             .function
             .result
             .iter()
             .flat_map(|result| ports(result.ty, &result.binding, &program.routine.result))
             .collect();
-        Ok(Stage { program, inputs, outputs, span: self.reflection.entries[index].origin.span })
+        let lacking = inputs.iter().chain(&outputs).find_map(|port| match port.binding {
+            Binding::Location { interpolation: Some(Interpolation::PerVertex), .. } => Some("per-vertex inputs"),
+            Binding::Location { per_primitive: true, .. } => Some("per-primitive inputs"),
+            _ => (port.scalar.width == 8).then_some("inputs or outputs of 64 bits"),
+        });
+        match lacking {
+            Some(what) => lack(index, what),
+            None => Ok(Stage { entry, program, inputs, outputs, span: span_of(index) }),
+        }
     }
 }

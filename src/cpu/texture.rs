@@ -22,7 +22,7 @@ impl Texture {
         Self::of_integers(size, |at| texel(at).map(f32::to_bits))
     }
 
-    /// The same for `u32`, or for the bits of `i32`.
+    /// The same for `u32`, or for the bits of `i32`. An `r64uint` is two channels, the low one first.
     pub fn of_integers(size: [u32; 3], texel: impl Fn([u32; 3]) -> [u32; 4]) -> Self {
         let size @ [width, height, layers] = size.map(|side| side.max(1));
         let places =

@@ -40,6 +40,15 @@ impl WorkgroupMemory {
         &mut self.cells[address as usize].value
     }
 
+    /// Changes an atomic of one word or two, and gives what it was.
+    pub fn update(&mut self, address: u32, words: usize, change: impl Fn(u64) -> u64) -> u64 {
+        let cells = &mut self.cells[address as usize..][..words];
+        let old = cells.iter().rev().fold(0, |high, cell| high << 32 | u64::from(cell.value));
+        let new = change(old);
+        cells.iter_mut().zip([new, new >> 32]).for_each(|(cell, word)| cell.value = word as u32);
+        old
+    }
+
     /// Reads a word, and first writes it if there is a `new` value.
     pub fn access(&mut self, address: u32, lane: usize, new: Option<u32>, span: Span) -> Outcome<u32> {
         let cell = &mut self.cells[address as usize];

@@ -83,7 +83,7 @@ impl Compiler<'_> {
     fn checked_element(&mut self, pointer: Pointer, index: Index, count: u32, stride: u32) -> Outcome<Pointer> {
         let (index, is_signed) = match index {
             Index::Constant(index) => (self.constant(index), false),
-            Index::Computed(index) => (self.operand(index)?[0], self.scalar(index).kind == ScalarKind::Sint),
+            Index::Computed(index) => (self.index_word(index)?, self.scalar(index).kind == ScalarKind::Sint),
         };
         let (to, span) = (self.register(), self.frame.span);
         self.push(move |machine| {

@@ -5,10 +5,8 @@ use super::access::Index;
 use crate::cpu::fault::{Outcome, unsupported};
 use crate::cpu::machine::Reg;
 use crate::cpu::value::{Pointer, Space, Value};
-use crate::cpu::word::Word;
-use naga::{
-    BinaryOperator as B, DerivativeAxis, Expression, Handle, Literal, Scalar, ScalarKind, TypeInner, UnaryOperator,
-};
+use crate::cpu::word::{Word, words_in};
+use naga::{BinaryOperator as B, DerivativeAxis, Expression, Handle, Scalar, ScalarKind, TypeInner, UnaryOperator};
 
 impl<'c> Compiler<'c> {
     pub fn inner(&self, handle: Handle<Expression>) -> &'c TypeInner {
@@ -32,24 +30,6 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    /// The words of a constant expression at module scope.
-    pub fn evaluate(&self, expression: &Expression) -> Vec<u32> {
-        let of = |handle: Handle<Expression>| self.evaluate(&self.module.global_expressions[handle]);
-        match *expression {
-            Expression::Literal(Literal::F32(value)) => vec![value.word()],
-            Expression::Literal(Literal::F16(value)) => vec![value.to_f32().word()],
-            Expression::Literal(Literal::I32(value)) => vec![value.word()],
-            Expression::Literal(Literal::U32(value)) => vec![value],
-            Expression::Literal(Literal::Bool(value)) => vec![value.word()],
-            Expression::ZeroValue(ty) => vec![0; self.words(ty)],
-            Expression::Constant(constant) => of(self.module.constants[constant].init),
-            Expression::Override(handle) => vec![self.resources.overrides[handle.index()]],
-            Expression::Compose { ref components, .. } => components.iter().flat_map(|part| of(*part)).collect(),
-            Expression::Splat { size, value } => of(value).repeat(size as usize),
-            _ => Vec::new(),
-        }
-    }
-
     pub fn value(&mut self, handle: Handle<Expression>) -> Outcome<Value> {
         if let Some(known) = self.frame.values.get(&handle) {
             return Ok(known.clone());
@@ -66,7 +46,7 @@ impl<'c> Compiler<'c> {
             Expression::Access { base, index } => self.part(base, Index::Computed(index))?,
             Expression::Constant(constant) if !self.tables.contains_key(&constant) => {
                 // In consecutive registers, so that it can be indexed where it is.
-                let words = self.evaluate(&expressions[handle]);
+                let words = self.formulas.words(&expressions[handle], self.frame.span)?;
                 let regs = self.allocate(words.len());
                 self.constants.extend(regs.iter().copied().zip(words));
                 Value::Words(self.tables.entry(constant).or_insert(regs).clone())
@@ -79,6 +59,10 @@ impl<'c> Compiler<'c> {
     }
 
     fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Outcome<Vec<Reg>> {
+        let (scalar, has_other_width) = (self.scalar(handle), self.has_other_width(expression));
+        if scalar == Scalar::F64 {
+            return unsupported(self.frame.span, "`f64`");
+        }
         let mut each = |operand, work: &dyn Fn(&mut Self, Reg, Scalar) -> Reg| {
             let (regs, scalar) = (self.words_of(operand)?, self.scalar(operand));
             Outcome::Ok(regs.into_iter().map(|reg| work(self, reg, scalar)).collect::<Vec<_>>())
@@ -86,6 +70,7 @@ impl<'c> Compiler<'c> {
         let is_arithmetic =
             matches!(expression, Expression::Binary { .. } | Expression::Math { .. } | Expression::As { .. });
         let regs = match *expression {
+            _ if has_other_width => self.other_width(expression, scalar)?,
             Expression::Unary { op, expr } => each(expr, &|this, x, scalar| match (op, scalar.kind) {
                 (UnaryOperator::Negate, ScalarKind::Float) => lanes!(this, [x]: f32 => -x),
                 (UnaryOperator::Negate, _) => lanes!(this, [x]: i32 => x.wrapping_neg()),
@@ -95,9 +80,9 @@ impl<'c> Compiler<'c> {
             Expression::Derivative { axis, ctrl, expr } => {
                 each(expr, &|this, x, _| this.derivative(x, axis, ctrl != naga::DerivativeControl::Coarse))?
             }
-            Expression::Bitcast { expr, .. } => self.bitcast(expr, self.scalar(handle))?,
+            Expression::Bitcast { expr, .. } => self.bitcast(expr, scalar)?,
             Expression::Literal(_) | Expression::ZeroValue(_) | Expression::Override(_) => {
-                self.evaluate(expression).into_iter().map(|word| self.constant(word)).collect()
+                self.formulas.words(expression, self.frame.span)?.into_iter().map(|word| self.constant(word)).collect()
             }
             Expression::Compose { ref components, .. } => {
                 components.iter().map(|part| self.words_of(*part)).collect::<Outcome<Vec<_>>>()?.concat()
@@ -105,7 +90,8 @@ impl<'c> Compiler<'c> {
             Expression::Splat { size, value } => self.words_of(value)?.repeat(size as usize),
             Expression::Swizzle { size, vector, pattern } => {
                 let vector = self.words_of(vector)?;
-                pattern[..size as usize].iter().map(|lane| vector[*lane as usize]).collect()
+                let lanes: Vec<_> = vector.chunks(words_in(scalar)).collect();
+                pattern[..size as usize].iter().flat_map(|lane| lanes[*lane as usize]).copied().collect()
             }
             Expression::Load { pointer } => self.load(pointer)?,
             Expression::ArrayLength(pointer) => vec![self.array_length(pointer)?],
@@ -114,6 +100,7 @@ impl<'c> Compiler<'c> {
                 let (mask, accept, reject) =
                     (self.words_of(condition)?, self.words_of(accept)?, self.words_of(reject)?);
                 mask.iter()
+                    .flat_map(|lane| std::iter::repeat_n(lane, words_in(scalar)))
                     .cycle()
                     .zip(accept)
                     .zip(reject)
@@ -138,7 +125,7 @@ impl<'c> Compiler<'c> {
             }
             _ => self.read_texture(handle, expression)?,
         };
-        let rounds = is_arithmetic && self.inner(handle).scalar() == Some(Scalar::F16);
+        let rounds = is_arithmetic && scalar == Scalar::F16;
         Ok(if rounds {
             regs.into_iter().map(|x| lanes!(self, [x]: f32 => half::f16::from_f32(x).to_f32())).collect()
         } else {
@@ -160,24 +147,6 @@ impl<'c> Compiler<'c> {
             (Bool, Sint | Uint) => lanes!(self, [x]: u32 => x & 1),
             _ => x,
         }
-    }
-
-    fn bitcast(&mut self, operand: Handle<Expression>, to: Scalar) -> Outcome<Vec<Reg>> {
-        let regs = self.words_of(operand)?;
-        let pair = &TypeInner::Scalar(Scalar::F32);
-        Ok(match (self.scalar(operand) == Scalar::F16, to == Scalar::F16) {
-            (true, false) => regs
-                .chunks(2)
-                .map(|halves| self.math(naga::MathFunction::Pack2x16float, &[halves.into()], pair))
-                .collect::<Outcome<Vec<_>>>()?
-                .concat(),
-            (false, true) => regs
-                .iter()
-                .map(|&word| self.math(naga::MathFunction::Unpack2x16float, &[vec![word]], pair))
-                .collect::<Outcome<Vec<_>>>()?
-                .concat(),
-            _ => regs,
-        })
     }
 
     pub fn derivative(&mut self, x: Reg, axis: DerivativeAxis, is_fine: bool) -> Reg {

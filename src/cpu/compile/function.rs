@@ -32,6 +32,8 @@ impl<'c> Compiler<'c> {
                 (None, TypeInner::Image { .. } | TypeInner::Sampler { .. }) => {
                     return unsupported(Span::UNDEFINED, "way to pass a texture or a sampler in a direct call");
                 }
+                (None, TypeInner::AccelerationStructure { .. }) => return unsupported(Span::UNDEFINED, "ray queries"),
+                (None, TypeInner::BindingArray { .. }) => return unsupported(Span::UNDEFINED, "binding arrays"),
                 _ => Value::Words(self.allocate(self.words(argument.ty))),
             };
             self.frame.arguments.push(value);

@@ -1,6 +1,7 @@
 //! The texture builtins.
 
 use super::Compiler;
+use super::atomics::Update;
 use crate::cpu::fault::{Outcome, fault, refuse, unsupported};
 use crate::cpu::format::TexelFormat;
 use crate::cpu::machine::{HELPER, Machine, Reg};
@@ -77,11 +78,13 @@ fn on_cube([x, y, z]: [f32; 3], face: Option<u32>) -> (u32, [f32; 3]) {
 }
 
 impl Compiler<'_> {
-    /// Refuses a texture or sampler that cannot be used.
-    pub fn check_handle(&self, handle: Handle<GlobalVariable>, span: Span) -> Outcome {
+    /// Refuses a resource that cannot be used.
+    pub fn check_resource(&self, handle: Handle<GlobalVariable>, span: Span) -> Outcome {
         let global = &self.module.global_variables[handle];
         match self.module.types[global.ty].inner {
             TypeInner::BindingArray { .. } => unsupported(span, "binding arrays"),
+            TypeInner::AccelerationStructure { .. } => unsupported(span, "ray queries"),
+            TypeInner::Image { class: ImageClass::External, .. } => unsupported(span, "external textures"),
             TypeInner::Image { class, .. } if class.is_multisampled() => unsupported(span, "multisampling"),
             TypeInner::Image { .. } if self.resources.textures[handle.index()].is_none() => refuse(
                 span,
@@ -147,6 +150,25 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    pub fn update_texel(
+        &mut self,
+        image: Handle<Expression>,
+        coordinate: Handle<Expression>,
+        layer: Option<Handle<Expression>>,
+        update: Update,
+    ) -> Outcome {
+        let (image, place, span) = (self.image(image)?, self.place(coordinate, layer, None)?, self.frame.span);
+        self.push(move |machine| {
+            machine.each_active(|machine, lane| {
+                if let Some(cell) = image.cell(machine, place, lane, span)? {
+                    machine.resources.update(&cell[..update.words()], update.change(machine, lane));
+                }
+                Ok(())
+            })
+        });
+        Ok(())
+    }
+
     /// Registers for the result of `handle`, which `read` fills lane by lane.
     fn per_lane(
         &mut self,
@@ -171,12 +193,17 @@ impl Compiler<'_> {
             Expression::ImageLoad { image, coordinate, array_index, level, .. } => {
                 let (image, place) = (self.image(image)?, self.place(coordinate, array_index, level)?);
                 let format = image.storage_format();
-                Ok(self.per_lane(handle, move |machine, lane| {
+                let texel = self.per_lane(handle, move |machine, lane| {
                     let texel = image
                         .cell(machine, place, lane, span)?
                         .map_or([0; 4], |cell| cell.each_ref().map(|word| word.load(Relaxed)));
                     Ok(format.map_or(texel, |format| format.quantize(texel)))
-                }))
+                });
+                if self.scalar(handle).width < 8 {
+                    return Ok(texel);
+                }
+                let [zero, one] = [0u32, 1].map(|word| self.constant(word));
+                Ok(vec![texel[0], texel[1], zero, zero, zero, zero, one, zero])
             }
             Expression::ImageQuery { image, query } => {
                 let (image, [level]) = (
@@ -238,6 +265,9 @@ impl Compiler<'_> {
                     };
                     Ok(texture.sample(&machine.resources.samplers[sampler], &lookup).map(f32::to_bits))
                 }))
+            }
+            Expression::RayQueryGetIntersection { .. } | Expression::RayQueryVertexPositions { .. } => {
+                unsupported(span, "ray queries")
             }
             _ => unsupported(span, "such expression"),
         }

@@ -1,9 +1,10 @@
-//! Where the scalars of a type lie: one to a word in registers and workgroup memory, and at WGSL's
+//! Where the scalars of a type lie: word after word in registers and workgroup memory, and at WGSL's
 //! byte offsets in a buffer.
 
 use super::Compiler;
 use crate::cpu::value::Space;
-use naga::{ArraySize, Expression, Handle, Type, TypeInner};
+use crate::cpu::word::{Packing, scalar_words, words_in};
+use naga::{ArraySize, Expression, Handle, Scalar, Type, TypeInner};
 
 /// The elements of a vector, a matrix or an array.
 pub struct Elements {
@@ -27,40 +28,36 @@ impl Distance {
     }
 }
 
-/// Where one scalar lies, from the start of its value.
+/// Where one register's word lies, from the start of its value.
 #[derive(Clone, Copy)]
 pub struct ScalarOffset {
     pub offset: u32,
-    /// Whether it is an `f16` that takes half of a word.
-    pub is_half: bool,
+    pub packing: Packing,
 }
 
 /// The offsets of scalars that lie one to a word.
 pub fn consecutive(words: u32) -> Vec<ScalarOffset> {
-    (0..words).map(|offset| ScalarOffset { offset, is_half: false }).collect()
+    (0..words).map(|offset| ScalarOffset { offset, packing: Packing::Whole }).collect()
 }
 
 impl Compiler<'_> {
     fn count(&self, size: ArraySize) -> Option<u32> {
         match size {
             ArraySize::Constant(count) => Some(count.get()),
-            ArraySize::Pending(handle) => Some(self.resources.overrides[handle.index()]),
+            ArraySize::Pending(handle) => self.lengths.get(&handle).copied(),
             ArraySize::Dynamic => None,
         }
     }
 
-    /// The scalars in a value of this type.
+    /// The words in a value of this type.
     pub fn words(&self, ty: Handle<Type>) -> usize {
         match self.module.types[ty].inner {
-            TypeInner::Vector { size, .. } => size as usize,
-            TypeInner::Matrix { columns, rows, .. } => columns as usize * rows as usize,
             TypeInner::Array { base, size, .. } => self.words(base) * self.count(size).unwrap_or(0) as usize,
-            TypeInner::Struct { ref members, .. } => members.iter().map(|member| self.words(member.ty)).sum(),
-            _ => 1,
+            _ => scalar_words(self.module, ty),
         }
     }
 
-    /// Adds the byte offset of each scalar in a value that lies at `start`.
+    /// Adds the byte offset of each word in a value that lies at `start`.
     pub fn byte_offsets(&self, inner: &TypeInner, start: u32, found: &mut Vec<ScalarOffset>) {
         if let TypeInner::Struct { members, .. } = inner {
             for member in members {
@@ -69,7 +66,12 @@ impl Compiler<'_> {
         } else if let Some(Elements { ty, count, stride }) = self.elements(inner) {
             (0..count.unwrap_or(0)).for_each(|index| self.byte_offsets(&ty, start + index * stride.bytes, found));
         } else {
-            found.push(ScalarOffset { offset: start, is_half: inner.scalar_width() == Some(2) });
+            let scalar = match *inner {
+                TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => scalar,
+                _ => Scalar::U32,
+            };
+            let word = |index| ScalarOffset { offset: start + 4 * index, packing: Packing::of(scalar) };
+            found.extend((0..words_in(scalar) as u32).map(word));
         }
     }
 
@@ -78,13 +80,13 @@ impl Compiler<'_> {
             TypeInner::Vector { size, scalar } => Elements {
                 ty: TypeInner::Scalar(scalar),
                 count: Some(size as u32),
-                stride: Distance { words: 1, bytes: scalar.width.into() },
+                stride: Distance { words: words_in(scalar) as u32, bytes: scalar.width.into() },
             },
             TypeInner::Matrix { columns, rows, scalar } => Elements {
                 ty: TypeInner::Vector { size: rows, scalar },
                 count: Some(columns as u32),
                 stride: Distance {
-                    words: rows as u32,
+                    words: rows as u32 * words_in(scalar) as u32,
                     bytes: (rows as u32).next_power_of_two() * u32::from(scalar.width),
                 },
             },

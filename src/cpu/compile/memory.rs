@@ -1,12 +1,12 @@
-//! Globals, loads, stores and atomics.
+//! Globals, loads and stores.
 
 use super::Compiler;
 use super::layout::{ScalarOffset, consecutive};
 use crate::cpu::fault::{Outcome, refuse, unsupported};
 use crate::cpu::machine::{HELPER, Reg};
-use crate::cpu::resources::{buffer_word, update};
+use crate::cpu::resources::buffer_word;
 use crate::cpu::value::{Pointer, Space, Value};
-use naga::{AddressSpace, AtomicFunction, Expression, GlobalVariable, Handle, ScalarKind, TypeInner};
+use naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, TypeInner};
 
 /// The workgroup memory of one program.
 const WORKGROUP_WORDS: usize = 1 << 20;
@@ -17,10 +17,20 @@ impl Compiler<'_> {
             return Ok(known.clone());
         }
         let (global, span) = (&self.module.global_variables[handle], self.module.global_variables.get_span(handle));
+        self.check_resource(handle, span)?;
+        if let TypeInner::Array { size: ArraySize::Pending(length), .. } = self.module.types[global.ty].inner {
+            let count = self.formulas.words(&Expression::Override(length), span)?[0];
+            if count.cast_signed() < 1 {
+                let message = format!("the overrides give this array a length of {}", count.cast_signed());
+                return refuse(span, message, "set them so that it has an element");
+            }
+            self.lengths.insert(length, count);
+        }
         let value = match global.space {
+            AddressSpace::TaskPayload => return unsupported(span, "mesh or task entries"),
             AddressSpace::Private => {
                 let regs = self.allocate(self.words(global.ty));
-                let start = global.init.map_or(Vec::new(), |init| self.evaluate(&self.module.global_expressions[init]));
+                let start = global.init.map_or(Ok(Vec::new()), |init| self.formulas.words_of(init))?;
                 self.privates.extend(regs.iter().copied().zip(start.into_iter().chain(std::iter::repeat(0))));
                 Value::Pointer(Pointer::to(Space::Registers, regs[0].0))
             }
@@ -32,10 +42,7 @@ impl Compiler<'_> {
                 }
                 Value::Pointer(Pointer::to(Space::Workgroup, start as u32))
             }
-            AddressSpace::Handle => {
-                self.check_handle(handle, span)?;
-                Value::Handle(handle)
-            }
+            AddressSpace::Handle => Value::Handle(handle),
             _ if self.resources.buffers[handle.index()].is_empty() => {
                 let name = global.name.as_deref().unwrap_or_default();
                 let message = format!("the buffer `{name}` is used, and has not been set");
@@ -104,8 +111,8 @@ impl Compiler<'_> {
                 let words = &self.resources.buffers[buffer];
                 return offsets
                     .into_iter()
-                    .map(|ScalarOffset { offset, is_half }| {
-                        self.constant(buffer_word(words, pointer.offset + offset, is_half, None))
+                    .map(|ScalarOffset { offset, packing }| {
+                        self.constant(buffer_word(words, pointer.offset + offset, packing, None))
                     })
                     .collect();
             }
@@ -114,14 +121,16 @@ impl Compiler<'_> {
         self.liveness.need(stored.as_deref().unwrap_or_default());
         let regs = stored.unwrap_or_else(|| self.allocate(offsets.len()));
         let parts: Vec<_> = regs.iter().copied().zip(offsets).collect();
+        let is_long_atomic = is_atomic && regs.len() == 2;
         self.push(move |machine| {
+            let _alone = is_long_atomic.then(|| machine.resources.lock_long_atomics());
             if let (Space::Registers, false, Some(start)) = (pointer.space, is_store, pointer.shared_address(machine)) {
                 parts.iter().for_each(|&(reg, ScalarOffset { offset, .. })| machine.copy(reg, Reg(start + offset)));
                 return Ok(());
             }
             machine.each_active(|machine, lane| {
                 let start = pointer.address(machine, lane);
-                for &(reg, ScalarOffset { offset, is_half }) in &parts {
+                for &(reg, ScalarOffset { offset, packing }) in &parts {
                     let (address, new) = (start + offset, is_store.then(|| machine.get::<u32>(reg, lane)));
                     let value = match pointer.space {
                         Space::Registers => new
@@ -136,7 +145,7 @@ impl Compiler<'_> {
                         Space::Buffer(buffer) => buffer_word(
                             &machine.resources.buffers[buffer],
                             address,
-                            is_half,
+                            packing,
                             new.filter(|_| !machine.get::<bool>(HELPER, lane)),
                         ),
                     };
@@ -148,56 +157,5 @@ impl Compiler<'_> {
             })
         });
         regs
-    }
-
-    pub fn atomic(
-        &mut self,
-        place: Handle<Expression>,
-        function: AtomicFunction,
-        value: Handle<Expression>,
-        result: Option<Handle<Expression>>,
-    ) -> Outcome {
-        let (pointer, is_signed, value) =
-            (self.pointer(place)?, self.scalar(value).kind == ScalarKind::Sint, self.operand(value)?[0]);
-        let expected = if let AtomicFunction::Exchange { compare: Some(expected) } = function {
-            Some(self.operand(expected)?[0])
-        } else {
-            None
-        };
-        let old = self.register();
-        self.push(move |machine| {
-            machine.each_active(|machine, lane| {
-                let (value, address) = (machine.get::<u32>(value, lane), pointer.address(machine, lane));
-                let is_helper: bool = machine.get(HELPER, lane);
-                let expected = expected.map(|expected| machine.get::<u32>(expected, lane));
-                let is_kept = |old| is_helper || expected.is_some_and(|expected| expected != old);
-                let order = |word: &u32| word ^ u32::from(is_signed) << 31;
-                let change = |old: u32| match function {
-                    _ if is_kept(old) => old,
-                    AtomicFunction::Add => old.wrapping_add(value),
-                    AtomicFunction::Subtract => old.wrapping_sub(value),
-                    AtomicFunction::And => old & value,
-                    AtomicFunction::ExclusiveOr => old ^ value,
-                    AtomicFunction::InclusiveOr => old | value,
-                    AtomicFunction::Min => std::cmp::min_by_key(old, value, order),
-                    AtomicFunction::Max => std::cmp::max_by_key(old, value, order),
-                    AtomicFunction::Exchange { .. } => value,
-                };
-                let before = match pointer.space {
-                    Space::Buffer(buffer) => update(&machine.resources.buffers[buffer][address as usize / 4], change),
-                    _ => {
-                        let word = machine.workgroup.atomic(address);
-                        std::mem::replace(word, change(*word))
-                    }
-                };
-                machine.set(old, lane, before);
-                Ok(())
-            })
-        });
-        let exchanged = expected.map(|expected| self.map([old, expected], |[old, expected]: [u32; 2]| old == expected));
-        self.frame
-            .values
-            .extend(result.map(|result| (result, Value::Words([old].into_iter().chain(exchanged).collect()))));
-        Ok(())
     }
 }

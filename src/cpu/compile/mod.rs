@@ -21,6 +21,7 @@ macro_rules! lanes {
 }
 
 mod access;
+mod atomics;
 mod checks;
 mod expr;
 mod function;
@@ -30,9 +31,12 @@ mod liveness;
 mod math;
 mod memory;
 mod statement;
+mod subgroups;
 mod variables;
+mod widths;
 
 use super::fault::Outcome;
+use super::formulas::Formulas;
 use super::machine::{ACTIVE, CHUNK, FIRST_FREE, Machine, Op, Reg};
 use super::program::{Program, Routine};
 use super::resources::Resources;
@@ -54,6 +58,9 @@ struct Compiler<'c> {
     shader: &'c Shader,
     module: &'c Module,
     resources: &'c Resources,
+    formulas: Formulas<'c>,
+    /// The lengths that overrides give to the arrays used so far.
+    lengths: FxHashMap<Handle<naga::Override>, u32>,
     frame: Frame<'c>,
     /// How many are allocated.
     registers: u32,
@@ -99,6 +106,8 @@ pub fn compile(shader: &Shader, resources: &Resources, function: &Function, info
             shader,
             module: &shader.module,
             resources,
+            formulas: Formulas::new(&shader.module, &resources.overrides),
+            lengths: FxHashMap::default(),
             frame: Frame::new(function, info),
             registers: FIRST_FREE,
             constants: Vec::new(),
@@ -131,7 +140,7 @@ impl<'c> Compiler<'c> {
         (0..count).map(|_| self.register()).collect()
     }
 
-    fn constant(&mut self, value: impl Word) -> Reg {
+    fn constant<T: Word>(&mut self, value: T) -> Reg {
         if let Some(&known) = self.scalars.get(&value.word()) {
             return known;
         }

@@ -91,6 +91,11 @@ impl Compiler<'_> {
             Statement::ImageStore { image, coordinate, array_index, value } => {
                 self.store_texel(image, coordinate, array_index, value)?
             }
+            Statement::ImageAtomic { image, coordinate, array_index, fun, value } => {
+                let update = self.update(fun, value)?;
+                self.update_texel(image, coordinate, array_index, update)?
+            }
+            Statement::RayQuery { .. } => return unsupported(span, "ray queries"),
             Statement::Call { function, ref arguments, result } => self.call(function, arguments, result)?,
             _ => self.subgroup(statement, span)?,
         }
@@ -171,34 +176,6 @@ impl Compiler<'_> {
             machine.copy_mask(ACTIVE, done);
             Ok(())
         });
-        Ok(())
-    }
-
-    /// Here a subgroup is one invocation.
-    fn subgroup(&mut self, statement: &Statement, span: Span) -> Outcome {
-        let (result, words) = match *statement {
-            Statement::SubgroupBallot { result, predicate } => {
-                let (vote, zero) =
-                    (predicate.map_or(Ok(vec![ACTIVE]), |vote| self.operand(vote))?, self.constant(0u32));
-                (result, vec![self.map([vote[0]], |[vote]: [u32; 1]| vote & 1), zero, zero, zero])
-            }
-            Statement::SubgroupCollectiveOperation {
-                op,
-                collective_op: naga::CollectiveOperation::ExclusiveScan,
-                argument,
-                result,
-            } => {
-                let identity = match (op, self.scalar(argument).kind) {
-                    (naga::SubgroupOperation::Mul, naga::ScalarKind::Float) => 1f32.word(),
-                    (op, _) => (op == naga::SubgroupOperation::Mul).into(),
-                };
-                (result, vec![self.constant(identity); self.operand(argument)?.len()])
-            }
-            Statement::SubgroupCollectiveOperation { argument, result, .. }
-            | Statement::SubgroupGather { argument, result, .. } => (result, self.operand(argument)?),
-            _ => return unsupported(span, "such statement"),
-        };
-        self.frame.values.insert(result, Value::Words(words));
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::cpu::Cpu;
 use crate::cpu::machine::{HELPER, Machine};
 use crate::cpu::stage::{Port, Stage};
 use crate::cpu::word::{Word, word};
-use naga::{Binding, BuiltIn, Interpolation};
+use naga::{Binding, BuiltIn, EarlyDepthTest, Interpolation};
 use std::array::from_fn;
 
 /// A triangle, its corners, and its index in its instance.
@@ -28,7 +28,8 @@ impl Cpu<'_> {
         // The pixel of each lane, and its depth if it is covered.
         let mut batch: Vec<([u32; 2], Option<f32>)> = Vec::with_capacity(LANES);
         let (first, width) = (band.first, band.width);
-        let mut flush = |machine: &mut Machine, batch: &mut Vec<([u32; 2], Option<f32>)>| {
+        let tests_early = stage.entry.early_depth_test == Some(EarlyDepthTest::Force);
+        let flush = |machine: &mut Machine, batch: &mut Vec<([u32; 2], Option<f32>)>, band: &mut Band| {
             machine.start(batch.len());
             batch.iter().enumerate().for_each(|(lane, (_, depth))| machine.set(HELPER, lane, depth.is_none()));
             stage.program.run(machine, self.step_limit).map_err(|fault| {
@@ -37,7 +38,7 @@ impl Cpu<'_> {
             })?;
             for (lane, (pixel, depth)) in batch.drain(..).enumerate() {
                 if let Some(depth) = depth.filter(|_| !machine.get::<bool>(HELPER, lane)) {
-                    band.commit(machine, lane, &stage.outputs, pixel, depth, draw);
+                    band.commit(machine, lane, &stage.outputs, pixel, (!tests_early).then_some(depth), draw);
                 }
             }
             Ok(())
@@ -61,7 +62,8 @@ impl Cpu<'_> {
                     let is_covered = point.is_covered
                         && pixel[0] < width
                         && pixel[1] < height
-                        && !(0..corners[0].clip_distances.len()).any(is_clipped);
+                        && !(0..corners[0].clip_distances.len()).any(is_clipped)
+                        && (!tests_early || band.test_depth(pixel, point.position[2], draw));
                     (pixel, Point { is_covered, ..point })
                 });
                 if quad.iter().any(|(_, point)| point.is_covered) {
@@ -71,11 +73,11 @@ impl Cpu<'_> {
                     }
                 }
                 if batch.len() == LANES {
-                    flush(machine, &mut batch)?;
+                    flush(machine, &mut batch, band)?;
                 }
             }
         }
-        flush(machine, &mut batch)
+        flush(machine, &mut batch, band)
     }
 }
 
@@ -100,6 +102,10 @@ fn supply(machine: &mut Machine, lane: usize, inputs: &[Port], (triangle, corner
             Binding::Location { .. } => blend(point.perspective),
             Binding::BuiltIn(BuiltIn::Position { .. }) => point.position.map(f32::to_bits),
             Binding::BuiltIn(BuiltIn::FrontFacing) => [triangle.is_front.word(); 4],
+            Binding::BuiltIn(BuiltIn::Barycentric { perspective }) => {
+                let [a, b, c] = if perspective { point.perspective } else { point.linear };
+                [a, b, c, 0.].map(|weight| (weight as f32).word())
+            }
             Binding::BuiltIn(BuiltIn::PrimitiveIndex) => [*index; 4],
             Binding::BuiltIn(value) => [matches!(value, BuiltIn::SampleMask | BuiltIn::SubgroupSize).into(); 4],
         };
@@ -116,23 +122,43 @@ pub struct Band<'f> {
 }
 
 impl Band<'_> {
-    fn commit(&mut self, machine: &Machine, lane: usize, outputs: &[Port], [x, y]: [u32; 2], depth: f32, draw: &Draw) {
+    fn index(&self, [x, y]: [u32; 2]) -> usize {
+        ((y - self.first) * self.width + x) as usize
+    }
+
+    /// Keeps `depth` if it passes.
+    fn test_depth(&mut self, pixel: [u32; 2], depth: f32, draw: &Draw) -> bool {
+        let at = self.index(pixel);
+        let passes = draw.depth_test.passes(depth, self.depths[at]);
+        if passes {
+            self.depths[at] = depth;
+        }
+        passes
+    }
+
+    /// There is no `depth` if it has been tested already.
+    fn commit(
+        &mut self,
+        machine: &Machine,
+        lane: usize,
+        outputs: &[Port],
+        pixel: [u32; 2],
+        depth: Option<f32>,
+        draw: &Draw,
+    ) {
         let output = |value| {
             outputs
                 .iter()
                 .find(|port| port.binding == Binding::BuiltIn(value))
                 .map(|port| machine.get::<u32>(port.regs[0], lane))
         };
-        let (at, depth) = (
-            ((y - self.first) * self.width + x) as usize,
-            output(BuiltIn::FragDepth).map_or(depth, |depth| f32::from_word(depth).clamp(0., 1.)),
-        );
+        let written = |depth| output(BuiltIn::FragDepth).map_or(depth, |depth| f32::from_word(depth).clamp(0., 1.));
         if output(BuiltIn::SampleMask).is_some_and(|mask| mask & 1 == 0)
-            || !draw.depth_test.passes(depth, self.depths[at])
+            || depth.is_some_and(|depth| !self.test_depth(pixel, written(depth), draw))
         {
             return;
         }
-        self.depths[at] = depth;
+        let at = self.index(pixel);
         for port in outputs {
             if let Some(target) = port.location().and_then(|location| self.colors.get_mut(location as usize)) {
                 let color = from_fn(|channel| {

@@ -79,9 +79,11 @@ impl Cpu<'_> {
                     (Some(Some(Attribute::PerVertex(values))), _) => values.get(vertex as usize).copied(),
                     (Some(Some(Attribute::PerInstance(values))), _) => values.get(instance as usize).copied(),
                     (Some(None), _) => None,
-                    (None, binding) => Some(
-                        [if *binding == Binding::BuiltIn(BuiltIn::VertexIndex) { vertex } else { instance }.into(); 4],
-                    ),
+                    (None, Binding::BuiltIn(BuiltIn::VertexIndex)) => Some([vertex.into(); 4]),
+                    (None, Binding::BuiltIn(BuiltIn::InstanceIndex)) => Some([instance.into(); 4]),
+                    (None, Binding::BuiltIn(BuiltIn::SubgroupSize)) => Some([1.; 4]),
+                    // The first draw, the first view, and the only invocation of its subgroup.
+                    (None, _) => Some([0.; 4]),
                 };
                 let values = values.ok_or_else(|| {
                     refuse(
