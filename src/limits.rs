@@ -56,3 +56,6 @@ pub const STEPS: usize = 150_000_000;
 pub const EXPRESSIONS: usize = 3_000_000;
 /// Fields and elements that repairs copy one by one.
 pub const REPAIRED_PARTS: usize = 100_000;
+/// The operations of all formulas in WGSL, which has no name for a part that one uses twice.
+#[cfg(feature = "wgsl-out")]
+pub const FORMULA_PARTS: usize = 100_000;

@@ -57,8 +57,8 @@ impl Shader {
         };
         let entries = &self.module.entry_points;
         let has = |stage| entries.iter().any(|entry| entry.stage == stage);
-        let links = stage != ShaderStage::Compute && has(ShaderStage::Vertex) && has(ShaderStage::Fragment);
-        let is_linked = |entry: &naga::EntryPoint| entry.name == name || links && entry.stage != ShaderStage::Compute;
+        let links = !stage.compute_like() && has(ShaderStage::Vertex) && has(ShaderStage::Fragment);
+        let is_linked = |entry: &naga::EntryPoint| entry.name == name || links && !entry.stage.compute_like();
         let linked: Vec<_> = (0..entries.len()).filter(|index| is_linked(&entries[*index])).collect();
         let binding_map = &self.fixed_bindings(&linked);
         let write_from = |name: &str, lowest| self.lowest_glsl(name, lowest, binding_map, options);

@@ -26,6 +26,8 @@ mod hlsl;
 mod msl;
 #[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
 mod native;
+#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
+mod overrides;
 #[cfg(feature = "spv-out")]
 mod spirv;
 #[cfg(feature = "wgsl-out")]
@@ -40,7 +42,7 @@ pub use msl::{Msl, MslEntry, Slot, ThreadgroupMemory};
 #[cfg(feature = "wgsl-out")]
 pub use wgsl::{Dialect, Wgsl};
 
-use crate::passes::{ir, validate::causes};
+use crate::passes::{ir, prune, validate::causes};
 use crate::reflect::Scalar;
 use crate::repairs::{Level, Targets};
 use crate::{Code, Error, Shader, Span};
@@ -53,7 +55,7 @@ use std::collections::BTreeMap;
 pub struct Options {
     /// Write only this entry, and what it uses.
     pub entry: Option<String>,
-    /// Values that replace the defaults of overrides. `true` is 1. Only WGSL keeps overrides open;
+    /// Values for overrides, each by its name, even if it has an id. `true` is 1. Only WGSL keeps overrides open;
     /// every other target fixes them.
     pub overrides: BTreeMap<String, f64>,
     /// In SPIR-V and GLSL, negate the `y` of the position that a vertex entry returns. A Vulkan
@@ -64,7 +66,7 @@ pub struct Options {
 }
 
 impl Shader {
-    /// A copy of the module with the entry and the overrides of `options`.
+    /// A copy of the module with the entry and the overrides of `options`, and no unused resource that could be refused.
     fn selected(&self, options: &Options) -> Result<Module, Error> {
         let mut module = self.module.clone();
         for (name, &value) in &options.overrides {
@@ -90,8 +92,8 @@ impl Shader {
             if value < 1. && ir::is_size(&self.module, handle) {
                 return Err(self.refuse_size(found, span));
             }
-            // In place, since a workgroup size that reads it must come after it in the arena.
-            module.global_expressions[found.init.expect("every override has a default")] = Expression::Literal(literal);
+            // In place, since what reads it must come after it in the arena. One with no default has no such place.
+            found.init.inspect(|init| module.global_expressions[*init] = Expression::Literal(literal));
         }
         if let Some(name) = &options.entry {
             module.entry_points.retain(|entry| entry.name == *name);
@@ -102,9 +104,17 @@ impl Shader {
                     self.module.entry_points.iter().map(|entry| entry.name.as_str()),
                 ));
             }
-            naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+            prune::compact(&mut module);
+            return Ok(module);
         }
-        Ok(module)
+        Ok(prune::unused_resources(&module, &self.info).unwrap_or(module))
+    }
+
+    /// The value that `options`, which `selected` has checked, give the override `name`.
+    fn given(&self, options: &Options, name: &str) -> Option<naga::Literal> {
+        let value = *options.overrides.get(name)?;
+        let (_, found) = self.module.overrides.iter().find(|(_, each)| each.name.as_deref() == Some(name))?;
+        Scalar::from(self.module.types[found.ty].inner.scalar()?).literal(value)
     }
 
     fn refuse_size(&self, size: &Override, span: naga::Span) -> Error {

@@ -4,9 +4,8 @@ use super::Options;
 use crate::repairs::{Level, Targets, depth};
 use crate::stack::on_large_stack;
 use crate::{Error, Shader};
+use naga::Module;
 use naga::valid::{Capabilities, ModuleInfo};
-use naga::{ArraySize, Expression, Handle, Literal, Module, TypeInner};
-use std::num::NonZeroU32;
 
 /// As wgpu sets them on a device that has no checks of its own.
 #[cfg(any(feature = "spv-out", feature = "msl-out"))]
@@ -34,7 +33,7 @@ impl Shader {
         };
         let attempt = |options: &Options| {
             let mut module = self.selected(options)?;
-            self.fix_overrides(&mut module)?;
+            self.fix_overrides(&mut module, options)?;
             let info = self.validate_for(&module, target, supported)?;
             if let Some((span, reason)) =
                 to.contains(Targets::GLSL).then(|| depth::unwritable(&module, &info)).flatten()
@@ -58,53 +57,5 @@ impl Shader {
                 )
             })
         })
-    }
-
-    /// Puts each override's value in its place. naga's own pass would also drop a library's functions.
-    fn fix_overrides(&self, module: &mut Module) -> Result<(), Error> {
-        let overrides = std::mem::take(&mut module.overrides);
-        let values: Vec<_> = overrides
-            .iter()
-            .map(|(_, each)| module.global_expressions[each.init.expect("every override has a default")].clone())
-            .collect();
-        let count = |handle: Handle<naga::Override>| {
-            let count = match values[handle.index()] {
-                Expression::Literal(Literal::U32(count)) => count,
-                Expression::Literal(Literal::I32(count)) => count.try_into().unwrap_or(0),
-                _ => 0,
-            };
-            NonZeroU32::new(count).ok_or_else(|| self.refuse_size(&overrides[handle], overrides.get_span(handle)))
-        };
-        for entry in &mut module.entry_points {
-            for (size, given) in
-                entry.workgroup_size.iter_mut().zip(entry.workgroup_size_overrides.take().unwrap_or_default())
-            {
-                if let Some(&Expression::Override(handle)) = given.map(|given| &module.global_expressions[given]) {
-                    *size = count(handle)?.get();
-                }
-            }
-        }
-        for handle in module.types.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
-            if let TypeInner::Array { base, size: ArraySize::Pending(length), stride } = module.types[handle].inner {
-                // The name keeps it apart from an equal array, since the arena holds each type once.
-                let inner = TypeInner::Array { base, size: ArraySize::Constant(count(length)?), stride };
-                module
-                    .types
-                    .replace(handle, naga::Type { name: Some(format!("sized_array{}", handle.index())), inner });
-            }
-        }
-        let functions = module
-            .functions
-            .iter_mut()
-            .map(|(_, function)| function)
-            .chain(module.entry_points.iter_mut().map(|entry| &mut entry.function));
-        for arena in functions.map(|function| &mut function.expressions).chain([&mut module.global_expressions]) {
-            for (_, expression) in arena.iter_mut() {
-                if let Expression::Override(handle) = *expression {
-                    *expression = values[handle.index()].clone();
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -34,6 +34,18 @@ pub fn costs(module: &Module) -> Vec<Costs> {
     all.split_off(module.functions.len())
 }
 
+impl Costs {
+    /// What may put the depth test of `entry` after it, given the places of its outputs.
+    pub fn late_depth_test(self, entry: &naga::EntryPoint, output: impl Fn(BuiltIn) -> Option<Span>) -> Option<Span> {
+        let depth = match entry.early_depth_test {
+            Some(naga::EarlyDepthTest::Force) => return None,
+            Some(naga::EarlyDepthTest::Allow { .. }) => None,
+            None => output(BuiltIn::FragDepth),
+        };
+        depth.or(self.memory_write).or(self.discard).or(output(BuiltIn::SampleMask))
+    }
+}
+
 /// Whether an input with this binding makes the entry run once for each sample.
 pub fn is_per_sample(binding: &Binding) -> bool {
     matches!(
@@ -44,7 +56,8 @@ pub fn is_per_sample(binding: &Binding) -> bool {
 
 /// Warns of an entry whose only `frag_depth` is the depth that it came with.
 pub fn check_depth(module: &Module, report: &mut Report) {
-    for entry in module.entry_points.iter().filter(|entry| entry.stage == ShaderStage::Fragment) {
+    let is_late = |entry: &&naga::EntryPoint| entry.stage == ShaderStage::Fragment && entry.early_depth_test.is_none();
+    for entry in module.entry_points.iter().filter(is_late) {
         let function = &entry.function;
         let depths = depth_values(module, function)
             .filter(|depths| depths.iter().all(|depth| is_own_depth(module, function, depth.value)));

@@ -1,6 +1,7 @@
 //! Ways through naga IR that several passes need.
 
 use crate::Few;
+use naga::diagnostic_filter::DiagnosticFilterNode;
 use naga::{AddressSpace, Block, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
 use smallvec::smallvec;
 
@@ -32,46 +33,103 @@ pub fn statements(block: &Block) -> impl Iterator<Item = (&Statement, Span)> {
     })
 }
 
+/// Calls `$each` on a reference to every operand, which is `mut` if `$expression` is.
+macro_rules! for_operands {
+    ($expression:expr, $each:ident) => {{
+        use Expression as E;
+        match $expression {
+            E::Compose { components, .. } => components.into_iter().for_each($each),
+            E::AccessIndex { base: only, .. }
+            | E::Splat { value: only, .. }
+            | E::Swizzle { vector: only, .. }
+            | E::Load { pointer: only }
+            | E::Unary { expr: only, .. }
+            | E::Derivative { expr: only, .. }
+            | E::Relational { argument: only, .. }
+            | E::As { expr: only, .. }
+            | E::Bitcast { expr: only, .. }
+            | E::RayQueryGetIntersection { query: only, .. }
+            | E::RayQueryVertexPositions { query: only, .. }
+            | E::ArrayLength(only) => $each(only),
+            E::Access { base: first, index: second } | E::Binary { left: first, right: second, .. } => {
+                [first, second].into_iter().for_each($each)
+            }
+            E::Select { condition, accept, reject } => [condition, accept, reject].into_iter().for_each($each),
+            E::Math { arg, arg1, arg2, arg3, .. } => {
+                [arg].into_iter().chain([arg1, arg2, arg3].into_iter().flatten()).for_each($each)
+            }
+            E::ImageLoad { image, coordinate, array_index, sample, level } => {
+                let optional = [array_index, sample, level].into_iter().flatten();
+                [image, coordinate].into_iter().chain(optional).for_each($each)
+            }
+            E::ImageQuery { image, query: naga::ImageQuery::Size { level: Some(level) } } => {
+                [image, level].into_iter().for_each($each)
+            }
+            E::ImageQuery { image, .. } => $each(image),
+            E::ImageSample { image, sampler, coordinate, array_index, offset, level, depth_ref, .. } => {
+                let levels = match level {
+                    SampleLevel::Exact(level) | SampleLevel::Bias(level) => [Some(level), None],
+                    SampleLevel::Gradient { x, y } => [Some(x), Some(y)],
+                    SampleLevel::Auto | SampleLevel::Zero => [None, None],
+                };
+                let optional = [array_index, offset, depth_ref].into_iter().flatten();
+                [image, sampler, coordinate]
+                    .into_iter()
+                    .chain(optional)
+                    .chain(levels.into_iter().flatten())
+                    .for_each($each)
+            }
+            _ => {}
+        }
+    }};
+}
+
 /// The expressions that `expression` is computed from.
 pub fn operands(expression: &Expression, mut each: impl FnMut(Handle<Expression>)) {
-    use Expression as E;
-    match *expression {
-        E::Compose { ref components, .. } => components.iter().copied().for_each(each),
-        E::AccessIndex { base: only, .. }
-        | E::Splat { value: only, .. }
-        | E::Swizzle { vector: only, .. }
-        | E::Load { pointer: only }
-        | E::Unary { expr: only, .. }
-        | E::Derivative { expr: only, .. }
-        | E::Relational { argument: only, .. }
-        | E::As { expr: only, .. }
-        | E::Bitcast { expr: only, .. }
-        | E::ArrayLength(only) => each(only),
-        E::Access { base: first, index: second } | E::Binary { left: first, right: second, .. } => {
-            [first, second].into_iter().for_each(each)
-        }
-        E::Select { condition, accept, reject } => [condition, accept, reject].into_iter().for_each(each),
-        E::Math { arg, arg1, arg2, arg3, .. } => [Some(arg), arg1, arg2, arg3].into_iter().flatten().for_each(each),
-        E::ImageLoad { image, coordinate, array_index, sample, level } => {
-            [Some(image), Some(coordinate), array_index, sample, level].into_iter().flatten().for_each(each)
-        }
-        E::ImageQuery { image, query } => {
-            let level = if let naga::ImageQuery::Size { level } = query { level } else { None };
-            [image].into_iter().chain(level).for_each(each);
-        }
-        E::ImageSample { image, sampler, coordinate, array_index, offset, level, depth_ref, .. } => {
-            let (x, y) = match level {
-                SampleLevel::Exact(level) | SampleLevel::Bias(level) => (Some(level), None),
-                SampleLevel::Gradient { x, y } => (Some(x), Some(y)),
-                SampleLevel::Auto | SampleLevel::Zero => (None, None),
-            };
-            [Some(image), Some(sampler), Some(coordinate), array_index, offset, depth_ref, x, y]
-                .into_iter()
-                .flatten()
-                .for_each(each);
-        }
-        _ => {}
+    let mut each = |operand: &Handle<Expression>| each(*operand);
+    for_operands!(expression, each)
+}
+
+/// `expression`, computed from what `new` gives for each operand.
+pub fn with_operands(
+    expression: &Expression,
+    mut new: impl FnMut(Handle<Expression>) -> Handle<Expression>,
+) -> Expression {
+    let mut expression = expression.clone();
+    let mut each = |operand: &mut Handle<Expression>| *operand = new(*operand);
+    for_operands!(&mut expression, each);
+    expression
+}
+
+/// Calls `each` on every statement in `block`, at any depth.
+#[cfg(feature = "wgsl-out")]
+pub fn change_statements(block: &mut Block, each: &mut impl FnMut(&mut Statement)) {
+    for statement in block.iter_mut() {
+        each(statement);
+        let inner: Few<&mut Block> = match statement {
+            Statement::Block(block) => smallvec![block],
+            Statement::If { accept, reject, .. } => smallvec![accept, reject],
+            Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+            Statement::Loop { body, continuing, .. } => smallvec![body, continuing],
+            _ => Few::new(),
+        };
+        inner.into_iter().for_each(|block| change_statements(block, each));
     }
+}
+
+/// The functions, then the entry points.
+#[allow(dead_code, reason = "only a writer asks")]
+pub fn functions_mut(module: &mut Module) -> impl Iterator<Item = &mut Function> {
+    let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
+    module.functions.iter_mut().map(|(_, function)| function).chain(entries)
+}
+
+/// The filters from `leaf` outwards.
+pub fn filters(
+    module: &Module,
+    leaf: Option<Handle<DiagnosticFilterNode>>,
+) -> impl Iterator<Item = Handle<DiagnosticFilterNode>> {
+    std::iter::successors(leaf, |inner| module.diagnostic_filters[*inner].parent)
 }
 
 /// The variable or argument that `pointer` points into.
@@ -117,7 +175,7 @@ pub fn writes_memory(module: &Module, function: &Function, statement: &Statement
         Statement::Store { pointer, .. } | Statement::Atomic { pointer, .. } => {
             matches!(global_root(module, function, pointer), Some((_, AddressSpace::Storage { .. })))
         }
-        Statement::ImageStore { .. } => true,
+        Statement::ImageStore { .. } | Statement::ImageAtomic { .. } => true,
         _ => false,
     }
 }
@@ -147,12 +205,13 @@ pub fn inputs<'m>(module: &'m Module, entry: &'m Function) -> impl Iterator<Item
     })
 }
 
-/// The type of one resource in `global`, and how many it holds if it is a `binding_array`.
+/// The type of one resource in `global`, and how many it holds if it is a `binding_array` with a length.
 pub fn resource_type<'m>(module: &'m Module, global: &naga::GlobalVariable) -> (&'m naga::TypeInner, Option<u32>) {
     match module.types[global.ty].inner {
         naga::TypeInner::BindingArray { base, size: naga::ArraySize::Constant(count) } => {
             (&module.types[base].inner, Some(count.get()))
         }
+        naga::TypeInner::BindingArray { base, .. } => (&module.types[base].inner, None),
         ref inner => (inner, None),
     }
 }

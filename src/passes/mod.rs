@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | the typed tree | `termination`, `lost_writes`, `bindings` |
 //! | the call graph, with petgraph | `recursion`, `stages` |
-//! | the naga module | `uniformity`, `fragment`, `demote`, `validate` |
+//! | the naga module | `uniformity`, `fragment`, `demote`, `validate`, `prune` |
 //!
 //! A pass is a function from what it reads to diagnostics or to changes in it. The driver calls each in turn.
 //!
@@ -17,6 +17,7 @@ pub mod demote;
 pub mod fragment;
 pub mod ir;
 pub mod lost_writes;
+pub mod prune;
 pub mod recursion;
 pub mod stages;
 pub mod termination;

@@ -296,8 +296,7 @@ impl Describer<'_> {
         let fragment = (entry.stage == ShaderStage::Fragment).then(|| {
             let costs = shader.costs[index];
             let output = |value| outputs.iter().find(|port| port.is(value)).map(|port| port.origin.span);
-            let late =
-                output(BuiltIn::FragDepth).or(costs.memory_write).or(costs.discard).or(output(BuiltIn::SampleMask));
+            let late = costs.late_depth_test(entry, output);
             FragmentCosts {
                 discard: costs.discard.map(|span| shader.origin(span)),
                 late_depth_test: late.map(|span| shader.origin(span)),

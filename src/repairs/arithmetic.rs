@@ -1,7 +1,9 @@
 //! Operations that a target leaves undefined, or gets wrong, at the ends of their range.
 
 use super::toolkit::{Code, Editor, Expr, Number, Rule};
-use naga::{BinaryOperator as Op, Expression, Literal, MathFunction as M, Scalar, Statement, SubgroupOperation};
+use naga::{
+    BinaryOperator as Op, Expression, Literal, MathFunction as M, Scalar, ScalarKind, Statement, SubgroupOperation,
+};
 
 /// naga guards an integer divisor for every target but GLSL. `x / 0` is `x`, and `x % 0` is 0.
 pub const GUARD_DIVISORS: Rule = Rule::Value(may_trap, guard_divisor);
@@ -57,35 +59,46 @@ fn bound_tanh(editor: &mut Editor, old: Expr) -> Expr {
     editor.math(M::Tanh, bounded, &[]).expr
 }
 
-/// naga's MSL sums signed products, whose overflow is undefined there. Unsigned ones give the same bits.
+/// naga's MSL sums products that C++ takes as signed, whose overflow is undefined. Unsigned ones give the same bits.
 pub const DOT_UNSIGNED: Rule = Rule::Value(
     |code, expr| {
-        matches!(code[expr], Expression::Math { fun: M::Dot, .. }) && code.ty(expr).scalar() == Some(Scalar::I32)
+        matches!(code[expr], Expression::Math { fun: M::Dot, .. })
+            && matches!(code.ty(expr).scalar(), Some(Scalar::I32 | Scalar::I64 | Scalar::I16 | Scalar::U16))
     },
     |editor, old| {
         let Expression::Math { arg, arg1: Some(other), .. } = editor.old[old] else { return editor.copy(old) };
-        let [left, right] = [arg, other].map(|side| editor.bitcast(editor.number(side), Scalar::U32));
+        let own = editor.old.number(old).scalar;
+        let [left, right] = [arg, other].map(|side| {
+            let bits = editor.bitcast(editor.number(side), unsigned(own));
+            editor.cast(bits, Scalar { width: own.width.max(4), ..bits.scalar })
+        });
         let sum = Number { size: None, ..editor.math(M::Dot, left, &[right]) };
-        editor.bitcast(sum, Scalar::I32).expr
+        let bits = editor.cast(sum, unsigned(own));
+        editor.bitcast(bits, own).expr
     },
 );
+
+fn unsigned(scalar: Scalar) -> Scalar {
+    Scalar { kind: ScalarKind::Uint, ..scalar }
+}
 
 /// DXC's `WaveActiveBitAnd`, `Or` and `Xor` take only unsigned numbers, and naga passes signed ones.
 pub const SUBGROUP_BITS_UNSIGNED: Rule = Rule::Statement(
     |code, statement| {
         use SubgroupOperation::{And, Or, Xor};
         matches!(*statement, Statement::SubgroupCollectiveOperation { op: And | Or | Xor, argument, .. }
-            if code.ty(argument).scalar() == Some(Scalar::I32))
+            if code.ty(argument).scalar_kind() == Some(ScalarKind::Sint))
     },
     |editor, statement| {
         let Statement::SubgroupCollectiveOperation { op, collective_op, argument, result: old } = *statement else {
             return;
         };
-        let bits = editor.bitcast(editor.number(argument), Scalar::U32);
+        let own = editor.number(argument);
+        let bits = editor.bitcast(own, unsigned(own.scalar));
         let ty = editor.ty(bits.inner());
         let result = editor.add_result(Expression::SubgroupOperationResult { ty });
         editor.push(Statement::SubgroupCollectiveOperation { op, collective_op, argument: bits.expr, result });
-        let signed = editor.bitcast(Number { expr: result, ..bits }, Scalar::I32);
+        let signed = editor.bitcast(Number { expr: result, ..bits }, own.scalar);
         editor.replace(old, signed.expr);
     },
 );

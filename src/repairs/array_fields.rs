@@ -67,6 +67,18 @@ pub fn written_structs(facts: &Facts) -> FxHashSet<Handle<Type>> {
     }
     // DXC crashes on an array of one struct that holds a matrix. And an export keeps its signature.
     found.retain(|ty| !facts.holds(*ty, Holds::MORE_ROWS));
+    if found.is_empty() {
+        return found;
+    }
+    // Nor can a part of another variable be wrapped, to be passed.
+    for code in facts.functions() {
+        for (statement, _) in ir::statements(&code.function.body) {
+            let Statement::Call { arguments, .. } = statement else { continue };
+            for part in arguments.iter().filter(|argument| code.is_part(**argument)) {
+                code.path(*part).ty.handle().inspect(|ty| _ = found.remove(ty));
+            }
+        }
+    }
     for (_, function) in facts.module.functions.iter() {
         for argument in &function.arguments {
             if let TypeInner::Pointer { base, .. } = facts.module.types[argument.ty].inner

@@ -54,7 +54,7 @@ impl<'a> Facts<'a> {
         match *inner {
             TypeInner::Matrix { rows: VectorSize::Bi, scalar: naga::Scalar::F32, .. } => Holds::TWO_ROWS,
             TypeInner::Matrix { rows: VectorSize::Tri | VectorSize::Quad, .. } => Holds::MORE_ROWS,
-            TypeInner::Array { base, .. } => self.holds[base.index()],
+            TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => self.holds[base.index()],
             TypeInner::Struct { ref members, .. } => members
                 .iter()
                 .map(|member| {

@@ -1,7 +1,7 @@
 //! Indices that are known only at run time.
 
 use super::toolkit::{Code, Editor, Expr, Index, Number, Path, Rule};
-use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFunction, Scalar, TypeInner};
+use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFunction, TypeInner};
 
 /// naga's GLSL writer takes a policy for indices, and ignores it.
 pub const CLAMP: Rule = Rule::Value(|code, expr| matches!(code[expr], Expression::Access { .. }), clamp);
@@ -15,7 +15,7 @@ fn clamp(editor: &mut Editor, old: Expr) -> Expr {
         (TypeInner::Array { size: ArraySize::Dynamic, .. }, _) => Err(editor.pointer(&editor.path(base))),
         (&TypeInner::Array { size: ArraySize::Pending(_), .. }, _) | (_, None) => return editor.copy(old),
     };
-    let index = editor.bitcast(editor.number(index), Scalar::U32);
+    let index = editor.unsigned_index(editor.number(index));
     let last = match length {
         Ok(length) => editor.like((length - 1).into(), index),
         Err(array) => {
@@ -46,7 +46,7 @@ fn computed_lane(code: &Code, path: &Path) -> Option<(usize, Number, u32)> {
 
 fn write_by_branches(editor: &mut Editor, path: Path, value: Expr) {
     let Some((position, index, count)) = computed_lane(&editor.old, &path) else { return };
-    let index = editor.bitcast(index, Scalar::U32);
+    let index = editor.unsigned_index(index);
     for lane in 0..count {
         // An index out of range is clamped, as on the other targets.
         let is_chosen =

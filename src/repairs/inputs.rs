@@ -1,14 +1,14 @@
-//! The built-in inputs of a compute entry, where a struct holds them.
+//! The built-in inputs of a compute, task or mesh entry, where a struct holds them.
 
 use super::toolkit::{Editor, Expr, Rule};
-use naga::{Expression, FunctionArgument, ShaderStage, TypeInner};
+use naga::{Expression, FunctionArgument, TypeInner};
 
 /// naga's HLSL looks for `num_workgroups`, `local_invocation_index` and the subgroup's values only among an
 /// entry's own parameters. So each field becomes one.
 pub const FLATTEN: Rule = Rule::Value(
     |code, expr| {
         matches!(code[expr], Expression::FunctionArgument(_))
-            && code.entry.is_some_and(|entry| entry.stage == ShaderStage::Compute)
+            && code.entry.is_some_and(|entry| entry.stage.compute_like())
             && matches!(code.ty(expr), TypeInner::Struct { .. })
     },
     flatten,

@@ -14,6 +14,8 @@ pub const HIDE_ADDRESSES: Rule = Rule::Store(
         matches!(path.space, AddressSpace::Storage { .. })
             && path.global.is_some_and(|buffer| code.facts.rewritten.contains(&buffer))
             && !matches!(code.inner(&path.ty), TypeInner::Atomic(_))
+            // HLSL is written for no array of buffers.
+            && !path.steps.first().is_some_and(|step| matches!(code.inner(&step.whole), TypeInner::BindingArray { .. }))
             && !path.source.is_some_and(|pointer| varies(code, pointer, SEARCH_DEPTH))
     },
     hide_address,
@@ -64,7 +66,7 @@ fn hide_address(editor: &mut Editor, mut path: Path, value: Expr) {
     }));
     let index = match path.steps[position].index {
         Index::Fixed(index) => editor.like(index.into(), zero),
-        Index::Computed(index) => editor.bitcast(index, Scalar::U32),
+        Index::Computed(index) => editor.unsigned_index(index),
     };
     path.steps[position].index = Index::Computed(editor.with(index, Op::Add, zero));
     editor.plain_store(&path, value);
@@ -76,7 +78,7 @@ fn store_in_a_branch(editor: &mut Editor, path: Path, value: Expr) {
     while code.inner(&first.ty).components().is_some() {
         first = code.part(first, Index::Fixed(0));
     }
-    // FXC has no `f16`.
+    // FXC has no other width.
     let Some(scalar) = code.inner(&first.ty).scalar().filter(|scalar| scalar.width == 4) else {
         return editor.plain_store(&path, value);
     };

@@ -82,6 +82,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::HLSL.union(T::GLSL), variables::NAME_UNBRACKETED),
     (Shared, T::HLSL, variables::NAME_CHOICES_OF_LITERALS),
     (Shared, T::GLSL, variables::NAME_NARROW_RESULTS),
+    (Shared, T::SPIRV, variables::PASS_PARTS_BY_COPY),
     (Shared, T::SPIRV, textures::SIGN_COORDINATES),
     (Shared, T::GLSL, textures::CLAMP_TO_EDGE),
     (Emit, T::GLSL, depth::DECLARE_AS_COLOUR),

@@ -1,7 +1,7 @@
 //! Texture calls that a writer gets wrong.
 
 use super::toolkit::{Editor, Expr, Number, Rule};
-use naga::{BinaryOperator as Op, Expression, ImageQuery, MathFunction, SampleLevel, Scalar};
+use naga::{BinaryOperator as Op, Expression, ImageClass, ImageQuery, MathFunction, SampleLevel, Scalar, TypeInner};
 
 /// To clamp unsigned coordinates in SPIR-V, naga builds a vector of them from signed ones, which is invalid.
 pub const SIGN_COORDINATES: Rule = Rule::Value(
@@ -21,8 +21,13 @@ pub const SIGN_COORDINATES: Rule = Rule::Value(
 );
 
 /// naga's GLSL leaves `textureSampleBaseClampToEdge` to the sampler, which may repeat.
-pub const CLAMP_TO_EDGE: Rule =
-    Rule::Value(|code, expr| matches!(code[expr], Expression::ImageSample { clamp_to_edge: true, .. }), clamp_to_edge);
+pub const CLAMP_TO_EDGE: Rule = Rule::Value(
+    |code, expr| {
+        matches!(code[expr], Expression::ImageSample { clamp_to_edge: true, image, .. }
+            if !matches!(code.ty(image), TypeInner::Image { class: ImageClass::External, .. }))
+    },
+    clamp_to_edge,
+);
 
 fn clamp_to_edge(editor: &mut Editor, old: Expr) -> Expr {
     let mut sample = editor.with_new_operands(old);

@@ -58,7 +58,9 @@ fn with_columns(
     };
     let mut new = types[ty].clone();
     match &mut new.inner {
-        TypeInner::Array { base, .. } => *base = with_columns(facts, types, known, *base),
+        TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => {
+            *base = with_columns(facts, types, known, *base)
+        }
         TypeInner::Struct { members, .. } => {
             for member in std::mem::take(members) {
                 match columns(&types[member.ty].inner) {

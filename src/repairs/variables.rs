@@ -1,7 +1,8 @@
 //! Expressions that are right only in a variable of their own.
 
 use super::toolkit::{Code, Editor, Expr, Rule};
-use naga::{Expression, MathFunction as M, ScalarKind};
+use naga::proc::TypeResolution;
+use naga::{AddressSpace, Expression, MathFunction as M, ScalarKind, Statement};
 
 /// naga writes these as chains of operators with no brackets around them, so a neighbour binds to one part.
 pub const NAME_UNBRACKETED: Rule = Rule::Value(
@@ -35,6 +36,40 @@ pub const NAME_NARROW_RESULTS: Rule = Rule::Value(
     },
     name,
 );
+
+/// naga's SPIR-V writer panics on an argument that points to a part of a variable, as one in WGSL may.
+pub const PASS_PARTS_BY_COPY: Rule = Rule::Statement(
+    |code, statement| matches!(statement, Statement::Call { arguments, .. } if arguments.iter().any(|each| is_local_part(code, *each))),
+    |editor, statement| {
+        let Statement::Call { function, ref arguments, result } = *statement else { return };
+        let mut copies = Vec::new();
+        let pass = |&argument: &Expr| {
+            if !is_local_part(&editor.old, argument) {
+                return editor.argument(argument);
+            }
+            let part = editor.path(argument);
+            let ty = match part.ty.clone() {
+                TypeResolution::Handle(ty) => ty,
+                TypeResolution::Value(inner) => editor.ty(inner),
+            };
+            let before = editor.load(part.clone());
+            let copy = editor.spill(ty, before);
+            copies.push((part, copy.clone()));
+            copy.root
+        };
+        let arguments = arguments.iter().map(pass).collect();
+        let result = result.map(|result| editor.result(result));
+        editor.push(Statement::Call { function, arguments, result });
+        for (part, copy) in copies {
+            let after = editor.load(copy);
+            editor.store(part, after);
+        }
+    },
+);
+
+fn is_local_part(code: &Code, expr: Expr) -> bool {
+    code.is_part(expr) && code.ty(expr).pointer_space() == Some(AddressSpace::Function)
+}
 
 fn is_inlined(code: &Code, expr: Expr) -> bool {
     code.info[expr].ref_count == 1 && !code.function.named_expressions.contains_key(&expr)

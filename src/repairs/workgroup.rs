@@ -14,7 +14,14 @@ pub const ZERO_IN_LOOPS: Rule = Rule::Start(|code| code.entry.is_some() && used(
 
 fn used(code: Code<'_>) -> impl Iterator<Item = (Handle<GlobalVariable>, &GlobalVariable)> {
     let globals = code.facts.module.global_variables.iter();
-    globals.filter(move |(handle, global)| global.space == AddressSpace::WorkGroup && !code.info[*handle].is_empty())
+    // A mesh entry's output and a task entry's payload are read when it ends, even if it never mentions them.
+    let result = code.entry.and_then(|entry| match entry.stage {
+        naga::ShaderStage::Task => entry.task_payload,
+        _ => entry.mesh_info.as_ref().map(|mesh| mesh.output_variable),
+    });
+    globals.filter(move |(handle, global)| {
+        result == Some(*handle) || global.space == AddressSpace::WorkGroup && !code.info[*handle].is_empty()
+    })
 }
 
 fn zero_all(editor: &mut Editor) {
@@ -79,6 +86,11 @@ pub const DECLARE_OWN_TYPES: Rule = Rule::Module(
         for (_, global) in module.global_variables.iter_mut().filter(|(_, each)| each.space == AddressSpace::WorkGroup)
         {
             global.ty = own_type(&mut module.types, &mut known, global.ty);
+        }
+        for mesh in module.entry_points.iter_mut().flat_map(|entry| &mut entry.mesh_info) {
+            for ty in [&mut mesh.vertex_output_type, &mut mesh.primitive_output_type] {
+                *ty = own_type(&mut module.types, &mut known, *ty);
+            }
         }
     },
 );

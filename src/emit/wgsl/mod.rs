@@ -1,4 +1,4 @@
-//! WGSL, with the directives and the names that naga's writer loses.
+//! WGSL, with all that naga's writer loses or cannot write.
 //!
 //! The technique is substitution. What the writer would change or drop is swapped for a placeholder
 //! that it leaves alone, and the real thing is put into its text afterwards.
@@ -7,10 +7,15 @@
 //! in the module      given to the writer     in the result
 //! pass2              placeholder0of3x        pass2, where naga would write pass2_
 //! array<f32, SIZE>   array<f32, 4294967295>  array<f32, SIZE>
+//! a ray query call   a `debugPrintf`         the call
+//! SIZE * 2           a function's result     SIZE * 2, in its declaration
 //! ```
 
+mod directives;
+mod formulas;
 pub(crate) mod letters;
 mod names;
+mod rays;
 
 use super::Options;
 use crate::passes::validate::causes;
@@ -19,7 +24,6 @@ use crate::repairs::{Level, Targets, text};
 use crate::stack::on_large_stack;
 use crate::{Error, Shader, Span};
 use naga::back::wgsl;
-use naga::diagnostic_filter::Severity;
 use naga::valid::Capabilities;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -27,7 +31,7 @@ use std::collections::BTreeMap;
 /// Who will read the WGSL. No one text suits both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
-    /// A browser. It needs `enable subgroups;`, and has no binding arrays.
+    /// A browser. It needs `enable subgroups;`, and has none of wgpu's own features.
     #[default]
     Web,
     /// Native wgpu, which refuses `enable subgroups;`.
@@ -68,30 +72,30 @@ impl Shader {
                 Dialect::Wgpu => self.repair(module, info, Level::Shared, Targets::all() - Targets::BROWSER)?,
             };
             let placeholders = names::Placeholders::put(&mut module, &self.export_names(), &self.sources);
+            let given = |name: &str| self.given(options, placeholders.wish(name));
+            let formulas = formulas::Formulas::put(&mut module, placeholders.marker(), given)
+                .map_err(|span| self.cannot_write("WGSL", span.into(), "this formula is too long to write out"))?;
+            let info = if formulas.has_functions() { self.validate_for(&module, "WGSL", supported)? } else { info };
+            formulas.hide_values(&mut module);
+            let has_rays = rays::put(&mut module);
             let text =
                 text::wgsl::write(&mut module, |module| wgsl::write_string(module, &info, wgsl::WriterFlags::empty()))
                     .map_err(|error| self.cannot_write("WGSL", Span::default(), &causes(&error)))?;
-            let (text, renamed) = placeholders.resolve(&text);
+            let text = formulas.resolve(if has_rays { rays::resolve(&text, &module) } else { text });
 
             let enabled = needs
                 .iter()
                 .filter(|(feature, _)| dialect == Dialect::Web || *feature != Feature::Subgroups)
                 .flat_map(|(feature, _)| feature.extension());
-            let mut source: String =
-                enabled.map(|name| format!("enable {name};\n")).filter(|line| !text.contains(line)).collect();
-            if let Some(leaf) = self.module.diagnostic_filter_leaf {
-                let severity = match self.module.diagnostic_filters[leaf].inner.new_severity {
-                    Severity::Off => "off",
-                    Severity::Info => "info",
-                    Severity::Warning => "warning",
-                    Severity::Error => "error",
-                };
-                source += &format!("diagnostic({severity}, derivative_uniformity);\n");
-            }
-            if !source.is_empty() && !text.starts_with("enable ") {
-                source.push('\n');
-            }
-            Ok(Wgsl { source: source + &text, renamed })
+            let (source, renamed) = placeholders.resolve(&directives::add(text, &module, enabled));
+            Ok(Wgsl { source, renamed })
         })
     }
+}
+
+/// Takes the struct or the function that starts with `header` out of `text`.
+fn cut(text: &mut String, header: &str) -> String {
+    const END: &str = "\n}\n\n";
+    let range = text.find(header).and_then(|start| Some(start..start + text[start..].find(END)? + END.len()));
+    range.map(|range| text.drain(range).collect()).unwrap_or_default()
 }

@@ -5,6 +5,7 @@
 
 use super::letters::{continues_name, starts_name};
 use crate::Sources;
+use crate::passes::ir;
 use naga::keywords::wgsl::RESERVED_SET;
 use naga::{Module, TypeInner};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +15,8 @@ use std::ops::Range;
 /// Who keeps a name that two want, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Rank {
+    /// A struct of ray queries, or a member of one, which naga's parser knows by its name.
+    BuiltIn,
     /// An entry, an override or an export: the host, or other WGSL, spells it.
     Interface,
     Struct,
@@ -44,11 +47,10 @@ impl Placeholders {
             wishes.push(Wish { name, rank, scope });
         };
         module.entry_points.iter_mut().for_each(|entry| swap(&mut entry.name, Rank::Interface, None));
-        module
-            .overrides
-            .iter_mut()
-            .flat_map(|(_, each)| &mut each.name)
-            .for_each(|name| swap(name, Rank::Interface, None));
+        for (_, each) in module.overrides.iter_mut() {
+            let rank = if each.name.is_some() { Rank::Interface } else { Rank::Other };
+            swap(each.name.get_or_insert_with(|| "length".to_owned()), rank, None);
+        }
         let globals = module.global_variables.iter_mut().flat_map(|(_, each)| &mut each.name);
         globals
             .chain(module.constants.iter_mut().flat_map(|(_, each)| &mut each.name))
@@ -57,8 +59,18 @@ impl Placeholders {
         for name in module.functions.iter_mut().flat_map(|(_, function)| &mut function.name) {
             swap(name, if exports.contains(name.as_str()) { Rank::Interface } else { Rank::Other }, None);
         }
-        let is_predeclared =
-            |handle| module.special_types.predeclared_types.values().any(|predeclared| *predeclared == handle);
+        for function in ir::functions_mut(module) {
+            let arguments = function.arguments.iter_mut().flat_map(|argument| &mut argument.name);
+            let locals = function.local_variables.iter_mut().flat_map(|(_, local)| &mut local.name);
+            let own = arguments.chain(locals).chain(function.named_expressions.values_mut());
+            own.filter(|name| is_native_word(name)).for_each(|name| name.insert_str(0, "own_"));
+        }
+        let special = &module.special_types;
+        let of_rays = [special.ray_desc, special.ray_intersection];
+        let is_predeclared = |handle| {
+            special.predeclared_types.values().any(|predeclared| *predeclared == handle)
+                || [special.external_texture_params, special.external_texture_transfer_function].contains(&Some(handle))
+        };
         let types: Vec<_> = module
             .types
             .iter()
@@ -69,12 +81,30 @@ impl Placeholders {
             let TypeInner::Struct { members, .. } = &mut ty.inner else { continue };
             let names = members.iter_mut().map(|member| (&mut member.name, "padding", Some(handle.index())));
             for (name, fallback, scope) in names.chain([(&mut ty.name, "Padded", None)]) {
-                let rank = if name.is_some() { Rank::Struct } else { Rank::Other };
+                let rank = match name {
+                    _ if of_rays.contains(&Some(handle)) => Rank::BuiltIn,
+                    Some(_) => Rank::Struct,
+                    None => Rank::Other,
+                };
                 swap(name.get_or_insert_with(|| fallback.to_owned()), rank, scope);
             }
             module.types.replace(handle, ty);
         }
         Self { marker, wishes }
+    }
+
+    /// What no name and no source holds.
+    pub fn marker(&self) -> &str {
+        &self.marker
+    }
+
+    fn index(&self, word: &str) -> Option<usize> {
+        word.strip_prefix(&self.marker)?.strip_suffix('x')?.parse().ok()
+    }
+
+    /// The name that `placeholder` stands for.
+    pub fn wish(&self, placeholder: &str) -> &str {
+        self.index(placeholder).map_or("", |index| &self.wishes[index].name)
     }
 
     /// The text with names for placeholders, and the interface names that had to change.
@@ -118,9 +148,7 @@ impl Placeholders {
         let (mut out, mut copied, mut moved) = (String::with_capacity(text.len()), 0, FxHashMap::default());
         for word in &words {
             let written = &text[word.range.clone()];
-            let index =
-                written.strip_prefix(&self.marker).and_then(|rest| rest.strip_suffix('x')?.parse::<usize>().ok());
-            let name = match index.and_then(|index| names.get(index)) {
+            let name = match self.index(written).and_then(|index| names.get(index)) {
                 Some(name) => name,
                 None if word.is_in_scope && locals.contains(written) && taken.contains(&(None, written.to_owned())) => {
                     &*moved.entry(written).or_insert_with(|| fresh(&mut taken, written, None))
@@ -132,6 +160,17 @@ impl Placeholders {
         }
         (out + &text[copied..], renamed)
     }
+}
+
+/// Whether a local of this name could hide one of wgpu's own builtins, of which naga's writer knows few.
+fn is_native_word(name: &str) -> bool {
+    const STARTS: [&str; 4] = ["rayQuery", "textureAtomic", "getCommittedHit", "getCandidateHit"];
+    #[rustfmt::skip]
+    const WORDS: [&str; 10] = [
+        "i64", "i16", "u16", "RayDesc", "RayIntersection", "ray_query", "acceleration_structure", "vertex_return",
+        "binding_array", "subgroupBarrier",
+    ];
+    WORDS.contains(&name.trim_end_matches('_')) || STARTS.iter().any(|start| name.starts_with(start))
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -157,8 +196,10 @@ fn words(text: &str) -> Vec<Word> {
         end = text[start..].find(|letter| !is_letter(letter)).map_or(text.len(), |length| start + length);
         let (before, after) = (&text[..start], &text[end..]);
         let word = &text[start..end];
-        if before.ends_with('@') && matches!(word, "builtin" | "interpolate") {
+        if before.ends_with('@') && matches!(word, "builtin" | "interpolate" | "diagnostic" | "early_depth_test") {
             attribute_end = end + after.find(')').unwrap_or(0);
+        } else if matches!(word, "enable" | "diagnostic") && (start == 0 || before.ends_with('\n')) {
+            attribute_end = end + after.find(';').unwrap_or(0);
         }
         let is_in_scope = !before.ends_with(['.', '@']) && start >= attribute_end;
         let is_declared =

@@ -2,7 +2,7 @@
 
 use super::Pass;
 use crate::passes::ir;
-use naga::{AddressSpace, Block, Expression, Function, GlobalVariable, Handle, Statement};
+use naga::{AddressSpace, Block, Expression, Function, GlobalVariable, Handle, RayQueryFunction, Statement};
 use rustc_hash::FxHashSet;
 
 /// What a write or a read touches. Textures may be arguments, so they are not told apart.
@@ -96,7 +96,9 @@ fn memory_of(pass: &Pass, function: &Function, pointer: Handle<Expression>) -> O
 impl Taint<'_, '_> {
     fn reads_tainted(&self, function: &Function, expression: &Expression) -> bool {
         let memory = match *expression {
-            Expression::Load { pointer } => memory_of(self.pass, function, pointer),
+            Expression::Load { pointer }
+            | Expression::RayQueryGetIntersection { query: pointer, .. }
+            | Expression::RayQueryVertexPositions { query: pointer, .. } => memory_of(self.pass, function, pointer),
             Expression::ImageLoad { .. } => Some(Memory::Textures),
             _ => return matches!(expression, Expression::AtomicResult { .. }),
         };
@@ -119,9 +121,24 @@ impl Taint<'_, '_> {
                     }
                 }
                 Statement::Atomic { result, .. } => self.values.extend(result),
-                Statement::Store { pointer, value }
-                    if self.in_control || self.values.contains(&value) || self.values.contains(&pointer) =>
+                Statement::RayQuery { query, fun: RayQueryFunction::Proceed { result } } => {
+                    let is_tainted = self.reads_tainted(self.function, &Expression::Load { pointer: query });
+                    self.values.extend(is_tainted.then_some(result));
+                }
+                Statement::SubgroupBallot { predicate: Some(argument), result }
+                | Statement::SubgroupGather { argument, result, .. }
+                | Statement::SubgroupCollectiveOperation { argument, result, .. }
+                    if self.values.contains(&argument) =>
                 {
+                    self.values.insert(result);
+                }
+                Statement::Store { pointer, value }
+                | Statement::RayQuery {
+                    query: pointer,
+                    fun:
+                        RayQueryFunction::Initialize { descriptor: value, .. }
+                        | RayQueryFunction::GenerateIntersection { hit_t: value },
+                } if self.in_control || self.values.contains(&value) || self.values.contains(&pointer) => {
                     self.memory.extend(memory_of(self.pass, self.function, pointer));
                 }
                 Statement::Call { ref arguments, result, .. } => {

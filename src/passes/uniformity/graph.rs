@@ -125,7 +125,8 @@ impl Graph {
         let mut found: Vec<Need> = Vec::new();
         for (node, need) in &self.needs {
             // An error must not be crowded out by warnings.
-            let has_room = found.iter().filter(|kept| kept.kind == need.kind).count() < most;
+            let has_room =
+                found.iter().filter(|kept| (kept.kind, kept.is_error) == (need.kind, need.is_error)).count() < most;
             if has_room && found.iter().all(|kept| kept.span != need.span) {
                 found.extend(self.trail(paths, *node, &need.trail).map(|trail| Need { trail, ..*need }));
             }

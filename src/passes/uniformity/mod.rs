@@ -18,14 +18,15 @@ use super::ir;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Label, Report};
 use crate::source::{Sources, Span};
-use naga::diagnostic_filter::Severity;
-use naga::{Function, Module, Statement};
+use naga::diagnostic_filter::{FilterableTriggeringRule, Severity};
+use naga::{Function, Module, ShaderStage, Statement};
 
 /// A call that needs uniform control flow, with the way to it from the function in hand.
 #[derive(Clone)]
 struct Need {
     span: Span,
     kind: NeedKind,
+    is_error: bool,
     trail: Vec<Label>,
 }
 
@@ -38,24 +39,77 @@ enum NeedKind {
     Subgroup,
 }
 
+impl NeedKind {
+    /// A barrier for a subgroup alone asks no more than the other subgroup calls.
+    fn of_barrier(barrier: naga::Barrier) -> Self {
+        if barrier == naga::Barrier::SUB_GROUP { Self::Subgroup } else { Self::Barrier }
+    }
+}
+
 /// Among which invocations a value must be the same. Each has an analysis of its own.
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
-    /// A workgroup or a draw, for barriers and, unless they are excused, derivatives.
-    Group {
-        derivatives: bool,
-    },
+    /// A workgroup or a draw, for barriers and derivatives.
+    Group,
     Subgroup,
 }
 
-impl Scope {
-    fn checks(self, kind: NeedKind) -> bool {
-        match kind {
-            NeedKind::Derivative | NeedKind::Sample => self == Self::Group { derivatives: true },
-            NeedKind::Barrier => self != Self::Subgroup,
-            NeedKind::Subgroup => self == Self::Subgroup,
-        }
+/// How much the calls of one function matter to one analysis. As in WGSL, the filter at the builtin's own call
+/// counts, and no caller's.
+#[derive(Clone, Copy)]
+struct Rules {
+    scope: Scope,
+    /// That of derivatives or of subgroup calls. Barriers have no filter.
+    filtered: Severity,
+}
+
+impl Rules {
+    fn new(module: &Module, function: &Function, scope: Scope) -> Self {
+        let leaf = function.diagnostic_filter_leaf.or(module.diagnostic_filter_leaf);
+        let found =
+            ir::filters(module, leaf).map(|filter| &module.diagnostic_filters[filter].inner).find(
+                |filter| match &filter.triggering_rule {
+                    FilterableTriggeringRule::Standard(_) => scope == Scope::Group,
+                    FilterableTriggeringRule::Unknown(name) => {
+                        scope == Scope::Subgroup && &**name == "subgroup_uniformity"
+                    }
+                    FilterableTriggeringRule::User(_) => false,
+                },
+            );
+        Self { scope, filtered: found.map_or(Severity::Error, |filter| filter.new_severity) }
     }
+
+    fn checks(self, kind: NeedKind) -> bool {
+        (kind == NeedKind::Subgroup) == (self.scope == Scope::Subgroup)
+            && (kind == NeedKind::Barrier || self.filtered != Severity::Off)
+    }
+
+    fn is_error(self, kind: NeedKind) -> bool {
+        kind == NeedKind::Barrier || self.filtered == Severity::Error
+    }
+}
+
+/// A function, and what is known of where it runs.
+#[derive(Clone, Copy)]
+struct Subject<'m> {
+    function: &'m Function,
+    /// If it is an entry.
+    stage: Option<ShaderStage>,
+    /// Whether a task entry reaches it. Anywhere else a payload is only read.
+    is_in_task: bool,
+}
+
+/// The functions, then the entry points.
+fn subjects(module: &Module) -> impl Iterator<Item = Subject<'_>> {
+    let stages =
+        || module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
+    let is_task: Vec<_> = stages().map(|stage| stage == Some(ShaderStage::Task)).collect();
+    let is_called = relied_on(module, &is_task);
+    ir::functions(module).zip(stages()).enumerate().map(move |(index, (function, stage))| Subject {
+        function,
+        stage,
+        is_in_task: is_task[index] || is_called[index],
+    })
 }
 
 /// What a value that leaves a function depends on.
@@ -79,26 +133,20 @@ struct Summary {
 }
 
 pub fn check(module: &Module, sources: &Sources, budget: &Budget, report: &mut Report) {
-    let severity = module
-        .diagnostic_filter_leaf
-        .map_or(Severity::Error, |leaf| module.diagnostic_filters[leaf].inner.new_severity);
-    let derivatives = severity != Severity::Off;
-    for scope in [Scope::Group { derivatives }, Scope::Subgroup] {
+    for scope in [Scope::Group, Scope::Subgroup] {
         let has_need = find_needs(module, scope);
         if is_plainly_uniform(module, scope, &has_need) {
             continue;
         }
         let (mut summaries, is_relied_on) = (Vec::new(), relied_on(module, &has_need));
-        let stages =
-            module.functions.iter().map(|_| None).chain(module.entry_points.iter().map(|entry| Some(entry.stage)));
-        for (index, (function, stage)) in ir::functions(module).zip(stages).enumerate() {
+        for (index, subject) in subjects(module).enumerate() {
             let mut summary = Summary::default();
             if has_need[index] || is_relied_on[index] {
-                let analysis = walk::analyse(module, function, stage, &summaries, scope, budget);
+                let analysis = walk::analyse(module, subject, &summaries, scope, budget);
                 if is_relied_on[index] {
                     summary = analysis.summary();
                 }
-                analysis.broken.into_iter().for_each(|need| describe(need, severity, sources, report));
+                analysis.broken.into_iter().for_each(|need| describe(need, sources, report));
             }
             summaries.push(summary);
         }
@@ -110,21 +158,23 @@ pub fn check(module: &Module, sources: &Sources, budget: &Budget, report: &mut R
 pub fn varying_loops(module: &Module, budget: &Budget) -> Vec<Vec<naga::Span>> {
     let mut summaries = Vec::new();
     for function in ir::functions(module) {
-        summaries.push(walk::analyse(module, function, None, &summaries, Scope::Subgroup, budget).summary());
+        let subject = Subject { function, stage: None, is_in_task: false };
+        summaries.push(walk::analyse(module, subject, &summaries, Scope::Subgroup, budget).summary());
     }
     summaries.into_iter().map(|summary| summary.varying_loops).collect()
 }
 
-/// Whether `statement` makes a call that `scope` checks, itself or in a callee.
-fn needs(function: &Function, statement: &Statement, scope: Scope, has_need: &[bool]) -> bool {
+/// Whether `statement` makes a call that `rules` check, itself or in a callee.
+fn needs(function: &Function, statement: &Statement, rules: Rules, has_need: &[bool]) -> bool {
     match statement {
         Statement::Emit(range) => {
-            scope.checks(NeedKind::Derivative)
+            rules.checks(NeedKind::Derivative)
                 && range.clone().any(|handle| ir::needs_neighbours(&function.expressions[handle]))
         }
-        Statement::ControlBarrier(_) | Statement::WorkGroupUniformLoad { .. } => scope.checks(NeedKind::Barrier),
+        Statement::ControlBarrier(barrier) => rules.checks(NeedKind::of_barrier(*barrier)),
+        Statement::WorkGroupUniformLoad { .. } => rules.checks(NeedKind::Barrier),
         Statement::Call { function, .. } => has_need[function.index()],
-        other => ir::is_subgroup_operation(other) && scope.checks(NeedKind::Subgroup),
+        other => ir::is_subgroup_operation(other) && rules.checks(NeedKind::Subgroup),
     }
 }
 
@@ -132,8 +182,9 @@ fn needs(function: &Function, statement: &Statement, scope: Scope, has_need: &[b
 fn find_needs(module: &Module, scope: Scope) -> Vec<bool> {
     let mut has_need = Vec::new();
     for function in ir::functions(module) {
+        let rules = Rules::new(module, function, scope);
         has_need
-            .push(ir::statements(&function.body).any(|(statement, _)| needs(function, statement, scope, &has_need)));
+            .push(ir::statements(&function.body).any(|(statement, _)| needs(function, statement, rules, &has_need)));
     }
     has_need
 }
@@ -153,16 +204,16 @@ fn relied_on(module: &Module, has_need: &[bool]) -> Vec<bool> {
 /// `return`. Most shaders are so, and need no graph.
 fn is_plainly_uniform(module: &Module, scope: Scope, has_need: &[bool]) -> bool {
     ir::functions(module).zip(has_need).filter(|(_, has_need)| **has_need).all(|(function, _)| {
-        let mut may_have_left = false;
+        let (rules, mut may_have_left) = (Rules::new(module, function, scope), false);
         for statement in &function.body {
             let also_needs_operand =
                 matches!(statement, Statement::WorkGroupUniformLoad { .. } | Statement::SubgroupGather { .. });
-            if (may_have_left || also_needs_operand) && needs(function, statement, scope, has_need) {
+            if (may_have_left || also_needs_operand) && needs(function, statement, rules, has_need) {
                 return false;
             }
             for (inner, _) in ir::blocks(statement).into_iter().flat_map(ir::statements) {
                 may_have_left |= matches!(inner, Statement::Return { .. });
-                if needs(function, inner, scope, has_need) {
+                if needs(function, inner, rules, has_need) {
                     return false;
                 }
             }
@@ -171,7 +222,7 @@ fn is_plainly_uniform(module: &Module, scope: Scope, has_need: &[bool]) -> bool 
     })
 }
 
-fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Report) {
+fn describe(need: Need, sources: &Sources, report: &mut Report) {
     let builtin = sources.text(need.span).split('(').next().filter(|name| !name.is_empty()).unwrap_or("this builtin");
     let (who, help) = match need.kind {
         NeedKind::Sample => (
@@ -201,7 +252,7 @@ fn describe(need: Need, severity: Severity, sources: &Sources, report: &mut Repo
             error.label(label.span, label.message);
         }
     }
-    if matches!(need.kind, NeedKind::Derivative | NeedKind::Sample) && severity != Severity::Error {
+    if !need.is_error {
         error.as_warning();
     }
 }

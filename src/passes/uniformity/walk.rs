@@ -1,7 +1,7 @@
 //! Builds the graph of one function, statement by statement, as the WGSL specification does.
 
 use super::graph::{Analysis, Graph, Node};
-use super::{Dependence, Need, NeedKind, Scope, Summary};
+use super::{Dependence, Need, NeedKind, Rules, Scope, Subject, Summary};
 use crate::Few;
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::Label;
@@ -13,6 +13,8 @@ use naga::{
 
 /// The node of each variable's current value: the arguments, then the locals.
 type Values = Vec<Node>;
+
+const OWN_RAY: &str = "each invocation traces its own ray";
 
 bitflags::bitflags! {
     /// The ways in which a statement may end, as the WGSL specification names them.
@@ -29,7 +31,8 @@ struct Walk<'m> {
     module: &'m Module,
     function: &'m Function,
     summaries: &'m [Summary],
-    scope: Scope,
+    rules: Rules,
+    is_in_task: bool,
     budget: &'m Budget,
     graph: Graph,
     /// The node of the control flow here.
@@ -43,8 +46,7 @@ struct Walk<'m> {
 
 pub(super) fn analyse(
     module: &Module,
-    function: &Function,
-    stage: Option<ShaderStage>,
+    Subject { function, stage, is_in_task }: Subject,
     summaries: &[Summary],
     scope: Scope,
     budget: &Budget,
@@ -60,7 +62,8 @@ pub(super) fn analyse(
         module,
         function,
         summaries,
-        scope,
+        rules: Rules::new(module, function, scope),
+        is_in_task,
         budget,
         graph,
         flow,
@@ -91,7 +94,9 @@ pub(super) fn analyse(
 fn is_uniform_input(module: &Module, argument: &naga::FunctionArgument, stage: ShaderStage, scope: Scope) -> bool {
     let is_uniform = |binding: &Option<Binding>| match binding {
         Some(Binding::BuiltIn(BuiltIn::WorkGroupId | BuiltIn::NumWorkGroups | BuiltIn::NumSubgroups)) => true,
-        Some(Binding::BuiltIn(BuiltIn::SubgroupSize)) => stage == ShaderStage::Compute,
+        Some(Binding::BuiltIn(BuiltIn::SubgroupSize)) => stage.compute_like(),
+        // One subgroup may serve several views or draws.
+        Some(Binding::BuiltIn(BuiltIn::ViewIndex | BuiltIn::DrawIndex)) => scope == Scope::Group,
         Some(Binding::BuiltIn(BuiltIn::SubgroupId)) => scope == Scope::Subgroup,
         _ => false,
     };
@@ -129,8 +134,9 @@ impl Walk<'_> {
     }
 
     fn need(&mut self, node: Node, kind: NeedKind, span: Span) {
-        if self.scope.checks(kind) {
-            self.graph.need(node, Need { span: span.into(), kind, trail: Vec::new() });
+        if self.rules.checks(kind) {
+            self.graph
+                .need(node, Need { span: span.into(), kind, is_error: self.rules.is_error(kind), trail: Vec::new() });
         }
     }
 
@@ -139,20 +145,9 @@ impl Walk<'_> {
         let mut node = self.flow;
         ir::operands(expression, |operand| node = self.graph.both(node, self.expressions[operand.index()]));
         let extra = match *expression {
-            Expression::Load { pointer } => {
-                match (self.variable(pointer), ir::global_root(self.module, self.function, pointer)) {
-                    (Some(variable), _) => Some(self.values[variable]),
-                    (_, Some((global, space))) if space.access().contains(StorageAccess::STORE) => {
-                        let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
-                        let whose = if space == AddressSpace::Private {
-                            "each invocation has its own"
-                        } else {
-                            "other invocations may write"
-                        };
-                        Some(self.varying(span, format!("{whose} `{name}`")))
-                    }
-                    _ => None,
-                }
+            Expression::Load { pointer } => self.contents(pointer, span),
+            Expression::RayQueryGetIntersection { .. } | Expression::RayQueryVertexPositions { .. } => {
+                Some(self.varying(span, OWN_RAY))
             }
             Expression::ImageLoad { image, .. } if self.is_writable_texture(image) => {
                 Some(self.varying(span, "other invocations may write this texture"))
@@ -167,6 +162,32 @@ impl Walk<'_> {
         self.expressions[handle.index()] = extra.map_or(node, |extra| self.graph.both(extra, node));
     }
 
+    /// The node of what the variable behind `pointer` holds, unless that is the same everywhere.
+    fn contents(&mut self, pointer: Handle<Expression>, span: Span) -> Option<Node> {
+        if let Some(variable) = self.variable(pointer) {
+            return Some(self.values[variable]);
+        }
+        let (global, space) = ir::global_root(self.module, self.function, pointer)?;
+        let whose = match space {
+            AddressSpace::Private => "each invocation has its own",
+            AddressSpace::TaskPayload if !self.is_in_task => return None,
+            _ if space.access().contains(StorageAccess::STORE) => "other invocations may write",
+            _ => return None,
+        };
+        let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
+        Some(self.varying(span, format!("{whose} `{name}`")))
+    }
+
+    /// Notes a write of `node` through `pointer`.
+    fn write(&mut self, pointer: Handle<Expression>, mut node: Node) {
+        let Some(variable) = self.variable(pointer) else { return };
+        // A variable is tracked whole, so a write to a part joins what it held.
+        if !self.function.expressions[pointer].needs_pre_emit() {
+            node = self.graph.node(&[node, self.expressions[pointer.index()], self.values[variable]]);
+        }
+        self.values[variable] = node;
+    }
+
     fn is_writable_texture(&self, image: Handle<Expression>) -> bool {
         let mut ty = match *ir::root(self.function, image) {
             Expression::GlobalVariable(global) => self.module.global_variables[global].ty,
@@ -178,7 +199,7 @@ impl Walk<'_> {
         }
         match self.module.types[ty].inner {
             TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. } => {
-                access.contains(StorageAccess::STORE)
+                access.intersects(StorageAccess::STORE | StorageAccess::ATOMIC)
             }
             _ => false,
         }
@@ -241,17 +262,9 @@ impl Walk<'_> {
                 return Behaviors::RETURN;
             }
             Statement::Emit(ref range) => range.clone().for_each(|expression| self.emit(expression)),
-            Statement::Store { pointer, value } => {
-                let Some(variable) = self.variable(pointer) else { return Behaviors::NEXT };
-                let mut node = self.value(value);
-                // A variable is tracked whole, so a write to a part joins what it held.
-                if matches!(
-                    self.function.expressions[pointer],
-                    Expression::Access { .. } | Expression::AccessIndex { .. }
-                ) {
-                    node = self.graph.node(&[node, self.expressions[pointer.index()], self.values[variable]]);
-                }
-                self.values[variable] = node;
+            Statement::Store { pointer, value } if self.variable(pointer).is_some() => {
+                let node = self.value(value);
+                self.write(pointer, node);
             }
             Statement::Call { function, ref arguments, result } => self.call(function, arguments, result, span),
             _ => self.collective(statement, span),
@@ -259,14 +272,20 @@ impl Walk<'_> {
         Behaviors::NEXT
     }
 
-    /// Barriers, atomics and subgroup operations.
+    /// Barriers, atomics, ray queries and subgroup operations.
     fn collective(&mut self, statement: &Statement, span: Span) {
         let (kind, operand, result) = match *statement {
             Statement::Atomic { result: Some(result), .. } => {
                 return self.expressions[result.index()] =
                     self.varying(span, "an atomic gives each invocation its own value");
             }
-            Statement::ControlBarrier(_) => (NeedKind::Barrier, None, None),
+            Statement::RayQuery { fun: naga::RayQueryFunction::Proceed { result }, .. } => {
+                return self.expressions[result.index()] = self.varying(span, OWN_RAY);
+            }
+            Statement::SubgroupBallotFindBit { argument, result, .. } => {
+                return self.expressions[result.index()] = self.value(argument);
+            }
+            Statement::ControlBarrier(barrier) => (NeedKind::of_barrier(barrier), None, None),
             Statement::WorkGroupUniformLoad { pointer, result } => {
                 self.expressions[result.index()] = self.flow;
                 (NeedKind::Barrier, Some(pointer), None)
@@ -297,7 +316,7 @@ impl Walk<'_> {
             } => Some(Some(argument)),
             _ => None,
         };
-        self.expressions[result.index()] = match arguments.filter(|_| self.scope == Scope::Subgroup) {
+        self.expressions[result.index()] = match arguments.filter(|_| self.rules.scope == Scope::Subgroup) {
             Some(argument) => argument.map_or(self.flow, |argument| self.value(argument)),
             None => self.varying(span, "this result differs between invocations"),
         };
@@ -392,12 +411,10 @@ impl Walk<'_> {
     ) {
         let summary = &self.summaries[function.index()];
         let name = self.module.functions[function].name.as_deref().unwrap_or_default();
-        let input = |(index, &argument): (usize, &Handle<Expression>)| match summary.written[index]
-            .as_ref()
-            .and(self.variable(argument))
-        {
-            Some(variable) => self.graph.both(self.values[variable], self.flow),
-            None => self.value(argument),
+        let input = |(index, &argument): (usize, &Handle<Expression>)| {
+            let value = self.value(argument);
+            let contents = summary.written[index].as_ref().and_then(|_| self.contents(argument, span));
+            contents.map_or(value, |contents| self.graph.both(contents, value))
         };
         let inputs: Few<_> = arguments.iter().enumerate().map(input).collect();
         let needs = [(self.flow, &summary.call_site)].into_iter().chain(inputs.iter().copied().zip(&summary.inputs));
@@ -415,8 +432,9 @@ impl Walk<'_> {
             self.expressions[result.index()] = outcome(self, &summary.result);
         }
         for (written, &argument) in summary.written.iter().zip(arguments) {
-            if let Some((written, variable)) = written.as_ref().zip(self.variable(argument)) {
-                self.values[variable] = outcome(self, written);
+            if let Some(written) = written {
+                let node = outcome(self, written);
+                self.write(argument, node);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Repairs to naga's WGSL. Those to names are in `emit/wgsl/names.rs`.
 
-use naga::{ArraySize, Expression, Module, TypeInner};
+use naga::{ArraySize, Module, TypeInner};
 use std::num::NonZeroU32;
 
 /// Has `write` print `module`, and repairs its text.
@@ -8,8 +8,7 @@ pub fn write<E>(module: &mut Module, write: impl FnOnce(&Module) -> Result<Strin
     let lengths = mark_overridden_lengths(module);
     // naga rounds its digits up, past what Tint takes for an `f32`.
     let text = write(module)?.replace(&format!("{}f", f32::MAX), "0x1.fffffep+127f");
-    let text = lengths.iter().fold(text, |text, (mark, length)| text.replace(mark, length));
-    Ok(with_overridden_sizes(text, module))
+    Ok(lengths.iter().fold(text, |text, (mark, length)| text.replace(mark, length)))
 }
 
 /// naga drops the element type of an array whose length is an override. So each gets a length that
@@ -17,35 +16,16 @@ pub fn write<E>(module: &mut Module, write: impl FnOnce(&Module) -> Result<Strin
 fn mark_overridden_lengths(module: &mut Module) -> Vec<(String, String)> {
     let mut marks = Vec::new();
     for handle in module.types.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
-        if let TypeInner::Array { base, size: ArraySize::Pending(length), stride } = module.types[handle].inner {
+        let mut ty = module.types[handle].clone();
+        if let TypeInner::Array { size, .. } | TypeInner::BindingArray { size, .. } = &mut ty.inner
+            && let ArraySize::Pending(length) = *size
+        {
             let mark = NonZeroU32::new(u32::MAX - length.index() as u32).unwrap_or(NonZeroU32::MAX);
-            let inner = TypeInner::Array { base, size: ArraySize::Constant(mark), stride };
-            module.types.replace(handle, naga::Type { name: None, inner });
-            marks.push((
-                format!(", {mark}>"),
-                format!(", {}>", module.overrides[length].name.as_deref().unwrap_or_default()),
-            ));
+            *size = ArraySize::Constant(mark);
+            module.types.replace(handle, ty);
+            let name = module.overrides[length].name.as_deref().unwrap_or_default();
+            marks.push((format!(", {mark}>"), format!(", {name}>")));
         }
     }
     marks
-}
-
-/// naga writes a number for a workgroup size that is an override.
-fn with_overridden_sizes(mut text: String, module: &Module) -> String {
-    for entry in &module.entry_points {
-        let Some(overrides) = entry.workgroup_size_overrides else { continue };
-        let [x, y, z] = entry.workgroup_size;
-        let sizes = std::iter::zip(entry.workgroup_size, overrides).map(|(fixed, given)| {
-            match given.map(|given| &module.global_expressions[given]) {
-                // WGSL wants one type for all three.
-                Some(&Expression::Override(handle)) => {
-                    format!("u32({})", module.overrides[handle].name.as_deref().unwrap_or_default())
-                }
-                _ => fixed.to_string(),
-            }
-        });
-        let header = |sizes: String| format!("@workgroup_size({sizes})\nfn {}(", entry.name);
-        text = text.replace(&header(format!("{x}, {y}, {z}")), &header(sizes.collect::<Vec<_>>().join(", ")));
-    }
-    text
 }

@@ -93,6 +93,11 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Whether `expr` points to less than a whole variable.
+    pub fn is_part(&self, expr: Expr) -> bool {
+        !self[expr].needs_pre_emit() && self.ty(expr).pointer_space().is_some()
+    }
+
     pub fn path(&self, pointer: Expr) -> Path {
         self.path_with(pointer, &|_, index| index)
     }
@@ -115,7 +120,9 @@ impl<'a> Code<'a> {
     /// One step further into `path`.
     pub fn part(&self, mut path: Path, index: Index) -> Path {
         let part = match (self.inner(&path.ty), index) {
-            (&TypeInner::Array { base, .. }, _) => Some(TypeResolution::Handle(base)),
+            (&(TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. }), _) => {
+                Some(TypeResolution::Handle(base))
+            }
             (whole, Index::Fixed(index)) => whole.component_type(index as usize),
             (whole, Index::Computed(_)) => whole.component_type(0),
         };

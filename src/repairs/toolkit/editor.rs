@@ -4,10 +4,11 @@
 //! afresh, so that a rule can take another way.
 
 use super::{Code, Expr, Rules};
+use crate::passes::ir;
 use crate::stack::with_stack;
 use naga::{
-    AtomicFunction, Barrier, Block, Expression, Function, GatherMode, GlobalVariable, Handle, ImageQuery, SampleLevel,
-    Span, Statement, SwitchCase, Type, TypeInner, UniqueArena,
+    AtomicFunction, Barrier, Block, Expression, Function, GatherMode, GlobalVariable, Handle, RayQueryFunction, Span,
+    Statement, SwitchCase, Type, TypeInner, UniqueArena,
 };
 use rustc_hash::FxHashMap;
 
@@ -48,6 +49,7 @@ impl<'a> Editor<'a> {
             }
         }
         for (handle, local) in old.function.local_variables.iter() {
+            local.init.iter().for_each(|init| editor.constant(*init));
             let (init, new) =
                 (local.init.map(|init| editor.copy_of(init)), &mut editor.function.local_variables[handle]);
             new.init = init.filter(|init| new.ty == local.ty && editor.function.expressions[*init].needs_pre_emit());
@@ -126,6 +128,25 @@ impl<'a> Editor<'a> {
         left.is_ok()
     }
 
+    /// Copies a constant expression that has not been passed. naga asks for no `Emit` before the use of one.
+    fn constant(&mut self, old: Expr) {
+        if self.copies[old.index()].is_none() {
+            ir::operands(&self.old.function.expressions[old], |operand| with_stack(|| self.constant(operand)));
+            self.expression(old);
+        }
+    }
+
+    fn emit(&mut self, old: Expr) {
+        ir::operands(&self.old.function.expressions[old], |operand| {
+            if self.copies[operand.index()].is_none() {
+                std::mem::swap(&mut self.block, &mut self.start);
+                self.constant(operand);
+                std::mem::swap(&mut self.block, &mut self.start);
+            }
+        });
+        self.expression(old);
+    }
+
     fn expression(&mut self, old: Expr) {
         self.span = self.old.function.expressions.get_span(old);
         let new = match self.rules.values.iter().find(|(test, _)| test(&self.old, old)) {
@@ -166,46 +187,7 @@ impl<'a> Editor<'a> {
 
     /// An old expression on values, ready to be changed and added.
     pub fn with_new_operands(&self, old: Expr) -> Expression {
-        use Expression as E;
-        let mut expression = self.old[old].clone();
-        let renew = |operand: &mut Expr| *operand = self.copy_of(*operand);
-        match &mut expression {
-            E::Compose { components, .. } => components.iter_mut().for_each(renew),
-            E::AccessIndex { base: only, .. }
-            | E::Splat { value: only, .. }
-            | E::Swizzle { vector: only, .. }
-            | E::Unary { expr: only, .. }
-            | E::Derivative { expr: only, .. }
-            | E::Relational { argument: only, .. }
-            | E::As { expr: only, .. }
-            | E::Bitcast { expr: only, .. } => renew(only),
-            E::Binary { left, right, .. } => [left, right].into_iter().for_each(renew),
-            E::Select { condition, accept, reject } => [condition, accept, reject].into_iter().for_each(renew),
-            E::Math { arg, arg1, arg2, arg3, .. } => {
-                [arg1, arg2, arg3].into_iter().flatten().chain([arg]).for_each(renew)
-            }
-            E::ImageLoad { image, coordinate, array_index, sample, level } => {
-                [array_index, sample, level].into_iter().flatten().chain([image, coordinate]).for_each(renew)
-            }
-            E::ImageQuery { image, query: ImageQuery::Size { level } } => {
-                level.iter_mut().chain([image]).for_each(renew)
-            }
-            E::ImageQuery { image, .. } => renew(image),
-            E::ImageSample { image, sampler, coordinate, array_index, offset, level, depth_ref, .. } => {
-                [array_index, offset, depth_ref]
-                    .into_iter()
-                    .flatten()
-                    .chain([image, sampler, coordinate])
-                    .for_each(renew);
-                match level {
-                    SampleLevel::Exact(level) | SampleLevel::Bias(level) => renew(level),
-                    SampleLevel::Gradient { x, y } => [x, y].into_iter().for_each(renew),
-                    SampleLevel::Auto | SampleLevel::Zero => {}
-                }
-            }
-            _ => {}
-        }
-        expression
+        ir::with_operands(&self.old[old], |operand| self.copy_of(operand))
     }
 
     /// Adds the result of a statement, which no `Emit` may cover.
@@ -218,7 +200,8 @@ impl<'a> Editor<'a> {
         *self.copies[old.index()].insert(new)
     }
 
-    fn result(&mut self, old: Expr) -> Expr {
+    /// Adds the result of an old statement as it is.
+    pub fn result(&mut self, old: Expr) -> Expr {
         let new = self.add_result(self.old[old].clone());
         self.replace(old, new)
     }
@@ -238,7 +221,7 @@ impl<'a> Editor<'a> {
     fn statement(&mut self, old: &Statement) {
         use Statement as S;
         let new = match *old {
-            S::Emit(ref range) => return range.clone().for_each(|handle| self.expression(handle)),
+            S::Emit(ref range) => return range.clone().for_each(|handle| self.emit(handle)),
             S::Store { pointer, value } => return self.store(self.path(pointer), self.copy_of(value)),
             S::WorkGroupUniformLoad { pointer, result } => return self.uniform_load(pointer, result),
             S::Block(ref block) => S::Block(self.copy_block(block)),
@@ -261,6 +244,12 @@ impl<'a> Editor<'a> {
                 let [image, coordinate, value] = [image, coordinate, value].map(|operand| self.copy_of(operand));
                 S::ImageStore { image, coordinate, array_index: array_index.map(|layer| self.copy_of(layer)), value }
             }
+            S::ImageAtomic { image, coordinate, array_index, fun, value } => {
+                let [image, coordinate, value] = [image, coordinate, value].map(|operand| self.copy_of(operand));
+                let array_index = array_index.map(|layer| self.copy_of(layer));
+                S::ImageAtomic { image, coordinate, array_index, fun, value }
+            }
+            S::RayQuery { query, ref fun } => S::RayQuery { query: self.copy_of(query), fun: self.ray_call(fun) },
             S::Atomic { pointer, mut fun, value, result } => {
                 if let AtomicFunction::Exchange { compare: Some(compare) } = &mut fun {
                     *compare = self.copy_of(*compare);
@@ -276,9 +265,9 @@ impl<'a> Editor<'a> {
                 S::SubgroupBallot { predicate: predicate.map(|each| self.copy_of(each)), result: self.result(result) }
             }
             S::SubgroupGather { mut mode, argument, result } => {
-                use GatherMode::{Broadcast, Shuffle, ShuffleDown, ShuffleUp, ShuffleXor};
-                if let Broadcast(lane) | Shuffle(lane) | ShuffleDown(lane) | ShuffleUp(lane) | ShuffleXor(lane) =
-                    &mut mode
+                use GatherMode::{Broadcast, QuadBroadcast, Shuffle, ShuffleDown, ShuffleUp, ShuffleXor};
+                if let Broadcast(lane) | Shuffle(lane) | ShuffleDown(lane) | ShuffleUp(lane) | ShuffleXor(lane)
+                | QuadBroadcast(lane) = &mut mode
                 {
                     *lane = self.copy_of(*lane);
                 }
@@ -288,14 +277,38 @@ impl<'a> Editor<'a> {
                 let (argument, result) = (self.copy_of(argument), self.result(result));
                 S::SubgroupCollectiveOperation { op, collective_op, argument, result }
             }
-            S::Break | S::Continue | S::Kill | S::ControlBarrier(_) => old.clone(),
-            _ => unreachable!("`lower` writes no such statement"),
+            S::SubgroupBallotFindBit { order, argument, result } => {
+                S::SubgroupBallotFindBit { order, argument: self.copy_of(argument), result: self.result(result) }
+            }
+            S::DebugPrintf { ref format, ref arguments } => {
+                let arguments = arguments.iter().map(|argument| self.copy_of(*argument)).collect();
+                S::DebugPrintf { format: format.clone(), arguments }
+            }
+            S::Break | S::Continue | S::Kill | S::ControlBarrier(_) | S::MemoryBarrier(_) => old.clone(),
+            S::RayPipelineFunction(_) | S::HitObject { .. } | S::CooperativeStore { .. } => {
+                unreachable!("ray pipelines and cooperative matrices are refused before this")
+            }
         };
         self.push(new);
     }
 
-    /// naga takes a pointer only to a whole variable, which a rule may have wrapped.
-    fn argument(&self, old: Expr) -> Expr {
+    fn ray_call(&mut self, old: &RayQueryFunction) -> RayQueryFunction {
+        use RayQueryFunction as R;
+        match *old {
+            R::Initialize { acceleration_structure: scene, descriptor } => {
+                R::Initialize { acceleration_structure: self.copy_of(scene), descriptor: self.copy_of(descriptor) }
+            }
+            R::Proceed { result } => R::Proceed { result: self.result(result) },
+            R::GenerateIntersection { hit_t } => R::GenerateIntersection { hit_t: self.copy_of(hit_t) },
+            R::ConfirmIntersection | R::Terminate | R::Begin => old.clone(),
+        }
+    }
+
+    /// What is passed for an old argument. A whole variable goes as a rule may have wrapped it.
+    pub fn argument(&mut self, old: Expr) -> Expr {
+        if self.old.is_part(old) {
+            return self.pointer(&self.path(old));
+        }
         match self.function.expressions[self.copy_of(old)] {
             Expression::AccessIndex { base, .. } if self.old.ty(old).pointer_space().is_some() => base,
             _ => self.copy_of(old),

@@ -27,6 +27,11 @@ impl Editor<'_> {
         let literal = match scalar {
             Scalar::U32 => Literal::U32(value as u32),
             Scalar::I32 => Literal::I32(value as i32),
+            Scalar::U64 => Literal::U64(value as u64),
+            Scalar::I64 => Literal::I64(value as i64),
+            Scalar::U16 => Literal::U16(value as u16),
+            Scalar::I16 => Literal::I16(value as i16),
+            Scalar::F64 => Literal::F64(value),
             Scalar::F16 => Literal::F16(half::f16::from_f64(value)),
             _ => Literal::F32(value as f32),
         };
@@ -94,6 +99,11 @@ impl Editor<'_> {
         }
         let ty = self.ty(Number { scalar, ..value }.inner());
         Number { expr: self.add(Expression::Bitcast { expr: value.expr, ty }), scalar, ..value }
+    }
+
+    /// An index of any integer type as a `u32`. A negative one becomes large.
+    pub fn unsigned_index(&mut self, index: Number) -> Number {
+        if index.scalar.width == 4 { self.bitcast(index, Scalar::U32) } else { self.cast(index, Scalar::U32) }
     }
 
     pub fn lane(&mut self, vector: Number, index: u32) -> Number {
