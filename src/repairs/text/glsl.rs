@@ -16,6 +16,8 @@ const FIRST_VERSIONS: [(&str, u16); 10] = [
     ("GL_NV_image_formats", u16::MAX),
 ];
 
+const SHADOW_LEVELS: &str = "#extension GL_EXT_texture_shadow_lod : require\n";
+
 /// A word of `text` that `version` does not have.
 pub fn too_late(text: &str, version: u16) -> Option<&str> {
     let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
@@ -24,9 +26,11 @@ pub fn too_late(text: &str, version: u16) -> Option<&str> {
 
 pub fn repair(text: &str) -> String {
     let has_texture_barrier = text.contains("memoryBarrierImage();");
+    let asks_for_levels = text.contains(SHADOW_LEVELS);
     let line = |line: &str| match line {
         // Only a gather from an array of cubes still asks for this, and it has no level.
-        "#extension GL_EXT_texture_shadow_lod : require\n" => String::new(),
+        SHADOW_LEVELS => String::new(),
+        _ if asks_for_levels && let Some(line) = compare_by_gradients(line, text) => line,
         // naga passes gradients to a gather that compares, as it must to a sample.
         _ if line.contains("= textureGather") => {
             line.replace(", vec2(0.0), vec2(0.0)", "").replace(", vec3(0.0), vec3(0.0)", "")
@@ -41,6 +45,18 @@ pub fn repair(text: &str) -> String {
     // naga rounds the digits of the largest `f32` up, and WebGL2 reads that as infinity.
     let text = text.replace(&format!("{:?}", f32::MAX), "3.4028234e38");
     count_layers_without_level(&text.split_inclusive('\n').map(line).collect::<String>())
+}
+
+/// Once naga has asked for that extension, it compares every cube and array at level 0 by it.
+fn compare_by_gradients(line: &str, text: &str) -> Option<String> {
+    let (result, call) = line.split_once("= textureLod")?;
+    let texture = call.split_once('(')?.1.split_once(',')?.0;
+    let is_a = |ty: &str| [';', ',', ')'].iter().any(|end| text.contains(&format!("{ty} {texture}{end}")));
+    let zero = [("samplerCubeShadow", "vec3(0.0)"), ("sampler2DArrayShadow", "vec2(0.0)")]
+        .into_iter()
+        .find_map(|(ty, zero)| is_a(ty).then_some(zero))?;
+    let (before, after) = call.rsplit_once(", 0.0")?;
+    Some(format!("{result}= textureGrad{before}, {zero}, {zero}{after}"))
 }
 
 /// naga passes a level when it counts the layers of an image, which has no levels.
