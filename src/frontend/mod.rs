@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `ids`, `types`, `builtins`, `constant`, `name`, `errors` | the vocabulary of the rest |
 //! | `syntax` | swc's AST, from text |
+//! | `wgsl` | a valid naga module, from WGSL text |
 //! | `resolve` | a declaration for each name |
 //! | `tree` | nothing: it defines the typed tree |
 //! | `evaluate` | the value of a constant, from its tree |
@@ -30,5 +31,6 @@ pub mod resolve;
 pub mod syntax;
 pub mod tree;
 pub mod types;
+pub mod wgsl;
 
 pub use name::{Kind, Name};

@@ -7,8 +7,8 @@ use super::{
 use crate::passes::{fragment::is_per_sample, ir::resource_type};
 use crate::{Shader, Span};
 use naga::{
-    AddressSpace, ArraySize, Expression, Handle, ImageClass, ImageDimension, Literal, ShaderStage,
-    StorageAccess, TypeInner,
+    AddressSpace, ArraySize, Expression, Handle, ImageClass, ImageDimension, Literal, ShaderStage, StorageAccess,
+    TypeInner,
 };
 use rustc_hash::FxHashMap;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 20] = [
     "frontend/name",
     "frontend/errors",
     "frontend/syntax",
+    "frontend/wgsl",
     "frontend/resolve",
     "frontend/tree",
     "frontend/evaluate",

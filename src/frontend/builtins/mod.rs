@@ -88,7 +88,10 @@ impl std::fmt::Display for Family {
             Shape::Square => "a square matrix",
         };
         let scalars: Vec<_> = self.scalars.iter().map(|scalar| scalar.name()).collect();
-        write!(formatter, "{shape} of {}", scalars.join(" or "))
+        match scalars.split_last() {
+            Some((last, earlier @ [_, ..])) => write!(formatter, "{shape} of {} or {last}", earlier.join(", ")),
+            _ => write!(formatter, "{shape} of {}", scalars.concat()),
+        }
     }
 }
 

@@ -32,6 +32,7 @@ mod structs;
 mod syntax;
 mod types;
 mod variants;
+mod wgsl;
 
 pub use calls::*;
 pub use classes::*;
@@ -55,6 +56,7 @@ pub use structs::*;
 pub use syntax::*;
 pub use types::*;
 pub use variants::*;
+pub use wgsl::*;
 
 /// `1 argument`, `2 arguments`.
 fn counted(count: usize, noun: &str) -> String {

@@ -71,7 +71,10 @@ impl<'a> Checker<'a, '_> {
                 }
                 let is_bare =
                     function.decorators.iter().any(|decorator| decorator.at() == span && decorator.expr.is_ident());
-                let (stage, (arguments, options)) = (stage_named(name), without_options(arguments));
+                let stage = stage_named(name);
+                // The size comes first, whatever it looks like.
+                let is_size = stage.compute_like() && arguments.len() == 1;
+                let (arguments, options) = if is_size { (arguments, None) } else { without_options(arguments) };
                 let is_well_formed =
                     stage.compute_like() || self.takes(Applied { arguments, ..stages[0] }, 0..=0, &format!("@{name}"));
                 return is_well_formed.then(|| Written {

@@ -98,7 +98,7 @@ impl<'a> Checker<'a, '_> {
             if self.defined_type(item).is_some()
                 && let Some(first) = declared.insert(self.full_name(item).to_string(), item)
             {
-                self.lasting.push(errors::define_declared_twice(item.span, &self.full_name(item), first.span));
+                self.lasting.push(errors::define_declared_twice(first.span, &self.full_name(item), item.span));
             }
         }
         declared
