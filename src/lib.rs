@@ -37,6 +37,7 @@
 //! | [`editor`] | | hover and completion |
 //!
 //! The dialect is [TypeShade](https://github.com/typeshade/typeshade)'s.
+#![forbid(unsafe_code)]
 
 #[cfg(feature = "bindings")]
 pub mod bindings;

@@ -7,7 +7,7 @@ use crate::passes::validate::validate;
 use crate::repairs::{self, Level, Targets};
 use crate::source::{Sources, Span};
 use naga::valid::ModuleInfo;
-use naga::{Function, Handle, Module};
+use naga::{Function, GlobalVariable, Handle, Module};
 use std::sync::{Arc, OnceLock};
 
 /// A compiled program: its module, its warnings and its sources.
@@ -19,6 +19,9 @@ pub struct Shader {
     /// With no repairs. Reflection and the CPU executor read it, and each target repairs its own copy.
     pub(crate) module: Module,
     pub(crate) info: ModuleInfo,
+    /// Without the resources that nothing uses and that may need a feature, if it has some. Its globals and types
+    /// have other handles.
+    pub(crate) lean: Option<(Module, ModuleInfo)>,
     /// With the repairs that all of naga's writers share, if it needs any.
     pub(crate) shared: Option<(Module, ModuleInfo)>,
     /// The GLSL version that its vertex and fragment entries share, once that has been asked.
@@ -36,17 +39,17 @@ pub struct Shader {
 impl Shader {
     /// The module, which has passed naga's validator. It is ready for any of naga's writers.
     pub fn module(&self) -> &Module {
-        self.shared.as_ref().map_or(&self.module, |(module, _)| module)
+        self.shared.as_ref().map_or(self.used().0, |(module, _)| module)
     }
 
     /// Gives up everything but the module.
     pub fn into_module(self) -> Module {
-        self.shared.map_or(self.module, |(module, _)| module)
+        self.shared.or(self.lean).map_or(self.module, |(module, _)| module)
     }
 
     /// What naga's validator found out, which its back ends need.
     pub fn info(&self) -> &ModuleInfo {
-        self.shared.as_ref().map_or(&self.info, |(_, info)| info)
+        self.shared.as_ref().map_or(self.used().1, |(_, info)| info)
     }
 
     /// The warnings, in source order.
@@ -66,6 +69,19 @@ impl Shader {
 }
 
 impl Shader {
+    /// What a device or a target is given before any repair: the module that it really needs.
+    pub(crate) fn used(&self) -> (&Module, &ModuleInfo) {
+        self.lean.as_ref().map_or((&self.module, &self.info), |(module, info)| (module, info))
+    }
+
+    /// Whether [`Self::used`] lacks `global`.
+    pub(crate) fn is_pruned(&self, global: Handle<GlobalVariable>) -> bool {
+        let place = |module: &Module, global| module.global_variables.get_span(global);
+        self.lean.as_ref().is_some_and(|(lean, _)| {
+            lean.global_variables.iter().all(|(kept, _)| place(lean, kept) != place(&self.module, global))
+        })
+    }
+
     pub(crate) fn export_names(&self) -> Vec<&str> {
         self.exports.iter().flat_map(|export| self.module.functions[*export].name.as_deref()).collect()
     }
@@ -112,7 +128,7 @@ impl Shader {
             }
         });
         let subgroups =
-            self.needs(&self.module).into_iter().filter(|need| need.0 == crate::reflect::Feature::Subgroups);
+            self.needs(self.used().0).into_iter().filter(|need| need.0 == crate::reflect::Feature::Subgroups);
         let mut report = Report::default();
         for (span, what) in located.chain(subgroups.map(|(_, span)| (span, "leave out `enable subgroups`".to_owned())))
         {

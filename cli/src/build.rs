@@ -36,6 +36,7 @@ fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> 
         ("--format", !build.format.is_empty(), &[Rs]),
         ("--dynamic", !build.dynamic.is_empty(), &[Rs]),
         ("--unfilterable", !build.unfilterable.is_empty(), &[Rs]),
+        ("--count", !build.count.is_empty(), &[Rs]),
     ];
     for (option, is_given, users) in options {
         let is_used = users.iter().any(|target| targets.contains(target));
@@ -81,8 +82,8 @@ fn write(shader: &Shader, target: Target, build: &Build) -> Result<Vec<u8>, Erro
             wgsl.source
         }
         Target::Rs => {
-            let Build { instance, format, dynamic, unfilterable, .. } = build.clone();
-            Hints { instance, format, dynamic, unfilterable }.generate(shader)?
+            let Build { instance, format, dynamic, unfilterable, count, .. } = build.clone();
+            Hints { instance, format, dynamic, unfilterable, count }.generate(shader)?
         }
         Target::Metal => shader.to_msl(options)?.source,
         Target::Hlsl => shader.to_hlsl(options)?.source,

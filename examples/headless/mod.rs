@@ -7,6 +7,10 @@
 //! ```
 #![allow(dead_code, reason = "each example uses a part")]
 
+mod rays;
+
+#[allow(unused_imports, reason = "each example uses a part")]
+pub use rays::Shape;
 use std::error::Error;
 use std::path::Path;
 use wgpu::util::DeviceExt;
@@ -35,6 +39,7 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: features & adapter.features(),
             required_limits: limits(&adapter),
+            experimental_features: experimental(features),
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
@@ -80,7 +85,7 @@ impl Gpu {
         self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())));
     }
 
-    /// One render pass. It clears the colour targets to `clear`, and depth to 1.
+    /// One render pass, with a view for each layer of its targets. It clears the colour targets to `clear`, and depth to 1.
     pub fn draw(
         &self,
         colors: &[&wgpu::TextureView],
@@ -99,6 +104,7 @@ impl Gpu {
                 depth_ops,
                 stencil_ops: None,
             }),
+            multiview_mask: colors.first().and_then(|view| views(view.texture().depth_or_array_layers())),
             ..Default::default()
         };
         self.submit(|encoder| record(&mut encoder.begin_render_pass(&descriptor)));
@@ -108,12 +114,13 @@ impl Gpu {
         self.read(buffer.size(), |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, None))
     }
 
+    /// The texels, layer after layer.
     pub fn read_texture(&self, view: &wgpu::TextureView) -> Result<Vec<u8>> {
         let texture = view.texture();
         let row = texture.width() * texture.format().block_copy_size(None).ok_or("this format cannot be copied")?;
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
-        let rows = self.read((padded * texture.height()).into(), |encoder, buffer| {
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded), rows_per_image: Some(texture.height()) };
+        let rows = self.read((padded * texture.height() * texture.depth_or_array_layers()).into(), |encoder, buffer| {
             encoder.copy_texture_to_buffer(
                 texture.as_image_copy(),
                 wgpu::TexelCopyBufferInfo { buffer, layout },
@@ -145,7 +152,18 @@ impl Gpu {
     }
 }
 
-fn texture(
+/// Ray queries and mesh shaders need this permission.
+#[allow(unsafe_code)]
+fn experimental(features: wgpu::Features) -> wgpu::ExperimentalFeatures {
+    if features.intersects(wgpu::Features::all_experimental_mask()) {
+        // SAFETY: wgpu asks only that the caller accepts that these features may have faults of their own.
+        unsafe { wgpu::ExperimentalFeatures::enabled() }
+    } else {
+        wgpu::ExperimentalFeatures::disabled()
+    }
+}
+
+pub fn texture(
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
@@ -161,6 +179,11 @@ fn texture(
         view_formats: &[],
         texture_binding_view_dimension: None,
     }
+}
+
+/// The multiview mask for `count` views. One view needs none.
+pub fn views(count: u32) -> Option<std::num::NonZeroU32> {
+    std::num::NonZeroU32::new((1 << count) - 1).filter(|_| count > 1)
 }
 
 pub fn nearer_wins(format: wgpu::TextureFormat) -> wgpu::DepthStencilState {
@@ -205,6 +228,28 @@ pub fn fragment<'a>(
     targets: &'a [Option<wgpu::ColorTargetState>],
 ) -> wgpu::FragmentState<'a> {
     wgpu::FragmentState { module, entry_point: Some(entry), compilation_options: Default::default(), targets }
+}
+
+/// `pipeline`, with a mesh entry in place of its vertex entry.
+pub fn meshes<'a>(
+    pipeline: wgpu::RenderPipelineDescriptor<'a>,
+    task: Option<&'a str>,
+) -> wgpu::MeshPipelineDescriptor<'a> {
+    let wgpu::VertexState { module, entry_point, compilation_options, .. } = pipeline.vertex;
+    let task =
+        task.map(|name| wgpu::TaskState { module, entry_point: Some(name), compilation_options: compilation_options.clone() });
+    wgpu::MeshPipelineDescriptor {
+        label: pipeline.label,
+        layout: pipeline.layout,
+        task,
+        mesh: wgpu::MeshState { module, entry_point, compilation_options },
+        primitive: pipeline.primitive,
+        depth_stencil: pipeline.depth_stencil,
+        multisample: pipeline.multisample,
+        fragment: pipeline.fragment,
+        multiview: pipeline.multiview_mask,
+        cache: None,
+    }
 }
 
 pub fn compute<'a>(

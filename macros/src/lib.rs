@@ -1,7 +1,8 @@
 //! Compiles TypeScript shaders while your crate builds, and gives them typed Rust bindings.
+#![forbid(unsafe_code)]
 
 use naga_ts::bindings::Hints;
-use naga_ts::{Frontend, Shader};
+use naga_ts::{Define, Frontend, Shader};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use std::path::Path;
@@ -21,8 +22,8 @@ use syn::{Attribute, Error, Ident, Lit, LitStr, Result, Token, Visibility};
 /// assert_eq!(histogram::COUNT.name, "count");
 /// ```
 ///
-/// `#[define(NAME = VALUE)]` on a module replaces a constant in that shader. What only the host
-/// knows goes at the top, and holds for every shader:
+/// `#[define(NAME = VALUE)]` on a module sets a define or a constant of that shader, to a number, a `bool`, a string
+/// or the name of an enum's member. What only the host knows goes at the top, and holds for every shader:
 ///
 /// | Hint | Meaning |
 /// | --- | --- |
@@ -30,6 +31,7 @@ use syn::{Attribute, Error, Ident, Lit, LitStr, Result, Token, Visibility};
 /// | `#![format(Vertex.color = unorm8x4)]` | This attribute is packed. |
 /// | `#![dynamic(camera)]` | This buffer is bound with a dynamic offset. |
 /// | `#![unfilterable(heights)]` | This texture cannot be filtered, or this sampler does not filter. |
+/// | `#![count(maps = 64)]` | This `binding_array`, which has no length in the shader, has this one in the layout. |
 ///
 /// A struct or a bind group that several shaders of one invocation import is one Rust type. The
 /// generated code needs `wgpu` with its `wgsl` feature, `bytemuck` with `derive` and
@@ -46,7 +48,7 @@ struct Input {
 
 struct Module {
     attributes: Vec<Attribute>,
-    defines: Vec<(String, f64)>,
+    defines: Vec<(String, Define)>,
     visibility: Visibility,
     name: Ident,
     path: LitStr,
@@ -63,12 +65,16 @@ fn assigned(input: ParseStream) -> Result<String> {
     input.parse::<Token![=]>().map(|_| name)
 }
 
-fn number(input: ParseStream) -> Result<f64> {
+fn value(input: ParseStream) -> Result<Define> {
+    if !input.peek(Lit) && input.peek(Ident::peek_any) {
+        return Ok(input.call(Ident::parse_any)?.unraw().to_string().into());
+    }
     match input.parse()? {
         Lit::Bool(value) => Ok(value.value.into()),
-        Lit::Int(value) => value.base10_parse(),
-        Lit::Float(value) => value.base10_parse(),
-        other => Err(Error::new(other.span(), "write a number, `true` or `false`")),
+        Lit::Int(value) => value.base10_parse().map(Define::Number),
+        Lit::Float(value) => value.base10_parse().map(Define::Number),
+        Lit::Str(value) => Ok(value.value().into()),
+        other => Err(Error::new(other.span(), "write a number, `true`, `false`, a string or a member's name")),
     }
 }
 
@@ -85,10 +91,13 @@ impl Parse for Input {
                 "format" => hints.format.extend(arguments(&hint, |input| Ok((assigned(input)?, dotted(input)?)))?),
                 "dynamic" => hints.dynamic.extend(arguments(&hint, dotted)?),
                 "unfilterable" => hints.unfilterable.extend(arguments(&hint, dotted)?),
+                "count" => hints.count.extend(arguments(&hint, |input| {
+                    Ok((assigned(input)?, input.parse::<syn::LitInt>()?.base10_parse()?))
+                })?),
                 _ => {
                     return Err(Error::new_spanned(
                         hint,
-                        "the hints are `instance`, `format`, `dynamic` and `unfilterable`",
+                        "the hints are `instance`, `format`, `dynamic`, `unfilterable` and `count`",
                     ));
                 }
             }
@@ -104,7 +113,7 @@ impl Parse for Module {
     fn parse(input: ParseStream) -> Result<Self> {
         let (mut attributes, mut defines) = (input.call(Attribute::parse_outer)?, Vec::new());
         for define in attributes.extract_if(.., |attribute| attribute.path().is_ident("define")) {
-            defines.extend(arguments(&define, |input| Ok((assigned(input)?, number(input)?)))?);
+            defines.extend(arguments(&define, |input| Ok((assigned(input)?, value(input)?)))?);
         }
         let (visibility, _, name, _) =
             (input.parse()?, input.parse::<Token![mod]>()?, input.parse()?, input.parse::<Token![=]>()?);
@@ -121,7 +130,7 @@ impl Module {
     fn compile(&self) -> Result<Shader> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
         let mut frontend =
-            self.defines.iter().fold(Frontend::new(), |frontend, (name, value)| frontend.define(name, *value));
+            self.defines.iter().fold(Frontend::new(), |frontend, (name, value)| frontend.define(name, value.clone()));
         frontend
             .compile_file(Path::new(&root).join(self.path.value()))
             .map_err(|error| refuse(self.path.span(), &error))

@@ -1,16 +1,18 @@
-//! Entries, overrides, immediates, and the type that makes pipelines from them.
+//! Entries, immediates, and the type that makes pipelines from them.
 
+use super::groups::Groups;
 use super::names::Names;
-use super::{Generator, doc, number, structs};
+use super::overrides::Fields;
+use super::{Generator, Part, doc, meshes, number};
 use crate::Error;
 use crate::emit::Wgsl;
-use crate::reflect::{Entry, Extent, Scalar, Stage};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::reflect::{Stage, Topology};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
 
 /// The names that the generated code declares or relies on, which no struct may take.
-pub const RESERVED: &[&str] = &[
+const RESERVED: &[&str] = &[
     "Shader",
     "Overrides",
     "Pass",
@@ -29,51 +31,67 @@ pub const RESERVED: &[&str] = &[
 ];
 
 impl Generator<'_> {
-    pub fn pipelines(&mut self, wgsl: &Wgsl, groups: &BTreeMap<u32, Ident>) -> Result<TokenStream, Error> {
-        let reflection = &self.part.reflection;
-        let mut names = Names::default();
-        let fields: BTreeMap<_, _> =
-            reflection.overrides.iter().map(|each| (each.name.as_str(), names.snake(&each.name))).collect();
-        let entries =
-            reflection.entries.iter().map(|entry| self.entry(entry, wgsl, &fields)).collect::<Result<Vec<_>, _>>()?;
+    pub fn pipelines(&mut self, wgsl: &Wgsl, groups: &Groups) -> Result<TokenStream, Error> {
+        let fields = Fields::new(self.part);
+        let indices = 0..self.part.reflection.entries.len();
+        let entries = indices.map(|index| self.entry(index, wgsl, &fields)).collect::<Result<Vec<_>, _>>()?;
         let (overrides, immediates, pass) = (self.overrides(wgsl, &fields), self.immediates(), pass_trait());
-        let shader = shader_type(
-            groups,
-            &self.part.shader.sources.files()[0].path().file_name().unwrap_or_default().to_string_lossy(),
-        );
+        let shader = shader_type(self.part, groups);
         Ok(quote!(#(#entries)* #overrides #immediates #shader #pass))
     }
 
-    fn entry(&mut self, entry: &Entry, wgsl: &Wgsl, overrides: &BTreeMap<&str, Ident>) -> Result<TokenStream, Error> {
+    fn workgroup_size(&self, index: usize, overrides: &Fields) -> Result<TokenStream, Error> {
+        let entry = &self.part.shader.module.entry_points[index];
+        let side = |axis: usize| match entry.workgroup_size_overrides.and_then(|sizes| sizes[axis]) {
+            Some(size) => overrides.formula(size).map(|value| quote!(#value as u32)),
+            None => Some(number(entry.workgroup_size[axis]).into_token_stream()),
+        };
+        let sides: Vec<_> = (0..3).map(side).collect::<Option<_>>().ok_or_else(|| {
+            self.refuse(
+                &self.part.reflection.entries[index].origin,
+                format!("the bindings cannot compute the workgroup size of `{}`", entry.name),
+                "write it with scalars, operators, casts, `min`, `max`, `clamp` and rounding",
+            )
+        })?;
+        Ok(quote!(workgroup_size: |_overrides| [#(#sides),*]))
+    }
+
+    fn entry(&mut self, index: usize, wgsl: &Wgsl, overrides: &Fields) -> Result<TokenStream, Error> {
         let reflection = &self.part.reflection;
+        let entry = &reflection.entries[index];
         let groups: BTreeSet<_> = entry.uses.iter().filter_map(|name| Some(reflection.resource(name)?.group)).collect();
         let immediate = reflection.immediates.iter().find(|immediate| entry.uses.contains(&immediate.name));
         let (groups, immediate_size) = (
             groups.into_iter().map(number),
             number(immediate.map_or(0, |immediate| immediate.size.next_multiple_of(4))),
         );
-        let own = match (entry.stage, &entry.workgroup_size) {
+        let own = match (entry.stage, entry.mesh) {
             (Stage::Vertex, _) => {
                 let buffers = self.vertex_buffers(entry)?;
                 quote!(buffers: &[#(Some(#buffers)),*])
             }
-            (_, Some(sides)) => {
-                let side = |side: &Extent| match side {
-                    Extent::Fixed(count) => quote::ToTokens::into_token_stream(number(*count)),
-                    Extent::Override(name) => {
-                        let field = &overrides[name.as_str()];
-                        quote!(_overrides.#field as u32)
-                    }
+            (Stage::Fragment, _) => quote!(),
+            (_, None) => self.workgroup_size(index, overrides)?,
+            (_, Some(mesh)) => {
+                let size = self.workgroup_size(index, overrides)?;
+                let topology = match mesh.topology {
+                    Topology::Points => quote!(PointList),
+                    Topology::Lines => quote!(LineList),
+                    Topology::Triangles => quote!(TriangleList),
                 };
-                let sides = sides.iter().map(side);
-                quote!(workgroup_size: |_overrides| [#(#sides),*])
+                quote!(#size, topology: ::wgpu::PrimitiveTopology::#topology)
             }
-            _ => quote!(),
         };
+        let chosen = self.part.has_shared_slots().then(|| {
+            let chosen = self.part.chosen_by(entry).into_iter().map(|(group, name)| quote!((#group, #name)));
+            quote!(chosen: &[#(#chosen),*])
+        });
         let ty = match entry.stage {
             Stage::Vertex => quote!(VertexEntry),
             Stage::Fragment => quote!(FragmentEntry),
             Stage::Compute => quote!(ComputeEntry),
+            Stage::Task => quote!(TaskEntry),
+            Stage::Mesh => quote!(MeshEntry),
         };
         let (constant, name) = (self.names.shouty(&entry.name), wgsl.name(&entry.name));
         let doc = doc(entry.doc.as_deref(), &format!("The entry `{}`.", entry.name));
@@ -82,43 +100,10 @@ impl Generator<'_> {
             #[allow(dead_code, clippy::all)]
             pub const #constant: #ty = #ty {
                 name: #name,
-                uses: Uses { groups: &[#(#groups),*], immediate_size: #immediate_size },
+                uses: Uses { groups: &[#(#groups),*], immediate_size: #immediate_size, #chosen },
                 #own
             };
         })
-    }
-
-    fn overrides(&self, wgsl: &Wgsl, names: &BTreeMap<&str, Ident>) -> TokenStream {
-        let overrides = &self.part.reflection.overrides;
-        let fields: Vec<_> = overrides.iter().map(|each| &names[each.name.as_str()]).collect();
-        let docs = overrides.iter().map(|each| doc(each.doc.as_deref(), &format!("The override `{}`.", each.name)));
-        let types = overrides
-            .iter()
-            .map(|each| structs::scalar(if each.scalar == Scalar::F16 { Scalar::F32 } else { each.scalar }));
-        let defaults = overrides.iter().map(|each| {
-            let literal = match each.scalar {
-                Scalar::Bool => return quote::ToTokens::into_token_stream(each.default != 0.),
-                Scalar::I32 | Scalar::U32 => Literal::i64_unsuffixed(each.default as i64),
-                Scalar::F32 | Scalar::F16 => Literal::f32_unsuffixed(each.default as f32),
-            };
-            quote!(#literal)
-        });
-        let (keys, count) = (overrides.iter().map(|each| wgsl.name(&each.name)), number(overrides.len() as u32));
-        quote! {
-            /// The values that pipelines are made with.
-            #[derive(Clone, Copy, Debug, PartialEq)]
-            pub struct Overrides { #(#docs pub #fields: #types),* }
-
-            #[allow(clippy::all)]
-            impl ::core::default::Default for Overrides {
-                fn default() -> Self { Self { #(#fields: #defaults),* } }
-            }
-
-            impl Overrides {
-                /// As `wgpu::PipelineCompilationOptions` takes them.
-                pub fn constants(&self) -> [(&'static str, f64); #count] { [#((#keys, f64::from(self.#fields))),*] }
-            }
-        }
     }
 
     fn immediates(&mut self) -> TokenStream {
@@ -158,14 +143,55 @@ fn pass_trait() -> TokenStream {
     }
 }
 
-fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
-    let count = groups.last_key_value().map_or(0, |(last, _)| last + 1);
-    let layouts = (0..count).map(|index| match (number(index), groups.get(&index)) {
-        (index, Some(group)) => {
-            quote!(uses.iter().any(|each| each.groups.contains(&#index)).then(|| #group::layout(&self.device)))
+impl Part<'_> {
+    fn has_shared_slots(&self) -> bool {
+        self.reflection.resources.iter().any(|resource| self.shares_its_slot(resource))
+    }
+
+    fn has_meshes(&self) -> bool {
+        self.reflection.entries.iter().any(|entry| matches!(entry.stage, Stage::Task | Stage::Mesh))
+    }
+
+    pub fn reserved_names(&self) -> Names {
+        Names::reserving(&[RESERVED, if self.has_meshes() { meshes::RESERVED } else { &[] }].concat())
+    }
+}
+
+/// The layout of group `index` for the entries with `uses`, if they need one.
+fn group_layout(part: &Part, index: u32, groups: &Groups) -> TokenStream {
+    let (types, has_choice) = (groups.get(&index).map_or(&[][..], Vec::as_slice), part.choices(index).len() > 1);
+    let is_used = quote!(uses.iter().any(|each| each.groups.contains(&#index)));
+    match types {
+        [] => quote!(None),
+        [(_, only)] if !has_choice => quote!(#is_used.then(|| #only::layout(&self.device))),
+        _ => {
+            let arms = types.iter().map(|(chosen, name)| quote!([#(#chosen),*] => Some(#name::layout(&self.device)),));
+            quote!({
+                let here = uses.iter().flat_map(|each| each.chosen).filter(|(group, _)| *group == #index);
+                let mut chosen: Vec<_> = here.map(|(_, name)| *name).collect();
+                chosen.sort();
+                chosen.dedup();
+                match chosen[..] { _ if !#is_used => None, #(#arms)* _ => None }
+            })
         }
-        (_, None) => quote!(None),
+    }
+}
+
+fn shader_type(part: &Part, groups: &Groups) -> TokenStream {
+    let label = part.shader.sources.files()[0].path().file_name().unwrap_or_default().to_string_lossy();
+    let count = groups.last_key_value().map_or(0, |(last, _)| last + 1);
+    let layouts = (0..count).map(|index| group_layout(part, index, groups));
+    let chosen = part.has_shared_slots().then(|| {
+        quote! {
+            /// The resources that it uses in slots which several share, each with its group.
+            pub chosen: &'static [(u32, &'static str)],
+        }
     });
+    let (parameter, overrides) = if part.reflection.overrides.iter().any(|each| each.required) {
+        (quote!(overrides: Overrides), quote!(overrides))
+    } else {
+        (quote!(), quote!(overrides: ::core::default::Default::default()))
+    };
     let count = number(count);
     let common = quote! {
         /// Its name in the WGSL.
@@ -173,7 +199,10 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
         /// What its pipeline's layout must hold.
         pub uses: Uses,
     };
+    let meshes = part.has_meshes().then(|| meshes::items(&common));
     quote! {
+        #meshes
+
         /// What an entry needs of a pipeline layout.
         #[derive(Clone, Copy, Debug, Default)]
         #[allow(dead_code)]
@@ -182,6 +211,7 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
             pub groups: &'static [u32],
             /// The bytes of immediates.
             pub immediate_size: u32,
+            #chosen
         }
 
         /// A vertex entry.
@@ -217,14 +247,14 @@ fn shader_type(groups: &BTreeMap<u32, Ident>, label: &str) -> TokenStream {
         #[allow(dead_code, clippy::all)]
         impl Shader {
             /// Creates the module, from the WGSL that suits `device`.
-            pub fn new(device: &::wgpu::Device) -> Self {
+            pub fn new(device: &::wgpu::Device, #parameter) -> Self {
                 let source =
                     if device.adapter_info().backend == ::wgpu::Backend::BrowserWebGpu { WEB_WGSL } else { WGSL };
                 let module = device.create_shader_module(::wgpu::ShaderModuleDescriptor {
                     label: Some(#label),
                     source: ::wgpu::ShaderSource::Wgsl(source.into()),
                 });
-                Self { device: device.clone(), module, overrides: ::core::default::Default::default() }
+                Self { device: device.clone(), module, #overrides }
             }
 
             /// A layout with just the groups that these entries use.

@@ -1,47 +1,19 @@
 //! Typed bind groups.
 
 use super::names::Names;
-use super::{Generator, Part, doc, number};
+use super::{Generator, doc, number};
 use crate::Error;
 use crate::reflect::{BufferUsage, Resource, ResourceKind, Texel, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The resources of a group by binding, each with the place that declares it.
-type Group = BTreeMap<u32, ((u64, usize), Resource)>;
-
-fn group(part: &Part, index: u32) -> Group {
-    let resources = part.reflection.resources.iter().filter(|resource| resource.group == index);
-    resources.map(|resource| (resource.binding, (part.identity(&resource.origin), resource.clone()))).collect()
-}
-
-/// A shader has only those resources of an imported file that it uses. So groups that one file
-/// declares are joined into one, visible wherever any shader uses it.
-fn join(ours: &mut Group, theirs: Group) {
-    let files: BTreeSet<_> = ours.values().chain(theirs.values()).map(|((file, _), _)| file).collect();
-    let agree = theirs.iter().all(|(binding, (place, _))| ours.get(binding).is_none_or(|(other, _)| other == place));
-    if files.len() > 1 || !agree {
-        return;
-    }
-    for (binding, (place, resource)) in theirs {
-        let (_, joined) = ours.entry(binding).or_insert_with(|| (place, resource.clone()));
-        joined.stages.extend(resource.stages);
-        joined.stages.sort();
-        joined.stages.dedup();
-        match (&mut joined.kind, resource.kind) {
-            (ResourceKind::Texture { sampled, .. }, ResourceKind::Texture { sampled: other, .. }) => *sampled |= other,
-            (ResourceKind::Sampler { filtering, .. }, ResourceKind::Sampler { filtering: other, .. }) => {
-                *filtering &= other
-            }
-            _ => {}
-        }
-    }
-}
+/// The types for each group. Each has the resources that it holds in slots which several share.
+pub type Groups = BTreeMap<u32, Vec<(Vec<String>, Ident)>>;
 
 impl Generator<'_> {
     /// Defines each group and each buffer's type, and gives the name of each group.
-    pub fn groups(&mut self) -> Result<BTreeMap<u32, Ident>, Error> {
+    pub fn groups(&mut self) -> Result<Groups, Error> {
         let reflection = &self.part.reflection;
         for resource in &reflection.resources {
             if let ResourceKind::Buffer { ty, .. } = &resource.kind {
@@ -49,30 +21,31 @@ impl Generator<'_> {
             }
         }
         self.check_dynamic_offsets()?;
-        let indices: BTreeSet<_> = reflection.resources.iter().map(|resource| resource.group).collect();
-        let define = |index| {
-            let mut joined = group(self.part, index);
-            self.parts.iter().for_each(|other| join(&mut joined, group(other, index)));
-            let entries: Vec<_> = joined.values().map(|(_, resource)| self.layout_entry(resource)).collect();
-            let key = format!(
-                "group {index} {:?} {}",
-                joined.values().map(|(place, _)| place).collect::<Vec<_>>(),
-                quote!(#(#entries)*)
-            );
-            let resources: Vec<_> =
-                joined.values().map(|(_, resource)| (resource, self.hints.dynamic.contains(&resource.name))).collect();
-            resources.iter().for_each(|(resource, is_dynamic)| self.needs.add_resource(resource, *is_dynamic));
-            let bound = self.item(format!("bound {key}"), &format!("BindGroup{index}"), |name| {
-                define_bound(name, index, &resources)
-            });
-            (
-                index,
-                self.item(key, &format!("Group{index}"), |name| {
+        let (part, mut groups) = (self.part, Groups::new());
+        for index in reflection.resources.iter().map(|resource| resource.group).collect::<BTreeSet<_>>() {
+            for choice in part.choices(index) {
+                let joined = part.group(index, &choice, self.parts);
+                if joined.is_empty() {
+                    continue;
+                }
+                let entries: Vec<_> = joined.values().map(|(_, resource)| self.layout_entry(resource)).collect();
+                let places: Vec<_> = joined.values().map(|(place, resource)| (place, resource.optional)).collect();
+                let key = format!("group {index} {places:?} {}", quote!(#(#entries)*));
+                let resources: Vec<_> =
+                    joined.values().map(|(_, resource)| (resource, self.hints.dynamic.contains(&resource.name))).collect();
+                resources.iter().for_each(|(resource, is_dynamic)| self.needs.add_resource(resource, *is_dynamic));
+                let choice: Vec<_> = choice.into_iter().map(str::to_owned).collect();
+                let suffix: String = choice.iter().map(|name| format!(" {name}")).collect();
+                let bound = self.item(format!("bound {key}"), &format!("BindGroup{index}{suffix}"), |name| {
+                    define_bound(name, index, &resources)
+                });
+                let name = self.item(key, &format!("Group{index}{suffix}"), |name| {
                     define_group(name, &bound, index, &resources, &entries)
-                }),
-            )
-        };
-        Ok(indices.into_iter().map(define).collect())
+                });
+                groups.entry(index).or_default().push((choice, name));
+            }
+        }
+        Ok(groups)
     }
 
     /// wgpu refuses a dynamic offset in the group of a binding array.
@@ -119,8 +92,9 @@ impl Generator<'_> {
                     multisampled: #multisampled,
                 })
             }
-            ResourceKind::StorageTexture { dimension, format, read, write } => {
+            ResourceKind::StorageTexture { dimension, format, read, write, atomic } => {
                 let access = match (read, write) {
+                    _ if atomic => quote!(Atomic),
                     (true, true) => quote!(ReadWrite),
                     (true, false) => quote!(ReadOnly),
                     (false, _) => quote!(WriteOnly),
@@ -140,8 +114,12 @@ impl Generator<'_> {
                 };
                 quote!(Sampler(::wgpu::SamplerBindingType::#kind))
             }
+            ResourceKind::ExternalTexture => quote!(ExternalTexture),
+            ResourceKind::AccelerationStructure { vertex_return } => {
+                quote!(AccelerationStructure { vertex_return: #vertex_return })
+            }
         };
-        let stages = resource.stages.iter().map(|stage| format_ident!("{}", format!("{stage:?}").to_uppercase()));
+        let stages = resource.visibility.iter().map(|stage| format_ident!("{}", stage.name().to_uppercase()));
         let (binding, count) = (number(resource.binding), number(resource.count.unwrap_or(0)));
         quote! {
             ::wgpu::BindGroupLayoutEntry {
@@ -173,6 +151,45 @@ fn define_bound(name: &Ident, index: u32, resources: &[(&Resource, bool)]) -> To
     }
 }
 
+/// The type of the field for `resource`, and the `BindingResource` for the reference `value` to such a field.
+fn field_type(resource: &Resource, is_dynamic: bool) -> (TokenStream, TokenStream) {
+    let (handle, variant) = match &resource.kind {
+        ResourceKind::Buffer { .. } if resource.count.is_some() => (quote!(::wgpu::BufferBinding<'a>), "Buffer"),
+        ResourceKind::Buffer { ty, size, .. } => {
+            // A dynamic offset moves a window of one value along the slice.
+            let (is_open, size) = (matches!(ty, Type::Array { length: None, .. }), number(size.next_multiple_of(4)));
+            let size = if is_dynamic && !is_open { quote!(#size) } else { quote!(value.size()) };
+            let value = quote!(Buffer(::wgpu::BufferBinding {
+                buffer: value.buffer(),
+                offset: value.offset(),
+                size: ::wgpu::BufferSize::new(#size),
+            }));
+            return (quote!(::wgpu::BufferSlice<'a>), value);
+        }
+        ResourceKind::Sampler { .. } => (quote!(&'a ::wgpu::Sampler), "Sampler"),
+        ResourceKind::ExternalTexture => (quote!(&'a ::wgpu::ExternalTexture), "ExternalTexture"),
+        ResourceKind::AccelerationStructure { .. } => (quote!(&'a ::wgpu::Tlas), "AccelerationStructure"),
+        _ => (quote!(&'a ::wgpu::TextureView), "TextureView"),
+    };
+    let (single, array) = (format_ident!("{variant}"), format_ident!("{variant}Array"));
+    let is_slice = resource.is_unsized || variant == "Buffer";
+    match resource.count.map(number) {
+        Some(_) if is_slice => (quote!(&'a [#handle]), quote!(#array(value))),
+        Some(count) => (quote!([#handle; #count]), quote!(#array(value))),
+        None => (handle, quote!(#single(value))),
+    }
+}
+
+/// Whether `device` can have `resource`.
+fn fits(resource: &Resource) -> TokenStream {
+    let features = resource.features.iter().flat_map(|each| each.wgpu_names()).map(|name| format_ident!("{name}"));
+    let limits = resource.opt_in_limits().into_iter().map(|(limit, least)| {
+        let (field, least) = (format_ident!("{}", limit.name()), number(least as u32));
+        quote!(device.limits().#field >= #least)
+    });
+    quote!(#(device.features().contains(::wgpu::Features::#features))&&* #(&& #limits)*)
+}
+
 fn define_group(
     name: &Ident,
     bound: &Ident,
@@ -180,56 +197,47 @@ fn define_group(
     resources: &[(&Resource, bool)],
     layout: &[TokenStream],
 ) -> TokenStream {
-    let mut names = Names::default();
-    let describe = |&(resource, is_dynamic): &(&Resource, bool)| {
+    let (mut names, mut fields, mut entries, mut conditions) = (Names::default(), Vec::new(), Vec::new(), Vec::new());
+    for &(resource, is_dynamic) in resources {
         let (field, binding) = (names.snake(&resource.name), number(resource.binding));
-        let handle = |ty: &str| match (format_ident!("{ty}"), format_ident!("{ty}Array"), resource.count.map(number)) {
-            (ty, array, Some(count)) => (quote!([&'a ::wgpu::#ty; #count]), quote!(#array(&self.#field))),
-            (ty, _, None) => (quote!(&'a ::wgpu::#ty), quote!(#ty(self.#field))),
-        };
-        let (ty, value) = match &resource.kind {
-            ResourceKind::Buffer { ty, size, .. } => {
-                // A dynamic offset moves a window of one value along the slice.
-                let (is_open, size) =
-                    (matches!(ty, Type::Array { length: None, .. }), number(size.next_multiple_of(4)));
-                let size = if is_dynamic && !is_open { quote!(#size) } else { quote!(self.#field.size()) };
-                let value = quote!(Buffer(::wgpu::BufferBinding {
-                    buffer: self.#field.buffer(),
-                    offset: self.#field.offset(),
-                    size: ::wgpu::BufferSize::new(#size),
-                }));
-                (quote!(::wgpu::BufferSlice<'a>), value)
-            }
-            ResourceKind::Sampler { .. } => handle("Sampler"),
-            _ => handle("TextureView"),
-        };
+        let (ty, value) = field_type(resource, is_dynamic);
         let mut about = format!("Binding {binding}.");
         if let ResourceKind::Buffer { ty, .. } = &resource.kind {
             about += &format!(" It holds a `{ty}`.");
         }
         let doc = doc(resource.doc.as_deref(), &about);
-        (
-            quote!(#doc pub #field: #ty),
-            quote!(::wgpu::BindGroupEntry { binding: #binding, resource: ::wgpu::BindingResource::#value }),
-        )
+        let entry = quote!(::wgpu::BindGroupEntry { binding: #binding, resource: ::wgpu::BindingResource::#value });
+        if resource.optional {
+            let fits = fits(resource);
+            fields.push(quote!(#doc #[doc = ""] #[doc = " A device that can have it needs it."] pub #field: Option<#ty>));
+            entries.push(quote!(self.#field.as_ref().filter(|_| #fits).map(|value| #entry)));
+            conditions.push(quote!((entry.binding != #binding || #fits)));
+        } else {
+            fields.push(quote!(#doc pub #field: #ty));
+            entries.push(quote!(Some(&self.#field).map(|value| #entry)));
+        }
+    }
+    let held = if conditions.is_empty() {
+        quote!(Self::LAYOUT)
+    } else {
+        quote!(&Self::LAYOUT.iter().copied().filter(|entry| true #(&& #conditions)*).collect::<Vec<_>>())
     };
-    let (fields, entries): (Vec<_>, Vec<_>) = resources.iter().map(describe).unzip();
     let (doc, label) = (doc(None, &format!("The resources of group {index}.")), name.to_string());
     quote! {
         #doc
         #[derive(Clone, Copy, Debug)]
         pub struct #name<'a> { #(#fields),* }
 
-        #[allow(dead_code)]
+        #[allow(dead_code, clippy::all)]
         impl #name<'_> {
             /// The entries of the group's layout.
             pub const LAYOUT: &'static [::wgpu::BindGroupLayoutEntry] = &[#(#layout),*];
 
-            /// Creates the layout. wgpu keeps one of equal layouts.
+            /// Creates the layout, less each optional resource that `device` cannot have. wgpu keeps one of equal layouts.
             pub fn layout(device: &::wgpu::Device) -> ::wgpu::BindGroupLayout {
                 device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor {
                     label: Some(#label),
-                    entries: Self::LAYOUT,
+                    entries: #held,
                 })
             }
 
@@ -238,7 +246,7 @@ fn define_group(
                 #bound(device.create_bind_group(&::wgpu::BindGroupDescriptor {
                     label: Some(#label),
                     layout: &Self::layout(device),
-                    entries: &[#(#entries),*],
+                    entries: &[#(#entries),*].into_iter().flatten().collect::<Vec<_>>(),
                 }))
             }
         }

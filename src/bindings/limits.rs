@@ -1,7 +1,7 @@
 //! The limits that the generated layouts need. Hints, and groups shared with other shaders, add to the shader's own.
 
 use super::{Generator, doc};
-use crate::reflect::{BufferUsage, Class, Limit, Resource, ResourceKind, Stage};
+use crate::reflect::{BufferUsage, Limit, Resource, ResourceKind, Stage, count_in_stages};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -10,8 +10,10 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct Needs {
     least: BTreeMap<Limit, u64>,
-    /// Sums over the groups, in one stage or in the whole layout.
-    counts: BTreeMap<(Limit, Option<Stage>), u64>,
+    /// The entries of every group's layout.
+    resources: Vec<Resource>,
+    /// How many buffers have dynamic offsets.
+    dynamic: BTreeMap<Limit, u64>,
 }
 
 impl Needs {
@@ -22,27 +24,19 @@ impl Needs {
 
     /// Counts one entry of a group's layout.
     pub fn add_resource(&mut self, resource: &Resource, is_dynamic: bool) {
-        let class = match resource.kind {
-            ResourceKind::Buffer { usage: BufferUsage::Uniform, .. } => Class::UniformBuffer,
-            ResourceKind::Buffer { .. } => Class::StorageBuffer,
-            ResourceKind::Texture { .. } => Class::Texture,
-            ResourceKind::StorageTexture { .. } => Class::StorageTexture,
-            ResourceKind::Sampler { .. } => Class::Sampler,
-        };
-        for limit in class.limits(resource.count.is_some()) {
-            for stage in &resource.stages {
-                *self.counts.entry((*limit, Some(*stage))).or_default() += u64::from(resource.count.unwrap_or(1));
-            }
+        if resource.optional {
+            return;
         }
+        self.resources.push(resource.clone());
         self.at_least(Limit::BindingsInGroup, u64::from(resource.binding) + 1);
-        if let ResourceKind::Buffer { size, .. } = resource.kind {
-            let (bytes, dynamic) = match class {
-                Class::UniformBuffer => (Limit::UniformBufferSize, Limit::DynamicUniformBuffers),
+        if let ResourceKind::Buffer { size, usage, .. } = resource.kind {
+            let (bytes, dynamic) = match usage {
+                BufferUsage::Uniform => (Limit::UniformBufferSize, Limit::DynamicUniformBuffers),
                 _ => (Limit::StorageBufferSize, Limit::DynamicStorageBuffers),
             };
             self.at_least(bytes, size.next_multiple_of(4).into());
             self.at_least(Limit::BufferSize, size.next_multiple_of(4).into());
-            *self.counts.entry((dynamic, None)).or_default() += u64::from(is_dynamic);
+            *self.dynamic.entry(dynamic).or_default() += u64::from(is_dynamic);
         }
     }
 }
@@ -52,8 +46,11 @@ impl Generator<'_> {
     pub fn limits(&mut self) -> TokenStream {
         let mut needs = std::mem::take(&mut self.needs);
         let vertex_buffers = needs.least.get(&Limit::VertexBuffers).copied().unwrap_or(0);
-        *needs.counts.entry((Limit::Buffers, Some(Stage::Vertex))).or_default() += vertex_buffers;
-        let counts = std::mem::take(&mut needs.counts).into_iter().map(|((limit, _), count)| (limit, count));
+        let counts = count_in_stages(&needs.resources).into_iter().map(|(key, parts)| {
+            let others = if key == (Limit::Buffers, Stage::Vertex) { vertex_buffers } else { 0 };
+            (key.0, others + parts.iter().map(|(_, count)| count).sum::<u64>())
+        });
+        let counts = counts.chain(std::mem::take(&mut needs.dynamic));
         counts.chain(self.part.reflection.limits.clone()).for_each(|(limit, value)| needs.at_least(limit, value));
         let raised = needs.least.into_iter().filter(|(limit, value)| *value > limit.default_value());
         let fields = raised.map(|(limit, value)| {

@@ -21,7 +21,10 @@
 mod entries;
 mod groups;
 mod limits;
+mod meshes;
 mod names;
+mod overrides;
+mod sharing;
 mod structs;
 mod vertices;
 
@@ -46,6 +49,8 @@ pub struct Hints {
     pub dynamic: Vec<String>,
     /// Textures that cannot be filtered, and the samplers that read them.
     pub unfilterable: Vec<String>,
+    /// The length of each `binding_array` that has none in the shader.
+    pub count: Vec<(String, u32)>,
 }
 
 impl Hints {
@@ -66,13 +71,15 @@ impl Hints {
     /// The contents of a module for each shader, for a macro to place side by side.
     #[doc(hidden)]
     pub fn bodies(&self, shaders: &[(Ident, &Shader)]) -> Result<Vec<TokenStream>, Error> {
-        let parts: Vec<_> = shaders
+        let mut parts: Vec<_> = shaders
             .iter()
             .map(|(name, shader)| Part { name: name.clone(), shader, reflection: shader.reflect() })
             .collect();
         self.check_names(&parts)?;
+        parts.iter_mut().try_for_each(|part| self.set_counts(part))?;
         let mut defined = FxHashMap::default();
-        let body = |part| {
+        let body = |index: usize| {
+            let part = &parts[index];
             let (items, known, needs) = Default::default();
             Generator {
                 hints: self,
@@ -80,13 +87,26 @@ impl Hints {
                 part,
                 defined: &mut defined,
                 known,
-                names: Names::reserving(entries::RESERVED),
+                names: part.reserved_names(),
                 items,
                 needs,
             }
             .finish()
         };
-        parts.iter().map(body).collect()
+        (0..parts.len()).map(body).collect()
+    }
+
+    fn set_counts(&self, part: &mut Part) -> Result<(), Error> {
+        for open in part.reflection.resources.clone().iter().filter(|resource| resource.is_unsized) {
+            let name = &open.name;
+            let Some((_, count)) = self.count.iter().find(|(hinted, count)| hinted == name && *count > 0) else {
+                let help = format!("give the hint `#![count({name} = 64)]`, or `--count {name}=64` on the command line");
+                let message = format!("the layout needs a length for `{name}`");
+                return Err(part.shader.refuse(Code::BadSetting, open.origin.span, message, help));
+            };
+            part.reflection.set_count(name, *count);
+        }
+        Ok(())
     }
 
     /// Refuses a hint that names nothing.
@@ -109,7 +129,10 @@ impl Hints {
             })
         };
         let formats: Vec<_> = self.format.iter().map(|(name, _)| name.clone()).collect();
+        let counted: Vec<_> = self.count.iter().map(|(name, _)| name.clone()).collect();
+        let open = parts.iter().flat_map(|part| &part.reflection.resources).filter(|each| each.is_unsized);
         let kinds = [
+            ("binding array with no length", &counted, open.map(|each| each.name.clone()).collect()),
             ("vertex struct or parameter", &self.instance, attributes().map(|(owner, _)| owner).collect()),
             ("vertex attribute", &formats, attributes().map(|(_, path)| path).collect()),
             ("buffer", &self.dynamic, resources(|kind| matches!(kind, ResourceKind::Buffer { .. }))),
@@ -190,7 +213,7 @@ impl Generator<'_> {
     fn finish(mut self) -> Result<TokenStream, Error> {
         let (shader, options) = (self.part.shader, Options::default());
         let native = shader.to_wgsl(Dialect::Wgpu, &options)?;
-        // With binding arrays there is no WGSL for the web, and `FEATURES` already rules it out.
+        // With native features there is no WGSL for the web, and `FEATURES` already rules it out.
         let web = shader.to_wgsl(Dialect::Web, &options).ok().filter(|web| web.source != native.source);
         let (source, web) = (&native.source, web.map(|web| web.source).map_or(quote!(WGSL), |source| quote!(#source)));
         let features = self

@@ -94,6 +94,17 @@ impl Generator<'_> {
         }
     }
 
+    /// Rust aligns such a type to eight bytes.
+    fn holds_64_bits(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Struct { index, .. } => {
+                self.part.reflection.structs[*index].fields.iter().any(|field| self.holds_64_bits(&field.ty))
+            }
+            Type::Array { element, .. } => self.holds_64_bits(element),
+            _ => ty.components().is_some_and(|(scalar, _)| scalar.size() == 8),
+        }
+    }
+
     pub fn buffer_struct(&mut self, index: usize) -> RustType {
         let declared = &self.part.reflection.structs[index];
         let key = self.key(&Type::Struct { name: declared.name.clone(), index });
@@ -106,7 +117,8 @@ impl Generator<'_> {
         let mut members: Vec<_> = declared.fields.iter().map(member).collect();
         let tail = members
             .pop_if(|_| matches!(declared.fields[declared.fields.len() - 1].ty, Type::Array { length: None, .. }));
-        let size = tail.as_ref().map_or(declared.size, |tail| tail.offset.next_multiple_of(4));
+        let is_wide = tail.is_some() && declared.fields[..members.len()].iter().any(|field| self.holds_64_bits(&field.ty));
+        let size = tail.as_ref().map_or(declared.size, |tail| tail.offset.next_multiple_of(if is_wide { 8 } else { 4 }));
         let is_new = !self.defined.contains_key(&key);
         let name = self.structure(
             &key,

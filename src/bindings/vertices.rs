@@ -58,6 +58,8 @@ impl Format {
         match ty.components().unwrap_or((Scalar::F32, 1)) {
             (Scalar::F16, 3) => Self::new(Encoding::Float, 16, 4),
             (Scalar::F16, count) => Self::new(Encoding::Float, 16, count),
+            (Scalar::I16, count) => Self::new(Encoding::Sint, 16, count.next_power_of_two()),
+            (Scalar::U16, count) => Self::new(Encoding::Uint, 16, count.next_power_of_two()),
             (Scalar::I32, count) => Self::new(Encoding::Sint, 32, count),
             (Scalar::U32, count) => Self::new(Encoding::Uint, 32, count),
             (_, count) => Self::new(Encoding::Float, 32, count),

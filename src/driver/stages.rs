@@ -10,7 +10,7 @@ use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
 use crate::passes::bindings;
-use crate::passes::{demote, fragment, lost_writes, recursion, stages, termination, uniformity, validate};
+use crate::passes::{demote, fragment, lost_writes, prune, recursion, stages, termination, uniformity, validate};
 use crate::repairs::{Level, Targets};
 use crate::shader::Shader;
 use crate::source::{Loader, Sources, Span};
@@ -32,7 +32,8 @@ pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defin
         let sources = Arc::new(files.into_sources());
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
             Some(shader) => {
-                let shared = shader.repaired(&shader.module, &shader.info, Level::Shared, Targets::all())?;
+                let (module, info) = shader.used();
+                let shared = shader.repaired(module, info, Level::Shared, Targets::all())?;
                 Ok(Shader { shared, warnings: report.finish(), ..shader })
             }
             None => Err(Error::new(report, sources)),
@@ -130,9 +131,13 @@ fn finish(
         return None;
     }
     let info = validate::validate(&module, report)?;
+    let lean = match prune::unused_resources(&module, &info) {
+        Some(lean) => Some(validate::validate(&lean, report).map(|info| (lean, info))?),
+        None => None,
+    };
     let (sources, (shared, linked_version, warnings)) = (sources.clone(), Default::default());
     let shader =
-        Shader { module, info, shared, linked_version, sources, warnings, exports, origins, costs, extensions };
+        Shader { module, info, lean, shared, linked_version, sources, warnings, exports, origins, costs, extensions };
     shader.warn_above_default_limits(report);
     Some(shader)
 }

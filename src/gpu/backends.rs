@@ -15,12 +15,13 @@ impl Shader {
             wgpu::Backend::Gl => Targets::GLSL,
             _ => Targets::SPIRV,
         };
-        let repaired = crate::stack::with_room(|| self.repaired(&self.module, &self.info, Level::Device, to))?;
-        let mut module = repaired.map_or_else(|| self.module.clone(), |(module, _)| module);
+        let (module, info) = self.used();
+        let repaired = crate::stack::with_room(|| self.repaired(module, info, Level::Device, to))?;
+        let mut module = repaired.map_or_else(|| module.clone(), |(module, _)| module);
         if to.intersects(Targets::SPIRV | Targets::GLSL)
             && device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT)
         {
-            coherence::mark_buffers(&mut module, &self.info);
+            coherence::mark_buffers(&mut module, info);
         }
         Ok(module)
     }

@@ -35,7 +35,7 @@ impl Shader {
     /// only some pipelines pass is left to them, so that the other entries can run.
     pub(super) fn check_device(&self, device: &Abilities) -> Result<(), Error> {
         let usable = if device.is_browser { device.features - Features::IMMEDIATES } else { device.features };
-        let needs = crate::stack::on_large_stack(|| self.needs(&self.module));
+        let needs = crate::stack::on_large_stack(|| self.needs(self.used().0));
         if let Some((feature, span)) = needs.into_iter().find(|(feature, _)| !usable.contains(feature.wgpu())) {
             let message = format!("the device has no {}", feature.description());
             return Err(self.refuse(Code::Pipeline, span, message, device.advice(feature.wgpu())));

@@ -1,6 +1,8 @@
 //! Turns reflection into wgpu's layouts.
 
-use crate::reflect::{BufferUsage, Dimension, Entry, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Type};
+use super::shared::create_group_layout;
+use crate::reflect::{Limit, BufferUsage, Dimension, Entry, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type};
+use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use wgpu::{
     BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess, TextureSampleType,
@@ -15,44 +17,77 @@ impl Reflection {
     }
 
     /// The limits to ask for in `wgpu::DeviceDescriptor`: wgpu's defaults, raised to [`Self::limits`].
-    /// Immediates and binding arrays need this, since their defaults are 0.
+    /// Immediates, binding arrays, ray queries and mesh shaders need this, since their defaults are 0.
     pub fn required_limits(&self) -> wgpu::Limits {
-        let mut limits = wgpu::Limits::default();
-        for (limit, &least) in self.limits.iter().filter(|(limit, least)| **least > limit.default_value()) {
-            limit.set(&mut limits, least);
-        }
-        limits
+        raised(&self.limits)
     }
 
-    /// The entries of each bind group's layout, from group 0 to the last one declared.
+    /// The entries of each bind group's layout, from group 0 to the last one declared. Resources that share a slot
+    /// get one entry. If none serves them all it is the first's, so take [`Self::for_entries`] for each pipeline.
     pub fn bind_group_layout_entries(&self) -> Vec<Vec<wgpu::BindGroupLayoutEntry>> {
-        let count = self.resources.last().map_or(0, |last| last.group + 1);
-        (0..count)
-            .map(|group| {
-                self.resources.iter().filter(|resource| resource.group == group).map(Resource::layout_entry).collect()
-            })
-            .collect()
+        by_group(&by_slot(&self.resources).0, |_| true)
     }
 
     /// The `immediate_size` of a pipeline layout.
     pub fn immediate_size(&self) -> u32 {
-        self.immediates.iter().map(|immediate| immediate.size.next_multiple_of(4)).max().unwrap_or(0)
+        let has_them = self.features.contains(&crate::reflect::Feature::Immediates);
+        self.immediates.iter().filter(|_| has_them).map(|immediate| immediate.size.next_multiple_of(4)).max().unwrap_or(0)
     }
 
-    /// Creates the layout of each bind group, and the pipeline layout that holds them.
+    /// Creates the layout of each bind group, and the pipeline layout that holds them. They lack each
+    /// [optional](Resource::optional) resource that does not [fit](Resource::fits) the device.
     pub fn create_layouts(&self, device: &wgpu::Device) -> (Vec<wgpu::BindGroupLayout>, wgpu::PipelineLayout) {
-        let create = |entries: &Vec<_>| {
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
-        };
-        let groups: Vec<_> = self.bind_group_layout_entries().iter().map(create).collect();
-        let bind_group_layouts = &groups.iter().map(Some).collect::<Vec<_>>();
-        let pipeline = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts,
-            immediate_size: self.immediate_size(),
-        });
-        (groups, pipeline)
+        let is_held = |resource: &Resource| !resource.optional || resource.fits(device);
+        let (slots, _) = by_slot(&self.resources);
+        create_layouts(device, &by_group(&slots, is_held), self.immediate_size())
     }
+}
+
+pub(super) fn raised(least: &BTreeMap<Limit, u64>) -> wgpu::Limits {
+    let mut limits = wgpu::Limits::default();
+    for (limit, &least) in least.iter().filter(|(limit, least)| **least > limit.default_value()) {
+        limit.set(&mut limits, least);
+    }
+    limits
+}
+
+/// For each slot, a resource that serves those in it. Also the first two that no one resource serves.
+pub(super) fn by_slot<'r>(resources: impl IntoIterator<Item = &'r Resource>) -> (Vec<Resource>, Option<[Resource; 2]>) {
+    let (mut slots, mut conflict) = (BTreeMap::new(), None);
+    for resource in resources {
+        let held = slots.entry((resource.group, resource.binding)).or_insert_with(|| resource.clone());
+        if held.serve(resource) || resource.stages.is_empty() {
+            continue;
+        }
+        // One that nothing uses gives way.
+        if held.stages.is_empty() {
+            *held = resource.clone();
+        } else {
+            conflict.get_or_insert_with(|| [held.clone(), resource.clone()]);
+        }
+    }
+    (slots.into_values().collect(), conflict)
+}
+
+pub(super) fn by_group(slots: &[Resource], is_held: impl Fn(&Resource) -> bool) -> Vec<Vec<wgpu::BindGroupLayoutEntry>> {
+    let mut groups = vec![Vec::new(); slots.last().map_or(0, |last| last.group as usize + 1)];
+    slots.iter().filter(|each| is_held(each)).for_each(|each| groups[each.group as usize].push(each.layout_entry()));
+    groups
+}
+
+pub(super) fn create_layouts(
+    device: &wgpu::Device,
+    groups: &[Vec<wgpu::BindGroupLayoutEntry>],
+    immediate_size: u32,
+) -> (Vec<wgpu::BindGroupLayout>, wgpu::PipelineLayout) {
+    // An optional resource may have been all that the last groups had.
+    let most = device.limits().max_bind_groups as usize;
+    let count = groups.iter().rposition(|group| !group.is_empty()).map_or(0, |last| last + 1).max(most);
+    let groups: Vec<_> = groups.iter().take(count).map(|entries| create_group_layout(device, entries)).collect();
+    let bind_group_layouts = &groups.iter().map(Some).collect::<Vec<_>>();
+    let descriptor = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size };
+    let pipeline = device.create_pipeline_layout(&descriptor);
+    (groups, pipeline)
 }
 
 impl From<Stage> for ShaderStages {
@@ -61,6 +96,18 @@ impl From<Stage> for ShaderStages {
             Stage::Vertex => Self::VERTEX,
             Stage::Fragment => Self::FRAGMENT,
             Stage::Compute => Self::COMPUTE,
+            Stage::Task => Self::TASK,
+            Stage::Mesh => Self::MESH,
+        }
+    }
+}
+
+impl From<Topology> for wgpu::PrimitiveTopology {
+    fn from(topology: Topology) -> Self {
+        match topology {
+            Topology::Points => Self::PointList,
+            Topology::Lines => Self::LineList,
+            Topology::Triangles => Self::TriangleList,
         }
     }
 }
@@ -79,7 +126,13 @@ impl From<Dimension> for wgpu::TextureViewDimension {
 }
 
 impl Resource {
-    /// Its entry in a bind group layout, visible to the stages that use it. A float texture must be
+    /// Whether `device` was given the features for it, and the limits that are 0 unless they are asked for.
+    pub fn fits(&self, device: &wgpu::Device) -> bool {
+        self.features.iter().all(|feature| device.features().contains(feature.wgpu()))
+            && self.opt_in_limits().iter().all(|(limit, least)| limit.get(&device.limits()) >= *least)
+    }
+
+    /// Its entry in a bind group layout, visible to the stages that use it in any variant. A float texture must be
     /// filterable only if it is sampled.
     pub fn layout_entry(&self) -> wgpu::BindGroupLayoutEntry {
         let ty = match self.kind {
@@ -101,8 +154,9 @@ impl Resource {
                 view_dimension: dimension.into(),
                 multisampled,
             },
-            ResourceKind::StorageTexture { dimension, format, read, write } => BindingType::StorageTexture {
+            ResourceKind::StorageTexture { dimension, format, read, write, atomic } => BindingType::StorageTexture {
                 access: match (read, write) {
+                    _ if atomic => StorageTextureAccess::Atomic,
                     (true, true) => StorageTextureAccess::ReadWrite,
                     (true, false) => StorageTextureAccess::ReadOnly,
                     (false, _) => StorageTextureAccess::WriteOnly,
@@ -113,8 +167,10 @@ impl Resource {
             ResourceKind::Sampler { comparison: true, .. } => BindingType::Sampler(SamplerBindingType::Comparison),
             ResourceKind::Sampler { filtering: true, .. } => BindingType::Sampler(SamplerBindingType::Filtering),
             ResourceKind::Sampler { .. } => BindingType::Sampler(SamplerBindingType::NonFiltering),
+            ResourceKind::ExternalTexture => BindingType::ExternalTexture,
+            ResourceKind::AccelerationStructure { vertex_return } => BindingType::AccelerationStructure { vertex_return },
         };
-        let visibility = self.stages.iter().fold(ShaderStages::NONE, |all, stage| all | ShaderStages::from(*stage));
+        let visibility = self.visibility.iter().fold(ShaderStages::NONE, |all, stage| all | ShaderStages::from(*stage));
         wgpu::BindGroupLayoutEntry {
             binding: self.binding,
             visibility,
@@ -167,7 +223,9 @@ impl Type {
         use VertexFormat::*;
         let (scalar, length) = self.components()?;
         let formats = match scalar {
-            Scalar::Bool => return None,
+            Scalar::Bool | Scalar::I64 | Scalar::U64 => return None,
+            Scalar::I16 => [Sint16, Sint16x2, Sint16x4, Sint16x4],
+            Scalar::U16 => [Uint16, Uint16x2, Uint16x4, Uint16x4],
             Scalar::I32 => [Sint32, Sint32x2, Sint32x3, Sint32x4],
             Scalar::U32 => [Uint32, Uint32x2, Uint32x3, Uint32x4],
             Scalar::F32 => [Float32, Float32x2, Float32x3, Float32x4],

@@ -17,10 +17,14 @@
 mod backends;
 mod device;
 mod layouts;
+mod mesh;
 mod pipeline;
+mod shared;
 
 pub use layouts::VertexLayout;
+pub use mesh::check_mesh_pipeline;
 pub use pipeline::{Warnings, check_pipeline};
+pub use shared::{LayoutError, SharedLayouts};
 
 use crate::emit::{Dialect, Options};
 use crate::{Error, Shader};
@@ -35,8 +39,8 @@ pub struct Module {
 }
 
 impl Module {
-    /// What a pipeline must call an entry or an override. It differs only in a browser, for a name
-    /// that WGSL reserves, such as `filter`.
+    /// What a pipeline must call an entry or an override. An override with an id goes by that. Otherwise it differs
+    /// only in a browser, for a name that WGSL reserves, such as `filter`.
     pub fn name<'a>(&'a self, name: &'a str) -> &'a str {
         self.renamed.get(name).map_or(name, String::as_str)
     }
@@ -59,12 +63,14 @@ impl Shader {
     pub fn create_module(&self, device: &wgpu::Device) -> Result<Module, Error> {
         let abilities = device::Abilities::of(device);
         self.check_device(&abilities)?;
-        let (source, renamed) = if abilities.is_browser {
+        let (source, mut renamed) = if abilities.is_browser {
             let wgsl = self.to_wgsl(Dialect::Web, &Options::default())?;
             (wgpu::ShaderSource::Wgsl(wgsl.source.into()), wgsl.renamed)
         } else {
             (wgpu::ShaderSource::Naga(Cow::Owned(self.module_for(device)?)), BTreeMap::new())
         };
+        let numbered = self.module.overrides.iter().filter_map(|(_, each)| each.name.clone().zip(each.id));
+        renamed.extend(numbered.map(|(name, id)| (name, id.to_string())));
         let label = self.sources.files()[0].path().to_str();
         Ok(Module { module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }), renamed })
     }

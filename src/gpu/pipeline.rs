@@ -1,7 +1,7 @@
 //! Checks a render pipeline against its entries, so that a mismatch is shown in the TypeScript.
 
 use crate::diagnostic::Report;
-use crate::reflect::{Entry, Port, Scalar, Stage};
+use crate::reflect::{Entry, Port, Scalar, Stage, Type};
 use crate::{Code, Diagnostic, Error, Shader, Sources, Span};
 use naga::{Binding, BuiltIn};
 use std::sync::Arc;
@@ -41,32 +41,113 @@ pub fn check_pipeline(
     fragment: &Shader,
     pipeline: &RenderPipelineDescriptor,
 ) -> Result<Warnings, Error> {
-    let producer = find_entry(vertex, Stage::Vertex, pipeline.vertex.entry_point)?;
-    let (mut report, mut sources) = (Report::default(), vertex.sources.clone());
-    check_attributes(&producer, pipeline.vertex.buffers, &mut report);
+    let mut check = Check::new(vertex);
+    let state = &pipeline.vertex;
+    let producer = check.entry(vertex, Stage::Vertex, state.entry_point, &state.compilation_options)?;
+    check_attributes(&producer, state.buffers, &mut check.report);
     if let Some(state) = &pipeline.fragment {
-        let mut consumer = find_entry(fragment, Stage::Fragment, state.entry_point)?;
-        if !Arc::ptr_eq(&sources, &fragment.sources) {
-            let shift = Arc::make_mut(&mut sources).append(&fragment.sources);
-            for origin in consumer
-                .inputs
-                .iter_mut()
-                .chain(&mut consumer.outputs)
-                .map(|port| &mut port.origin)
-                .chain([&mut consumer.origin])
-            {
-                origin.span = Span::new(origin.span.start + shift, origin.span.end + shift);
-            }
+        let rest = (pipeline.primitive, pipeline.depth_stencil.as_ref(), pipeline.multisample);
+        check.fragment(&producer, fragment, state, rest)?;
+    }
+    check.finish()
+}
+
+/// The findings so far, in the sources of every shader so far.
+pub(super) struct Check {
+    pub report: Report,
+    sources: Arc<Sources>,
+    /// The sources of each shader, and how far they were moved.
+    shifts: Vec<(Arc<Sources>, u32)>,
+}
+
+impl Check {
+    pub fn new(first: &Shader) -> Self {
+        Self { report: Report::default(), sources: first.sources.clone(), shifts: vec![(first.sources.clone(), 0)] }
+    }
+
+    /// Finds an entry, with its places in our sources, and checks the constants that it is given.
+    pub fn entry(
+        &mut self,
+        shader: &Shader,
+        stage: Stage,
+        name: Option<&str>,
+        options: &wgpu::PipelineCompilationOptions,
+    ) -> Result<Entry, Error> {
+        let mut entry = find_entry(shader, stage, name)?;
+        let known = self.shifts.iter().find(|(sources, _)| Arc::ptr_eq(sources, &shader.sources));
+        let shift = known.map(|(_, shift)| *shift).unwrap_or_else(|| {
+            let shift = Arc::make_mut(&mut self.sources).append(&shader.sources);
+            self.shifts.push((shader.sources.clone(), shift));
+            shift
+        });
+        let moved = |span: Span| Span::new(span.start + shift, span.end + shift);
+        let ports = entry.inputs.iter_mut().chain(&mut entry.outputs).map(|port| &mut port.origin);
+        for origin in ports.chain(entry.payload.iter_mut().map(|payload| &mut payload.origin)).chain([&mut entry.origin]) {
+            origin.span = moved(origin.span);
         }
-        check_varyings(&producer, &consumer, &mut report);
-        check_targets(&consumer, state.targets, &mut report);
-        check_depth_and_coverage(&consumer, pipeline, &mut report);
+        for (span, message, help) in unset_overrides(shader, &entry.name, options.constants) {
+            self.report.error(Code::Pipeline, moved(span), message).help(help);
+        }
+        Ok(entry)
     }
-    if report.has_errors() {
-        Err(Error::new(report, sources))
-    } else {
-        Ok(Warnings { diagnostics: report.finish(), sources })
+
+    pub fn fragment(
+        &mut self,
+        producer: &Entry,
+        shader: &Shader,
+        state: &wgpu::FragmentState,
+        (primitive, depth, multisample): (wgpu::PrimitiveState, Option<&wgpu::DepthStencilState>, wgpu::MultisampleState),
+    ) -> Result<Entry, Error> {
+        let consumer = self.entry(shader, Stage::Fragment, state.entry_point, &state.compilation_options)?;
+        check_varyings(producer, &consumer, &mut self.report);
+        check_targets(&consumer, state.targets, &mut self.report);
+        check_depth_and_coverage(&consumer, depth, multisample, &mut self.report);
+        if let Some(port) = consumer.inputs.iter().find(|port| is_per_vertex(port) && !primitive.topology.is_triangles()) {
+            self.report
+                .error(Code::Pipeline, port.origin.span, "a per-vertex input needs triangles")
+                .help("change the pipeline's `topology`");
+        }
+        Ok(consumer)
     }
+
+    pub fn finish(self) -> Result<Warnings, Error> {
+        if self.report.has_errors() {
+            Err(Error::new(self.report, self.sources))
+        } else {
+            Ok(Warnings { diagnostics: self.report.finish(), sources: self.sources })
+        }
+    }
+}
+
+/// The overrides that `constants` calls by the wrong key, or that `entry` needs and does not get.
+fn unset_overrides(shader: &Shader, entry: &str, constants: &[(&str, f64)]) -> Vec<(Span, String, String)> {
+    let is_set = |key: &str| constants.iter().any(|(each, _)| *each == key);
+    let is_used = |name: &str| {
+        let mut alone = shader.module.clone();
+        alone.entry_points.retain(|each| each.name == entry);
+        naga::compact::compact(&mut alone, naga::compact::KeepUnused::No);
+        alone.overrides.iter().any(|(_, each)| each.name.as_deref() == Some(name))
+    };
+    let mut found = Vec::new();
+    for (handle, each) in shader.module.overrides.iter() {
+        let (name, span) = (each.name.as_deref().unwrap_or_default(), shader.module.overrides.get_span(handle).into());
+        let key = each.id.map_or_else(|| name.to_owned(), |id| id.to_string());
+        if each.id.is_some() && is_set(name) {
+            found.push((span, format!("the pipeline sets `{name}` by its name"), format!("use its id, \"{key}\"")));
+        } else if each.init.is_none() && !is_set(&key) && is_used(name) {
+            let help = format!("add \"{key}\" to the `constants` of its `compilation_options`");
+            found.push((span, format!("`{entry}` needs a value for `{name}`"), help));
+        }
+    }
+    found
+}
+
+fn is_per_vertex(port: &Port) -> bool {
+    matches!(port.binding, Binding::Location { interpolation: Some(naga::Interpolation::PerVertex), .. })
+}
+
+fn is_per_primitive(port: &Port) -> bool {
+    matches!(port.binding, Binding::Location { per_primitive: true, .. })
 }
 
 fn find_entry(shader: &Shader, stage: Stage, name: Option<&str>) -> Result<Entry, Error> {
@@ -92,10 +173,15 @@ fn located(ports: &[Port]) -> impl Iterator<Item = (&Port, u32)> {
     ports.iter().filter_map(|port| Some((port, port.location()?)))
 }
 
-/// Its scalar, with `f16` counted as `f32`, and its components.
+/// Its scalar, widened to 32 bits, and its components.
 fn shape(port: &Port) -> (Scalar, u32) {
     let (scalar, length) = port.ty.components().unwrap_or((Scalar::Bool, 1));
-    (if scalar == Scalar::F16 { Scalar::F32 } else { scalar }, length)
+    match scalar {
+        Scalar::F16 => (Scalar::F32, length),
+        Scalar::I16 => (Scalar::I32, length),
+        Scalar::U16 => (Scalar::U32, length),
+        _ => (scalar, length),
+    }
 }
 
 fn check_attributes(entry: &Entry, buffers: &[Option<wgpu::VertexBufferLayout>], report: &mut Report) {
@@ -130,12 +216,17 @@ fn check_attributes(entry: &Entry, buffers: &[Option<wgpu::VertexBufferLayout>],
 fn check_varyings(producer: &Entry, consumer: &Entry, report: &mut Report) {
     for (input, location) in located(&consumer.inputs) {
         let (span, vertex) = (input.origin.span, &producer.name);
+        let stage = producer.stage.name();
+        let sent = if let Type::Array { element, .. } = &input.ty { element } else { &input.ty };
         match located(&producer.outputs).find(|(_, other)| *other == location) {
             None => report
                 .error(Code::Pipeline, span, format!("`{vertex}` gives no varying at location {location}"))
-                .label(producer.origin.span, "the vertex entry")
-                .help("return it from the vertex entry, or remove this input"),
-            Some((output, _)) if output.ty != input.ty => report
+                .label(producer.origin.span, format!("the {stage} entry"))
+                .help(match producer.stage {
+                    Stage::Mesh => "add it to the mesh's vertex or primitive, or remove this input",
+                    _ => "return it from the vertex entry, or remove this input",
+                }),
+            Some((output, _)) if output.ty != *sent => report
                 .error(
                     Code::Pipeline,
                     span,
@@ -143,7 +234,11 @@ fn check_varyings(producer: &Entry, consumer: &Entry, report: &mut Report) {
                 )
                 .label(output.origin.span, "given here")
                 .help("give both one type"),
-            Some((output, _)) if output.binding != input.binding => report
+            Some((output, _)) if is_per_primitive(output) != is_per_primitive(input) => report
+                .error(Code::Pipeline, span, format!("only one of `{vertex}` and `{}` has this per primitive", consumer.name))
+                .label(output.origin.span, "given here")
+                .help("a fragment input has `per_primitive: true` just where it is a field of the mesh's primitive"),
+            Some((output, _)) if output.binding != input.binding && !is_per_vertex(input) => report
                 .error(Code::Pipeline, span, format!("`{vertex}` interpolates this varying differently"))
                 .label(output.origin.span, "given here")
                 .help("give both one `@interpolate`"),
@@ -218,10 +313,10 @@ fn check_target(port: &Port, target: &ColorTargetState, report: &mut Report) {
     }
 }
 
-fn check_depth_and_coverage(entry: &Entry, pipeline: &RenderPipelineDescriptor, report: &mut Report) {
+fn check_depth_and_coverage(entry: &Entry, depth: Option<&wgpu::DepthStencilState>, multisample: wgpu::MultisampleState, report: &mut Report) {
     let output = |value| entry.outputs.iter().find(|port| port.is(value)).map(|port| port.origin.span);
     if let Some(span) = output(BuiltIn::FragDepth) {
-        match pipeline.depth_stencil.as_ref().filter(|state| state.format.has_depth_aspect()) {
+        match depth.filter(|state| state.format.has_depth_aspect()) {
             None => {
                 _ = report
                     .error(Code::Pipeline, span, "`frag_depth` needs a depth attachment, and the pipeline has none")
@@ -236,7 +331,7 @@ fn check_depth_and_coverage(entry: &Entry, pipeline: &RenderPipelineDescriptor, 
             Some(_) => {}
         }
     }
-    if !pipeline.multisample.alpha_to_coverage_enabled {
+    if !multisample.alpha_to_coverage_enabled {
         return;
     }
     if let Some(span) = output(BuiltIn::SampleMask) {

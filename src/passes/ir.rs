@@ -194,7 +194,6 @@ pub fn callees(caller: &Function) -> impl Iterator<Item = Handle<Function>> {
 }
 
 /// The bindings of an entry's parameters, and of their members.
-#[cfg(feature = "hlsl-out")]
 pub fn inputs<'m>(module: &'m Module, entry: &'m Function) -> impl Iterator<Item = &'m naga::Binding> {
     entry.arguments.iter().flat_map(|argument| {
         let members = match &module.types[argument.ty].inner {

@@ -28,7 +28,7 @@ pub fn unused_resources(module: &Module, info: &ModuleInfo) -> Option<Module> {
 }
 
 /// The types that `inner` is made of.
-fn parts(inner: &TypeInner) -> crate::Few<Handle<Type>> {
+pub fn parts(inner: &TypeInner) -> crate::Few<Handle<Type>> {
     match *inner {
         TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => smallvec::smallvec![base],
         TypeInner::Struct { ref members, .. } => members.iter().map(|member| member.ty).collect(),

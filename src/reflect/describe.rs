@@ -1,15 +1,13 @@
 //! Reads a [`Reflection`] off the finished module.
 
+use super::formulas::{number, overrides_in};
 use super::{
-    BufferUsage, Dimension, Entry, Extent, Field, FragmentCosts, Immediate, Origin, Override, Port, Reflection,
-    Resource, ResourceKind, Scalar, Stage, Struct, Texel, Type,
+    BufferUsage, Dimension, Feature, Field, Formulas, Immediate, Origin, Override, Reflection, Resource, ResourceKind,
+    Scalar, Stage, Struct, Texel, Type,
 };
-use crate::passes::{fragment::is_per_sample, ir::resource_type};
+use crate::passes::ir::resource_type;
 use crate::{Shader, Span};
-use naga::{
-    AddressSpace, ArraySize, Expression, Handle, ImageClass, ImageDimension, Literal, ShaderStage, StorageAccess,
-    TypeInner,
-};
+use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, ImageClass, ImageDimension, StorageAccess, TypeInner};
 use rustc_hash::FxHashMap;
 
 impl Shader {
@@ -33,60 +31,84 @@ impl Shader {
             }
         }
         reflection.resources.sort_by_key(|resource| (resource.group, resource.binding));
+        let mut formulas = Formulas::at_defaults(module);
         for (handle, each) in module.overrides.iter() {
-            let default = match each.init.map(|init| &module.global_expressions[init]) {
-                Some(&Expression::Literal(Literal::Bool(value))) => value.into(),
-                Some(&Expression::Literal(Literal::I32(value))) => value.into(),
-                Some(&Expression::Literal(Literal::U32(value))) => value.into(),
-                Some(&Expression::Literal(Literal::F16(value))) => value.into(),
-                // Through its shortest text, so that 0.1 stays 0.1.
-                Some(&Expression::Literal(Literal::F32(value))) => value.to_string().parse().unwrap_or_default(),
-                _ => 0.,
-            };
-            let scalar = module.types[each.ty].inner.scalar().map_or(Scalar::F32, Scalar::from);
             reflection.overrides.push(Override {
                 name: each.name.clone().unwrap_or_default(),
                 doc: self.doc(module.overrides.get_span(handle).into()),
-                scalar,
-                default,
+                scalar: module.types[each.ty].inner.scalar().map_or(Scalar::F32, Scalar::from),
+                default: formulas.of_override(handle).map_or(0., number),
+                id: each.id,
+                required: each.init.is_none(),
+                derived_from: each.init.map(|init| overrides_in(module, init)).unwrap_or_default(),
             });
         }
         reflection.entries = (0..module.entry_points.len()).map(|index| describer.entry(index)).collect();
-        reflection.features =
-            crate::stack::on_large_stack(|| self.needs(module)).into_iter().map(|(feature, _)| feature).collect();
-        Reflection { structs: describer.structs, limits: self.least_limits(), ..reflection }
+        let needs = crate::stack::on_large_stack(|| self.needs(self.used().0));
+        reflection.features = needs.into_iter().map(|(feature, _)| feature).collect();
+        let mut limits = self.least_limits();
+        limits.extend(reflection.features.iter().flat_map(|feature| feature.limits()).copied());
+        Reflection { structs: describer.structs, limits, ..reflection }
     }
 
-    fn origin(&self, span: Span) -> Origin {
+    /// The stages of the entries that use `resource`.
+    fn stages(&self, resource: Handle<GlobalVariable>) -> Vec<Stage> {
+        let entries = self.module.entry_points.iter().enumerate();
+        let users = entries.filter(|(index, _)| !self.info.get_entry_point(*index)[resource].is_empty());
+        let mut stages: Vec<_> = users.map(|(_, entry)| entry.stage.into()).collect();
+        stages.sort();
+        stages.dedup();
+        stages
+    }
+
+    /// The stages that use `resource` in any variant, as far as a layout may name them.
+    pub(super) fn visibility(&self, resource: Handle<GlobalVariable>) -> Vec<Stage> {
+        let mut stages = self.stages(resource);
+        if let Some(potential) = self.origins.potential_uses.get(&resource) {
+            let global = &self.module.global_variables[resource];
+            let is_writable = match (global.space, resource_type(&self.module, global).0) {
+                (AddressSpace::Storage { access }, _)
+                | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) => {
+                    access.contains(StorageAccess::STORE)
+                }
+                _ => false,
+            };
+            let others = potential.stages.iter().map(|stage| Stage::from(*stage));
+            stages.extend(others.filter(|stage| *stage != Stage::Vertex || !is_writable));
+            stages.sort();
+            stages.dedup();
+        }
+        stages
+    }
+
+    /// Whether a layout may leave `resource` out.
+    pub(super) fn is_optional(&self, resource: Handle<GlobalVariable>) -> bool {
+        self.is_pruned(resource)
+            && !Feature::of_resource(&self.module, &self.module.global_variables[resource]).is_empty()
+    }
+
+    pub(super) fn origin(&self, span: Span) -> Origin {
         let location = self.sources.location(span);
         Origin { file: location.path.to_owned(), line: location.line, column: location.column, span }
     }
 
-    fn doc(&self, name: Span) -> Option<String> {
+    pub(super) fn doc(&self, name: Span) -> Option<String> {
         crate::source::doc_comment(self.sources.file(name), name)
     }
 }
 
-fn stage(stage: ShaderStage) -> Stage {
-    match stage {
-        ShaderStage::Vertex => Stage::Vertex,
-        ShaderStage::Fragment => Stage::Fragment,
-        _ => Stage::Compute,
-    }
-}
-
-struct Describer<'s> {
-    shader: &'s Shader,
+pub struct Describer<'s> {
+    pub shader: &'s Shader,
     structs: Vec<Struct>,
     indices: FxHashMap<Handle<naga::Type>, usize>,
 }
 
 impl Describer<'_> {
-    fn size(&self, ty: Handle<naga::Type>) -> u32 {
+    pub fn size(&self, ty: Handle<naga::Type>) -> u32 {
         self.shader.module.types[ty].inner.size(self.shader.module.to_ctx())
     }
 
-    fn ty(&mut self, handle: Handle<naga::Type>) -> Type {
+    pub fn ty(&mut self, handle: Handle<naga::Type>) -> Type {
         let ty = &self.shader.module.types[handle];
         match ty.inner {
             TypeInner::Vector { size, scalar } => Type::Vector { scalar: scalar.into(), length: size as u32 },
@@ -109,7 +131,7 @@ impl Describer<'_> {
     }
 
     /// The span of a struct's name, and its members that are no padding, each with its span.
-    fn fields<'m>(
+    pub fn fields<'m>(
         &self,
         handle: Handle<naga::Type>,
         members: &'m [naga::StructMember],
@@ -155,7 +177,7 @@ impl Describer<'_> {
         &mut self,
         name: String,
         span: Span,
-        handle: Handle<naga::GlobalVariable>,
+        handle: Handle<GlobalVariable>,
         at: naga::ResourceBinding,
     ) -> Resource {
         let (module, global) = (&self.shader.module, &self.shader.module.global_variables[handle]);
@@ -170,19 +192,26 @@ impl Describer<'_> {
         let pairs: Vec<_> =
             entries().map(|(_, info)| info).chain(exports).flat_map(|info| &info.sampling_set).collect();
         let (inner, count) = resource_type(module, global);
+        let (held, is_unsized) = match module.types[global.ty].inner {
+            TypeInner::BindingArray { base, .. } => (base, count.is_none()),
+            _ => (global.ty, false),
+        };
+        let potential = self.shader.origins.potential_uses.get(&handle);
         let kind = match *inner {
+            TypeInner::AccelerationStructure { vertex_return } => ResourceKind::AccelerationStructure { vertex_return },
             TypeInner::Sampler { comparison } => {
-                let is_filterable = |image: Handle<naga::GlobalVariable>| {
+                let is_filterable = |image: Handle<GlobalVariable>| {
                     let class = resource_type(module, &module.global_variables[image]).0;
                     matches!(
                         class,
-                        TypeInner::Image { class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. }, .. }
+                        TypeInner::Image { class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External, .. }
                     )
                 };
                 ResourceKind::Sampler {
                     comparison,
                     filtering: comparison
-                        || pairs.iter().all(|pair| pair.sampler != handle || is_filterable(pair.image)),
+                        || pairs.iter().all(|pair| pair.sampler != handle || is_filterable(pair.image))
+                            && potential.is_none_or(|potential| !potential.meets_unfilterable),
                 }
             }
             TypeInner::Image { dim, arrayed, class } => {
@@ -194,19 +223,21 @@ impl Describer<'_> {
                     (ImageDimension::Cube, false) => Dimension::Cube,
                     (ImageDimension::Cube, true) => Dimension::CubeArray,
                 };
-                let sampled = pairs.iter().any(|pair| pair.image == handle);
+                let sampled = pairs.iter().any(|pair| pair.image == handle)
+ || potential.is_some_and(|potential| potential.is_sampled);
                 let texture = |texel, multisampled| ResourceKind::Texture { dimension, texel, multisampled, sampled };
                 match class {
                     ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi } => texture(Texel::I32, multi),
                     ImageClass::Sampled { kind: naga::ScalarKind::Uint, multi } => texture(Texel::U32, multi),
                     ImageClass::Sampled { multi, .. } => texture(Texel::F32, multi),
                     ImageClass::Depth { multi } => texture(Texel::Depth, multi),
-                    ImageClass::External => unreachable!("the language has no external textures"),
+                    ImageClass::External => ResourceKind::ExternalTexture,
                     ImageClass::Storage { format, access } => ResourceKind::StorageTexture {
                         dimension,
                         format,
                         read: access.contains(StorageAccess::LOAD),
                         write: access.contains(StorageAccess::STORE),
+                        atomic: access.contains(StorageAccess::ATOMIC),
                     },
                 }
             }
@@ -216,103 +247,22 @@ impl Describer<'_> {
                     AddressSpace::Storage { .. } => BufferUsage::Read,
                     _ => BufferUsage::Uniform,
                 };
-                ResourceKind::Buffer { usage, ty: self.ty(global.ty), size: self.size(global.ty) }
+                ResourceKind::Buffer { usage, ty: self.ty(held), size: self.size(held) }
             }
         };
-        let mut stages: Vec<_> =
-            entries().filter(|(_, info)| !info[handle].is_empty()).map(|(entry, _)| stage(entry.stage)).collect();
-        stages.sort();
-        stages.dedup();
         Resource {
             name,
             doc: self.shader.doc(span),
             origin: self.shader.origin(span),
             group: at.group,
             binding: at.binding,
-            count,
-            stages,
+            count: count.or(is_unsized.then_some(1)),
+            is_unsized,
+            stages: self.shader.stages(handle),
+            visibility: self.shader.visibility(handle),
+            features: Feature::of_resource(module, global),
+            optional: self.shader.is_optional(handle),
             kind,
-        }
-    }
-
-    fn ports(
-        &mut self,
-        name: Option<String>,
-        span: Span,
-        ty: Handle<naga::Type>,
-        binding: Option<&naga::Binding>,
-    ) -> Vec<Port> {
-        match (binding, &self.shader.module.types[ty].inner, self.ty(ty)) {
-            (Some(binding), _, ty) => {
-                vec![Port { name, parent: None, origin: self.shader.origin(span), ty, binding: binding.clone() }]
-            }
-            (None, TypeInner::Struct { members, .. }, Type::Struct { index, .. }) => {
-                let ports = self.fields(ty, members).1.into_iter().flat_map(|(member, span)| {
-                    self.ports(member.name.clone(), span, member.ty, member.binding.as_ref())
-                });
-                ports.map(|port| Port { parent: Some(index), ..port }).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn entry(&mut self, index: usize) -> Entry {
-        let (shader, module) = (self.shader, &self.shader.module);
-        let (entry, (span, result_span)) = (&module.entry_points[index], shader.origins.entries[index]);
-        let (function, mut inputs) = (&entry.function, Vec::new());
-        for (number, argument) in (0..).zip(&function.arguments) {
-            let named = function.expressions.iter().find(|(_, each)| **each == Expression::FunctionArgument(number));
-            let span = named.map_or(span, |(handle, _)| function.expressions.get_span(handle).into());
-            inputs.extend(self.ports(argument.name.clone(), span, argument.ty, argument.binding.as_ref()));
-        }
-        let outputs: Vec<_> = function
-            .result
-            .iter()
-            .flat_map(|result| self.ports(None, result_span, result.ty, result.binding.as_ref()))
-            .collect();
-        let workgroup_size = (entry.stage == ShaderStage::Compute).then(|| {
-            std::array::from_fn(|axis| {
-                match entry
-                    .workgroup_size_overrides
-                    .and_then(|sizes| sizes[axis])
-                    .map(|size| &module.global_expressions[size])
-                {
-                    Some(&Expression::Override(handle)) => {
-                        Extent::Override(module.overrides[handle].name.clone().unwrap_or_default())
-                    }
-                    _ => Extent::Fixed(entry.workgroup_size[axis]),
-                }
-            })
-        });
-        let uses = module
-            .global_variables
-            .iter()
-            .filter(|(handle, global)| {
-                (global.binding.is_some() || global.space == AddressSpace::Immediate)
-                    && !shader.info.get_entry_point(index)[*handle].is_empty()
-            })
-            .flat_map(|(_, global)| global.name.clone())
-            .collect();
-        let fragment = (entry.stage == ShaderStage::Fragment).then(|| {
-            let costs = shader.costs[index];
-            let output = |value| outputs.iter().find(|port| port.is(value)).map(|port| port.origin.span);
-            let late = costs.late_depth_test(entry, output);
-            FragmentCosts {
-                discard: costs.discard.map(|span| shader.origin(span)),
-                late_depth_test: late.map(|span| shader.origin(span)),
-                per_sample: inputs.iter().find(|port| is_per_sample(&port.binding)).map(|port| port.origin.clone()),
-            }
-        });
-        Entry {
-            name: entry.name.clone(),
-            doc: shader.doc(span),
-            origin: shader.origin(span),
-            stage: stage(entry.stage),
-            workgroup_size,
-            inputs,
-            outputs,
-            uses,
-            fragment,
         }
     }
 }

@@ -1,12 +1,12 @@
-//! The device features that a module needs.
+//! The features of a device, as one table.
 
-use crate::{Shader, Span};
-use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
-use naga::{ImageClass, Module, StorageAccess, StorageFormat, TypeInner};
+use super::Limit;
+use naga::valid::Capabilities;
+use naga::{AddressSpace, GlobalVariable, ImageClass, Module, StorageAccess, StorageFormat, TypeInner};
 use serde::Serialize;
 
 macro_rules! features {
-    ($($name:ident, $description:literal, [$($capability:ident)*], [$($wgpu:ident)*];)*) => {
+    ($($name:ident, $description:literal, $reach:ident, [$($capability:ident)*], [$($wgpu:ident)*];)*) => {
         /// Something that not every device has.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
         #[serde(rename_all = "snake_case")]
@@ -16,11 +16,18 @@ macro_rules! features {
         }
 
         impl Feature {
-            const ALL: &[Self] = &[$(Self::$name),*];
+            /// Every feature.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
 
             /// What it is, in words.
             pub fn description(self) -> &'static str {
                 match self { $(Self::$name => $description,)* }
+            }
+
+            /// Whether a browser can offer it to JavaScript. wgpu's browser back end has fewer: no immediates,
+            /// and no storage formats beyond the core ones and `bgra8unorm`.
+            pub fn is_in_webgpu(self) -> bool {
+                matches!(match self { $(Self::$name => Reach::$reach,)* }, Reach::Web)
             }
 
             /// The capabilities of naga's validator that stand for it.
@@ -42,35 +49,96 @@ macro_rules! features {
     };
 }
 
-// Its name, its description, naga's capabilities for it, and wgpu's features.
+/// Whether WebGPU has a feature, or only wgpu's native back ends.
+enum Reach {
+    Web,
+    Native,
+}
+
+// Its name, its description, its reach, naga's capabilities for it, and wgpu's features.
 features! {
-    F16, "`f16`",
+    F16, "`f16`", Web,
         [SHADER_FLOAT16], [SHADER_F16];
-    Subgroups, "subgroup operations",
+    Subgroups, "subgroup operations", Web,
         [SUBGROUP], [SUBGROUP];
-    DualSourceBlending, "dual-source blending",
+    DualSourceBlending, "dual-source blending", Web,
         [DUAL_SOURCE_BLENDING], [DUAL_SOURCE_BLENDING];
-    ClipDistances, "`clip_distances`",
+    ClipDistances, "`clip_distances`", Web,
         [CLIP_DISTANCES], [CLIP_DISTANCES];
-    PrimitiveIndex, "`primitive_index`",
+    PrimitiveIndex, "`primitive_index`", Web,
         [PRIMITIVE_INDEX], [PRIMITIVE_INDEX];
-    Immediates, "immediates",
+    Immediates, "immediates", Web,
         [IMMEDIATES], [IMMEDIATES];
-    TextureArrays, "binding arrays of textures and samplers",
+    TextureArrays, "binding arrays of textures and samplers", Native,
         [TEXTURE_AND_SAMPLER_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY];
-    StorageTextureArrays, "binding arrays of storage textures",
+    StorageTextureArrays, "binding arrays of storage textures", Native,
         [STORAGE_TEXTURE_BINDING_ARRAY], [TEXTURE_BINDING_ARRAY STORAGE_RESOURCE_BINDING_ARRAY];
-    VaryingTextureIndex, "varying indices into binding arrays of textures and samplers",
+    VaryingTextureIndex, "varying indices into binding arrays of textures and samplers", Native,
         [TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING],
         [SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING];
-    VaryingStorageTextureIndex, "varying indices into binding arrays of storage textures",
+    VaryingStorageTextureIndex, "varying indices into binding arrays of storage textures", Native,
         [STORAGE_TEXTURE_BINDING_ARRAY_NON_UNIFORM_INDEXING], [STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING];
-    Norm16Formats, "16-bit normalised storage formats",
+    Norm16Formats, "16-bit normalised storage formats", Web,
         [STORAGE_TEXTURE_16BIT_NORM_FORMATS], [TEXTURE_FORMAT_16BIT_NORM];
-    Bgra8Storage, "`bgra8unorm` storage textures",
+    Bgra8Storage, "`bgra8unorm` storage textures", Web,
         [], [BGRA8UNORM_STORAGE];
-    MoreStorageFormats, "storage formats or access beyond WebGPU's core",
+    MoreStorageFormats, "storage formats or access beyond WebGPU's core", Web,
         [], [TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES];
+    RayQueries, "ray queries", Native,
+        [RAY_QUERY], [EXPERIMENTAL_RAY_QUERY];
+    RayVertexPositions, "vertex positions of ray hits", Native,
+        [RAY_HIT_VERTEX_POSITION], [EXPERIMENTAL_RAY_HIT_VERTEX_RETURN];
+    MeshShaders, "mesh shaders", Native,
+        [MESH_SHADER], [EXPERIMENTAL_MESH_SHADER];
+    MeshPoints, "mesh shaders that give points", Native,
+        [MESH_SHADER_POINT_TOPOLOGY], [EXPERIMENTAL_MESH_SHADER_POINTS];
+    MeshMultiview, "multiview in mesh shaders", Native,
+        [], [EXPERIMENTAL_MESH_SHADER_MULTIVIEW];
+    Int16, "16-bit integers", Native,
+        [SHADER_INT16], [SHADER_I16];
+    Int64, "64-bit integers", Native,
+        [SHADER_INT64], [SHADER_INT64];
+    Int64MinMaxAtomics, "64-bit `atomicMin` and `atomicMax`", Native,
+        [SHADER_INT64_ATOMIC_MIN_MAX], [SHADER_INT64_ATOMIC_MIN_MAX];
+    Int64Atomics, "general 64-bit atomics", Native,
+        [SHADER_INT64_ATOMIC_ALL_OPS], [SHADER_INT64_ATOMIC_ALL_OPS];
+    FloatAtomics, "`f32` atomics", Native,
+        [SHADER_FLOAT32_ATOMIC], [SHADER_FLOAT32_ATOMIC];
+    TextureAtomics, "texture atomics", Native,
+        [TEXTURE_ATOMIC], [TEXTURE_ATOMIC];
+    Int64TextureAtomics, "64-bit texture atomics", Native,
+        [TEXTURE_INT64_ATOMIC], [TEXTURE_INT64_ATOMIC];
+    UniformBufferArrays, "binding arrays of uniform buffers", Native,
+        [BUFFER_BINDING_ARRAY], [BUFFER_BINDING_ARRAY];
+    StorageBufferArrays, "binding arrays of storage buffers", Native,
+        [STORAGE_BUFFER_BINDING_ARRAY], [BUFFER_BINDING_ARRAY STORAGE_RESOURCE_BINDING_ARRAY];
+    AccelerationStructureArrays, "binding arrays of acceleration structures", Native,
+        [ACCELERATION_STRUCTURE_BINDING_ARRAY], [ACCELERATION_STRUCTURE_BINDING_ARRAY];
+    VaryingUniformBufferIndex, "varying indices into binding arrays of uniform buffers", Native,
+        [BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING], [UNIFORM_BUFFER_BINDING_ARRAYS];
+    VaryingStorageBufferIndex, "varying indices into binding arrays of storage buffers", Native,
+        [STORAGE_BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING],
+        [SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING];
+    ExternalTextures, "external textures", Web,
+        [TEXTURE_EXTERNAL], [EXTERNAL_TEXTURE];
+    Multiview, "`view_index`", Native,
+        [MULTIVIEW], [MULTIVIEW];
+    DrawIndex, "`draw_index`", Native,
+        [DRAW_INDEX], [SHADER_DRAW_INDEX];
+    Barycentrics, "barycentric coordinates", Native,
+        [SHADER_BARYCENTRICS], [SHADER_BARYCENTRICS];
+    PerVertexInputs, "per-vertex inputs", Native,
+        [PER_VERTEX], [SHADER_PER_VERTEX];
+    EarlyDepthTest, "`early_depth_test`", Native,
+        [EARLY_DEPTH_TEST], [SHADER_EARLY_DEPTH_TEST];
+    SubgroupBarrier, "`subgroupBarrier`", Native,
+        [SUBGROUP_BARRIER], [SUBGROUP_BARRIER];
+    VertexSubgroups, "subgroup operations in vertex entries", Native,
+        [SUBGROUP_VERTEX_STAGE], [SUBGROUP_VERTEX];
+    CoherentBuffers, "coherent buffers", Native,
+        [MEMORY_DECORATION_COHERENT], [MEMORY_DECORATION_COHERENT];
+    VolatileBuffers, "volatile buffers", Native,
+        [MEMORY_DECORATION_VOLATILE], [MEMORY_DECORATION_VOLATILE];
 }
 
 impl Feature {
@@ -86,75 +154,71 @@ impl Feature {
         }
     }
 
-    /// Whether a browser can offer it to JavaScript. wgpu's browser back end has fewer: no immediates,
-    /// and no storage formats beyond the core ones and `bgra8unorm`.
-    pub fn is_in_webgpu(self) -> bool {
-        !matches!(
-            self,
-            Self::TextureArrays
-                | Self::StorageTextureArrays
-                | Self::VaryingTextureIndex
-                | Self::VaryingStorageTextureIndex
-        )
+    /// Limits that are 0 by default, and that a host needs in order to use it, whatever the shader does. Every
+    /// device that has the feature allows this much.
+    pub(super) fn limits(self) -> &'static [(Limit, u64)] {
+        const MANY: u64 = (1 << 24) - 1;
+        match self {
+            Self::RayQueries => {
+                &[(Limit::BlasPrimitives, MANY), (Limit::BlasGeometries, MANY), (Limit::TlasInstances, MANY)]
+            }
+            Self::MeshShaders => &[
+                (Limit::TaskWorkgroups, 1 << 22),
+                (Limit::TaskWorkgroupsAlongAxis, 65535),
+                (Limit::MeshWorkgroups, 1024),
+                (Limit::MeshWorkgroupsAlongAxis, 1024),
+            ],
+            Self::Multiview => &[(Limit::Views, 2)],
+            Self::MeshMultiview => &[(Limit::MeshViews, 2)],
+            _ => &[],
+        }
+    }
+
+    /// What a layout needs in order to hold `global`.
+    pub(crate) fn of_resource(module: &Module, global: &GlobalVariable) -> Vec<Self> {
+        let (element, is_array) = match module.types[global.ty].inner {
+            TypeInner::BindingArray { base, .. } => (&module.types[base].inner, true),
+            ref inner => (inner, false),
+        };
+        let (own, array) = match *element {
+            TypeInner::Image { class: ImageClass::Storage { format, access }, .. } => {
+                let own = [
+                    Self::of_storage_texture(format, access),
+                    Self::is_norm16(format).then_some(Self::Norm16Formats),
+                    (format == StorageFormat::R64Uint).then_some(Self::Int64TextureAtomics),
+                ];
+                (own, Self::StorageTextureArrays)
+            }
+            TypeInner::Image { class: ImageClass::External, .. } => {
+                ([Some(Self::ExternalTextures), None, None], Self::TextureArrays)
+            }
+            TypeInner::Image { .. } | TypeInner::Sampler { .. } => ([None; 3], Self::TextureArrays),
+            TypeInner::AccelerationStructure { vertex_return } => (
+                [Some(Self::RayQueries), vertex_return.then_some(Self::RayVertexPositions), None],
+                Self::AccelerationStructureArrays,
+            ),
+            _ if global.space == AddressSpace::Uniform => ([None; 3], Self::UniformBufferArrays),
+            _ => ([None; 3], Self::StorageBufferArrays),
+        };
+        own.into_iter().flatten().chain(is_array.then_some(array)).collect()
+    }
+
+    fn is_norm16(format: StorageFormat) -> bool {
+        use StorageFormat::*;
+        matches!(format, R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm)
     }
 
     fn of_storage_texture(format: StorageFormat, access: StorageAccess) -> Option<Self> {
         use StorageFormat::*;
         let is_read_and_written = access.contains(StorageAccess::LOAD | StorageAccess::STORE);
         match format {
+            _ if access.contains(StorageAccess::ATOMIC) => Some(Self::TextureAtomics),
             R32Uint | R32Sint | R32Float => None,
             _ if is_read_and_written => Some(Self::MoreStorageFormats),
             Bgra8Unorm => Some(Self::Bgra8Storage),
             Rgba8Unorm | Rgba8Snorm | Rgba8Uint | Rgba8Sint | Rgba16Uint | Rgba16Sint | Rgba16Float | Rg32Uint
-            | Rg32Sint | Rg32Float | Rgba32Uint | Rgba32Sint | Rgba32Float => None,
+            | Rg32Sint | Rg32Float | Rgba32Uint | Rgba32Sint | Rgba32Float | R64Uint => None,
             _ => Some(Self::MoreStorageFormats),
         }
-    }
-}
-
-impl Shader {
-    /// The features that `module`, ours or a part of it, needs, each with a place that needs it.
-    /// naga's validator is the judge: a feature is needed if the module is invalid without it.
-    pub(crate) fn needs(&self, module: &Module) -> Vec<(Feature, Span)> {
-        let refusal = |missing: Capabilities| {
-            let error = Validator::new(ValidationFlags::all(), Capabilities::all() - missing).validate(module).err()?;
-            let named = match error.as_inner() {
-                ValidationError::EntryPoint { name, .. } => self
-                    .module
-                    .entry_points
-                    .iter()
-                    .position(|entry| entry.name == *name)
-                    .map(|index| self.origins.entries[index].0),
-                // Types have no span, but most that need a feature are a resource's.
-                ValidationError::Type { handle, .. } => module
-                    .global_variables
-                    .iter()
-                    .find(|(_, global)| global.ty == *handle)
-                    .map(|(global, _)| module.global_variables.get_span(global).into()),
-                _ => None,
-            };
-            Some(error.spans().last().map(|(span, _)| (*span).into()).or(named).unwrap_or_default())
-        };
-        let mut needs = Vec::new();
-        if refusal(Feature::ALL.iter().map(|feature| feature.capabilities()).collect()).is_some() {
-            let judged = Feature::ALL.iter().filter(|feature| !feature.capabilities().is_empty());
-            needs.extend(judged.filter_map(|&feature| Some((feature, refusal(feature.capabilities())?))));
-        }
-        for (handle, global) in module.global_variables.iter() {
-            if let TypeInner::Image { class: ImageClass::Storage { format, access }, .. } =
-                *crate::passes::ir::resource_type(module, global).0
-            {
-                needs.extend(
-                    Feature::of_storage_texture(format, access)
-                        .map(|feature| (feature, module.global_variables.get_span(handle).into())),
-                );
-            }
-        }
-        let enabled =
-            Feature::ALL.iter().filter(|feature| self.extensions.iter().any(|name| feature.extension() == Some(name)));
-        needs.extend(enabled.map(|&feature| (feature, Span::default())));
-        needs.sort_by_key(|(feature, _)| *feature);
-        needs.dedup_by_key(|(feature, _)| *feature);
-        needs
     }
 }

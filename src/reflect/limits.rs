@@ -79,6 +79,25 @@ limits! {
     WorkgroupX, max_compute_workgroup_size_x, 256, Some(256), "invocations along x";
     WorkgroupY, max_compute_workgroup_size_y, 256, Some(256), "invocations along y";
     WorkgroupZ, max_compute_workgroup_size_z, 64, Some(64), "invocations along z";
+    AccelerationStructures, max_acceleration_structures_per_shader_stage, 0, None, "acceleration structures";
+    BindingArrayAccelerationStructures, max_binding_array_acceleration_structure_elements_per_shader_stage, 0, None,
+        "acceleration structures in binding arrays";
+    BlasPrimitives, max_blas_primitive_count, 0, None, "primitives in an acceleration structure";
+    BlasGeometries, max_blas_geometry_count, 0, None, "geometries in an acceleration structure";
+    TlasInstances, max_tlas_instance_count, 0, None, "instances in an acceleration structure";
+    TaskInvocations, max_task_invocations_per_workgroup, 0, None, "invocations in a task workgroup";
+    TaskInvocationsAlongAxis, max_task_invocations_per_dimension, 0, None, "task invocations along an axis";
+    TaskWorkgroups, max_task_workgroup_total_count, 0, None, "task workgroups";
+    TaskWorkgroupsAlongAxis, max_task_workgroups_per_dimension, 0, None, "task workgroups along an axis";
+    TaskPayloadSize, max_task_payload_size, 0, None, "bytes of a payload";
+    MeshInvocations, max_mesh_invocations_per_workgroup, 0, None, "invocations in a mesh workgroup";
+    MeshInvocationsAlongAxis, max_mesh_invocations_per_dimension, 0, None, "mesh invocations along an axis";
+    MeshWorkgroups, max_mesh_workgroup_total_count, 0, None, "mesh workgroups";
+    MeshWorkgroupsAlongAxis, max_mesh_workgroups_per_dimension, 0, None, "mesh workgroups along an axis";
+    MeshVertices, max_mesh_output_vertices, 0, None, "vertices of a mesh";
+    MeshPrimitives, max_mesh_output_primitives, 0, None, "primitives of a mesh";
+    MeshViews, max_mesh_multiview_view_count, 0, None, "views of a mesh pipeline";
+    Views, max_multiview_view_count, 0, None, "views";
 }
 
 impl Serialize for Limit {

@@ -18,14 +18,19 @@
 
 mod demands;
 mod describe;
+mod entries;
 mod features;
+mod formulas;
 mod limits;
+mod needs;
+mod resource;
 mod types;
 
-#[cfg(feature = "bindings")]
-pub(crate) use demands::Class;
+pub(crate) use demands::count_in_stages;
 pub use features::Feature;
+pub(crate) use formulas::{Formulas, number};
 pub use limits::Limit;
+pub use resource::{BufferUsage, Dimension, Resource, ResourceKind, Texel};
 pub use types::{Field, Scalar, Struct, Type};
 
 use crate::Span;
@@ -40,7 +45,7 @@ use std::path::PathBuf;
 pub struct Reflection {
     /// The entry points, in source order.
     pub entries: Vec<Entry>,
-    /// Buffers, textures and samplers, by group and binding.
+    /// Buffers, textures, samplers and acceleration structures, by group and binding. Several may have one slot.
     pub resources: Vec<Resource>,
     /// Values that a pass sets directly.
     pub immediates: Vec<Immediate>,
@@ -65,6 +70,38 @@ impl Reflection {
     /// The resource called `name`.
     pub fn resource(&self, name: &str) -> Option<&Resource> {
         self.resources.iter().find(|resource| resource.name == name)
+    }
+
+    /// Gives its length to a `binding_array` that has none, for the layouts and [`Self::limits`].
+    ///
+    /// # Panics
+    ///
+    /// If `name` is a resource of another kind, or `count` is 0. A name that this variant lacks is passed over.
+    pub fn set_count(&mut self, name: &str, count: u32) {
+        for resource in self.resources.iter_mut().filter(|resource| resource.name == name) {
+            assert!(resource.is_unsized && count > 0, "`{name}` cannot be given the length {count}");
+            resource.count = Some(count);
+        }
+        for ((limit, _), parts) in count_in_stages(&self.resources) {
+            let least = self.limits.entry(limit).or_default();
+            *least = parts.iter().map(|(_, count)| count).sum::<u64>().max(*least);
+        }
+    }
+
+    /// The reflection for a pipeline of `entries`. Of resources that share a slot, it keeps those that they use.
+    /// The others stay, so a group with no shared slot has one layout in every pipeline.
+    ///
+    /// # Panics
+    ///
+    /// If the shader has no such entry.
+    pub fn for_entries(&self, entries: &[&str]) -> Self {
+        let find = |name: &&str| self.entry(name).unwrap_or_else(|| panic!("the shader has no entry `{name}`")).clone();
+        let entries: Vec<_> = entries.iter().map(find).collect();
+        let slots = self.resources.chunk_by(|one, next| (one.group, one.binding) == (next.group, next.binding));
+        let is_used = |resource: &Resource| entries.iter().any(|entry| entry.uses.contains(&resource.name));
+        let kept = slots.flat_map(|sharing| sharing.iter().filter(|each| sharing.len() == 1 || is_used(each)));
+        let resources = kept.cloned().collect();
+        Self { entries, resources, ..self.clone() }
     }
 }
 
@@ -93,6 +130,35 @@ pub enum Stage {
     Fragment,
     /// `@compute`.
     Compute,
+    /// `@task`.
+    Task,
+    /// `@mesh`.
+    Mesh,
+}
+
+impl From<naga::ShaderStage> for Stage {
+    fn from(stage: naga::ShaderStage) -> Self {
+        match stage {
+            naga::ShaderStage::Vertex => Self::Vertex,
+            naga::ShaderStage::Fragment => Self::Fragment,
+            naga::ShaderStage::Task => Self::Task,
+            naga::ShaderStage::Mesh => Self::Mesh,
+            _ => Self::Compute,
+        }
+    }
+}
+
+impl Stage {
+    /// Its name in a shader.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+            Self::Task => "task",
+            Self::Mesh => "mesh",
+        }
+    }
 }
 
 /// An entry point.
@@ -107,16 +173,75 @@ pub struct Entry {
     pub origin: Origin,
     /// Its stage.
     pub stage: Stage,
-    /// For a compute entry, the size of a workgroup.
+    /// For a compute, task or mesh entry, the size of a workgroup.
     pub workgroup_size: Option<[Extent; 3]>,
     /// What it takes, with structs flattened.
     pub inputs: Vec<Port>,
-    /// What it gives, with a struct flattened.
+    /// What it gives, with a struct flattened. For a mesh entry, the fields of a vertex and then of a primitive.
     pub outputs: Vec<Port>,
     /// The names of the resources and immediates that it uses.
     pub uses: Vec<String>,
     /// For a fragment entry, what it costs its pipeline.
     pub fragment: Option<FragmentCosts>,
+    /// For a fragment entry, its `early_depth_test`.
+    pub early_depth_test: Option<EarlyDepthTest>,
+    /// For a mesh entry, what a workgroup may give.
+    pub mesh: Option<Mesh>,
+    /// What a task entry gives, or a mesh entry takes.
+    pub payload: Option<Payload>,
+}
+
+/// When the depth test runs, or what is promised about `frag_depth`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EarlyDepthTest {
+    /// Before the shader.
+    Force,
+    /// The depth only grows.
+    GreaterEqual,
+    /// The depth only shrinks.
+    LessEqual,
+    /// The depth stays as it is.
+    Unchanged,
+}
+
+/// The most that one workgroup of a mesh entry gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// What its primitives are.
+    pub topology: Topology,
+    /// The length of its array of vertices.
+    pub max_vertices: u32,
+    /// The length of its array of primitives.
+    pub max_primitives: u32,
+}
+
+/// What the primitives of a [`Mesh`] are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topology {
+    /// `point_index`.
+    Points,
+    /// `line_indices`.
+    Lines,
+    /// `triangle_indices`.
+    Triangles,
+}
+
+/// A `task_payload<T>`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Payload {
+    /// Its name.
+    pub name: String,
+    /// Where it is declared.
+    pub origin: Origin,
+    /// What it holds.
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// Its size in bytes.
+    pub size: u32,
 }
 
 /// One side of a workgroup.
@@ -127,6 +252,13 @@ pub enum Extent {
     Fixed(u32),
     /// The override of this name.
     Override(String),
+    /// A formula.
+    Formula {
+        /// The names of the overrides in it.
+        overrides: Vec<String>,
+        /// Its value if the pipeline sets none of them, unless one is required.
+        default: Option<u32>,
+    },
 }
 
 /// The first cause of each thing that makes a fragment entry slower, if it has one.
@@ -171,124 +303,6 @@ impl Port {
     }
 }
 
-/// A buffer, texture or sampler.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Resource {
-    /// Its name.
-    pub name: String,
-    /// Its doc comment.
-    pub doc: Option<String>,
-    /// Where it is declared.
-    pub origin: Origin,
-    /// Its bind group.
-    pub group: u32,
-    /// Its binding in that group.
-    pub binding: u32,
-    /// For a `binding_array`, its length.
-    pub count: Option<u32>,
-    /// The stages of the entries that use it.
-    pub stages: Vec<Stage>,
-    /// What it is.
-    #[serde(flatten)]
-    pub kind: ResourceKind,
-}
-
-/// What a [`Resource`] is.
-#[derive(Clone, Debug, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum ResourceKind {
-    /// A uniform or storage buffer.
-    Buffer {
-        /// How the shader may use it.
-        usage: BufferUsage,
-        /// What it holds.
-        #[serde(rename = "type")]
-        ty: Type,
-        /// The least size in bytes. A runtime array counts as one element.
-        size: u32,
-    },
-    /// A texture that is sampled or loaded.
-    Texture {
-        /// Its shape.
-        dimension: Dimension,
-        /// What a texel holds.
-        texel: Texel,
-        /// Whether it has several samples.
-        multisampled: bool,
-        /// Whether an entry reads it through a sampler.
-        sampled: bool,
-    },
-    /// A storage texture.
-    StorageTexture {
-        /// Its shape.
-        dimension: Dimension,
-        /// Its format.
-        #[serde(serialize_with = "format_name")]
-        format: naga::StorageFormat,
-        /// Whether it may be read.
-        read: bool,
-        /// Whether it may be written.
-        write: bool,
-    },
-    /// A sampler.
-    Sampler {
-        /// Whether it compares depths.
-        comparison: bool,
-        /// Whether it may filter. It may not if it plainly samples a depth or integer texture.
-        filtering: bool,
-    },
-}
-
-/// How a shader may use a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BufferUsage {
-    /// `uniform<T>`.
-    Uniform,
-    /// `storage<T>`.
-    Read,
-    /// `storage<T, "read_write">`.
-    ReadWrite,
-}
-
-/// The shape of a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Dimension {
-    /// `1d`.
-    #[serde(rename = "1d")]
-    D1,
-    /// `2d`.
-    #[serde(rename = "2d")]
-    D2,
-    /// `2d_array`.
-    #[serde(rename = "2d_array")]
-    D2Array,
-    /// `3d`.
-    #[serde(rename = "3d")]
-    D3,
-    /// `cube`.
-    #[serde(rename = "cube")]
-    Cube,
-    /// `cube_array`.
-    #[serde(rename = "cube_array")]
-    CubeArray,
-}
-
-/// What a texel holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Texel {
-    /// Floats.
-    F32,
-    /// Signed integers.
-    I32,
-    /// Unsigned integers.
-    U32,
-    /// A depth.
-    Depth,
-}
-
 /// An `immediate<T>`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -315,26 +329,37 @@ pub struct Override {
     /// Its type.
     #[serde(rename = "type")]
     pub scalar: Scalar,
-    /// Its value if the pipeline sets none. `true` is 1.
+    /// Its value if the pipeline sets no override. `true` is 1. It is 0 for one that is required, or that is derived
+    /// from such a one.
     pub default: f64,
+    /// Its id, if it has one.
+    pub id: Option<u16>,
+    /// Whether a pipeline that uses it must set it.
+    pub required: bool,
+    /// The names of the overrides that its default is computed from.
+    pub derived_from: Vec<String>,
+}
+
+impl Override {
+    /// What a pipeline's constants must call it: its id in decimal, or else its name.
+    pub fn key(&self) -> String {
+        self.id.map_or_else(|| self.name.clone(), |id| id.to_string())
+    }
 }
 
 fn lossy<S: Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&path.to_string_lossy())
 }
 
-fn format_name<S: Serializer>(format: &naga::StorageFormat, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(format.to_wgsl())
-}
-
 fn binding<S: Serializer>(binding: &naga::Binding, serializer: S) -> Result<S::Ok, S::Error> {
     let object = match *binding {
         naga::Binding::BuiltIn(value) => serde_json::json!({ "builtin": value.try_to_wgsl() }),
-        naga::Binding::Location { location, interpolation, sampling, blend_src, .. } => serde_json::json!({
+        naga::Binding::Location { location, interpolation, sampling, blend_src, per_primitive } => serde_json::json!({
             "location": location,
             "interpolation": interpolation.map(ToWgsl::to_wgsl),
             "sampling": sampling.map(ToWgsl::to_wgsl),
             "blend_src": blend_src,
+            "per_primitive": per_primitive,
         }),
     };
     object.serialize(serializer)

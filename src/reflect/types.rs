@@ -19,12 +19,24 @@ pub enum Scalar {
     F32,
     /// `f16`.
     F16,
+    /// `i16`.
+    I16,
+    /// `u16`.
+    U16,
+    /// `i64`.
+    I64,
+    /// `u64`.
+    U64,
 }
 
 impl Scalar {
     /// Its size in bytes.
     pub fn size(self) -> u32 {
-        if self == Self::F16 { 2 } else { 4 }
+        match self {
+            Self::F16 | Self::I16 | Self::U16 => 2,
+            Self::I64 | Self::U64 => 8,
+            _ => 4,
+        }
     }
 
     /// Whether this type holds `value`. Floats round, and `true` is 1.
@@ -33,10 +45,15 @@ impl Scalar {
     }
 
     pub(crate) fn literal(self, value: f64) -> Option<Literal> {
+        let whole = (value.fract() == 0.).then_some(value as i128);
         match self {
             Self::Bool => (value == 0. || value == 1.).then_some(Literal::Bool(value == 1.)),
             Self::I32 => (f64::from(value as i32) == value).then_some(Literal::I32(value as i32)),
             Self::U32 => (f64::from(value as u32) == value).then_some(Literal::U32(value as u32)),
+            Self::I16 => (f64::from(value as i16) == value).then_some(Literal::I16(value as i16)),
+            Self::U16 => (f64::from(value as u16) == value).then_some(Literal::U16(value as u16)),
+            Self::I64 => whole.and_then(|whole| whole.try_into().ok()).map(Literal::I64),
+            Self::U64 => whole.and_then(|whole| whole.try_into().ok()).map(Literal::U64),
             Self::F32 => Some(value as f32).filter(|float| float.is_finite()).map(Literal::F32),
             Self::F16 => Some(half::f16::from_f64(value)).filter(|half| half.is_finite()).map(Literal::F16),
         }
@@ -49,6 +66,10 @@ impl Scalar {
             Literal::U32(number) => number.to_le_bytes().into(),
             Literal::F32(number) => number.to_le_bytes().into(),
             Literal::F16(number) => number.to_le_bytes().into(),
+            Literal::I16(number) => number.to_le_bytes().into(),
+            Literal::U16(number) => number.to_le_bytes().into(),
+            Literal::I64(number) => number.to_le_bytes().into(),
+            Literal::U64(number) => number.to_le_bytes().into(),
             _ => return None,
         })
     }
@@ -61,6 +82,10 @@ impl From<naga::Scalar> for Scalar {
             naga::Scalar::I32 => Self::I32,
             naga::Scalar::U32 => Self::U32,
             naga::Scalar::F16 => Self::F16,
+            naga::Scalar::I16 => Self::I16,
+            naga::Scalar::U16 => Self::U16,
+            naga::Scalar::I64 => Self::I64,
+            naga::Scalar::U64 => Self::U64,
             _ => Self::F32,
         }
     }
@@ -132,11 +157,12 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let suffix = |scalar: &Scalar| match scalar {
-            Scalar::Bool => "b",
-            Scalar::I32 => "i",
-            Scalar::U32 => "u",
-            Scalar::F32 => "",
-            Scalar::F16 => "h",
+            Scalar::Bool => "b".to_owned(),
+            Scalar::I32 => "i".to_owned(),
+            Scalar::U32 => "u".to_owned(),
+            Scalar::F32 => String::new(),
+            Scalar::F16 => "h".to_owned(),
+            other => format!("<{other}>"),
         };
         match self {
             Self::Scalar { scalar } => write!(formatter, "{scalar}"),

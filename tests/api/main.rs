@@ -24,7 +24,7 @@ fn compile(source: &str) -> Shader {
 
 fn gpu() -> &'static headless::Gpu {
     static GPU: LazyLock<headless::Gpu> = LazyLock::new(|| {
-        headless::Gpu::open(wgpu::Features::all() - wgpu::Features::all_experimental_mask())
+        headless::Gpu::open(wgpu::Features::all())
             .expect("a GPU; scripts/test installs lavapipe")
     });
     &GPU

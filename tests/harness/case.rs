@@ -1,8 +1,9 @@
 //! The comments of a case: its inputs, its right results and its marked diagnostics.
 
 use crate::Result;
+use crate::headless::Shape;
 use naga_ts::reflect::Scalar;
-use naga_ts::{Diagnostic, Severity, Sources};
+use naga_ts::{Define, Diagnostic, Frontend, Severity, Sources};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -11,15 +12,27 @@ pub const SIDE: u32 = 4;
 /// The size of the buffer `out`, and the least size of a uniform.
 pub const BUFFER_BYTES: usize = 4096;
 
+/// A binding, and an element of it if it is a binding array.
+pub type Slot = (u32, u32);
+
 #[derive(Default)]
 pub struct Case {
     pub marks: Vec<Mark>,
     pub targets: Vec<String>,
     pub entry: String,
     pub dispatch: [u32; 3],
-    pub buffers: BTreeMap<u32, Vec<u8>>,
-    pub textures: BTreeMap<u32, ([u32; 2], Vec<u8>)>,
+    pub buffers: BTreeMap<Slot, Vec<u8>>,
+    pub textures: BTreeMap<Slot, ([u32; 2], Vec<u8>)>,
+    pub scenes: BTreeMap<Slot, Vec<Shape>>,
+    pub immediates: Vec<u8>,
     pub overrides: Vec<(String, f64)>,
+    defines: Vec<(String, Define)>,
+    /// The compute entries that run after the first.
+    pub later_entries: Vec<String>,
+    pub views: u32,
+    pub draws: u32,
+    pub nearer_wins: bool,
+    pub cpu_may_refuse: bool,
     out: Option<(Scalar, Vec<f64>)>,
     /// A target, a pixel's index, and its values.
     pixels: Vec<(usize, usize, Vec<f64>)>,
@@ -66,6 +79,12 @@ fn scalar(name: &str) -> Result<Scalar> {
         .ok_or_else(|| format!("`{name}` is no type").into())
 }
 
+/// `1`, or `1[2]`.
+fn slot(text: &str) -> Result<Slot> {
+    let (binding, element) = text.strip_suffix(']').and_then(|text| text.split_once('[')).unwrap_or((text, "0"));
+    Ok((binding.parse()?, element.parse()?))
+}
+
 /// Refuses a comment that was probably meant as a directive, since ignoring it would leave a result unchecked.
 fn expect_prose(comment: &str) -> Result {
     /// No directive has this many words of letters alone, so the middle line of a paragraph passes.
@@ -89,7 +108,7 @@ fn expect_prose(comment: &str) -> Result {
 impl Case {
     pub fn parse(source: &str) -> Result<Self> {
         let targets = ["wgsl", "spv", "metal", "hlsl"].map(String::from).into();
-        let mut case = Self { targets, entry: "main".into(), dispatch: [1; 3], ..Self::default() };
+        let mut case = Self { targets, entry: "main".into(), dispatch: [1; 3], views: 1, draws: 1, ..Self::default() };
         for (line, text) in (1..).zip(source.lines()) {
             case.read_line(line, text).map_err(|error| format!("line {line}: {error}"))?;
         }
@@ -131,6 +150,31 @@ impl Case {
             ["targets"] => self.targets = words().map(String::from).collect(),
             ["dispatch"] => self.dispatch.iter_mut().zip(numbers()?).for_each(|(side, count)| *side = count as u32),
             ["override", name] => self.overrides.push((name.into(), tail.trim().parse()?)),
+            ["define", name] => {
+                let value = match tail.trim() {
+                    text if let Ok(truth) = text.parse::<bool>() => truth.into(),
+                    text => text.parse::<f64>().map_or_else(|_| text.into(), Define::Number),
+                };
+                self.defines.push((name.into(), value));
+            }
+            ["immediate", ty] => {
+                for number in numbers()? {
+                    self.immediates.extend(scalar(ty)?.encode(number).ok_or("a number is out of range")?);
+                }
+            }
+            ["then"] => self.later_entries.extend(words().map(String::from)),
+            ["views"] => self.views = tail.trim().parse()?,
+            ["draws"] => self.draws = tail.trim().parse()?,
+            ["depth", "test"] if tail.trim() == "less" => self.nearer_wins = true,
+            ["cpu"] if tail.trim() == "may refuse" => self.cpu_may_refuse = true,
+            [kind @ ("triangles" | "cutouts" | "boxes"), binding] => {
+                let numbers: Vec<_> = numbers()?.into_iter().map(|number| number as f32).collect();
+                let corners = numbers.as_chunks().0.to_vec();
+                self.scenes.entry(slot(binding)?).or_default().push(match kind {
+                    "boxes" => Shape::Boxes(corners),
+                    _ => Shape::Triangles { corners, is_opaque: kind == "triangles" },
+                });
+            }
             ["bind", binding, ty] => {
                 for number in numbers()? {
                     let bytes = if ty == "f32" {
@@ -138,13 +182,13 @@ impl Case {
                     } else {
                         scalar(ty)?.encode(number)
                     };
-                    self.buffers.entry(binding.parse()?).or_default().extend(bytes.ok_or("a number is out of range")?);
+                    self.buffers.entry(slot(binding)?).or_default().extend(bytes.ok_or("a number is out of range")?);
                 }
             }
             ["texture", binding, size] => {
                 let (width, height) = size.split_once('x').ok_or("a size looks like 2x1")?;
                 let texture =
-                    self.textures.entry(binding.parse()?).or_insert(([width.parse()?, height.parse()?], Vec::new()));
+                    self.textures.entry(slot(binding)?).or_insert(([width.parse()?, height.parse()?], Vec::new()));
                 texture.1.extend(numbers()?.into_iter().map(|byte| byte as u8));
             }
             ["pixel", x, y] => self.pixels.push((0, pixel(x, y)?, numbers()?)),
@@ -155,6 +199,16 @@ impl Case {
             _ => expect_prose(text)?,
         }
         Ok(())
+    }
+
+    pub fn frontend(&self) -> Frontend {
+        self.defines.iter().fold(Frontend::new(), |frontend, (name, value)| frontend.define(name, value.clone()))
+    }
+
+    /// How many elements the comments give to the binding array at `binding`.
+    pub fn elements(&self, binding: u32) -> u32 {
+        let slots = self.buffers.keys().chain(self.textures.keys()).chain(self.scenes.keys());
+        slots.filter(|slot| slot.0 == binding).map(|slot| slot.1 + 1).max().unwrap_or(1)
     }
 
     pub fn draws(&self) -> bool {
@@ -173,9 +227,9 @@ impl Case {
         self.pixels.iter().map(|(target, ..)| target + 1).max().unwrap_or(0)
     }
 
-    /// What the buffer at `binding` holds before the run.
-    pub fn buffer(&self, binding: u32, is_uniform: bool) -> Vec<u8> {
-        let mut bytes = self.buffers.get(&binding).cloned().unwrap_or_default();
+    /// What the buffer at `slot` holds before the run.
+    pub fn buffer(&self, slot: Slot, is_uniform: bool) -> Vec<u8> {
+        let mut bytes = self.buffers.get(&slot).cloned().unwrap_or_default();
         if is_uniform || bytes.is_empty() {
             bytes.resize(BUFFER_BYTES, 0);
         }

@@ -2,7 +2,6 @@
 
 use crate::case::Case;
 use crate::{Result, said};
-use naga_ts::Frontend;
 use std::path::Path;
 
 pub fn check(page: &Path) -> Result {
@@ -13,7 +12,8 @@ pub fn check(page: &Path) -> Result {
         let path = folder.path().join(name.trim());
         std::fs::create_dir_all(path.parent().ok_or("no folder")?)?;
         std::fs::write(&path, source)?;
-        let (case, compiled) = (Case::parse(source)?, Frontend::new().compile_file(&path));
+        let case = Case::parse(source)?;
+        let compiled = case.frontend().compile_file(&path);
         let (diagnostics, sources) = said(&compiled);
         let checked = case.check_marks(diagnostics, sources).and_then(|()| match &compiled {
             Ok(shader) if case.runs() => crate::judge(&case, shader).and_then(|()| crate::run(&case, shader)),

@@ -2,7 +2,9 @@
 //!
 //! `docs/testing.md` describes the format of a case.
 
+mod bound;
 mod builtins;
+mod capabilities;
 mod case;
 mod comments;
 mod cpu;
@@ -18,13 +20,13 @@ mod oracles;
 
 use case::Case;
 use headless::Result;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Trial};
 use naga_ts::emit::{Dialect, Options};
-use naga_ts::{Diagnostic, Frontend, Shader, Sources};
+use naga_ts::{Diagnostic, Shader, Sources};
 use std::path::{Path, PathBuf};
 
 fn main() {
-    let mut trials = Vec::new();
+    let (mut trials, mut runs) = (Vec::new(), Vec::new());
     let mut add = |name: String, test: Box<dyn FnOnce() -> Result + Send>| {
         trials.push(Trial::test(name, || test().map_err(|error| error.to_string().into())))
     };
@@ -34,7 +36,7 @@ fn main() {
         // Running needs a GPU and no oracle, so it is a test of its own.
         if read_case(&path).is_ok_and(|case| case.runs()) {
             let (name, path) = (format!("run {}", path.display()), path.clone());
-            add(name, Box::new(move || run(&read_case(&path)?, &Frontend::new().compile_file(&path)?)));
+            runs.push(Trial::ignorable_test(name, move || run_case(&path).map_err(|error| error.to_string().into())));
         }
         add(format!("judge {}", path.display()), Box::new(move || judge_case(&path)));
     }
@@ -46,8 +48,10 @@ fn main() {
     add("generated aliases".into(), Box::new(generated::aliases));
     add("generated numbers".into(), Box::new(generated::numbers));
     add("generated uniformity".into(), Box::new(generated::uniformity));
+    add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("mutants".into(), Box::new(mutants::run));
+    trials.append(&mut runs);
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
@@ -79,7 +83,7 @@ fn read_case(path: &Path) -> Result<Case> {
 
 fn judge_case(path: &Path) -> Result {
     let case = read_case(path)?;
-    let compiled = Frontend::new().compile_file(path);
+    let compiled = case.frontend().compile_file(path);
     let (diagnostics, sources) = said(&compiled);
     case.check_marks(diagnostics, sources)?;
     if !case.marks.is_empty() || compiled.is_err() {
@@ -109,8 +113,28 @@ fn judge(case: &Case, shader: &Shader) -> Result {
     oracles::check_outputs(shader, &case.targets)
 }
 
+/// A device that lacks a feature leaves a case to the CPU, unless `EVERY_FEATURE` says that it must have them all.
+fn run_case(path: &Path) -> Result<Completion> {
+    let case = read_case(path)?;
+    let shader = case.frontend().compile_file(path)?;
+    let lacking = shader.reflect().required_features() - device::gpu().device.features();
+    if lacking.is_empty() || setting("EVERY_FEATURE", 0)? == 1 {
+        return run(&case, &shader).map(|()| Completion::Completed);
+    }
+    run_on_cpu(&case, &shader)?;
+    Ok(Completion::ignored_with(format!("this device lacks {lacking}; `scripts/judge --layer` runs it")))
+}
+
+fn run_on_cpu(case: &Case, shader: &Shader) -> Result {
+    match cpu::run(case, shader) {
+        Ok(outcome) => Ok(case.compare(&outcome).map_err(|error| format!("on the CPU: {error}"))?),
+        Err(error) if case.cpu_may_refuse && error.is::<naga_ts::Error>() => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
 fn run(case: &Case, shader: &Shader) -> Result {
-    case.compare(&cpu::run(case, shader)?).map_err(|error| format!("on the CPU: {error}"))?;
+    run_on_cpu(case, shader)?;
     case.compare(&device::run(case, shader, &*shader.create_module(&device::gpu().device)?, None)?)
         .map_err(|error| format!("through the IR: {error}"))?;
     // This text has the repairs of `parse`'s module, which `create_module` leaves out where it can.

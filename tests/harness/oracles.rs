@@ -1,6 +1,7 @@
 //! Other people's compilers, as judges of our outputs.
 
 use crate::Result;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga_ts::emit::{Dialect, Options};
 use naga_ts::{Code, Shader};
 use std::io::{BufRead, BufReader, Write};
@@ -12,12 +13,21 @@ pub fn check_outputs(shader: &Shader, targets: &[String]) -> Result {
     let (options, entries) = (&Options::default(), &shader.module().entry_points);
     for target in targets {
         match target.as_str() {
+            // Tint knows only what a browser can have. naga must read the rest back.
+            "wgsl" if !shader.reflect().features.iter().all(|feature| feature.is_in_webgpu()) => {
+                let text = shader.to_wgsl(Dialect::Wgpu, options)?.source;
+                let module = naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
+                let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+                validator.validate(&module).map_err(|error| error.emit_to_string(&text))?;
+            }
             "wgsl" => tint(&shader.to_wgsl(Dialect::Web, options)?.source)?,
             "spv" => {
                 let words = shader.to_spirv(&Options { debug: true, ..Options::default() })?;
                 // Vulkan wants an entry point in every module, and a library has none.
                 if !entries.is_empty() {
-                    judge("spirv-val", &["--target-env", "vulkan1.1", "-"], bytemuck::cast_slice(&words))?;
+                    // Ray queries and mesh shaders need SPIR-V 1.4.
+                    let vulkan = if words[1] > 0x0001_0300 { "vulkan1.2" } else { "vulkan1.1" };
+                    judge("spirv-val", &["--target-env", vulkan, "-"], bytemuck::cast_slice(&words))?;
                 }
             }
             "metal" => _ = shader.to_msl(options)?,

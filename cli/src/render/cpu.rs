@@ -52,6 +52,7 @@ pub fn prepare<'s>(
                 };
                 cpu.set_texture(name, Texture::new(image.extent(dimension), texel))?;
             }
+            ResourceKind::ExternalTexture | ResourceKind::AccelerationStructure { .. } => {}
         }
     }
     Ok(cpu)

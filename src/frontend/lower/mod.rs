@@ -130,6 +130,8 @@ pub struct Origins {
 pub struct PotentialUse {
     pub stages: Vec<naga::ShaderStage>,
     pub is_sampled: bool,
+    /// Whether it is a sampler that plainly samples a depth or integer texture.
+    pub meets_unfilterable: bool,
 }
 
 /// Where a struct and each of its fields are named, and what it stands for.
@@ -239,6 +241,7 @@ impl Lowerer<'_, '_> {
                 {
                     let potential = self.origins.potential_uses.entry(*variable).or_default();
                     potential.is_sampled = checked.may_be_sampled(id);
+                    potential.meets_unfilterable = checked.sampling.unfiltered.contains(&id);
                     potential.stages.extend(Some(entry.stage).filter(|stage| !potential.stages.contains(stage)));
                 }
             }

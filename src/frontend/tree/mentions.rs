@@ -15,6 +15,8 @@ use rustc_hash::FxHashSet;
 pub struct Sampling {
     pub sampled: FxHashSet<GlobalId>,
     pub loaded: FxHashSet<GlobalId>,
+    /// The samplers that read a depth or integer texture, with no comparison.
+    pub unfiltered: FxHashSet<GlobalId>,
     /// The types of those that are sampled through a parameter or a field.
     pub sampled_types: FxHashSet<Texture>,
 }

@@ -3,6 +3,7 @@
 use super::{Bound, Demand, Limit, Meter, Part, Subject, VARIABLE_BYTES};
 use crate::Span;
 use crate::passes::ir;
+use crate::reflect::needs::is_written;
 use naga::{AddressSpace, ArraySize, Function, Handle, ScalarKind, Statement, TypeInner};
 use rustc_hash::FxHashMap;
 
@@ -99,10 +100,6 @@ impl Meter<'_> {
             (self.found)(Demand { bound: Bound::Variables("local variables"), subject, parts: &parts });
         }
     }
-}
-
-fn is_written(span: Span) -> bool {
-    !span.is_built_in() && span != Span::default()
 }
 
 /// Moves each part that the compiler made to the largest that the author wrote, or else to `fallback`.

@@ -13,13 +13,12 @@ mod memory;
 mod ports;
 mod resources;
 
-#[cfg(feature = "bindings")]
-pub(crate) use resources::Class;
+pub(crate) use resources::count_in_stages;
 
-use super::Limit;
+use super::{Formulas, Limit};
 use crate::diagnostic::{Code, Report};
 use crate::{Shader, Span};
-use naga::{Expression, Handle, Literal, Module, Override, ShaderStage};
+use naga::{Handle, Literal, Module, Override, ShaderStage};
 use std::collections::BTreeMap;
 
 /// What WGSL promises for the variables of one function, and for the private ones of one entry.
@@ -102,24 +101,29 @@ impl Meter<'_> {
 
     /// The default of an override that is a size.
     fn default_size(&self, size: Handle<Override>) -> u64 {
-        match self.module.overrides[size].init.map(|init| &self.module.global_expressions[init]) {
-            Some(&Expression::Literal(Literal::U32(count))) => count.max(1).into(),
-            Some(&Expression::Literal(Literal::I32(count))) => count.max(1).unsigned_abs().into(),
-            _ => 1,
-        }
+        at_least_one(Formulas::at_defaults(self.module).of_override(size))
     }
 
     fn workgroup_size(&mut self, entry: &naga::EntryPoint, span: Span) {
         let overrides = entry.workgroup_size_overrides.unwrap_or_default();
-        let [x, y, z] = [0, 1, 2].map(|axis| match overrides[axis].map(|size| &self.module.global_expressions[size]) {
-            Some(&Expression::Override(size)) => self.default_size(size),
-            _ => entry.workgroup_size[axis].into(),
+        let [x, y, z] = [0, 1, 2].map(|axis| match overrides[axis] {
+            Some(size) => at_least_one(Formulas::at_defaults(self.module).scalar(size)),
+            None => entry.workgroup_size[axis].into(),
         });
-        let all = (Limit::WorkgroupInvocations, x.saturating_mul(y).saturating_mul(z));
-        for (limit, count) in [all, (Limit::WorkgroupX, x), (Limit::WorkgroupY, y), (Limit::WorkgroupZ, z)] {
+        let (all, longest) = (x.saturating_mul(y).saturating_mul(z), x.max(y).max(z));
+        let counts: &[_] = match entry.stage {
+            ShaderStage::Task => &[(Limit::TaskInvocations, all), (Limit::TaskInvocationsAlongAxis, longest)],
+            ShaderStage::Mesh => &[(Limit::MeshInvocations, all), (Limit::MeshInvocationsAlongAxis, longest)],
+            _ => &[(Limit::WorkgroupInvocations, all), (Limit::WorkgroupX, x), (Limit::WorkgroupY, y), (Limit::WorkgroupZ, z)],
+        };
+        for &(limit, count) in counts {
             self.need(limit, Subject::Named(&entry.name), &[(span, count)]);
         }
     }
+}
+
+fn at_least_one(size: Option<Literal>) -> u64 {
+    size.map_or(1, |size| (super::number(size) as u64).max(1))
 }
 
 impl Shader {
@@ -132,6 +136,9 @@ impl Shader {
                 ShaderStage::Vertex => meter.vertex_ports(entry, *result),
                 ShaderStage::Fragment => meter.fragment_ports(entry, *result),
                 _ => meter.workgroup_size(entry, *name),
+            }
+            if let Some(mesh) = &entry.mesh_info {
+                meter.mesh_ports(entry, mesh);
             }
         }
     }

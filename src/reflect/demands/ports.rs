@@ -1,4 +1,4 @@
-//! What the inputs and outputs of vertex and fragment entries need.
+//! What the inputs and outputs of vertex, mesh and fragment entries need.
 
 use super::{Limit, Meter, Part, Subject};
 use crate::Span;
@@ -79,13 +79,25 @@ impl<'m> Meter<'m> {
         self.need(Limit::InterStageVariables, subject, &parts);
     }
 
+    pub(super) fn mesh_ports(&mut self, entry: &'m EntryPoint, mesh: &naga::MeshStageInfo) {
+        let (subject, mut outputs) = (Subject::Named(&entry.name), Vec::new());
+        let span = self.module.global_variables.get_span(mesh.output_variable).into();
+        self.need(Limit::MeshVertices, subject, &[(span, mesh.max_vertices.into())]);
+        self.need(Limit::MeshPrimitives, subject, &[(span, mesh.max_primitives.into())]);
+        for ty in [mesh.vertex_output_type, mesh.primitive_output_type] {
+            self.ports(span, ty, None, &mut outputs);
+        }
+        self.need(Limit::InterStageVariables, subject, locations(&outputs).as_slice());
+    }
+
     pub(super) fn fragment_ports(&mut self, entry: &'m EntryPoint, result: Span) {
         let (subject, inputs) = (Subject::Named(&entry.name), self.inputs(entry));
         self.need(Limit::ColorAttachments, subject, locations(&self.outputs(entry, result)).as_slice());
         // Built-in values count too, but may lie in the gaps between locations.
         let counted = inputs.iter().filter(|port| !matches!(port.binding, Binding::BuiltIn(BuiltIn::Position { .. })));
-        let counted: Vec<_> = counted.map(|port| (port.span, 1)).collect();
-        match locations(&inputs).filter(|(_, count)| *count >= counted.len() as u64) {
+        let width = |port: &Port| if let Binding::BuiltIn(BuiltIn::Barycentric { .. }) = port.binding { 3 } else { 1 };
+        let counted: Vec<Part> = counted.map(|port| (port.span, width(port))).collect();
+        match locations(&inputs).filter(|(_, count)| *count >= counted.iter().map(|(_, width)| width).sum()) {
             Some(highest) => self.need(Limit::InterStageVariables, subject, &[highest]),
             None => self.need(Limit::InterStageVariables, subject, &counted),
         }

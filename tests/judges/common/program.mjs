@@ -49,6 +49,7 @@ export class Program {
     const { status, signal, stdout, stderr } = call(this.binary, [
       command,
       this.case.file,
+      ...this.case.defines,
       ...args,
       '--message-format',
       'json',

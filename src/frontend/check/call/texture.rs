@@ -61,6 +61,9 @@ impl<'a> Checker<'a, '_> {
             let argument = self.input_value(input, Hint::Type(ty));
             let argument = self.adapt(argument, ty.scalar().unwrap_or(Scalar::Bool));
             is_sound &= !argument.ty.is_error() && self.check_texture_argument(&argument, role, ty, takes_either);
+            if ty == (Ty::Sampler { comparison: false }) {
+                self.note_sampler(texture, &argument);
+            }
             arguments.push(argument);
         }
         let kind = self.builtin_node(builtin, &arguments);
@@ -76,6 +79,14 @@ impl<'a> Checker<'a, '_> {
             Some(id) if op == TextureOp::Load => _ = self.out.sampling.loaded.insert(id),
             None if op.filters() => _ = self.out.sampling.sampled_types.insert(texture),
             _ => {}
+        }
+    }
+
+    fn note_sampler(&mut self, texture: Texture, sampler: &Typed<'a>) {
+        use naga::{ImageClass, ScalarKind};
+        if !matches!(texture.class, ImageClass::Sampled { kind: ScalarKind::Float, .. } | ImageClass::External) {
+            let resource = self.memory_of(sampler);
+            self.out.sampling.unfiltered.extend(resource);
         }
     }
 

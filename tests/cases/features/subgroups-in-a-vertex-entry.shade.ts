@@ -1,0 +1,2 @@
+// Lavapipe has none there, so this is only judged.
+export const vs = vertex((i: builtin<"vertex_index">) => vec4(f32(subgroupMax(i)), 0, 0, 1));
