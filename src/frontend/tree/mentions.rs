@@ -50,7 +50,7 @@ impl<'a> Checked<'a> {
         let (Ty::Texture(texture) | Ty::BindingArray(&Ty::Texture(texture), _)) = self.globals[id].ty else {
             return false;
         };
-        let Sampling { sampled, loaded, sampled_types } = &self.sampling;
+        let Sampling { sampled, loaded, sampled_types, .. } = &self.sampling;
         sampled.contains(&id) || !loaded.contains(&id) && sampled_types.contains(&texture)
     }
 
