@@ -149,7 +149,7 @@ pub struct Build {
     #[arg(long, value_name = "NAME")]
     pub unfilterable: Vec<String>,
     /// For Rust: the length of a binding array that has none, as in `maps=64`
-    #[arg(long, value_name = "NAME=N", value_parser = named(|count| count.parse().map_err(|_| "write a length".to_owned())))]
+    #[arg(long, value_name = "NAME=N", value_parser = named(|count| count.parse::<u32>().map_err(|_| "write a length".to_owned())))]
     pub count: Vec<(String, u32)>,
     /// Run again whenever a source changes
     #[arg(long)]

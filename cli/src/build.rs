@@ -28,7 +28,7 @@ fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> 
         !targets.contains(&Rs) || build.entry.is_none() && build.overrides.is_empty(),
         "Rust bindings hold every entry and keep overrides open; leave out --entry and --override"
     );
-    let options: [(_, _, &[_]); 7] = [
+    let options: [(_, _, &[_]); 8] = [
         ("--native", build.native, &[Wgsl]),
         ("--flip-y", build.flip_y, &[Spv, Vert, Frag, Comp]),
         ("--debug", build.debug, &[Spv]),

@@ -119,14 +119,19 @@ impl Gpu {
         let texture = view.texture();
         let row = texture.width() * texture.format().block_copy_size(None).ok_or("this format cannot be copied")?;
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded), rows_per_image: Some(texture.height()) };
-        let rows = self.read((padded * texture.height() * texture.depth_or_array_layers()).into(), |encoder, buffer| {
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            )
-        })?;
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(padded),
+            rows_per_image: Some(texture.height()),
+        };
+        let rows =
+            self.read((padded * texture.height() * texture.depth_or_array_layers()).into(), |encoder, buffer| {
+                encoder.copy_texture_to_buffer(
+                    texture.as_image_copy(),
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    texture.size(),
+                )
+            })?;
         Ok(rows.chunks(padded as usize).flat_map(|padded| &padded[..row as usize]).copied().collect())
     }
 
@@ -236,8 +241,11 @@ pub fn meshes<'a>(
     task: Option<&'a str>,
 ) -> wgpu::MeshPipelineDescriptor<'a> {
     let wgpu::VertexState { module, entry_point, compilation_options, .. } = pipeline.vertex;
-    let task =
-        task.map(|name| wgpu::TaskState { module, entry_point: Some(name), compilation_options: compilation_options.clone() });
+    let task = task.map(|name| wgpu::TaskState {
+        module,
+        entry_point: Some(name),
+        compilation_options: compilation_options.clone(),
+    });
     wgpu::MeshPipelineDescriptor {
         label: pipeline.label,
         layout: pipeline.layout,

@@ -72,7 +72,9 @@ impl Gpu {
         };
         let update_mode = wgpu::AccelerationStructureUpdateMode::Build;
         let blas = self.device.create_blas(&wgpu::CreateBlasDescriptor { label: None, flags, update_mode }, sizes);
-        self.submit(|encoder| encoder.build_acceleration_structures([&wgpu::BlasBuildEntry { blas: &blas, geometry }], []));
+        self.submit(|encoder| {
+            encoder.build_acceleration_structures([&wgpu::BlasBuildEntry { blas: &blas, geometry }], [])
+        });
         blas
     }
 }

@@ -31,8 +31,10 @@ impl Generator<'_> {
                 let entries: Vec<_> = joined.values().map(|(_, resource)| self.layout_entry(resource)).collect();
                 let places: Vec<_> = joined.values().map(|(place, resource)| (place, resource.optional)).collect();
                 let key = format!("group {index} {places:?} {}", quote!(#(#entries)*));
-                let resources: Vec<_> =
-                    joined.values().map(|(_, resource)| (resource, self.hints.dynamic.contains(&resource.name))).collect();
+                let resources: Vec<_> = joined
+                    .values()
+                    .map(|(_, resource)| (resource, self.hints.dynamic.contains(&resource.name)))
+                    .collect();
                 resources.iter().for_each(|(resource, is_dynamic)| self.needs.add_resource(resource, *is_dynamic));
                 let choice: Vec<_> = choice.into_iter().map(str::to_owned).collect();
                 let suffix: String = choice.iter().map(|name| format!(" {name}")).collect();
@@ -209,7 +211,8 @@ fn define_group(
         let entry = quote!(::wgpu::BindGroupEntry { binding: #binding, resource: ::wgpu::BindingResource::#value });
         if resource.optional {
             let fits = fits(resource);
-            fields.push(quote!(#doc #[doc = ""] #[doc = " A device that can have it needs it."] pub #field: Option<#ty>));
+            fields
+                .push(quote!(#doc #[doc = ""] #[doc = " A device that can have it needs it."] pub #field: Option<#ty>));
             entries.push(quote!(self.#field.as_ref().filter(|_| #fits).map(|value| #entry)));
             conditions.push(quote!((entry.binding != #binding || #fits)));
         } else {

@@ -100,7 +100,8 @@ impl Hints {
         for open in part.reflection.resources.clone().iter().filter(|resource| resource.is_unsized) {
             let name = &open.name;
             let Some((_, count)) = self.count.iter().find(|(hinted, count)| hinted == name && *count > 0) else {
-                let help = format!("give the hint `#![count({name} = 64)]`, or `--count {name}=64` on the command line");
+                let help =
+                    format!("give the hint `#![count({name} = 64)]`, or `--count {name}=64` on the command line");
                 let message = format!("the layout needs a length for `{name}`");
                 return Err(part.shader.refuse(Code::BadSetting, open.origin.span, message, help));
             };

@@ -174,11 +174,14 @@ impl Generator<'_> {
         let [mut declared, mut defaults, mut required, mut methods] = [(); 4].map(|()| TokenStream::new());
         let mut constants = Vec::new();
         for ((each, name), method) in overrides.iter().zip(names).zip(&fields.methods) {
-            let (doc, ty) = (doc(each.doc.as_deref(), &format!("The override `{}`.", each.name)), rust_scalar(each.scalar));
+            let (doc, ty) =
+                (doc(each.doc.as_deref(), &format!("The override `{}`.", each.name)), rust_scalar(each.scalar));
             let key = if each.id.is_some() { each.key() } else { wgsl.name(&each.name).to_owned() };
             let default = literal(each.scalar, each.default);
             if is_derived(each) {
-                declared.extend(quote!(#doc #[doc = ""] #[doc = " `None` derives it from others."] pub #name: Option<#ty>,));
+                declared.extend(
+                    quote!(#doc #[doc = ""] #[doc = " `None` derives it from others."] pub #name: Option<#ty>,),
+                );
                 defaults.extend(quote!(#name: None,));
                 constants.push(quote!(self.#name.map(|value| (#key, f64::from(value)))));
             } else {

@@ -34,9 +34,19 @@ impl Part<'_> {
         for stages in
             [&[Stage::Compute][..], &[Stage::Vertex, Stage::Fragment], &[Stage::Task, Stage::Mesh, Stage::Fragment]]
         {
-            choices.extend(stages.iter().map(|stage| of_stage(*stage)).reduce(|before, next| {
-                before.iter().flat_map(|one| next.iter().map(move |other| one | other)).filter(is_possible).collect()
-            }).unwrap_or_default());
+            choices.extend(
+                stages
+                    .iter()
+                    .map(|stage| of_stage(*stage))
+                    .reduce(|before, next| {
+                        before
+                            .iter()
+                            .flat_map(|one| next.iter().map(move |other| one | other))
+                            .filter(is_possible)
+                            .collect()
+                    })
+                    .unwrap_or_default(),
+            );
         }
         choices
     }
@@ -68,7 +78,8 @@ impl Part<'_> {
         }
         // A device that lacks a resource's feature can still run the variants that do without it.
         for (binding, (_, resource)) in ours.iter_mut().filter(|(_, (_, resource))| !resource.features.is_empty()) {
-            let has_it = |part: &Self| joined.iter().any(|(each, own)| each.is_variant_of(part) && own.contains_key(binding));
+            let has_it =
+                |part: &Self| joined.iter().any(|(each, own)| each.is_variant_of(part) && own.contains_key(binding));
             resource.optional |= joined.iter().any(|(part, own)| match own.get(binding) {
                 Some((_, theirs)) => theirs.optional,
                 None => !own.is_empty() && has_it(part),

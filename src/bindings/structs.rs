@@ -117,8 +117,10 @@ impl Generator<'_> {
         let mut members: Vec<_> = declared.fields.iter().map(member).collect();
         let tail = members
             .pop_if(|_| matches!(declared.fields[declared.fields.len() - 1].ty, Type::Array { length: None, .. }));
-        let is_wide = tail.is_some() && declared.fields[..members.len()].iter().any(|field| self.holds_64_bits(&field.ty));
-        let size = tail.as_ref().map_or(declared.size, |tail| tail.offset.next_multiple_of(if is_wide { 8 } else { 4 }));
+        let is_wide =
+            tail.is_some() && declared.fields[..members.len()].iter().any(|field| self.holds_64_bits(&field.ty));
+        let size =
+            tail.as_ref().map_or(declared.size, |tail| tail.offset.next_multiple_of(if is_wide { 8 } else { 4 }));
         let is_new = !self.defined.contains_key(&key);
         let name = self.structure(
             &key,

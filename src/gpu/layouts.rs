@@ -1,7 +1,9 @@
 //! Turns reflection into wgpu's layouts.
 
 use super::shared::create_group_layout;
-use crate::reflect::{Limit, BufferUsage, Dimension, Entry, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type};
+use crate::reflect::{
+    BufferUsage, Dimension, Entry, Limit, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type,
+};
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use wgpu::{
@@ -31,7 +33,12 @@ impl Reflection {
     /// The `immediate_size` of a pipeline layout.
     pub fn immediate_size(&self) -> u32 {
         let has_them = self.features.contains(&crate::reflect::Feature::Immediates);
-        self.immediates.iter().filter(|_| has_them).map(|immediate| immediate.size.next_multiple_of(4)).max().unwrap_or(0)
+        self.immediates
+            .iter()
+            .filter(|_| has_them)
+            .map(|immediate| immediate.size.next_multiple_of(4))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Creates the layout of each bind group, and the pipeline layout that holds them. They lack each
@@ -69,7 +76,10 @@ pub(super) fn by_slot<'r>(resources: impl IntoIterator<Item = &'r Resource>) -> 
     (slots.into_values().collect(), conflict)
 }
 
-pub(super) fn by_group(slots: &[Resource], is_held: impl Fn(&Resource) -> bool) -> Vec<Vec<wgpu::BindGroupLayoutEntry>> {
+pub(super) fn by_group(
+    slots: &[Resource],
+    is_held: impl Fn(&Resource) -> bool,
+) -> Vec<Vec<wgpu::BindGroupLayoutEntry>> {
     let mut groups = vec![Vec::new(); slots.last().map_or(0, |last| last.group as usize + 1)];
     slots.iter().filter(|each| is_held(each)).for_each(|each| groups[each.group as usize].push(each.layout_entry()));
     groups
@@ -168,7 +178,9 @@ impl Resource {
             ResourceKind::Sampler { filtering: true, .. } => BindingType::Sampler(SamplerBindingType::Filtering),
             ResourceKind::Sampler { .. } => BindingType::Sampler(SamplerBindingType::NonFiltering),
             ResourceKind::ExternalTexture => BindingType::ExternalTexture,
-            ResourceKind::AccelerationStructure { vertex_return } => BindingType::AccelerationStructure { vertex_return },
+            ResourceKind::AccelerationStructure { vertex_return } => {
+                BindingType::AccelerationStructure { vertex_return }
+            }
         };
         let visibility = self.visibility.iter().fold(ShaderStages::NONE, |all, stage| all | ShaderStages::from(*stage));
         wgpu::BindGroupLayoutEntry {

@@ -22,7 +22,10 @@ pub fn check_mesh_pipeline(
     let given = producer.mesh.map(|mesh| wgpu::PrimitiveTopology::from(mesh.topology));
     if let Some(given) = given.filter(|given| *given != pipeline.primitive.topology) {
         let message = format!("`{}` does not give a `{:?}`", producer.name, pipeline.primitive.topology);
-        check.report.error(Code::Pipeline, producer.origin.span, message).help(format!("set `topology` to `{given:?}`"));
+        check
+            .report
+            .error(Code::Pipeline, producer.origin.span, message)
+            .help(format!("set `topology` to `{given:?}`"));
     }
     if let Some(state) = &pipeline.fragment {
         let rest = (pipeline.primitive, pipeline.depth_stencil.as_ref(), pipeline.multisample);

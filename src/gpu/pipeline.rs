@@ -82,7 +82,9 @@ impl Check {
         });
         let moved = |span: Span| Span::new(span.start + shift, span.end + shift);
         let ports = entry.inputs.iter_mut().chain(&mut entry.outputs).map(|port| &mut port.origin);
-        for origin in ports.chain(entry.payload.iter_mut().map(|payload| &mut payload.origin)).chain([&mut entry.origin]) {
+        for origin in
+            ports.chain(entry.payload.iter_mut().map(|payload| &mut payload.origin)).chain([&mut entry.origin])
+        {
             origin.span = moved(origin.span);
         }
         for (span, message, help) in unset_overrides(shader, &entry.name, options.constants) {
@@ -96,13 +98,19 @@ impl Check {
         producer: &Entry,
         shader: &Shader,
         state: &wgpu::FragmentState,
-        (primitive, depth, multisample): (wgpu::PrimitiveState, Option<&wgpu::DepthStencilState>, wgpu::MultisampleState),
+        (primitive, depth, multisample): (
+            wgpu::PrimitiveState,
+            Option<&wgpu::DepthStencilState>,
+            wgpu::MultisampleState,
+        ),
     ) -> Result<Entry, Error> {
         let consumer = self.entry(shader, Stage::Fragment, state.entry_point, &state.compilation_options)?;
         check_varyings(producer, &consumer, &mut self.report);
         check_targets(&consumer, state.targets, &mut self.report);
         check_depth_and_coverage(&consumer, depth, multisample, &mut self.report);
-        if let Some(port) = consumer.inputs.iter().find(|port| is_per_vertex(port) && !primitive.topology.is_triangles()) {
+        if let Some(port) =
+            consumer.inputs.iter().find(|port| is_per_vertex(port) && !primitive.topology.is_triangles())
+        {
             self.report
                 .error(Code::Pipeline, port.origin.span, "a per-vertex input needs triangles")
                 .help("change the pipeline's `topology`");
@@ -235,7 +243,11 @@ fn check_varyings(producer: &Entry, consumer: &Entry, report: &mut Report) {
                 .label(output.origin.span, "given here")
                 .help("give both one type"),
             Some((output, _)) if is_per_primitive(output) != is_per_primitive(input) => report
-                .error(Code::Pipeline, span, format!("only one of `{vertex}` and `{}` has this per primitive", consumer.name))
+                .error(
+                    Code::Pipeline,
+                    span,
+                    format!("only one of `{vertex}` and `{}` has this per primitive", consumer.name),
+                )
                 .label(output.origin.span, "given here")
                 .help("a fragment input has `per_primitive: true` just where it is a field of the mesh's primitive"),
             Some((output, _)) if output.binding != input.binding && !is_per_vertex(input) => report
@@ -313,7 +325,12 @@ fn check_target(port: &Port, target: &ColorTargetState, report: &mut Report) {
     }
 }
 
-fn check_depth_and_coverage(entry: &Entry, depth: Option<&wgpu::DepthStencilState>, multisample: wgpu::MultisampleState, report: &mut Report) {
+fn check_depth_and_coverage(
+    entry: &Entry,
+    depth: Option<&wgpu::DepthStencilState>,
+    multisample: wgpu::MultisampleState,
+    report: &mut Report,
+) {
     let output = |value| entry.outputs.iter().find(|port| port.is(value)).map(|port| port.origin.span);
     if let Some(span) = output(BuiltIn::FragDepth) {
         match depth.filter(|state| state.format.has_depth_aspect()) {

@@ -204,7 +204,10 @@ impl Describer<'_> {
                     let class = resource_type(module, &module.global_variables[image]).0;
                     matches!(
                         class,
-                        TypeInner::Image { class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External, .. }
+                        TypeInner::Image {
+                            class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External,
+                            ..
+                        }
                     )
                 };
                 ResourceKind::Sampler {
@@ -224,7 +227,7 @@ impl Describer<'_> {
                     (ImageDimension::Cube, true) => Dimension::CubeArray,
                 };
                 let sampled = pairs.iter().any(|pair| pair.image == handle)
- || potential.is_some_and(|potential| potential.is_sampled);
+                    || potential.is_some_and(|potential| potential.is_sampled);
                 let texture = |texel, multisampled| ResourceKind::Texture { dimension, texel, multisampled, sampled };
                 match class {
                     ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi } => texture(Texel::I32, multi),

@@ -1,6 +1,7 @@
 //! Computes what depends on overrides, with the evaluator that wgpu uses when it makes a pipeline.
 
 use super::Scalar;
+use crate::passes::ir;
 use naga::proc::{ConstantEvaluator, ExpressionKindTracker, Layouter};
 use naga::{Expression, Handle, Literal, Module, Override};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,13 +56,19 @@ impl<'m> Formulas<'m> {
     }
 
     fn compute(&mut self, handle: Handle<Expression>) -> Option<Handle<Expression>> {
-        let mut expression = match self.module.global_expressions[handle] {
+        let expression = match self.module.global_expressions[handle] {
             Expression::Override(source) => Expression::Literal(self.of_override(source)?),
             Expression::Constant(constant) => return self.evaluate(self.module.constants[constant].init),
             ref other => other.clone(),
         };
-        for operand in operands(&mut expression) {
-            *operand = self.evaluate(*operand)?;
+        let mut is_known = true;
+        let expression = ir::with_operands(&expression, |operand| {
+            let value = self.evaluate(operand);
+            is_known &= value.is_some();
+            value.unwrap_or(operand)
+        });
+        if !is_known {
+            return None;
         }
         if self.results.types.is_empty() {
             self.results.types = self.module.types.clone();
@@ -72,26 +79,6 @@ impl<'m> Formulas<'m> {
     }
 }
 
-fn operands(expression: &mut Expression) -> Vec<&mut Handle<Expression>> {
-    use Expression as E;
-    match expression {
-        E::Compose { components, .. } => components.iter_mut().collect(),
-        E::AccessIndex { base: only, .. }
-        | E::Splat { value: only, .. }
-        | E::Swizzle { vector: only, .. }
-        | E::Unary { expr: only, .. }
-        | E::Relational { argument: only, .. }
-        | E::As { expr: only, .. }
-        | E::Bitcast { expr: only, .. } => vec![only],
-        E::Access { base: first, index: second } | E::Binary { left: first, right: second, .. } => vec![first, second],
-        E::Select { condition, accept, reject } => vec![condition, accept, reject],
-        E::Math { arg, arg1, arg2, arg3, .. } => {
-            [Some(arg), arg1.as_mut(), arg2.as_mut(), arg3.as_mut()].into_iter().flatten().collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 /// The names of the overrides that `expression` itself reads, in the order of their declaration.
 pub(super) fn overrides_in(module: &Module, expression: Handle<Expression>) -> Vec<String> {
     let (mut open, mut seen, mut found) = (vec![expression], FxHashSet::default(), Vec::new());
@@ -99,7 +86,7 @@ pub(super) fn overrides_in(module: &Module, expression: Handle<Expression>) -> V
         match module.global_expressions[next] {
             _ if !seen.insert(next) => {}
             Expression::Override(source) => found.push(source),
-            ref other => crate::passes::ir::operands(other, |operand| open.push(operand)),
+            ref other => ir::operands(other, |operand| open.push(operand)),
         }
     }
     found.sort();

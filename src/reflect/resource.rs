@@ -98,7 +98,10 @@ impl Resource {
     #[cfg(any(feature = "wgpu", feature = "bindings"))]
     pub(crate) fn opt_in_limits(&self) -> std::collections::BTreeMap<super::Limit, u64> {
         let counts = super::count_in_stages([&Self { optional: false, ..self.clone() }]).into_iter();
-        counts.filter(|((limit, _), _)| limit.default_value() == 0).map(|((limit, _), parts)| (limit, parts[0].1)).collect()
+        counts
+            .filter(|((limit, _), _)| limit.default_value() == 0)
+            .map(|((limit, _), parts)| (limit, parts[0].1))
+            .collect()
     }
 
     /// Makes this layout entry serve `other` too, if one entry can. Otherwise it changes nothing.

@@ -81,8 +81,12 @@ impl Bound {
                 (ResourceKind::Buffer { .. }, true) => BindingResource::BufferArray(buffers),
                 (ResourceKind::Sampler { .. }, false) => BindingResource::Sampler(samplers[0]),
                 (ResourceKind::Sampler { .. }, true) => BindingResource::SamplerArray(samplers),
-                (ResourceKind::AccelerationStructure { .. }, false) => BindingResource::AccelerationStructure(scenes[0]),
-                (ResourceKind::AccelerationStructure { .. }, true) => BindingResource::AccelerationStructureArray(scenes),
+                (ResourceKind::AccelerationStructure { .. }, false) => {
+                    BindingResource::AccelerationStructure(scenes[0])
+                }
+                (ResourceKind::AccelerationStructure { .. }, true) => {
+                    BindingResource::AccelerationStructureArray(scenes)
+                }
                 (_, false) => BindingResource::TextureView(views[0]),
                 (_, true) => BindingResource::TextureViewArray(views),
             };

@@ -25,7 +25,10 @@ pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
         outcome.colors = frame.colors().iter().map(|target| bytemuck::cast_slice(target).into()).collect();
         outcome.depth = bytemuck::cast_slice(frame.depths()).into();
     } else {
-        [&case.entry].into_iter().chain(&case.later_entries).try_for_each(|entry| cpu.dispatch(entry, case.dispatch))?;
+        [&case.entry]
+            .into_iter()
+            .chain(&case.later_entries)
+            .try_for_each(|entry| cpu.dispatch(entry, case.dispatch))?;
     }
     let first = reflection.resources.first().and_then(|resource| cpu.buffer(&resource.name).ok());
     Ok(Outcome { out: first.unwrap_or_default(), ..outcome })

@@ -14,10 +14,8 @@ pub static SCREEN: LazyLock<Shader> = LazyLock::new(|| {
 });
 
 pub fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        Gpu::open(wgpu::Features::all())
-            .expect("a GPU; scripts/test installs lavapipe")
-    });
+    static GPU: LazyLock<Gpu> =
+        LazyLock::new(|| Gpu::open(wgpu::Features::all()).expect("a GPU; scripts/test installs lavapipe"));
     &GPU
 }
 
@@ -84,9 +82,10 @@ fn draw(
 ) -> Result<Outcome> {
     let (screen, mesh) = (SCREEN.create_module(&gpu.device)?, reflection.entry("ms").and_then(|entry| entry.mesh));
     let vertex = match reflection.entry("ms").or(reflection.entry("vs")) {
-        Some(own) => {
-            wgpu::VertexState { compilation_options: compilation_options.clone(), ..headless::vertex(module, &own.name) }
-        }
+        Some(own) => wgpu::VertexState {
+            compilation_options: compilation_options.clone(),
+            ..headless::vertex(module, &own.name)
+        },
         None => headless::vertex(&screen, "screen"),
     };
     let targets = vec![Some(TextureFormat::Rgba32Float.into()); case.color_targets()];

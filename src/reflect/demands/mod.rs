@@ -114,7 +114,12 @@ impl Meter<'_> {
         let counts: &[_] = match entry.stage {
             ShaderStage::Task => &[(Limit::TaskInvocations, all), (Limit::TaskInvocationsAlongAxis, longest)],
             ShaderStage::Mesh => &[(Limit::MeshInvocations, all), (Limit::MeshInvocationsAlongAxis, longest)],
-            _ => &[(Limit::WorkgroupInvocations, all), (Limit::WorkgroupX, x), (Limit::WorkgroupY, y), (Limit::WorkgroupZ, z)],
+            _ => &[
+                (Limit::WorkgroupInvocations, all),
+                (Limit::WorkgroupX, x),
+                (Limit::WorkgroupY, y),
+                (Limit::WorkgroupZ, z),
+            ],
         };
         for &(limit, count) in counts {
             self.need(limit, Subject::Named(&entry.name), &[(span, count)]);

@@ -87,7 +87,13 @@ pub(crate) fn count_in_stages<'r>(
 ) -> BTreeMap<(Limit, Stage), Vec<Part>> {
     let mut tally = Tally::default();
     for each in resources.into_iter().filter(|resource| !resource.optional) {
-        tally.add((each.group, each.binding), Class::of_kind(&each.kind), each.count, &each.visibility, each.origin.span);
+        tally.add(
+            (each.group, each.binding),
+            Class::of_kind(&each.kind),
+            each.count,
+            &each.visibility,
+            each.origin.span,
+        );
     }
     tally.parts
 }
