@@ -51,7 +51,7 @@ pub fn run(case: &Case, shader: &Shader, module: &wgpu::ShaderModule, wgsl: Opti
 
         let mut outcome = Outcome::default();
         if case.draws() {
-            outcome = draw(gpu, case, &reflection, module, options, &bound)?;
+            outcome = draw(gpu, case, &reflection, module, options.clone(), &bound)?;
         }
         for entry in entries.iter().filter(|_| !case.draws()) {
             let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
