@@ -7,6 +7,6 @@
 export const vs = vertex((i: builtin<"vertex_index">) => vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0.5, 1));
 
 export const fs = fragment((at: builtin<"position">) => {
-  if (at.x < 2) discard();
+  if (at.x < 2) discard;
   return vec4(1);
 }, { early_depth_test: "force" });
