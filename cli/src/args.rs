@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use naga_ts::Define;
 use std::path::PathBuf;
 
 /// Check, cross-compile and render TypeScript shaders.
@@ -104,9 +105,24 @@ impl Command {
 
 #[derive(Args, Clone)]
 pub struct Source {
-    /// Replace a constant's value, and drop the branches that this decides
-    #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(number))]
-    pub define: Vec<(String, f64)>,
+    /// Set a define to a number, `true`, `false` or a word. `check` takes lists, and tries every combination
+    #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(choices))]
+    pub define: Vec<(String, Vec<Choice>)>,
+}
+
+/// One value of a define.
+#[derive(Clone)]
+pub struct Choice {
+    pub written: String,
+    pub value: Define,
+}
+
+/// A number for `--set`.
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub rounded: f64,
+    /// If it is written as an integer, which may have more bits than a float keeps.
+    pub exact: Option<i128>,
 }
 
 #[derive(Args, Clone)]
@@ -214,7 +230,7 @@ pub enum Backend {
 pub struct Inputs {
     /// Fill a buffer, an immediate, a field of one, or an override: `time=1.5`, `light.color=1,0.5,0`
     #[arg(long, value_name = "NAME=VALUE", value_parser = named(numbers))]
-    pub set: Vec<(String, Vec<f64>)>,
+    pub set: Vec<(String, Vec<Number>)>,
     /// Load a 2D texture
     #[arg(long, value_name = "NAME=FILE.png", value_parser = named(|path| Ok(PathBuf::from(path))))]
     pub texture: Vec<(String, PathBuf)>,
@@ -242,8 +258,24 @@ fn number(text: &str) -> Result<f64, String> {
     }
 }
 
-fn numbers(text: &str) -> Result<Vec<f64>, String> {
-    text.replace(['[', ']'], "").split(',').map(number).collect()
+fn numbers(text: &str) -> Result<Vec<Number>, String> {
+    let one = |text: &str| Ok(Number { rounded: number(text)?, exact: text.trim().parse().ok() });
+    text.replace(['[', ']'], "").split(',').map(one).collect()
+}
+
+/// Quotes make a word of what would be a number, such as the key `"true"`.
+fn choices(text: &str) -> Result<Vec<Choice>, String> {
+    let mut choices: Vec<Choice> = Vec::new();
+    for written in text.split(',').map(str::trim) {
+        if written.is_empty() {
+            return Err("a value is missing".into());
+        }
+        let value = number(written).map_or_else(|_| written.trim_matches('"').into(), Define::Number);
+        if choices.iter().all(|earlier| earlier.value != value) {
+            choices.push(Choice { written: written.into(), value });
+        }
+    }
+    Ok(choices)
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

@@ -2,6 +2,8 @@
 
 mod args;
 mod build;
+mod check;
+mod combinations;
 mod init;
 mod lsp;
 mod render;
@@ -24,11 +26,7 @@ fn main() -> ExitCode {
 
 fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
     match command {
-        Command::Check { files, source, .. } => {
-            let results: Vec<_> = files.iter().map(|file| session.compile(file, source).map(drop)).collect();
-            results.into_iter().for_each(|result| session.record(result));
-            Ok(())
-        }
+        Command::Check { files, source, .. } => check::run(files, source, session),
         Command::Build(build) => build::run(build, session),
         Command::Render(render) => render::run(render, session),
         Command::Reflect { file, source } => {

@@ -1,9 +1,11 @@
 //! One run of a command: what it reads, what it reports, and how it ends.
 
 use crate::args::{MessageFormat, Source};
+use crate::combinations::{Combinations, Summary};
 use anyhow::{Context, ensure};
-use naga_ts::{Code, Diagnostic, FileLoader, Frontend, Loader, Severity, Shader, Sources};
+use naga_ts::{Code, Define, Diagnostic, FileLoader, Frontend, Loader, Severity, Shader, Sources};
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -50,15 +52,15 @@ pub struct Session {
 pub struct Outcome {
     pub status: ExitCode,
     /// Every file that was read, or looked for.
-    pub inputs: Vec<PathBuf>,
+    pub inputs: BTreeSet<PathBuf>,
 }
 
 /// A loader that remembers the paths it is asked for.
 #[derive(Clone, Default)]
-struct Inputs(Arc<Mutex<Vec<PathBuf>>>);
+struct Inputs(Arc<Mutex<BTreeSet<PathBuf>>>);
 
 impl Inputs {
-    fn paths(&self) -> std::sync::MutexGuard<'_, Vec<PathBuf>> {
+    fn paths(&self) -> std::sync::MutexGuard<'_, BTreeSet<PathBuf>> {
         self.0.lock().expect("one thread uses it")
     }
 }
@@ -66,7 +68,7 @@ impl Inputs {
 impl Loader for Inputs {
     fn read(&mut self, path: &Path) -> io::Result<String> {
         let canonical = self.canonical(path);
-        self.paths().push(canonical);
+        self.paths().insert(canonical);
         FileLoader::new().read(path)
     }
 
@@ -82,23 +84,44 @@ impl Session {
 
     /// Compiles a file and prints its warnings.
     pub fn compile(&mut self, file: &Path, source: &Source) -> Result<Shader, Failure> {
-        let frontend = Frontend::new().with_loader(self.inputs.clone());
-        let mut frontend = source.define.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, *value));
-        let shader = if file == Path::new("-") {
-            let mut bytes = Vec::new();
-            // More than any source may hold, so the compiler still refuses it.
-            io::stdin().take(64 << 20).read_to_end(&mut bytes).context("cannot read standard input")?;
-            frontend.compile_as("<stdin>", &naga_ts::decode(&bytes))?
-        } else {
-            frontend.compile_file(file)?
-        };
+        let combinations = Combinations::new(&source.define)?;
+        if let Some(name) = combinations.listed() {
+            return Err(anyhow::anyhow!("only `check` takes a list of values; give `{name}` one").into());
+        }
+        let shader = self.compile_variant(file, self.piped(file)?.as_deref(), combinations.get(0))?;
         self.show(shader.warnings(), shader.sources());
         Ok(shader)
     }
 
+    /// Standard input, if that is what `file` names.
+    pub fn piped(&self, file: &Path) -> anyhow::Result<Option<String>> {
+        if file != Path::new("-") {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        // More than any source may hold, so the compiler still refuses it.
+        io::stdin().take(64 << 20).read_to_end(&mut bytes).context("cannot read standard input")?;
+        Ok(Some(naga_ts::decode(&bytes)))
+    }
+
+    /// Compiles `piped`, or else the file, and prints nothing.
+    pub fn compile_variant<'a>(
+        &self,
+        file: &Path,
+        piped: Option<&str>,
+        defines: impl Iterator<Item = (&'a str, Define)>,
+    ) -> Result<Shader, naga_ts::Error> {
+        let frontend = Frontend::new().with_loader(self.inputs.clone());
+        let mut frontend = defines.fold(frontend, |frontend, (name, value)| frontend.define(name, value));
+        match piped {
+            Some(text) => frontend.compile_as("<stdin>", text),
+            None => frontend.compile_file(file),
+        }
+    }
+
     pub fn read(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
         let canonical = self.inputs.canonical(path);
-        self.inputs.paths().push(canonical);
+        self.inputs.paths().insert(canonical);
         std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
     }
 
@@ -134,7 +157,7 @@ impl Session {
             Ok(()) => {}
             Err(Failure::Source(error)) => {
                 self.show(error.diagnostics(), error.sources());
-                self.status = self.status.max(1);
+                self.fail();
             }
             Err(Failure::Usage(error)) => {
                 note(&format!("error: {error:#}\n"));
@@ -152,20 +175,33 @@ impl Session {
                 self.status = PANIC_STATUS;
             }
         }
-        Outcome { status: self.status.into(), inputs: std::mem::take(&mut self.inputs.paths()) }
+        Outcome { status: self.status.into(), inputs: std::mem::take(&mut *self.inputs.paths()) }
+    }
+
+    /// Notes that a source has errors.
+    pub fn fail(&mut self) {
+        self.status = self.status.max(1);
     }
 
     pub fn show(&self, diagnostics: &[Diagnostic], sources: &Sources) {
-        let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        for diagnostic in diagnostics {
-            match self.format {
-                MessageFormat::Json if self.prints_result => note(&format!("{}\n", to_json(diagnostic, sources))),
-                // The exit status still tells a reader that has gone.
-                MessageFormat::Json => _ = print(format!("{}\n", to_json(diagnostic, sources)).as_bytes()),
-                MessageFormat::Human if has_colour => note(&diagnostic.emit_to_ansi_string(sources)),
-                MessageFormat::Human => note(&diagnostic.emit_to_string(sources)),
+        diagnostics.iter().for_each(|diagnostic| self.show_one(diagnostic, sources, None));
+    }
+
+    /// `when` has the combinations of defines that have it, if several were tried.
+    pub fn show_one(&self, diagnostic: &Diagnostic, sources: &Sources, when: Option<&Summary>) {
+        if self.format == MessageFormat::Json {
+            let mut object = to_json(diagnostic, sources);
+            if let Some(when) = when {
+                object["when"] = when.to_json();
             }
+            let line = format!("{object}\n");
+            // The exit status still tells a reader that has gone.
+            return if self.prints_result { note(&line) } else { _ = print(line.as_bytes()) };
         }
+        let mut diagnostic = diagnostic.clone();
+        diagnostic.message.extend(when.map(|when| format!(" [{when}]")));
+        let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        note(&if has_colour { diagnostic.emit_to_ansi_string(sources) } else { diagnostic.emit_to_string(sources) });
     }
 }
 

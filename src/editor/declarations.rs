@@ -1,6 +1,6 @@
 //! The table of builtins as text: declarations for TypeScript, and a page for people.
 
-use crate::frontend::builtins::describe::{call_signature, description};
+use crate::frontend::builtins::describe::{call_signature, description, ray_declarations};
 use crate::frontend::builtins::{Builtin, CONSTANTS, Library, Op};
 use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 
@@ -13,9 +13,12 @@ pub fn declarations() -> String {
         let ty = match Ty::numeric(&name) {
             Some(Ty::Scalar(Scalar::Bool)) => "boolean",
             Some(Ty::Vector(_, Scalar::Bool)) => "any",
+            // Both a `number` and a `bigint` may be one.
+            Some(Ty::Scalar(Scalar::U64 | Scalar::I64)) => "any",
             _ => "number",
         };
-        text += &format!("type {name} = {ty};\ndeclare function {name}(...parts: any[]): {name};\n");
+        let lane = if matches!(Ty::numeric(&name), Some(Ty::Scalar(_))) { "" } else { "<_ = unknown>" };
+        text += &format!("type {name}{lane} = {ty};\ndeclare function {name}{lane}(...parts: any[]): {name};\n");
     }
     text.extend(Texture::NAMES.map(|name| format!("interface {name}<Texel = f32, Access = \"write\"> {{}}\n")));
     text.extend(
@@ -24,6 +27,14 @@ pub fn declarations() -> String {
             .filter(|constant| constant.is_free)
             .map(|constant| format!("declare const {}: f32;\n", constant.name)),
     );
+    for declared in ray_declarations() {
+        match declared.keyword {
+            "const" => text += &format!("declare const {}: u32;\n", declared.name),
+            "interface" => text += &format!("{}\n", declared.text),
+            // A declaration has no defaults, so the preamble has the functions.
+            _ => {}
+        }
+    }
     for form in Builtin::all().iter().filter(|form| form.is_free()) {
         let declared = match form.op {
             Op::Texture(_) => format!("{}(...operands: any[]): any", form.name),

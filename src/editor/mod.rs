@@ -43,8 +43,10 @@ impl Frontend {
             word.start as u32,
             word.end.max(word.start + repair::STAND_IN.len() * usize::from(word.is_empty())) as u32,
         );
-        let (mut candidates, sources) =
-            repair::attempts(source, word.clone()).find_map(|text| self.names_at(path.as_ref(), &text, span))?;
+        let (mut candidates, sources) = match repair::opens_built_in_value(&source[..word.start]) {
+            true => (crate::frontend::check::built_in_values(), Sources::default()),
+            false => repair::attempts(source, word.clone()).find_map(|text| self.names_at(path.as_ref(), &text, span))?,
+        };
         for name in &mut candidates {
             name.doc = name
                 .doc

@@ -15,12 +15,18 @@ type Lanes<_, __> = any;
 type Transposed<_> = any;
 
 type array<Element, Length = unknown> = Element[];
-type binding_array<Element, Length> = Element[];
+type binding_array<Element, Length = unknown> = Element[];
 type atomic<Integer> = Integer;
 type uniform<Value> = Value;
 type storage<Value, Access extends "read" | "read_write" = "read"> = Value;
 type immediate<Value> = Value;
-type override<Value> = Value;
+type override<Value, Options = unknown> = Value;
+// With its own type, TypeScript would narrow a define to its default.
+type define<Value> = any;
+type when<Condition, Value, Otherwise = Value> = Value & Otherwise;
+type coherent<Buffer> = Buffer;
+type volatile<Buffer> = Buffer;
+type task_payload<Value> = Value;
 type workgroup<Value> = Value;
 type builtin<Name extends string, Value = unknown, Options = unknown> = any;
 type location<Index extends number, Value, Options = unknown> = Value;
@@ -30,6 +36,8 @@ type inout<Value> = Value;
 type out<Value> = Value;
 interface sampler {}
 interface sampler_comparison {}
+interface acceleration_structure<Flag = unknown> {}
+type ray_query<Flag = unknown> = any;
 
 declare function array<Element = any, Length = unknown>(...elements: Element[]): Element[];
 declare function fill<Element, Length = unknown>(value: Element): Element[];
@@ -40,12 +48,23 @@ declare function clone<Value>(value: Value): Value;
 declare function structuredClone<Value>(value: Value): Value;
 declare function uniform<Value>(...slot: any[]): Value;
 declare function storage<Value, Access = "read">(...slot: any[]): Value;
+declare function const_assert(condition: unknown, why?: string): void;
+declare function RayDesc(flags: u32, cull_mask: u32, tmin: f32, tmax: f32, origin: vec3, dir: vec3): RayDesc;
+declare function traceRay(
+  scene: acceleration_structure,
+  origin: vec3,
+  dir: vec3,
+  options?: Partial<Pick<RayDesc, "tmin" | "tmax" | "flags" | "cull_mask">>,
+  accept?: (candidate: RayIntersection) => bool,
+): RayIntersection | undefined;
 declare const discard: () => void;
 declare let _: unknown;
 
 declare function vertex(...entry: any[]): any;
 declare function fragment(...entry: any[]): any;
 declare function compute(...sizeAndEntry: any[]): any;
+declare function task(...sizeAndEntry: any[]): any;
+declare function mesh(...sizeAndEntry: any[]): any;
 declare function builtin(name: string): any;
 declare function location(index: number): any;
 declare function interpolate(kind: string, sampling?: string): any;

@@ -14,6 +14,12 @@ pub fn word_at(source: &str, offset: usize) -> Range<usize> {
     before.trim_end_matches(is_letter).len()..source.len() - after.trim_start_matches(is_letter).len()
 }
 
+/// Whether `code` ends in `builtin<"` or `builtin("`.
+pub fn opens_built_in_value(code: &str) -> bool {
+    let head = code.strip_suffix(['"', '\'']).and_then(|code| code.trim_end().strip_suffix(['<', '(']));
+    head.is_some_and(|head| &head[word_at(head, head.len())] == "builtin")
+}
+
 /// The closing brackets that `code` lacks, innermost first.
 fn closers(code: &str) -> String {
     let mut open = Vec::new();

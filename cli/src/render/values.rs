@@ -1,5 +1,6 @@
 //! `--set`: numbers for buffers, immediates and overrides.
 
+use crate::args::Number;
 use anyhow::{Context, bail, ensure};
 use naga_ts::reflect::{BufferUsage, Reflection, ResourceKind, Scalar, Type};
 use std::collections::BTreeMap;
@@ -27,12 +28,20 @@ fn fields<'r>(reflection: &'r Reflection, ty: &Type) -> &'r [naga_ts::reflect::F
     if let Type::Struct { index, .. } = ty { &reflection.structs[*index].fields } else { &[] }
 }
 
+fn encode(scalar: Scalar, number: Number) -> Option<Vec<u8>> {
+    match (scalar, number.exact) {
+        (Scalar::U64, Some(exact)) => Some(u64::try_from(exact).ok()?.to_le_bytes().into()),
+        (Scalar::I64, Some(exact)) => Some(i64::try_from(exact).ok()?.to_le_bytes().into()),
+        _ => scalar.encode(number.rounded),
+    }
+}
+
 impl<'a> Values<'a> {
-    pub fn new(reflection: &Reflection, settings: &'a [(String, Vec<f64>)]) -> anyhow::Result<Self> {
+    pub fn new(reflection: &Reflection, settings: &'a [(String, Vec<Number>)]) -> anyhow::Result<Self> {
         let mut values = Self::default();
         for (name, numbers) in settings {
             match (reflection.overrides.iter().find(|each| each.name == *name), &numbers[..]) {
-                (Some(each), &[number]) if each.scalar.holds(number) => values.overrides.push((name, number)),
+                (Some(each), &[Number { rounded: number, .. }]) if each.scalar.holds(number) => values.overrides.push((name, number)),
                 (Some(each), _) => bail!("cannot set `{name}`: it takes one `{}`", each.scalar),
                 (None, _) => values.set(reflection, name, numbers).with_context(|| format!("cannot set `{name}`"))?,
             }
@@ -40,7 +49,7 @@ impl<'a> Values<'a> {
         Ok(values)
     }
 
-    fn set(&mut self, reflection: &Reflection, name: &str, numbers: &[f64]) -> anyhow::Result<()> {
+    fn set(&mut self, reflection: &Reflection, name: &str, numbers: &[Number]) -> anyhow::Result<()> {
         let mut path: Vec<_> = name.replace(']', "").split(['.', '[']).map(str::to_owned).collect();
         let mut roots: Vec<_> = buffers(reflection).filter(|(name, _)| *name == path[0]).collect();
         // A field's name is enough, where one buffer has it.
@@ -82,7 +91,7 @@ impl<'a> Values<'a> {
         let bytes = self.buffers.entry(root.to_owned()).or_default();
         for ((offset, scalar), number) in slots.into_iter().zip(numbers) {
             ensure!(offset < MAX_BYTES, "it lies past the first {} MiB of its buffer", MAX_BYTES >> 20);
-            let encoded = scalar.encode(*number).with_context(|| format!("{number} is no `{scalar}`"))?;
+            let encoded = encode(scalar, *number).with_context(|| format!("{} is no `{scalar}`", number.rounded))?;
             let range = offset as usize..offset as usize + encoded.len();
             bytes.resize(bytes.len().max(range.end), 0);
             bytes[range].copy_from_slice(&encoded);

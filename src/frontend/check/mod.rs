@@ -39,7 +39,7 @@ mod unknown;
 mod variants;
 
 pub use inference::Decisions;
-pub use query::names_at;
+pub use query::{built_in_values, names_at};
 
 use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};

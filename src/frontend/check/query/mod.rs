@@ -3,19 +3,25 @@
 //! The binder knows the locals in scope and `resolve` the top-level names, whether or not the code
 //! there is ever checked. Only members and inferred types come from checking.
 
+mod built_in;
+mod variants;
+
+pub use built_in::built_in_values;
+
 use super::inference::Decisions;
 use super::items::classes::MemberKind;
 use super::scope::Symbol;
 use super::{Checker, Request};
 use crate::frontend::Kind;
 use crate::frontend::Name;
-use crate::frontend::builtins::{ArrayFunction, Builtin, CONSTANTS, Library, names};
+use crate::frontend::builtins::{ArrayFunction, Library};
 use crate::frontend::ids::{ClassId, EnumId, ScopeId};
 use crate::frontend::resolve::{Declared, ItemKind, Local, LocalKind, Position, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter};
 use crate::frontend::tree::{GlobalKind, Swizzle, VarKind};
-use crate::frontend::types::{BOOL, PLAIN, Ty, numeric_types};
+use crate::frontend::types::{BOOL, PLAIN, Ty};
 use crate::source::Span;
+use naga::MemoryDecorations;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a name after a dot is looked up in.
@@ -35,12 +41,30 @@ struct FunctionDetail {
 
 /// The names that could stand at `word`, the nearest first. `None` for a member in code that has no instance.
 pub fn names_at(request: &Request, word: Span) -> Option<Vec<Name>> {
-    Checker::run(request, Decisions::default(), true).names_at(word)
+    let checker = Checker::run(request, Decisions::default(), true);
+    let names = checker.names_at(word);
+    if !request.program.has_variants || checker.has_type_at(word, names.as_deref()) {
+        return names;
+    }
+    let defines = &request.defines.clone().into_iter().chain(checker.switched_on()).collect();
+    let other = &Request { defines, ..*request };
+    let checker = Checker::run(other, Decisions::default(), true);
+    let found = checker.names_at(word);
+    if checker.has_type_at(word, found.as_deref()) { found } else { names }
 }
 
 impl<'a> Checker<'a, '_> {
     pub fn note_member_use(&mut self, word: Span, owner: Owner<'a>) {
         self.member_uses.iter_mut().for_each(|uses| uses.push((word, owner)));
+    }
+
+    /// Whether checking has found a type for what is before the dot, or for the local that `word` means.
+    fn has_type_at(&self, word: Span, names: Option<&[Name]>) -> bool {
+        let text = self.request.sources.text(word);
+        names.is_some_and(|names| {
+            let meant = names.iter().find(|name| name.name == text).and_then(|name| name.definition);
+            !names.is_empty() && !self.out.vars.iter().any(|(_, var)| Some(var.span) == meant && var.ty == Ty::Error)
+        })
     }
 
     fn names_at(&self, word: Span) -> Option<Vec<Name>> {
@@ -92,10 +116,11 @@ impl<'a> Checker<'a, '_> {
         let innermost = around.map_or(self.program.root.scope, |item| item.scope);
         for &space in spaces {
             names.extend(locals.visible_at(word.start, space).into_iter().map(|(_, local)| local_name(local)));
-            for scope in std::iter::successors(Some(innermost), |&scope| self.program.scopes[scope].parent) {
+            let scopes = std::iter::successors(Some(innermost), |&scope| self.program.scopes[scope].parent);
+            for scope in scopes.filter(|scope| Some(*scope) != self.program.rays) {
                 names.extend(self.names_of_scope(scope).filter(|(of, _)| *of == space).map(|(_, name)| name));
             }
-            names.extend(built_in(space));
+            names.extend(built_in::names_in(space));
         }
         // A constant may stand in a type, as a length.
         let value = locals
@@ -159,7 +184,9 @@ impl<'a> Checker<'a, '_> {
             Ty::Struct(id) => {
                 let fields = self.out.types.structs[id].fields.iter().filter(|field| field.is_public());
                 let fields = fields.map(|field| Name { definition: Some(field.span), ..part(&field.name, field.ty) });
+                let missing = self.out.types.structs[id].missing.iter().filter(|(_, field)| field.is_public());
                 fields
+                    .chain(missing.map(|(_, field)| Name::declared(&field.name, Kind::Field, field.span)))
                     .chain(self.class_of(id).map(|class| self.class_members(class, false, word)).unwrap_or_default())
                     .collect()
             }
@@ -233,6 +260,9 @@ impl<'a> Checker<'a, '_> {
                         naga::AddressSpace::Uniform => format!("uniform<{ty}>"),
                         _ => format!("immediate<{ty}>"),
                     };
+                    let wrappers = [(MemoryDecorations::COHERENT, "coherent"), (MemoryDecorations::VOLATILE, "volatile")];
+                    let wrappers = wrappers.into_iter().filter(|(flag, _)| global.decorations.contains(*flag));
+                    let ty = wrappers.fold(ty, |ty, (_, wrapper)| format!("{wrapper}<{ty}>"));
                     format!("{slot}declare const {name}: {ty}")
                 }
                 GlobalKind::Constant(value) => format!(
@@ -255,6 +285,7 @@ impl<'a> Checker<'a, '_> {
                 details.insert(*span, format!("{name} = {value}"));
             }
         }
+        details.extend(self.variant_details());
         details
     }
 
@@ -302,33 +333,4 @@ impl<'a> Checker<'a, '_> {
         let result = result.map(|ty| format!(": {ty}")).unwrap_or_default();
         FunctionDetail { text: format!("function {name}({}){result}", parameters.join(", ")), parameters }
     }
-}
-
-/// The names that every file has.
-fn built_in(space: Space) -> Vec<Name> {
-    let (numeric, plain) = (numeric_types(), |name: &str, kind| Name::built_in(name, kind, name.to_owned()));
-    if space == Space::Type {
-        let others = names::types().map(|name| plain(name, Kind::Type));
-        return numeric.iter().map(|name| plain(name, Kind::Type)).chain(others).collect();
-    }
-    let functions =
-        Builtin::all().chunk_by(|a, b| a.name == b.name).filter(|forms| forms[0].is_free()).map(Name::of_builtin);
-    let constructors = numeric.iter().map(|name| Name {
-        parameters: vec![vec!["...parts".into()]],
-        ..Name::built_in(name, Kind::Function, format!("function {name}(...parts): {name}"))
-    });
-    let constants = CONSTANTS.iter().filter(|constant| constant.is_free).map(|constant| {
-        Name::built_in(
-            constant.name,
-            Kind::Constant,
-            format!("const {}: f32 = {}", constant.name, constant.value as f32),
-        )
-    });
-    let others = names::other_functions().map(|name| plain(name, Kind::Function));
-    functions
-        .chain(constructors)
-        .chain(constants)
-        .chain(others)
-        .chain(Library::ALL.map(|library| plain(library.name(), Kind::Namespace)))
-        .collect()
 }
