@@ -35,6 +35,8 @@ mod machine;
 mod program;
 mod resources;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod value;
 mod word;
@@ -83,7 +85,11 @@ impl GlobalKind {
 impl<'s> Cpu<'s> {
     /// Starts with no buffers or textures, default samplers and default overrides.
     pub fn new(shader: &'s Shader) -> Self {
-        let (reflection, globals) = (shader.reflect(), || 0..shader.module.global_variables.len());
+        Self::with_reflection(shader, shader.reflect())
+    }
+
+    fn with_reflection(shader: &'s Shader, reflection: Reflection) -> Self {
+        let globals = || 0..shader.module.global_variables.len();
         let resources = Resources {
             buffers: globals().map(|_| Vec::new()).collect(),
             textures: globals().map(|_| None).collect(),

@@ -111,3 +111,60 @@ fn a_signature_lists_its_parameters() {
     assert_eq!(parameters("light.dim(|"), [["by: f32", "floor = 0"]]);
     assert_eq!(parameters("atan(|"), [&["x: T"][..], &["y: T", "x: T"]]);
 }
+
+const VARIANTS: &str = r#"enum Quality { Low, High }
+const SKINNED: define<bool> = false;
+const MODE: define<"a" | "b"> = "b";
+const QUALITY: define<Quality> = Quality.High;
+interface Vertex { at: vec3; joints: when<SKINNED, vec2u> }
+declare const bones: when<SKINNED, storage<Vertex[]>>;
+declare const counts: coherent<storage<u64, "read_write">>;
+export function f(v: Vertex, weight: when<typeof SKINNED, vec2>) {
+"#;
+
+fn in_variants(line: &str) -> naga_ts::editor::Lookup {
+    let text = format!("{VARIANTS}  {}\n}}\n", line.replace('|', ""));
+    let lookup = Frontend::new().lookup("a.ts", &text, VARIANTS.len() + 2 + line.find('|').unwrap());
+    lookup.unwrap_or_else(|| panic!("no answer for {line}"))
+}
+
+#[test]
+fn hover_knows_variants_and_native_features() {
+    for (line, wanted) in [
+        ("if (SKIN|NED) {}", "const SKINNED: define<bool> = false"),
+        ("const m = MO|DE;", "const MODE: define<\"a\" | \"b\"> = \"b\""),
+        ("const q = QUAL|ITY;", "const QUALITY: define<Quality> = Quality.High"),
+        ("if (SKINNED) _ = bon|es;", "bones: when<SKINNED, storage<Vertex[]>> // does not exist while `SKINNED` is false"),
+        ("if (SKINNED) _ = v.joi|nts;", "joints // does not exist while `SKINNED` is false"),
+        ("if (SKINNED) _ = wei|ght;", "weight: when<typeof SKINNED, vec2> // does not exist while `SKINNED` is false"),
+        ("if (SKINNED) { const |x = v.at * 2; }", "const x: vec3"),
+        ("if (SKINNED) { const |x = bones[0].at; }", "const x: vec3"),
+        ("_ = cou|nts;", "@group(0) @binding(1) declare const counts: coherent<storage<u64, \"read_write\">>"),
+        ("_ = RAY_FLAG_CULL_|OPAQUE;", "const RAY_FLAG_CULL_OPAQUE: u32 = 0x40"),
+        ("let x: builtin<\"bary|centric\">;", "builtin<\"barycentric\">: vec3"),
+        ("let x: task_pay|load<f32>;", "task_payload<T>"),
+    ] {
+        assert_eq!(in_variants(line).meant.expect(line).signatures, [wanted]);
+    }
+    let trace = in_variants("trace|Ray();").meant.unwrap();
+    assert_eq!((trace.parameters[0].len(), &*trace.parameters[0][1]), (5, "origin: vec3"));
+    assert!(trace.doc.unwrap().starts_with("The nearest triangle"));
+}
+
+#[test]
+fn completion_knows_variants_and_native_features() {
+    for (line, wanted) in [
+        ("|", &["traceRay", "RayDesc", "RAY_FLAG_NONE", "task", "mesh", "u64", "quadSwapX", "const_assert"][..]),
+        ("let x: |", &["RayIntersection", "ray_query", "when", "define", "i16", "texture_external"]),
+        ("let x: builtin<\"|", &["draw_index", "triangle_indices"]),
+        ("if (SKINNED) v.|", &["at", "joints"]),
+        ("if (SKINNED) v.joints.|", &["xy"]),
+        ("if (SKINNED) bones[0].|", &["at"]),
+        ("let query: ray_query; rayQueryGetCommittedIntersection(query).|", &["front_face"]),
+    ] {
+        let offered = in_variants(line).candidates;
+        for name in wanted {
+            assert!(offered.iter().any(|each| each.name == *name), "{line} lacks {name}");
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod cpu;
+mod cpu_native;
 mod device_limits;
 mod editor;
 #[path = "../../examples/headless/mod.rs"]

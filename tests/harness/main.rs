@@ -17,6 +17,7 @@ mod headless;
 mod kills;
 mod mutants;
 mod oracles;
+mod widths;
 
 use case::Case;
 use headless::Result;
@@ -50,6 +51,7 @@ fn main() {
     add("generated uniformity".into(), Box::new(generated::uniformity));
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
+    add("builtins on other widths".into(), Box::new(widths::run));
     add("mutants".into(), Box::new(mutants::run));
     trials.append(&mut runs);
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

@@ -8,7 +8,7 @@ export const half = (v: vec2): vec2 => v / 2;
 @fragment export function fs(@location(0) uv: vec2): vec4 { return vec4(u.tint * u.gain, uv.x); }";
 const BAD: &str = "export function f(): f32 {\n  return lerp(0, 1, 0.5);\n}";
 
-fn pixels(path: &Path) -> Vec<u8> {
+pub fn pixels(path: &Path) -> Vec<u8> {
     let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();
@@ -228,7 +228,7 @@ fn watch_follows_a_folder_that_is_made_again() {
 }
 
 /// What `tsc` prints, to standard output and to standard error.
-fn tsc(folder: &std::path::Path) -> (String, String) {
+pub fn tsc(folder: &std::path::Path) -> (String, String) {
     let oracles = std::env::var_os("NAGA_TS_ORACLES")
         .map_or_else(|| std::env::home_dir().unwrap().join(".cache/naga-ts-oracles"), Into::into);
     let (_, output, errors) = run(Command::new("node")

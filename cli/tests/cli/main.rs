@@ -2,6 +2,7 @@
 
 mod commands;
 mod server;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
