@@ -51,8 +51,12 @@ pub fn names_at(
     with_room(|| {
         let mut report = Report::default();
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
-        let names =
-            with_request(&files, defines, &Budget::new(), &mut report, |request, _| check::names_at(request, word))?;
+        let mut ask = |defines: &Defines| {
+            with_request(&files, defines, &Budget::new(), &mut report, |request, _| Some(check::names_at(request, word)))
+        };
+        let answer = ask(defines)?;
+        let other = answer.other_variant.and_then(|more| ask(&defines.clone().into_iter().chain(more).collect()));
+        let names = other.filter(|other| other.other_variant.is_none()).map_or(answer.names, |other| other.names)?;
         Some((names, files.into_sources()))
     })
 }

@@ -15,6 +15,7 @@ use super::{Checker, Request};
 use crate::frontend::Kind;
 use crate::frontend::Name;
 use crate::frontend::builtins::{ArrayFunction, Library};
+use crate::frontend::constant::Define;
 use crate::frontend::ids::{ClassId, EnumId, ScopeId};
 use crate::frontend::resolve::{Declared, ItemKind, Local, LocalKind, Position, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter};
@@ -39,18 +40,19 @@ struct FunctionDetail {
     parameters: Vec<String>,
 }
 
-/// The names that could stand at `word`, the nearest first. `None` for a member in code that has no instance.
-pub fn names_at(request: &Request, word: Span) -> Option<Vec<Name>> {
+/// What one variant says of a word.
+pub struct Answer {
+    /// The names that could stand there, the nearest first. `None` for a member in code that has no instance.
+    pub names: Option<Vec<Name>>,
+    /// If the code there has no types in this variant: the defines of one in which it may.
+    pub other_variant: Option<Vec<(String, Define)>>,
+}
+
+pub fn names_at(request: &Request, word: Span) -> Answer {
     let checker = Checker::run(request, Decisions::default(), true);
     let names = checker.names_at(word);
-    if !request.program.has_variants || checker.has_type_at(word, names.as_deref()) {
-        return names;
-    }
-    let defines = &request.defines.clone().into_iter().chain(checker.switched_on()).collect();
-    let other = &Request { defines, ..*request };
-    let checker = Checker::run(other, Decisions::default(), true);
-    let found = checker.names_at(word);
-    if checker.has_type_at(word, found.as_deref()) { found } else { names }
+    let lacks_type = request.program.has_variants && !checker.has_type_at(word, names.as_deref());
+    Answer { names, other_variant: lacks_type.then(|| checker.switched_on().collect()) }
 }
 
 impl<'a> Checker<'a, '_> {
