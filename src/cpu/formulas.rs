@@ -5,24 +5,18 @@
 
 use super::fault::{Outcome, refuse, unsupported};
 use super::word::{Word, scalar_words, to_words, words_in};
-use naga::proc::{ConstantEvaluator, ExpressionKindTracker, Layouter};
+use crate::passes::ir;
+use crate::reflect::formulas::Formulas as Evaluator;
 use naga::{Expression, Handle, Literal, Module, Override, Scalar, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What the host has set overrides to.
+pub type Settings = FxHashMap<Handle<Override>, Literal>;
 
 pub struct Formulas<'m> {
     module: &'m Module,
-    /// What the host has set each override to.
-    given: &'m [Option<Literal>],
-    /// Made when there is something to compute.
-    scratch: Option<Scratch>,
-}
-
-/// A copy of the module's types, constants and expressions, to which results are added.
-struct Scratch {
-    module: Module,
-    kinds: ExpressionKindTracker,
-    layouter: Layouter,
-    folded: FxHashMap<Handle<Expression>, Handle<Expression>>,
+    given: &'m Settings,
+    evaluator: Evaluator<'m>,
 }
 
 fn literal_words(literal: Literal) -> Option<Vec<u32>> {
@@ -57,106 +51,52 @@ fn plain_words(module: &Module, expression: &Expression) -> Option<Vec<u32>> {
 }
 
 impl<'m> Formulas<'m> {
-    pub fn new(module: &'m Module, given: &'m [Option<Literal>]) -> Self {
-        Self { module, given, scratch: None }
+    pub fn new(module: &'m Module, given: &'m Settings) -> Self {
+        Self { module, given, evaluator: Evaluator::new(module, given.clone()) }
     }
 
-    /// The words of `expression`, whose operands are among the module's own.
+    /// The words of a literal, a zero, a constant or an override.
     pub fn words(&mut self, expression: &Expression, span: Span) -> Outcome<Vec<u32>> {
-        let expression = match *expression {
-            Expression::Override(handle) => &self.setting(handle)?,
-            _ => expression,
+        let words = match *expression {
+            Expression::Override(handle) => match self.evaluator.of_override(handle) {
+                Some(literal) => literal_words(literal),
+                None => return self.explain(expression, self.module.overrides.get_span(handle)),
+            },
+            _ => plain_words(self.module, expression),
         };
-        if let Some(words) = plain_words(self.module, expression) {
-            return Ok(words);
-        }
-        let folded = self.fold(expression.clone(), span)?;
-        let module = &self.scratch().module;
-        plain_words(module, &module.global_expressions[folded]).map_or_else(|| unsupported(span, "such constant"), Ok)
+        words.map_or_else(|| unsupported(span, "such constant"), Ok)
     }
 
+    /// The words of one of the module's own expressions.
     pub fn words_of(&mut self, handle: Handle<Expression>) -> Outcome<Vec<u32>> {
         let expressions = &self.module.global_expressions;
-        self.words(&expressions[handle], expressions.get_span(handle))
+        let words = plain_words(self.module, &expressions[handle]).or_else(|| {
+            let (results, result) = self.evaluator.value(handle)?;
+            plain_words(results, &results.global_expressions[result])
+        });
+        words.map_or_else(|| self.explain(&expressions[handle], expressions.get_span(handle)), Ok)
     }
 
-    /// The host's value of an override, or else its default.
-    fn setting(&self, handle: Handle<Override>) -> Outcome<Expression> {
-        let declared = &self.module.overrides[handle];
-        match (self.given[handle.index()], declared.init) {
-            (Some(literal), _) => Ok(Expression::Literal(literal)),
-            (None, Some(init)) => Ok(self.module.global_expressions[init].clone()),
-            (None, None) => refuse(
-                self.module.overrides.get_span(handle),
-                format!(
-                    "the override `{}` is used, and has not been set",
-                    declared.name.as_deref().unwrap_or_default()
-                ),
-                "give its value with `set_override`, or on the command line with `--set`",
-            ),
-        }
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        let Module { types, constants, overrides, global_expressions, .. } = self.module;
-        self.scratch.get_or_insert_with(|| Scratch {
-            module: Module {
-                types: types.clone(),
-                constants: constants.clone(),
-                overrides: overrides.clone(),
-                global_expressions: global_expressions.clone(),
-                ..Module::default()
-            },
-            kinds: ExpressionKindTracker::from_arena(global_expressions),
-            layouter: Layouter::default(),
-            folded: FxHashMap::default(),
-        })
-    }
-
-    fn fold_operand(&mut self, handle: Handle<Expression>) -> Outcome<Handle<Expression>> {
-        if let Some(&known) = self.scratch().folded.get(&handle) {
-            return Ok(known);
-        }
-        let expressions = &self.module.global_expressions;
-        let folded = crate::stack::with_stack(|| self.fold(expressions[handle].clone(), expressions.get_span(handle)))?;
-        self.scratch().folded.insert(handle, folded);
-        Ok(folded)
-    }
-
-    fn fold(&mut self, mut expression: Expression, span: Span) -> Outcome<Handle<Expression>> {
-        use Expression as E;
-        let operands = match &mut expression {
-            E::Override(handle) => {
-                let (handle, declared) = (*handle, &self.module.overrides[*handle]);
-                return match declared.init.filter(|_| self.given[handle.index()].is_none()) {
-                    Some(init) => self.fold_operand(init),
-                    None => self.fold(self.setting(handle)?, span),
-                };
+    /// Says why `formula` has no value.
+    fn explain<T>(&self, formula: &Expression, span: Span) -> Outcome<T> {
+        let (mut open, mut seen) = (vec![formula], FxHashSet::default());
+        while let Some(next) = open.pop() {
+            let mut visit =
+                |operand| open.extend(seen.insert(operand).then(|| &self.module.global_expressions[operand]));
+            match *next {
+                Expression::Override(handle) if !self.given.contains_key(&handle) => {
+                    let Override { name, init, .. } = &self.module.overrides[handle];
+                    let Some(init) = init else {
+                        let name = name.as_deref().unwrap_or_default();
+                        let message = format!("the override `{name}` is used, and has not been set");
+                        return refuse(self.module.overrides.get_span(handle), message, "give it with `set_override`");
+                    };
+                    visit(*init);
+                }
+                _ => ir::operands(next, visit),
             }
-            E::Compose { components, .. } => components.iter_mut().collect(),
-            E::AccessIndex { base: only, .. }
-            | E::Splat { value: only, .. }
-            | E::Swizzle { vector: only, .. }
-            | E::Unary { expr: only, .. }
-            | E::Relational { argument: only, .. }
-            | E::As { expr: only, .. }
-            | E::Bitcast { expr: only, .. } => vec![only],
-            E::Access { base: left, index: right } | E::Binary { left, right, .. } => vec![left, right],
-            E::Select { condition, accept, reject } => vec![condition, accept, reject],
-            E::Math { arg, arg1, arg2, arg3, .. } => {
-                [Some(arg), arg1.as_mut(), arg2.as_mut(), arg3.as_mut()].into_iter().flatten().collect()
-            }
-            _ => Vec::new(),
-        };
-        for operand in operands {
-            *operand = self.fold_operand(*operand)?;
         }
-        let Scratch { module, kinds, layouter, .. } = self.scratch();
-        ConstantEvaluator::for_wgsl_module(module, kinds, layouter, false)
-            .try_eval_and_append(expression, span)
-            .or_else(|error| {
-                let message = format!("this has no value with these overrides: {error}");
-                refuse(span, message, "wgpu would refuse the pipeline; set other values")
-            })
+        let message = "this has no value with these overrides, as in a division by zero";
+        refuse(span, message.into(), "wgpu would refuse the pipeline; set other values")
     }
 }

@@ -18,9 +18,9 @@
 //   call, dispatch, draw               the three ways to run
 //   stage, json                        a program's inputs and outputs
 //   compile                            naga's IR to a program
-//   formulas                           constants and overrides
 //   program, value, machine            closures, and the registers that they work on
 //   resources, workgroup               memory
+//   formulas                           constants and overrides
 //   texture, format, word, fault
 
 mod call;
@@ -94,7 +94,7 @@ impl<'s> Cpu<'s> {
             buffers: globals().map(|_| Vec::new()).collect(),
             textures: globals().map(|_| None).collect(),
             samplers: globals().map(|_| Sampler::default()).collect(),
-            overrides: vec![None; shader.module.overrides.len()],
+            overrides: Default::default(),
             long_atomics: Default::default(),
         };
         Self { shader, reflection, resources, step_limit: 10_000_000 }
@@ -114,7 +114,7 @@ impl<'s> Cpu<'s> {
             scalar.and_then(|scalar| crate::reflect::Scalar::from(scalar).literal(value)).ok_or_else(|| {
                 self.misuse(format!("the override `{name}` cannot be {value}"), "give a value that its type holds")
             })?;
-        self.resources.overrides[handle.index()] = Some(literal);
+        self.resources.overrides.insert(handle, literal);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! What the host binds to a shader. All threads share it, so a buffer is made of atomics.
 
+use super::formulas::Settings;
 use super::texture::{Sampler, Texture};
 use super::word::Packing;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -11,8 +12,7 @@ pub struct Resources {
     pub buffers: Vec<Vec<AtomicU32>>,
     pub textures: Vec<Option<Texture>>,
     pub samplers: Vec<Sampler>,
-    /// What each override has been set to.
-    pub overrides: Vec<Option<naga::Literal>>,
+    pub overrides: Settings,
     /// Held for each use of an atomic of 64 bits, which is two words.
     pub long_atomics: Mutex<()>,
 }

@@ -52,7 +52,9 @@ pub fn names_at(
         let mut report = Report::default();
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let mut ask = |defines: &Defines| {
-            with_request(&files, defines, &Budget::new(), &mut report, |request, _| Some(check::names_at(request, word)))
+            with_request(&files, defines, &Budget::new(), &mut report, |request, _| {
+                Some(check::names_at(request, word))
+            })
         };
         let answer = ask(defines)?;
         let other = answer.other_variant.and_then(|more| ask(&defines.clone().into_iter().chain(more).collect()));

@@ -45,7 +45,9 @@ impl Frontend {
         );
         let (mut candidates, sources) = match repair::opens_built_in_value(&source[..word.start]) {
             true => (crate::frontend::check::built_in_values(), Sources::default()),
-            false => repair::attempts(source, word.clone()).find_map(|text| self.names_at(path.as_ref(), &text, span))?,
+            false => {
+                repair::attempts(source, word.clone()).find_map(|text| self.names_at(path.as_ref(), &text, span))?
+            }
         };
         for name in &mut candidates {
             name.doc = name

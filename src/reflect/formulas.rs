@@ -46,6 +46,12 @@ impl<'m> Formulas<'m> {
         }
     }
 
+    /// The value of an expression of any type, and the module that holds it.
+    #[cfg(feature = "cpu")]
+    pub fn value(&mut self, expression: Handle<Expression>) -> Option<(&Module, Handle<Expression>)> {
+        self.evaluate(expression).map(|result| (&self.results, result))
+    }
+
     fn evaluate(&mut self, handle: Handle<Expression>) -> Option<Handle<Expression>> {
         if let Some(known) = self.known.get(&handle) {
             return *known;

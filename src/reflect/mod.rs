@@ -20,7 +20,7 @@ mod demands;
 mod describe;
 mod entries;
 mod features;
-mod formulas;
+pub(crate) mod formulas;
 mod limits;
 mod needs;
 mod resource;

@@ -41,7 +41,8 @@ fn other_widths_live_in_every_memory() {
              cells[i] = shared[1 - i];
            });"#,
     );
-    let cell = |small: [i16; 4], long: [i64; 2]| [bytemuck::bytes_of(&small), &[0; 8], bytemuck::bytes_of(&long)].concat();
+    let cell =
+        |small: [i16; 4], long: [i64; 2]| [bytemuck::bytes_of(&small), &[0; 8], bytemuck::bytes_of(&long)].concat();
     let mut cpu = Cpu::new(&shader);
     cpu.set_buffer("first", &cell([1, -32767, 3, -1], [2, -1])).unwrap();
     cpu.set_buffer("cells", &[0; 64]).unwrap();

@@ -134,7 +134,10 @@ fn hover_knows_variants_and_native_features() {
         ("if (SKIN|NED) {}", "const SKINNED: define<bool> = false"),
         ("const m = MO|DE;", "const MODE: define<\"a\" | \"b\"> = \"b\""),
         ("const q = QUAL|ITY;", "const QUALITY: define<Quality> = Quality.High"),
-        ("if (SKINNED) _ = bon|es;", "bones: when<SKINNED, storage<Vertex[]>> // does not exist while `SKINNED` is false"),
+        (
+            "if (SKINNED) _ = bon|es;",
+            "bones: when<SKINNED, storage<Vertex[]>> // does not exist while `SKINNED` is false",
+        ),
         ("if (SKINNED) _ = v.joi|nts;", "joints // does not exist while `SKINNED` is false"),
         ("if (SKINNED) _ = wei|ght;", "weight: when<typeof SKINNED, vec2> // does not exist while `SKINNED` is false"),
         ("if (SKINNED) { const |x = v.at * 2; }", "const x: vec3"),

@@ -70,7 +70,8 @@ pub fn run() -> Result {
     // These depend on other invocations, on memory or on the driver; the cases run them.
     let is_elsewhere = |name: &str| {
         ["dpd", "fwidth", "atomic", "subgroup", "texture", "workgroup", "storage", "arrayLength", "random", "bitcast"]
-            .iter().chain(&["quad", "rayQuery", "getCommitted", "getCandidate"])
+            .iter()
+            .chain(&["quad", "rayQuery", "getCommitted", "getCandidate"])
             .any(|start| name.starts_with(start))
     };
     let (reference, mut failures) = (naga_ts::editor::builtin_reference(), Vec::new());

@@ -56,7 +56,8 @@ pub fn run() -> Result {
             .wrapping_add_signed(random.i64(-1..=1)),
     };
     for ty in ["u64", "i64", "u16", "i16"] {
-        let (expressions, inputs): (_, [[u64; 2]; LANES]) = (expressions(ty), std::array::from_fn(|_| [edge(), edge()]));
+        let (expressions, inputs): (_, [[u64; 2]; LANES]) =
+            (expressions(ty), std::array::from_fn(|_| [edge(), edge()]));
         let words: Vec<_> = bytemuck::cast_slice::<_, u32>(&inputs).iter().map(u32::to_string).collect();
         let (count, zeros) = (expressions.len(), " 0".repeat(2 * LANES * expressions.len()));
         let case = Case::parse(&format!("// out: 0\n// bind 0 u32:{zeros}\n// bind 1 u32: {}\n", words.join(" ")))?;

@@ -19,7 +19,7 @@ pub fn prepare<'s>(
 ) -> Result<Cpu<'s>, Error> {
     let (mut cpu, values) = (Cpu::new(shader), &supplies.values);
     cpu.step_limit = inputs.step_limit.unwrap_or(cpu.step_limit);
-    values.overrides.iter().try_for_each(|&(name, value)| cpu.set_override(name, value))?;
+    values.overrides.iter().try_for_each(|(key, value)| cpu.set_override(key, *value))?;
     reflection
         .immediates
         .iter()

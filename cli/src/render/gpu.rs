@@ -12,13 +12,26 @@ pub fn find_adapter() -> Option<wgpu::Adapter> {
     pollster::block_on(instance.request_adapter(&Default::default())).ok()
 }
 
+/// A module that has a ray query or a mesh entry needs this, even where another entry draws.
+#[expect(unsafe_code, reason = "wgpu has no other way to turn these features on")]
+fn permission(features: wgpu::Features) -> wgpu::ExperimentalFeatures {
+    if !features.intersects(wgpu::Features::all_experimental_mask()) {
+        return wgpu::ExperimentalFeatures::disabled();
+    }
+    // SAFETY: the caller only accepts that wgpu's experimental features may have faults.
+    unsafe { wgpu::ExperimentalFeatures::enabled() }
+}
+
 pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Result<Vec<u8>, Failure> {
     let Scene { reflection, supplies, .. } = scene;
+    resources::check(reflection)?;
     // The picture and the textures may be as large as the adapter allows.
     let most = adapter.limits();
     let wanted = wgpu::Limits { max_buffer_size: most.max_buffer_size, ..reflection.required_limits() };
+    let required_features = reflection.required_features() & adapter.features();
     let descriptor = wgpu::DeviceDescriptor {
-        required_features: reflection.required_features() & adapter.features(),
+        required_features,
+        experimental_features: permission(required_features),
         required_limits: wanted.or_worse_values_from(&most).using_resolution(most),
         ..Default::default()
     };
@@ -50,8 +63,9 @@ fn create_pipeline(
     layout: &wgpu::PipelineLayout,
     session: &Session,
 ) -> Result<wgpu::RenderPipeline, Failure> {
-    let (shader, vertex, fragment, overrides) =
-        (scene.shader, scene.vertex.as_ref(), &scene.fragment, &scene.supplies.values.overrides[..]);
+    let (shader, vertex, fragment) = (scene.shader, scene.vertex.as_ref(), &scene.fragment);
+    let overrides = scene.supplies.values.overrides.iter().map(|(key, value)| (key.as_str(), *value));
+    let overrides = &overrides.collect::<Vec<_>>()[..];
     let compare = if scene.tests_depth() { wgpu::CompareFunction::LessEqual } else { wgpu::CompareFunction::Always };
     let (screen, screen_module);
     let (vertex_shader, vertex_module) = if vertex.is_some() {

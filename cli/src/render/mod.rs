@@ -28,13 +28,13 @@ use std::collections::BTreeMap;
 use values::Values;
 
 /// What the command line gives a shader's resources.
-pub struct Supplies<'a> {
-    values: Values<'a>,
+pub struct Supplies {
+    values: Values,
     images: BTreeMap<String, Image>,
 }
 
-impl<'a> Supplies<'a> {
-    pub fn new(reflection: &Reflection, inputs: &'a Inputs, session: &mut Session) -> anyhow::Result<Self> {
+impl Supplies {
+    pub fn new(reflection: &Reflection, inputs: &Inputs, session: &mut Session) -> anyhow::Result<Self> {
         Ok(Self {
             values: Values::new(reflection, &inputs.set)?,
             images: images::load(reflection, &inputs.texture, session)?,
@@ -66,7 +66,7 @@ struct Scene<'a> {
     reflection: Reflection,
     vertex: Option<Entry>,
     fragment: Entry,
-    supplies: Supplies<'a>,
+    supplies: Supplies,
     render: &'a Render,
 }
 
@@ -94,6 +94,14 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
         return Err(anyhow!("a picture is RGBA, so `{}` must give a `vec4` at location 0", fragment.name).into());
     }
     let vertex = choose(&reflection, Stage::Vertex, render.vertex_entry.as_deref(), "--vertex-entry")?;
+    let mesh = reflection.entries.iter().find(|entry| entry.stage == Stage::Mesh);
+    if let (None, Some(mesh)) = (&vertex, mesh) {
+        return Err(anyhow!(
+            "`render` cannot draw the mesh entry `{}`; it needs a vertex entry, or neither",
+            mesh.name
+        )
+        .into());
+    }
     let supplies = Supplies::new(&reflection, &render.inputs, session)?;
     let is_used = |name: &String| vertex.iter().chain([&fragment]).any(|entry| entry.uses.contains(name));
     reflection.resources.retain(|resource| is_used(&resource.name));

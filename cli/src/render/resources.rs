@@ -2,7 +2,7 @@
 
 use super::images::Image;
 use super::values::Values;
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use naga_ts::reflect::{Reflection, Resource, ResourceKind, Texel};
 use std::collections::BTreeMap;
 use wgpu::util::DeviceExt;
@@ -31,6 +31,24 @@ enum Bound {
     Buffer(wgpu::Buffer),
     View(wgpu::TextureView),
     Sampler(wgpu::Sampler),
+}
+
+/// Refuses what no option can give, before a device is asked for it.
+pub fn check(reflection: &Reflection) -> anyhow::Result<()> {
+    for (index, resource @ Resource { name, group, binding, .. }) in reflection.resources.iter().enumerate() {
+        let shares = |other: &&Resource| (other.group, other.binding) == (*group, *binding);
+        if let Some(other) = reflection.resources[..index].iter().find(shares) {
+            bail!("`{}` and `{name}` have one slot, so no pipeline can use both", other.name);
+        }
+        let sort = match resource.kind {
+            _ if resource.count.is_some() => "binding array",
+            ResourceKind::ExternalTexture => "external texture",
+            ResourceKind::AccelerationStructure { .. } => "acceleration structure",
+            _ => continue,
+        };
+        bail!("`render` cannot fill the {sort} `{name}`");
+    }
+    Ok(())
 }
 
 pub fn bind(
@@ -74,7 +92,6 @@ fn create(
     image: Option<&Image>,
 ) -> anyhow::Result<Bound> {
     let name = &resource.name;
-    ensure!(resource.count.is_none(), "`render` cannot fill the binding array `{name}`");
     let (dimension, format, usage, sample_count) = match (&resource.kind, resource.layout_entry().ty) {
         (ResourceKind::Buffer { size, .. }, _) => {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
@@ -113,10 +130,11 @@ fn create(
                 (dimension, format, TextureUsages::TEXTURE_BINDING, 1)
             }
         }
-        (&ResourceKind::StorageTexture { dimension, .. }, wgpu::BindingType::StorageTexture { format, .. }) => {
-            (dimension, format, TextureUsages::STORAGE_BINDING, 1)
+        (&ResourceKind::StorageTexture { dimension, atomic, .. }, wgpu::BindingType::StorageTexture { format, .. }) => {
+            let atomic = if atomic { TextureUsages::STORAGE_ATOMIC } else { TextureUsages::empty() };
+            (dimension, format, TextureUsages::STORAGE_BINDING | atomic, 1)
         }
-        _ => bail!("`render` cannot fill the external texture `{name}`"),
+        _ => bail!("`render` cannot fill `{name}`"),
     };
     let placeholder = Image::placeholder(dimension);
     let image = image.unwrap_or(&placeholder);

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 const MAX_BYTES: u64 = 128 << 20;
 
 #[derive(Default)]
-pub struct Values<'a> {
-    pub overrides: Vec<(&'a str, f64)>,
+pub struct Values {
+    /// By the key that a pipeline knows them by.
+    pub overrides: Vec<(String, f64)>,
     buffers: BTreeMap<String, Vec<u8>>,
     /// Each path that was given, from its buffer's name on.
     paths: Vec<Vec<String>>,
@@ -36,12 +37,14 @@ fn encode(scalar: Scalar, number: Number) -> Option<Vec<u8>> {
     }
 }
 
-impl<'a> Values<'a> {
-    pub fn new(reflection: &Reflection, settings: &'a [(String, Vec<Number>)]) -> anyhow::Result<Self> {
+impl Values {
+    pub fn new(reflection: &Reflection, settings: &[(String, Vec<Number>)]) -> anyhow::Result<Self> {
         let mut values = Self::default();
         for (name, numbers) in settings {
             match (reflection.overrides.iter().find(|each| each.name == *name), &numbers[..]) {
-                (Some(each), &[Number { rounded: number, .. }]) if each.scalar.holds(number) => values.overrides.push((name, number)),
+                (Some(each), &[Number { rounded: number, .. }]) if each.scalar.holds(number) => {
+                    values.overrides.push((each.key(), number))
+                }
                 (Some(each), _) => bail!("cannot set `{name}`: it takes one `{}`", each.scalar),
                 (None, _) => values.set(reflection, name, numbers).with_context(|| format!("cannot set `{name}`"))?,
             }

@@ -65,6 +65,26 @@ fn render_sets_long_integers_and_every_sort_of_override() {
 }
 
 #[test]
+fn render_says_what_it_cannot_supply() {
+    let source = r#"declare const scene: acceleration_structure; declare const video: texture_external;
+        declare const maps: group<1, binding<0, binding_array<texture_2d<f32>>>>;
+        export const rays = fragment(() => vec4(traceRay(scene, vec3(0), vec3(1))?.t ?? 0));
+        export const frame = fragment(() => textureLoad(video, vec2u(0)));
+        export const map = fragment(() => textureLoad(maps[1], vec2u(0), 0));"#;
+    let folder = folder_with(&[("a.ts", source)]);
+    for (entry, backend, said) in [
+        ("rays", "gpu", "cannot fill the acceleration structure `scene`"),
+        ("frame", "gpu", "cannot fill the external texture `video`"),
+        ("map", "gpu", "cannot fill the binding array `maps`"),
+        ("rays", "cpu", "has no ray queries"),
+    ] {
+        let arguments = format!("render a.ts -o a.png --entry {entry} --backend {backend}");
+        let (status, _, errors) = run(&mut naga_ts(folder.path(), &arguments));
+        assert!(status != 0 && errors.contains(said), "{errors}");
+    }
+}
+
+#[test]
 fn tsc_takes_the_pages_on_variants_and_native_features() {
     let own = "type u64 = vec2u; type when<T> = T[]; interface RayDesc { far: f32 }
         const task = (x: u64, xs: when<f32>, ray: RayDesc): f32 => f32(x.x) + xs[0] + ray.far;
@@ -79,7 +99,8 @@ fn tsc_takes_the_pages_on_variants_and_native_features() {
     }
     assert_eq!(run(&mut naga_ts(folder.path(), "init")).0, 0);
     let settings = folder.path().join("tsconfig.shaders.json");
-    std::fs::write(&settings, std::fs::read_to_string(&settings).unwrap().replace("strictNullChecks", "strict")).unwrap();
+    std::fs::write(&settings, std::fs::read_to_string(&settings).unwrap().replace("strictNullChecks", "strict"))
+        .unwrap();
     assert_eq!(tsc(folder.path()), (String::new(), String::new()));
     assert_eq!(run(&mut naga_ts(folder.path(), "check own.shade.ts")).2, "");
 }

@@ -87,7 +87,8 @@ pub fn names_in(space: Space) -> Vec<Name> {
 /// What may stand in `builtin<"...">`.
 pub fn built_in_values() -> Vec<Name> {
     let values = BUILTIN_VALUES.iter().map(|value| {
-        let ty = if let Ty::Array(_, Length::Runtime) = value.ty { "array<T, N>".into() } else { describe::show(value.ty) };
+        let ty =
+            if let Ty::Array(_, Length::Runtime) = value.ty { "array<T, N>".into() } else { describe::show(value.ty) };
         let sides: Vec<_> = value.sides.iter().map(Side::to_string).collect();
         let doc = Some(format!("It may be {}.", sides.join(", or ")));
         Name { doc, ..Name::built_in(value.name, Kind::Constant, format!("builtin<\"{}\">: {ty}", value.name)) }

@@ -262,7 +262,8 @@ impl<'a> Checker<'a, '_> {
                         naga::AddressSpace::Uniform => format!("uniform<{ty}>"),
                         _ => format!("immediate<{ty}>"),
                     };
-                    let wrappers = [(MemoryDecorations::COHERENT, "coherent"), (MemoryDecorations::VOLATILE, "volatile")];
+                    let wrappers =
+                        [(MemoryDecorations::COHERENT, "coherent"), (MemoryDecorations::VOLATILE, "volatile")];
                     let wrappers = wrappers.into_iter().filter(|(flag, _)| global.decorations.contains(*flag));
                     let ty = wrappers.fold(ty, |ty, (_, wrapper)| format!("{wrapper}<{ty}>"));
                     format!("{slot}declare const {name}: {ty}")

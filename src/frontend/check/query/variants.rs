@@ -30,7 +30,9 @@ impl<'a> Checker<'a, '_> {
         let Global { kind: GlobalKind::Constant(value), ty, .. } = &self.out.globals[id] else { return None };
         let number = value.number()?;
         let member = || {
-            let Declared::Item(named) = self.program.lookup(item.scope, &written.into(), Space::Value)? else { return None };
+            let Declared::Item(named) = self.program.lookup(item.scope, &written.into(), Space::Value)? else {
+                return None;
+            };
             let Symbol::Enum(id) = self.meaning_of(&self.program.items[named])? else { return None };
             let is_meant = |member: &Symbol| matches!(*member, Symbol::EnumMember(value) if f64::from(value) == number);
             self.enums[id].iter().find(|(_, (member, _))| is_meant(member)).map(|(name, _)| format!("{written}.{name}"))
