@@ -92,7 +92,7 @@ fn overrides_follow_those_that_they_derive_from() {
            declare const out: storage<u32[], "read_write">;
            let shared: workgroup<array<u32, tile>>;
            let start: u32 = tile + size;
-           export const main = compute([size * 2], () => { out[0] = shared.length; out[1] = start; });
+           export const main = compute([size * 2], () => { out[0] = shared.length + shared[0]; out[1] = start; });
            export const plain = () => 1.5;"#,
     );
     let mut cpu = Cpu::new(&shader);
