@@ -12,6 +12,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const VERSIONS: [u16; 3] = [300, 310, 320];
 
+/// naga lists these, but no version of GLSL ES has them.
+const NOT_IN_ES: Capabilities = Capabilities::SUBGROUP
+    .union(Capabilities::SUBGROUP_BARRIER)
+    .union(Capabilities::SHADER_FLOAT16)
+    .union(Capabilities::FLOAT64)
+    .union(Capabilities::SHADER_INT16)
+    .union(Capabilities::SHADER_INT64)
+    .union(Capabilities::SHADER_INT64_ATOMIC_ALL_OPS)
+    .union(Capabilities::TEXTURE_INT64_ATOMIC)
+    .union(Capabilities::SHADER_BARYCENTRICS)
+    .union(Capabilities::MULTIVIEW)
+    .union(Capabilities::DRAW_INDEX);
+
+/// By name, since two resources may share a slot.
+type Bindings<'s> = BTreeMap<&'s str, u8>;
+
 /// One entry in GLSL ES, and the names by which an application binds it.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -60,8 +76,8 @@ impl Shader {
         let links = !stage.compute_like() && has(ShaderStage::Vertex) && has(ShaderStage::Fragment);
         let is_linked = |entry: &naga::EntryPoint| entry.name == name || links && !entry.stage.compute_like();
         let linked: Vec<_> = (0..entries.len()).filter(|index| is_linked(&entries[*index])).collect();
-        let binding_map = &self.fixed_bindings(&linked);
-        let write_from = |name: &str, lowest| self.lowest_glsl(name, lowest, binding_map, options);
+        let bindings = &self.fixed_bindings(&linked);
+        let write_from = |name: &str, lowest| self.lowest_glsl(name, lowest, bindings, options);
 
         // OpenGL ES links only shaders of one version. An entry that cannot be written is linked with nothing.
         let highest = || {
@@ -82,7 +98,7 @@ impl Shader {
     }
 
     /// Numbers the storage buffers that `entries` use, and their storage textures, each from 0 in binding order.
-    fn fixed_bindings(&self, entries: &[usize]) -> glsl::BindingMap {
+    fn fixed_bindings(&self, entries: &[usize]) -> Bindings<'_> {
         let is_used = |global: naga::Handle<GlobalVariable>| {
             entries.iter().any(|index| !self.info.get_entry_point(*index)[global].is_empty())
         };
@@ -93,22 +109,16 @@ impl Shader {
         let number = |is_kind: &dyn Fn(&GlobalVariable) -> bool| {
             let used =
                 self.module.global_variables.iter().filter(|(handle, global)| is_kind(global) && is_used(*handle));
-            used.flat_map(|(_, global)| global.binding).collect::<BTreeSet<_>>().into_iter().zip(0..=u8::MAX)
+            let sorted: BTreeSet<_> = used.flat_map(|(_, global)| global.binding.zip(global.name.as_deref())).collect();
+            sorted.into_iter().map(|(_, name)| name).zip(0..=u8::MAX)
         };
         number(&is_buffer).chain(number(&is_image)).collect()
     }
 
     /// Writes one entry in the first version from `lowest` that can express it.
-    fn lowest_glsl(
-        &self,
-        name: &str,
-        lowest: u16,
-        bindings: &glsl::BindingMap,
-        options: &Options,
-    ) -> Result<Glsl, Error> {
+    fn lowest_glsl(&self, name: &str, lowest: u16, bindings: &Bindings, options: &Options) -> Result<Glsl, Error> {
         let options = &Options { entry: Some(name.to_owned()), ..options.clone() };
-        // naga lists these, but no version of GLSL ES has them.
-        let supported = glsl::supported_capabilities() - Capabilities::SUBGROUP - Capabilities::SHADER_FLOAT16;
+        let supported = glsl::supported_capabilities() - NOT_IN_ES;
         let at = |version| {
             let to = if version == VERSIONS[0] { Targets::GLSL | Targets::WEBGL } else { Targets::GLSL };
             self.write_native(options, to, supported, |module, info| write(module, info, version, bindings))
@@ -121,13 +131,16 @@ impl Shader {
 }
 
 /// `module` has one entry.
-fn write(module: &Module, info: &ModuleInfo, version: u16, binding_map: &glsl::BindingMap) -> Result<Glsl, String> {
+fn write(module: &Module, info: &ModuleInfo, version: u16, bindings: &Bindings) -> Result<Glsl, String> {
+    let bound = || {
+        module.global_variables.iter().filter_map(|(_, global)| Some((global, *bindings.get(global.name.as_deref()?)?)))
+    };
     let entry = &module.entry_points[0];
     let pipeline =
         glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
     let options = glsl::Options {
         version: glsl::Version::new_gles(version),
-        binding_map: binding_map.clone(),
+        binding_map: bound().filter_map(|(global, number)| Some((global.binding?, number))).collect(),
         zero_initialize_workgroup_memory: false,
         ..Default::default()
     };
@@ -147,8 +160,6 @@ fn write(module: &Module, info: &ModuleInfo, version: u16, binding_map: &glsl::B
         .into_iter()
         .map(|(uniform, pair)| (uniform, (name(pair.texture), pair.sampler.map(name))))
         .collect();
-    let globals = module.global_variables.iter();
-    let bindings =
-        globals.filter_map(|(handle, global)| Some((name(handle), *binding_map.get(&global.binding?)?))).collect();
+    let bindings = bound().map(|(global, number)| (global.name.clone().unwrap_or_default(), number)).collect();
     Ok(Glsl { source: text::glsl::repair(&source), version, blocks, textures, bindings })
 }

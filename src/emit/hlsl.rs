@@ -1,13 +1,14 @@
 //! HLSL for Direct3D 12, with real registers.
 
-use super::Options;
+use super::{ExternalTexture, Options};
 use crate::passes::ir::resource_type;
 use crate::passes::{ir, validate::causes};
+use crate::reflect::Feature;
 use crate::repairs::{Targets, text};
 use crate::{Error, Shader};
 use naga::back::hlsl::{self, ShaderModel};
-use naga::valid::{Capabilities, ModuleInfo};
-use naga::{AddressSpace, ImageClass, Module, ShaderStage, StorageAccess, TypeInner};
+use naga::valid::ModuleInfo;
+use naga::{AddressSpace, ImageClass, Module, ResourceBinding, ShaderStage, StorageAccess, TypeInner};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -18,12 +19,16 @@ pub struct Hlsl {
     /// The text.
     #[serde(skip)]
     pub source: String,
-    /// The shader model to compile it for, such as `5_1`. `f16` also needs `-enable-16bit-types`.
+    /// The shader model to compile it for, such as `5_1`. `f16`, `u16` and `i16` also need `-enable-16bit-types`.
     pub shader_model: String,
     /// The name of each entry in the text, by its name in the TypeScript.
     pub entries: BTreeMap<String, String>,
-    /// The register of each buffer, texture and immediate, by name. Its space is its group.
+    /// The register of each buffer, texture and immediate, by name. Its space is its group, except that a
+    /// `binding_array` with no length has a space to itself.
     pub registers: BTreeMap<String, Register>,
+    /// The registers of each `texture_external`, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub external_textures: BTreeMap<String, ExternalTexture<Register>>,
     /// For each sampler, a `StructuredBuffer<uint>`, and the element of it that holds the sampler's
     /// index in its heap.
     pub samplers: BTreeMap<String, (Register, u32)>,
@@ -58,33 +63,39 @@ impl Shader {
         let mut fragments = self.module.entry_points.iter().filter(|entry| entry.stage == ShaderStage::Fragment);
         let only = fragments.next().filter(|_| fragments.next().is_none());
         let reader = only.and_then(|entry| hlsl::FragmentEntryPoint::new(&self.module, &entry.name));
-        let supported = hlsl::supported_capabilities() - Capabilities::TEXTURE_EXTERNAL;
-        self.write_native(options, Targets::HLSL, supported, |module, info| {
-            write(module, info, self.shader_model(module), reader.as_ref())
+        // An unused resource keeps its registers even if it is left out of the text, so that no others move.
+        let declared = options.entry.is_none().then_some(&self.module);
+        self.write_native(options, Targets::HLSL, hlsl::supported_capabilities(), |module, info| {
+            let models = self.needs(module).into_iter().map(|(feature, _)| first_model(feature));
+            let model = models.fold(ShaderModel::V5_1, |most, each| if each > most { each } else { most });
+            write(module, info, declared, model, reader.as_ref())
         })
     }
+}
 
-    fn shader_model(&self, module: &Module) -> ShaderModel {
-        let model = |(feature, _)| match feature {
-            crate::reflect::Feature::F16 => ShaderModel::V6_2,
-            crate::reflect::Feature::Subgroups => ShaderModel::V6_0,
-            _ => ShaderModel::V5_1,
-        };
-        self.needs(module)
-            .into_iter()
-            .map(model)
-            .fold(ShaderModel::V5_1, |most, each| if each > most { each } else { most })
+fn first_model(feature: Feature) -> ShaderModel {
+    match feature {
+        Feature::Subgroups | Feature::Int64 => ShaderModel::V6_0,
+        Feature::Multiview | Feature::Barycentrics | Feature::PerVertexInputs => ShaderModel::V6_1,
+        Feature::F16 | Feature::Int16 => ShaderModel::V6_2,
+        Feature::RayQueries | Feature::MeshShaders => ShaderModel::V6_5,
+        Feature::Int64MinMaxAtomics | Feature::Int64Atomics | Feature::Int64TextureAtomics => ShaderModel::V6_6,
+        _ => ShaderModel::V5_1,
     }
 }
 
 fn write(
-    module: &Module,
+    module: &mut Module,
     info: &ModuleInfo,
+    declared: Option<&Module>,
     shader_model: ShaderModel,
     reader: Option<&hlsl::FragmentEntryPoint>,
 ) -> Result<Hlsl, String> {
     let mut options = hlsl::Options { shader_model, fake_missing_bindings: false, ..Default::default() };
-    let mut output = assign_registers(module, &mut options)?;
+    let (mut output, slots) = assign_registers(declared.unwrap_or(module), &mut options)?;
+    for (_, global) in module.global_variables.iter_mut().filter(|(_, global)| global.binding.is_some()) {
+        global.binding = global.name.as_ref().and_then(|name| slots.get(name)).copied();
+    }
     let written = hlsl::Writer::new(&mut output.source, &options, &hlsl::PipelineOptions::default())
         .write(module, info, reader)
         .map_err(|error| causes(&error))?;
@@ -98,8 +109,12 @@ fn write(
     })
 }
 
-fn assign_registers(module: &Module, options: &mut hlsl::Options) -> Result<Hlsl, String> {
-    let (mut output, mut next) = (Hlsl::default(), BTreeMap::<_, u32>::new());
+/// naga finds a register by its resource's slot, which two may share. So each also gets a new slot, by its name.
+fn assign_registers(
+    module: &Module,
+    options: &mut hlsl::Options,
+) -> Result<(Hlsl, BTreeMap<String, ResourceBinding>), String> {
+    let (mut output, mut next, mut slots) = (Hlsl::default(), BTreeMap::<_, u32>::new(), BTreeMap::new());
     let mut take = |class, space, count: u32| {
         let next = next.entry((class, space)).or_default();
         Register { class, index: std::mem::replace(next, next.saturating_add(count)), space }
@@ -111,11 +126,23 @@ fn assign_registers(module: &Module, options: &mut hlsl::Options) -> Result<Hlsl
         .filter(|global| global.binding.is_some() || global.space == AddressSpace::Immediate)
         .collect();
     globals.sort_by_key(|global| (global.binding.is_none(), global.binding));
-    let mut index_buffers = BTreeMap::new();
-    for global in globals {
+    let (mut index_buffers, mut last_space) = (BTreeMap::new(), crate::limits::GROUPS - 1);
+    for (binding, global) in (0..).zip(globals) {
         let (name, (inner, count)) = (global.name.clone().unwrap_or_default(), resource_type(module, global));
-        let group = global.binding.map_or(0, |binding| binding.group);
-        let space = u8::try_from(group).map_err(|_| format!("`{name}` is in a group above 255"))?;
+        // An array with no length takes every register after its first.
+        let is_open = count.is_none() && matches!(module.types[global.ty].inner, TypeInner::BindingArray { .. });
+        last_space += u32::from(is_open);
+        let group = if is_open { last_space } else { global.binding.map_or(0, |binding| binding.group) };
+        let space = u8::try_from(group).map_err(|_| format!("no register space is left for `{name}`"))?;
+        let slot = global.binding.map(|_| ResourceBinding { group, binding });
+        slots.extend(slot.map(|slot| (name.clone(), slot)));
+        if let (TypeInner::Image { class: ImageClass::External, .. }, Some(slot)) = (inner, slot) {
+            let (planes, params) = ([(); 3].map(|()| take('t', space, 1)), take('b', space, 1));
+            let target = hlsl::ExternalTextureBindTarget { planes: planes.map(Into::into), params: params.into() };
+            options.external_texture_binding_map.insert(slot, target);
+            output.external_textures.insert(name, ExternalTexture { planes, params });
+            continue;
+        }
         let class = match (global.space, inner) {
             (_, TypeInner::Sampler { .. }) => 's',
             (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => 'u',
@@ -134,8 +161,8 @@ fn assign_registers(module: &Module, options: &mut hlsl::Options) -> Result<Hlsl
         } else {
             output.registers.insert(name, register);
         }
-        match global.binding {
-            Some(binding) => _ = options.binding_map.insert(binding, register.into()),
+        match slot {
+            Some(slot) => _ = options.binding_map.insert(slot, register.into()),
             None => options.immediates_target = Some(register.into()),
         }
     }
@@ -148,5 +175,5 @@ fn assign_registers(module: &Module, options: &mut hlsl::Options) -> Result<Hlsl
         output.special_constants = Some(take('b', 0, 1));
         options.special_constants_binding = output.special_constants.map(Into::into);
     }
-    Ok(output)
+    Ok((output, slots))
 }

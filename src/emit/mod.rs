@@ -65,6 +65,16 @@ pub struct Options {
     pub debug: bool,
 }
 
+/// Where a `texture_external` is bound. `docs/targets.md` says what each part holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct ExternalTexture<Place> {
+    /// Three 2D textures. All are bound, even if the frame has fewer planes.
+    pub planes: [Place; 3],
+    /// A uniform buffer, which says how the planes make a colour.
+    pub params: Place,
+}
+
 impl Shader {
     /// A copy of the module with the entry and the overrides of `options`, and no unused resource that could be refused.
     fn selected(&self, options: &Options) -> Result<Module, Error> {

@@ -1,18 +1,31 @@
 //! The Metal Shading Language, with real slots.
 
-use super::Options;
 use super::native::BOUNDS_CHECKS;
+use super::{ExternalTexture, Options};
 use crate::passes::ir::resource_type;
 use crate::passes::validate::causes;
+use crate::reflect::Feature;
+use crate::repairs::Targets;
 use crate::{Error, Shader};
 use naga::back::msl;
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{AddressSpace, ImageClass, Module, StorageAccess, TypeInner};
+use naga::{AddressSpace, ImageClass, Module, ShaderStage, StorageAccess, TypeInner};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// From 2.3, `discard_fragment` leaves a helper invocation, as `discard` does in WGSL.
-const VERSIONS: [(u8, u8); 4] = [(2, 3), (2, 4), (3, 0), (3, 1)];
+const VERSIONS: [(u8, u8); 6] = [(2, 3), (2, 4), (3, 0), (3, 1), (3, 2), (4, 0)];
+
+/// The first version with a feature that naga writes for any version.
+fn first_version(feature: Feature) -> (u8, u8) {
+    match feature {
+        Feature::Int64MinMaxAtomics => (2, 4),
+        Feature::FloatAtomics | Feature::StorageBufferArrays => (3, 0),
+        Feature::TextureAtomics | Feature::Int64TextureAtomics => (3, 1),
+        Feature::CoherentBuffers => (3, 2),
+        _ => VERSIONS[0],
+    }
+}
 
 /// MSL, and what an application must know to bind it.
 #[derive(Clone, Debug, Serialize)]
@@ -25,7 +38,8 @@ pub struct Msl {
     pub version: (u8, u8),
     /// Each entry, by its name in the TypeScript.
     pub entries: BTreeMap<String, MslEntry>,
-    /// The layout of the sizes buffer: one `u32` for each of these buffers, holding its size in bytes.
+    /// The layout of the sizes buffer: one `u32` for each of these buffers, holding its size in bytes. An
+    /// array of buffers has one for each, as `meshes[0]`.
     pub sizes: Vec<String>,
 }
 
@@ -37,6 +51,9 @@ pub struct MslEntry {
     pub name: String,
     /// The slot of each resource and immediate that it uses, by name.
     pub slots: BTreeMap<String, Slot>,
+    /// The slots of each `texture_external` that it uses, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub external_textures: BTreeMap<String, ExternalTexture<Slot>>,
     /// The buffer slot for [`Msl::sizes`], if it uses a runtime array.
     pub sizes_buffer: Option<u8>,
     /// The first buffer slot that is free for vertex buffers.
@@ -62,7 +79,7 @@ pub struct ThreadgroupMemory {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Slot {
-    /// `[[buffer(n)]]`. A `binding_array` is an argument buffer here.
+    /// `[[buffer(n)]]`. A `binding_array` is an argument buffer here, and an acceleration structure takes one too.
     Buffer(u8),
     /// `[[texture(n)]]`.
     Texture(u8),
@@ -73,12 +90,10 @@ pub enum Slot {
 impl Shader {
     /// Writes MSL, in the lowest version from 2.3 that can express the shader.
     pub fn to_msl(&self, options: &Options) -> Result<Msl, Error> {
-        self.write_native(
-            options,
-            crate::repairs::Targets::MSL,
-            msl::supported_capabilities() - naga::valid::Capabilities::TEXTURE_EXTERNAL,
-            write,
-        )
+        self.write_native(options, Targets::MSL, msl::supported_capabilities(), |module, info| {
+            let versions = self.needs(module).into_iter().map(|(feature, _)| first_version(feature));
+            write(module, info, versions.max().unwrap_or(VERSIONS[0]))
+        })
     }
 }
 
@@ -86,22 +101,33 @@ fn has_size(module: &Module, global: &naga::GlobalVariable) -> bool {
     module.types[global.ty].inner.needs_host_buffer_byte_size(&module.types)
 }
 
-fn write(module: &Module, info: &ModuleInfo) -> Result<Msl, String> {
+/// The names of the words that `global` has in the sizes buffer.
+fn size_names(module: &Module, global: &naga::GlobalVariable) -> Result<Vec<String>, String> {
+    let name = global.name.clone().unwrap_or_default();
+    match (&module.types[global.ty].inner, resource_type(module, global).1) {
+        _ if !has_size(module, global) => Ok(Vec::new()),
+        (_, Some(count)) => Ok((0..count).map(|index| format!("{name}[{index}]")).collect()),
+        (TypeInner::BindingArray { .. }, None) => {
+            Err(format!("`{name}` needs a length, since each of its buffers has a size to pass"))
+        }
+        _ => Ok(vec![name]),
+    }
+}
+
+fn write(module: &Module, info: &ModuleInfo, lowest: (u8, u8)) -> Result<Msl, String> {
     let mut options =
         msl::Options { fake_missing_bindings: false, bounds_check_policies: BOUNDS_CHECKS, ..Default::default() };
-    let mut pipeline = msl::PipelineOptions::default();
-    let globals = || module.global_variables.iter().map(|(_, global)| global);
-    pipeline
-        .binding_array_length_map
-        .extend(globals().filter_map(|global| global.binding.zip(resource_type(module, global).1)));
+    let pipeline = msl::PipelineOptions::default();
+    let sizes = module.global_variables.iter().map(|(_, global)| size_names(module, global));
+    let sizes = sizes.collect::<Result<Vec<_>, _>>()?.concat();
     let mut entries = Vec::new();
     for (index, entry) in module.entry_points.iter().enumerate() {
-        let (described, resources) = assign_slots(module, info.get_entry_point(index))?;
+        let (described, resources) = assign_slots(module, entry.stage, info.get_entry_point(index))?;
         options.per_entry_point_map.insert(entry.name.clone(), resources);
         entries.push((entry.name.clone(), described));
     }
     let mut failure = String::new();
-    for version in VERSIONS {
+    for version in VERSIONS.into_iter().filter(|version| *version >= lowest) {
         options.lang_version = version;
         match msl::write_string(module, info, &options, &pipeline) {
             Err(error) => failure = causes(&error),
@@ -109,10 +135,6 @@ fn write(module: &Module, info: &ModuleInfo) -> Result<Msl, String> {
                 for ((_, entry), name) in entries.iter_mut().zip(written.entry_point_names) {
                     entry.name = name.map_err(|error| causes(&error))?;
                 }
-                let sizes = globals()
-                    .filter(|global| has_size(module, global))
-                    .flat_map(|global| global.name.clone())
-                    .collect();
                 return Ok(Msl { source, version, entries: entries.into_iter().collect(), sizes });
             }
         }
@@ -137,7 +159,11 @@ impl Table {
     }
 }
 
-fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::EntryPointResources), String> {
+fn assign_slots(
+    module: &Module,
+    stage: ShaderStage,
+    uses: &FunctionInfo,
+) -> Result<(MslEntry, msl::EntryPointResources), String> {
     let [mut buffers, mut textures, mut samplers] = [("buffers", 31), ("textures", 128), ("samplers", 16)]
         .map(|(kind, capacity)| Table { kind, capacity, used: 0 });
     let (mut entry, mut resources) = (MslEntry::default(), msl::EntryPointResources::default());
@@ -154,12 +180,21 @@ fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::
         let mutable = match (global.space, resource_type(module, global).0) {
             (AddressSpace::Storage { access }, _)
             | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) => {
-                access.contains(StorageAccess::STORE)
+                access.intersects(StorageAccess::STORE | StorageAccess::ATOMIC)
             }
             _ => false,
         };
         let mut target = msl::BindTarget { mutable, ..Default::default() };
+        let name = global.name.clone().unwrap_or_default();
         let slot = match module.types[global.ty].inner {
+            TypeInner::Image { class: ImageClass::External, .. } => {
+                let (planes, params) = ([textures.take()?, textures.take()?, textures.take()?], buffers.take()?);
+                target.external_texture = Some(msl::BindExternalTextureTarget { planes, params });
+                let slots = ExternalTexture { planes: planes.map(Slot::Texture), params: Slot::Buffer(params) };
+                entry.external_textures.insert(name, slots);
+                resources.resources.extend(global.binding.zip(Some(target)));
+                continue;
+            }
             TypeInner::Image { .. } => Slot::Texture(*target.texture.insert(textures.take()?)),
             TypeInner::Sampler { .. } => {
                 let slot = samplers.take()?;
@@ -168,7 +203,7 @@ fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::
             }
             _ => Slot::Buffer(*target.buffer.insert(buffers.take()?)),
         };
-        entry.slots.insert(global.name.clone().unwrap_or_default(), slot);
+        entry.slots.insert(name, slot);
         match global.binding {
             Some(binding) => _ = resources.resources.insert(binding, target),
             None => resources.immediates_buffer = target.buffer,
@@ -177,7 +212,10 @@ fn assign_slots(module: &Module, uses: &FunctionInfo) -> Result<(MslEntry, msl::
     if used.iter().any(|global| has_size(module, global)) {
         resources.sizes_buffer = Some(buffers.take()?);
     }
-    entry.threadgroup_memory = threadgroup_memory(module, uses)?;
+    // A mesh entry declares its own.
+    if stage != ShaderStage::Mesh {
+        entry.threadgroup_memory = threadgroup_memory(module, uses)?;
+    }
     Ok((MslEntry { sizes_buffer: resources.sizes_buffer, first_free_buffer: buffers.used, ..entry }, resources))
 }
 

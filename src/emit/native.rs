@@ -23,7 +23,7 @@ impl Shader {
         options: &Options,
         to: Targets,
         supported: Capabilities,
-        write: impl Fn(&Module, &ModuleInfo) -> Result<T, String>,
+        write: impl Fn(&mut Module, &ModuleInfo) -> Result<T, String>,
     ) -> Result<T, Error> {
         let target = match to {
             Targets::SPIRV => "SPIR-V",
@@ -40,8 +40,8 @@ impl Shader {
             {
                 return Err(self.cannot_write(target, span.into(), reason));
             }
-            let (module, info) = self.repair(module, info, Level::Emit, to)?;
-            Ok(write(&module, &info))
+            let (mut module, info) = self.repair(module, info, Level::Emit, to)?;
+            Ok(write(&mut module, &info))
         };
         on_large_stack(|| {
             attempt(options)?.map_err(|reason| {

@@ -34,20 +34,43 @@ fn capabilities(feature: Feature) -> &'static [Capability] {
             C::GroupNonUniform,
             C::GroupNonUniformArithmetic,
             C::GroupNonUniformBallot,
+            C::GroupNonUniformQuad,
             C::GroupNonUniformShuffle,
             C::GroupNonUniformShuffleRelative,
             C::GroupNonUniformVote,
         ],
         Feature::ClipDistances => &[C::ClipDistance],
         Feature::PrimitiveIndex => &[C::Geometry],
-        Feature::VaryingTextureIndex | Feature::VaryingStorageTextureIndex => &[C::ShaderNonUniform],
+        Feature::VaryingTextureIndex | Feature::VaryingStorageTextureIndex | Feature::VaryingStorageBufferIndex => {
+            &[C::ShaderNonUniform]
+        }
         Feature::Bgra8Storage | Feature::MoreStorageFormats => &[C::StorageImageWriteWithoutFormat],
+        Feature::RayQueries => &[C::RayQueryKHR],
+        Feature::RayVertexPositions => &[C::RayQueryPositionFetchKHR],
+        Feature::MeshShaders => &[C::MeshShadingEXT],
+        Feature::Int16 => &[C::Int16, C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess],
+        Feature::Int64 => &[C::Int64],
+        Feature::Int64MinMaxAtomics | Feature::Int64Atomics => &[C::Int64, C::Int64Atomics],
+        Feature::Int64TextureAtomics => &[C::Int64, C::Int64Atomics, C::Int64ImageEXT],
+        Feature::FloatAtomics => &[C::AtomicFloat32AddEXT],
+        Feature::Multiview => &[C::MultiView],
+        Feature::DrawIndex => &[C::DrawParameters],
+        Feature::Barycentrics | Feature::PerVertexInputs => &[C::FragmentBarycentricKHR],
         _ => &[],
     }
 }
 
+/// The lowest minor version in which Vulkan takes a feature.
+fn minor_version(feature: Feature) -> u8 {
+    match feature {
+        Feature::RayQueries | Feature::MeshShaders => 4,
+        Feature::Subgroups | Feature::SubgroupBarrier => 3,
+        _ => 0,
+    }
+}
+
 impl Shader {
-    /// Writes SPIR-V 1.0, or 1.3 for a shader with subgroups. A group is a descriptor set.
+    /// Writes SPIR-V 1.0, or 1.3 with subgroups, or 1.4 with ray queries or mesh shaders. A group is a descriptor set.
     pub fn to_spirv(&self, options: &Options) -> Result<Vec<u32>, Error> {
         let mut flags = WriterFlags::CLAMP_FRAG_DEPTH;
         flags.set(WriterFlags::ADJUST_COORDINATE_SPACE, options.flip_y);
@@ -57,9 +80,8 @@ impl Shader {
             options.debug.then(|| self.sources.files().iter().map(|file| file.text()).collect::<Vec<_>>().join("\n"));
         let words = self.write_native(options, Targets::SPIRV, spv::supported_capabilities(), |module, info| {
             let features: Vec<_> = self.needs(module).into_iter().map(|(feature, _)| feature).collect();
-            let has_subgroups = features.contains(&Feature::Subgroups);
             let options = spv::Options {
-                lang_version: (1, if has_subgroups { 3 } else { 0 }),
+                lang_version: (1, features.iter().copied().map(minor_version).max().unwrap_or(0)),
                 flags,
                 capabilities: Some(features.into_iter().flat_map(capabilities).chain(&CORE).copied().collect()),
                 use_storage_input_output_16: false,
