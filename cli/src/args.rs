@@ -44,6 +44,9 @@ pub enum Command {
     Reflect {
         /// The shader; `-` is standard input
         file: PathBuf,
+        /// Describe the targets with this value for an override
+        #[arg(long = "override", value_name = "NAME=VALUE", value_parser = named(number))]
+        overrides: Vec<(String, f64)>,
         #[command(flatten)]
         source: Source,
     },

@@ -29,15 +29,18 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
         Command::Check { files, source, .. } => check::run(files, source, session),
         Command::Build(build) => build::run(build, session),
         Command::Render(render) => render::run(render, session),
-        Command::Reflect { file, source } => {
-            let (shader, options) = (session.compile(file, source)?, Options::default());
+        Command::Reflect { file, overrides, source } => {
+            let shader = session.compile(file, source)?;
+            let options = Options { overrides: overrides.iter().cloned().collect(), ..Options::default() };
+            // A wrong name or value must not pass for a target that cannot express the shader.
+            if !overrides.is_empty() {
+                shader.to_wgsl(Dialect::Wgpu, &options)?;
+            }
             let mut json = serde_json::to_value(shader.reflect()).context("cannot write JSON")?;
             let glsl = |entry: &naga_ts::naga::EntryPoint| {
                 (
                     entry.name.clone(),
-                    shader
-                        .to_glsl(entry.stage, &Options { entry: Some(entry.name.clone()), ..Options::default() })
-                        .ok(),
+                    shader.to_glsl(entry.stage, &Options { entry: Some(entry.name.clone()), ..options.clone() }).ok(),
                 )
             };
             // A target that cannot express the shader is null.

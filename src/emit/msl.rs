@@ -49,6 +49,8 @@ pub struct Msl {
 pub struct MslEntry {
     /// Its name in the text.
     pub name: String,
+    /// The size of its workgroups, with the overrides in it. It is zero for a vertex or a fragment entry.
+    pub workgroup_size: [u32; 3],
     /// The slot of each resource and immediate that it uses, by name.
     pub slots: BTreeMap<String, Slot>,
     /// The slots of each `texture_external` that it uses, by name.
@@ -124,7 +126,7 @@ fn write(module: &Module, info: &ModuleInfo, lowest: (u8, u8)) -> Result<Msl, St
     for (index, entry) in module.entry_points.iter().enumerate() {
         let (described, resources) = assign_slots(module, entry.stage, info.get_entry_point(index))?;
         options.per_entry_point_map.insert(entry.name.clone(), resources);
-        entries.push((entry.name.clone(), described));
+        entries.push((entry.name.clone(), MslEntry { workgroup_size: entry.workgroup_size, ..described }));
     }
     let mut failure = String::new();
     for version in VERSIONS.into_iter().filter(|version| *version >= lowest) {

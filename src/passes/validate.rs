@@ -4,7 +4,7 @@ use super::ir;
 use crate::diagnostic::{Code, Report};
 use crate::limits;
 use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{Block, Module};
+use naga::{Block, Expression, Module, TypeInner};
 
 /// Refuses blocks nested deeper than Tint takes, leaving a level for `demote`. Later passes rely
 /// on this to recurse.
@@ -36,7 +36,35 @@ pub fn causes(error: &dyn std::error::Error) -> String {
     std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
+/// Where an array of acceleration structures has an index that is no constant. naga's validator panics on that.
+fn computed_scene(module: &Module) -> Option<naga::Span> {
+    let is_scenes = |ty: &naga::Type| {
+        matches!(ty.inner, TypeInner::BindingArray { base, .. }
+            if matches!(module.types[base].inner, TypeInner::AccelerationStructure { .. }))
+    };
+    module.global_variables.iter().find(|(_, global)| is_scenes(&module.types[global.ty]))?;
+    ir::functions(module).find_map(|function| {
+        let is_computed = |expression: &Expression| {
+            matches!(*expression, Expression::Access { base, .. }
+                if ir::global_root(module, function, base)
+                    .is_some_and(|(global, _)| is_scenes(&module.types[module.global_variables[global].ty])))
+        };
+        let (access, _) = function.expressions.iter().find(|(_, expression)| is_computed(expression))?;
+        Some(function.expressions.get_span(access))
+    })
+}
+
 pub fn validate(module: &Module, report: &mut Report) -> Option<ModuleInfo> {
+    if let Some(span) = computed_scene(module) {
+        report
+            .error(
+                Code::BadResource,
+                span.into(),
+                "wgpu takes only a constant index into an array of acceleration structures",
+            )
+            .help("trace each in a branch of its own");
+        return None;
+    }
     let error = match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module) {
         Ok(info) => return Some(info),
         Err(error) => error,

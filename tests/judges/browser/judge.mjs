@@ -35,6 +35,12 @@ const FILES = new Map([
 
 const floats = (bits) => new Float32Array(Uint32Array.from(bits).buffer);
 
+/** WebGPU knows an override by its id, if it has one. */
+function constantsOf({ case: { overrides }, reflection }) {
+  const keyOf = (name) => reflection.overrides.find((each) => each.name === name).id ?? name;
+  return Object.fromEntries(Object.entries(overrides).map(([name, value]) => [keyOf(name), value]));
+}
+
 async function serveFiles() {
   const server = http.createServer((request, response) => {
     const file = FILES.get(request.url);
@@ -100,7 +106,7 @@ export async function open(scratch) {
     const { out, pixels, depths } = await ask('WebGPU', '/webgpu.mjs', {
       wgsl,
       entry: program.entry.name,
-      constants: program.case.overrides,
+      constants: constantsOf(program),
       resources: program.resources(),
       groups: program.groups,
       draw: program.case.draws && {

@@ -1,8 +1,11 @@
 // What llvmpipe and WebGL2 share: GLSL ES has one file for each entry, and is bound by name.
+import { NotRun } from './program.mjs';
+
 const EXTENSIONS = { vertex: 'vert', fragment: 'frag', compute: 'comp' };
 
 /** Builds one entry. Row 0 of the framebuffer is the top one, as on the other targets. */
 export function buildGlsl(program, { name, stage }) {
+  if (!(stage in EXTENSIONS)) throw new NotRun(`GLSL ES has no ${stage} stage`);
   const file = `${name}.${EXTENSIONS[stage]}`;
   const text = program.build(file, '--entry', name, ...(stage === 'vertex' ? ['--flip-y'] : []));
   return { file, text, version: Number(text.match(/^#version (\d+)/)[1]) };

@@ -32,7 +32,7 @@ export class Program {
     this.scratch = scratch;
     this.case = readCase(file);
     if (this.case.refused) throw new NotRun('the case is about a refusal');
-    this.reflection = JSON.parse(this.#command('reflect'));
+    this.reflection = JSON.parse(this.#command('reflect', ...this.#overrides()));
     this.entries = this.reflection.entries;
     if (!this.entries.length) throw new NotRun('the case has no entry');
     /** A case without values asks only that the output compiles. */
@@ -45,12 +45,16 @@ export class Program {
     this.targetCount = Math.max(-1, ...this.case.pixels.map((pixel) => pixel.target)) + 1;
   }
 
+  #overrides() {
+    return Object.entries(this.case.overrides).flatMap((pair) => ['--override', pair.join('=')]);
+  }
+
   #command(command, ...args) {
     const { status, signal, stdout, stderr } = call(this.binary, [
       command,
       this.case.file,
-      ...this.case.defines,
       ...args,
+      ...this.case.defines.flatMap((define) => ['-D', define]),
       '--message-format',
       'json',
     ]);
@@ -72,20 +76,17 @@ export class Program {
   /** Writes the file `name` in the scratch folder, and returns its text. Only WGSL keeps overrides open. */
   build(name, ...options) {
     const output = path.join(this.scratch, name);
-    const overrides = name.endsWith('.wgsl') ? [] : Object.entries(this.case.overrides);
     fs.rmSync(output, { force: true });
-    this.#command(
-      'build',
-      '-o',
-      output,
-      ...options,
-      ...overrides.flatMap((pair) => ['--override', pair.join('=')]),
-    );
+    this.#command('build', '-o', output, ...options, ...(name.endsWith('.wgsl') ? [] : this.#overrides()));
     return fs.readFileSync(output, 'utf8');
   }
 
   /** Each resource that the entry uses, with the case's data for it. */
   resources() {
+    if (this.case.unmet) throw new NotRun(`valid, but no judge ${this.case.unmet}`);
+    if (this.case.draws && this.entries.some(({ stage }) => stage === 'mesh')) {
+      throw new NotRun('valid, but no judge draws meshes');
+    }
     const used = this.reflection.resources.filter(({ name }) => this.entry.uses.includes(name));
     return used.map((resource) => ({
       name: resource.name,

@@ -12,10 +12,12 @@ import { TABLE, builtinForms } from './forms/builtins.mjs';
 import { effectForms } from './forms/effects.mjs';
 import { matrixForms } from './forms/matrices.mjs';
 import { operatorForms } from './forms/operators.mjs';
+import { rayForms } from './forms/rays.mjs';
 import { textureForms } from './forms/textures.mjs';
+import { inWords } from './forms/widths.mjs';
 
 function complete(given) {
-  const form = { inputs: [], declarations: [], resources: [], body: [], ...given };
+  const form = inWords({ inputs: [], declarations: [], resources: [], body: [], ...given });
   const hasHalves = form.hasHalves || [...form.inputs, ...form.results].some(({ type }) => type.scalar === 'f16');
   // A form may run in a fragment for the sake of GLSL ES 3.00, which has no `f16`.
   const stages = form.stages ?? (hasHalves ? ['compute'] : ['compute', 'fragment']);
@@ -23,7 +25,8 @@ function complete(given) {
 }
 
 export function allForms() {
-  const forms = [builtinForms, operatorForms, effectForms, matrixForms, textureForms].flatMap((make) => make());
+  const makers = [builtinForms, operatorForms, effectForms, matrixForms, textureForms, rayForms];
+  const forms = makers.flatMap((make) => make());
   const text = forms.flatMap(({ body = [], results }) => [...body, ...results.map(({ value }) => value)]).join('\n');
   const called = new Set(text.match(/[\w.]+(?=[(<])/g));
   const missing = TABLE.filter(({ name }) => !called.has(name)).map(({ name }) => name);

@@ -8,8 +8,12 @@ export const SIZES = [2, 3, 4];
 export const FLOATS = ['f32', 'f16'];
 export const INTEGERS = ['i32', 'u32'];
 export const NUMBERS = [...FLOATS, ...INTEGERS];
+export const WIDE = ['i64', 'u64', 'i16', 'u16'];
+export const isWide = (scalar) => WIDE.includes(scalar);
+export const widthOf = (scalar) => Number(scalar.slice(1));
 export const isFloat = (scalar) => FLOATS.includes(scalar);
-export const shapesOf = (scalar) => [1, ...SIZES].map((lanes) => vectorOf(scalar, lanes));
+/** The other widths multiply the forms, so they get one size of vector. */
+export const shapesOf = (scalar) => (isWide(scalar) ? [1, 3] : [1, ...SIZES]).map((lanes) => vectorOf(scalar, lanes));
 export const matricesOf = (scalar) => SIZES.flatMap((c) => SIZES.map((rows) => matrixOf(scalar, c, rows)));
 export const sizeOf = ({ lanes, columns }) => lanes * columns;
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -18,6 +22,7 @@ const SUFFIXES = { f32: '', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
 
 export function nameOf({ scalar, lanes, columns }) {
   if (columns > 1) return `mat${columns}x${lanes}${SUFFIXES[scalar]}`;
+  if (lanes > 1 && isWide(scalar)) return `vec${lanes}<${scalar}>`;
   return lanes > 1 ? `vec${lanes}${SUFFIXES[scalar]}` : scalar;
 }
 
@@ -41,7 +46,8 @@ export function ulpOf(scalar, x) {
 
 export const nearest = (scalar, x) => Math.round(x / ulpOf(scalar, x)) * ulpOf(scalar, x) + 0;
 
-/** A word holds an `f16` as an `f32`, and a `bool` as 0 or 1. */
+/** A word holds an `f16` as an `f32`, and a `bool` as 0 or 1. The other widths stay as they are, for forms/widths.mjs. */
 const arrayFor = (scalar) => (isFloat(scalar) ? Float32Array : scalar === 'i32' ? Int32Array : Uint32Array);
-export const toWord = (scalar, value) => new Uint32Array(arrayFor(scalar).of(value).buffer)[0];
+export const toWord = (scalar, value) =>
+  isWide(scalar) ? value : new Uint32Array(arrayFor(scalar).of(value).buffer)[0];
 export const fromWord = (scalar, word) => new (arrayFor(scalar))(Uint32Array.of(word).buffer)[0];

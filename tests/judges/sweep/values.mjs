@@ -1,5 +1,5 @@
 // The edge values of each scalar. The first sixteen that a function takes reach its scalar form too.
-import { FORMATS, nearest } from './types.mjs';
+import { FORMATS, WIDE, isWide, nearest, widthOf } from './types.mjs';
 
 const [LEAST, GREATEST] = [-(2 ** 31), 2 ** 31 - 1];
 
@@ -10,6 +10,7 @@ function floatEdges(scalar) {
     ...[0, 1, -1, 0.5, -0.5, 1.5, 2.5, -2.5, 0.5 - step / 4, 100, -100, 2 ** digits + 1, greatest, -greatest, least],
     ...[1e-3, 1 - step / 2, 1 + step, -1 + step / 2, 3.14, -3.14, 1.57, 0.1, -0.75, 2, 3, -3, 7.25, 8, -27, 10, -10],
     ...[88, -87, 127, -1.5, 1000, -1e-7, 1e-20, 1e10, -1e10, 1e20, 2 ** 31, -(2 ** 31), 2 ** 32, 2 ** (digits + 1)],
+    ...[32768, -40000, 65504, 2 ** 63, -(2 ** 63), 2 ** 64],
   ];
   const fits = (x) => x === 0 || (Math.abs(x) >= least && Math.abs(x) <= greatest);
   return values.filter(fits).map((x) => nearest(scalar, x));
@@ -19,14 +20,30 @@ const WORDS = [
   ...[0, 1, -1, LEAST, GREATEST, 2, -2, 7, -7, 0x80, 0xff, 0x8000, 0x10000, 0x1000001, 0x12345678, 0x80808080],
   ...[LEAST + 1, 31, 32, 127, -128, -129, 256, 0xffff, 0x7fff, 0x7f7f7f7f, 0x80008000, 0x3c00c000, 0x40000000, 3],
 ];
-const asInteger = (scalar, word) => (scalar === 'i32' ? word | 0 : word >>> 0);
+
+/** The low bits of an integer, as a `scalar`. Those of 64 and 16 bits are `bigint`s. */
+export function fitted(scalar, integer) {
+  const value = (scalar[0] === 'i' ? BigInt.asIntN : BigInt.asUintN)(widthOf(scalar), BigInt(integer));
+  return isWide(scalar) ? value : Number(value);
+}
+
+/** The least and the greatest signed number of a width. */
+const endsOf = (scalar) => [-(1n << BigInt(widthOf(scalar) - 1)), (1n << BigInt(widthOf(scalar) - 1)) - 1n];
+
+function wideEdges(scalar) {
+  const half = 1n << BigInt(widthOf(scalar) / 2);
+  const [least, greatest] = endsOf(scalar);
+  const values = [0, 1, -1, least, greatest, 2, -7, half, half - 1n, half / 2n, -half, 0x123456789abcdef0n, least + 1n];
+  return [...values, 0xfedcba9876548321n, half + 1n, 255, 7, -2, 2 ** 24 + 1, 2049].map((each) => fitted(scalar, each));
+}
 
 export const EDGES = {
   f32: floatEdges('f32'),
   f16: floatEdges('f16'),
-  i32: WORDS.map((word) => asInteger('i32', word)),
-  u32: WORDS.map((word) => asInteger('u32', word)),
+  i32: WORDS.map((word) => fitted('i32', word)),
+  u32: WORDS.map((word) => fitted('u32', word)),
   bool: [0, 1],
+  ...Object.fromEntries(WIDE.map((scalar) => [scalar, wideEdges(scalar)])),
 };
 
 const INTEGER_PAIRS = [
@@ -39,11 +56,12 @@ const FLOAT_PAIRS = [[0, 0], [1, 1], [-2.5, 2], [2.5, -2], [-3, -3], [0, 2], [2,
 export function edgePairs([first, second]) {
   if (first === 'bool') return [[0, 0], [0, 1], [1, 0], [1, 1]];
   if (first in FORMATS) return FLOAT_PAIRS;
-  return INTEGER_PAIRS.map(([a, b]) => [asInteger(first, a), asInteger(second, b)]);
+  const atWidth = (scalar, x) => fitted(scalar, endsOf(scalar)[[LEAST, GREATEST].indexOf(x)] ?? x);
+  return INTEGER_PAIRS.map(([a, b]) => [atWidth(first, a), atWidth(second, b)]);
 }
 
 /** Amounts of a shift, and offsets and counts of a bit field. */
-export const bitCounts = (scalar) => [0, 1, 5, 8, 16, 31, 32, 33, 63, -1].map((word) => asInteger(scalar, word));
+export const bitCounts = (scalar) => [0, 1, 5, 8, 15, 16, 31, 32, 33, 63, 64, -1].map((word) => fitted(scalar, word));
 
 /** Every sum and product that a matrix makes of these is exact, in `f16` too. */
 export const SMALL = [-2, -1, 0, 1, 2, 3];

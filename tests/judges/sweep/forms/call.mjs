@@ -23,7 +23,7 @@ class Domain {
   /** How far each number of the result may be off. */
   widths(args) {
     if (!this.arithmetic) return [0];
-    const bounds = this.rule.bounds(this.arithmetic, ...args);
+    const bounds = this.rule.bounds(this.arithmetic, ...args.map((x) => (typeof x === 'bigint' ? Number(x) : x)));
     return (this.rule.isWhole ? bounds : [bounds]).map(widthOf);
   }
 
@@ -73,6 +73,7 @@ class Domain {
 function literal(type, values) {
   const write = (x) => {
     if (type.scalar === 'bool') return String(Boolean(x));
+    if (typeof x === 'bigint' && !Number.isSafeInteger(Number(x))) return `${type.scalar}(${x}n)`;
     return `${type.scalar}(${isFloat(type.scalar) ? x.toExponential() : x})`;
   };
   const scalars = values.slice(0, sizeOf(type)).map(write);
@@ -88,7 +89,7 @@ function formOf(call, { wrap = (text) => text, note = '', literals } = {}) {
   const { write, parameters, result, fields, rule } = call;
   const domain = new Domain(call);
   const drawn = domain.rows();
-  const chosen = literals && drawn.filter((row) => row.flat().every(Number.isFinite)).slice(4, 6);
+  const chosen = literals && drawn.filter((row) => row.flat().map(Number).every(Number.isFinite)).slice(4, 6);
   const rows = chosen ? times(ROWS, (row) => chosen[row % 2]) : drawn;
   const inputs = parameters.map((type, at) => ({
     name: 'abcd'[at],
@@ -126,7 +127,7 @@ export function formsOf(calls) {
     const key = String([call.parameters[0]?.scalar, call.result.scalar]);
     if (seen.has(key) || key.includes('f16') || call.fields || !call.parameters.length) return forms;
     seen.add(key);
-    const operator = { bool: '!', u32: '~', i32: '~' }[call.result.scalar] ?? '-';
+    const operator = call.result.scalar === 'bool' ? '!' : isFloat(call.result.scalar) ? '-' : '~';
     forms.push(formOf(call, { wrap: (text) => `${operator}(${text})` }));
     if (call.parameters.every(({ columns }) => columns === 1)) {
       forms.push(formOf(call, { literals: true, note: ' of literals' }));

@@ -1,6 +1,7 @@
 // The builtins that need memory or neighbours: atomics, barriers, `arrayLength` and derivatives.
 import { EXACT } from '../accuracy.mjs';
-import { INTEGERS, NUMBERS, nameOf, scalarOf, shapesOf, times } from '../types.mjs';
+import { INTEGERS, NUMBERS, WIDE, nameOf, scalarOf, shapesOf, times } from '../types.mjs';
+import { SMALL } from '../values.mjs';
 import { TABLE } from './builtins.mjs';
 import { formsOf } from './call.mjs';
 
@@ -10,6 +11,8 @@ const namesFrom = (pattern) => TABLE.map(({ name }) => name).filter((name) => pa
 /** Edge values named `a`, `b` and so on. */
 const inputsOf = (...parameters) =>
   formsOf([{ title: 'effect', write: () => '', parameters, result: parameters[0], rule: EXACT }])[0].inputs;
+const smallInputsOf = (...parameters) =>
+  formsOf([{ title: 'effect', write: () => '', parameters, result: FLAG, rule: { values: () => SMALL } }])[0].inputs;
 
 function atomicForm(name, scalar, memory) {
   const [type, place] = [scalarOf(scalar), `${memory}_${scalar}`];
@@ -31,7 +34,8 @@ function atomicForm(name, scalar, memory) {
   return {
     name: `${name}(${memory} ${scalar})`,
     stages: ['compute'],
-    inputs: inputsOf(type, type),
+    feature: INTEGERS.includes(scalar) ? undefined : 'atomics',
+    inputs: (scalar === 'f32' ? smallInputsOf : inputsOf)(type, type),
     ...(memory === 'storage'
       ? { resources: [{ name: place, type: `storage<atomic<${scalar}>, "read_write">` }] }
       : { declarations: [`let ${place}: workgroup<atomic<${scalar}>>;`] }),
@@ -49,10 +53,36 @@ const atomics = () =>
     ]),
   );
 
+const otherAtomics = () => [
+  ...namesFrom(/^atomic/).flatMap((name) =>
+    ['i64', 'u64'].flatMap((scalar) => ['workgroup', 'storage'].map((memory) => atomicForm(name, scalar, memory))),
+  ),
+  ...namesFrom(/^atomic(Load|Store|Add|Sub|Exchange)$/).map((name) => atomicForm(name, 'f32', 'storage')),
+];
+
+/** In a draw a row is a pixel, so its neighbours' rows differ from it in two bits. */
+const QUAD_ROWS = {
+  'quadSwapX(#)': 'row ^ 1',
+  'quadSwapY(#)': 'row ^ 4',
+  'quadSwapDiagonal(#)': 'row ^ 5',
+  'quadBroadcast(#, 2)': '(row & 10) | 4',
+};
+const quads = () =>
+  Object.entries(QUAD_ROWS).flatMap(([call, other]) =>
+    [...NUMBERS, ...WIDE].flatMap(shapesOf).flatMap((type) => {
+      const of = (row) => `${nameOf(type)}(${type.scalar}(${row}))`;
+      const results = [{ type, value: call.replace('#', of('row')), reference: of(other) }];
+      const form = { name: call.replace('#', nameOf(type)), feature: 'subgroup', results };
+      const compiled = { ...form, stages: ['compute'], isCompiledOnly: true };
+      return WIDE.includes(type.scalar) ? [compiled] : [compiled, { ...form, stages: ['fragment'] }];
+    }),
+  );
+
 const barriers = () =>
   namesFrom(/Barrier$/).map((name) => ({
     name: `${name}()`,
     stages: ['compute'],
+    feature: name.startsWith('subgroup') ? 'subgroup' : undefined,
     body: [`${name}();`],
     results: [{ type: WORD, value: 'row' }],
   }));
@@ -94,4 +124,5 @@ const derivatives = () =>
     }),
   );
 
-export const effectForms = () => [...atomics(), ...barriers(), ...uniformLoads(), ...lengths(), ...derivatives()];
+export const effectForms = () =>
+  [atomics, otherAtomics, quads, barriers, uniformLoads, lengths, derivatives].flatMap((make) => make());

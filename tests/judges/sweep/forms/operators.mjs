@@ -1,8 +1,8 @@
 // Every operator and conversion, at each type that it takes.
 import { EXACT, ON_MATRICES, isPlainFloat, likeJavaScript } from '../accuracy.mjs';
 import { FLOATS, INTEGERS, NUMBERS, SIZES, isFloat, madeOf, matricesOf, matrixOf, nameOf } from '../types.mjs';
-import { scalarOf, shapesOf, vectorOf } from '../types.mjs';
-import { EDGES, bitCounts } from '../values.mjs';
+import { WIDE, fromWord, scalarOf, shapesOf, vectorOf, widthOf } from '../types.mjs';
+import { EDGES, bitCounts, fitted } from '../values.mjs';
 import { formsOf } from './call.mjs';
 
 const SCALARS = [...NUMBERS, 'bool'];
@@ -97,6 +97,31 @@ function onScalarsAndVectors() {
   ];
 }
 
+/** C++ and HLSL work on 16 bits in 32, so some results are also the operand of what would show that. */
+function onOtherWidths(scalar) {
+  const [shapes, one] = [shapesOf(scalar), scalarOf(scalar)];
+  const nested = (write, result = one) => [{ title: 'nested', write, parameters: [one, one], result, rule: EXACT }];
+  const shift = (operator) =>
+    shapes.flatMap((type) => ['u32', scalar].map((by) => infix(operator, [type, madeOf(type, by)], type, SHIFT)));
+  return [
+    ...['+', '-', '*', '/', '%', '&', '|', '^'].map((operator) => laneByLane(operator, [scalar])),
+    ...['<<', '>>'].map(shift),
+    ...['<', '<=', '>', '>=', '===', '!=='].map((operator) => comparison(operator, [scalar])),
+    ...(scalar[0] === 'i' ? ['~', '-'] : ['~']).map((operator) => shapes.map((type) => prefix(operator, type))),
+    ...['/', '%'].map((operator) => besideConstants(operator, scalar, scalar[0] === 'i' ? [2, 3, -1] : [2, 3])),
+    ...['<<', '>>'].map((operator) => besideConstants(operator, scalar, [1, widthOf(scalar) - 1])),
+    ...['+', '-', '*'].flatMap((operator) => [
+      nested((a, b) => `(${a} ${operator} ${b}) < ${a}`, scalarOf('bool')),
+      nested((a, b) => `(${a} ${operator} ${b}) >> 1`),
+      nested((a, b) => `(${a} ${operator} ${b}) / ${b}`),
+      nested((a, b) => `max(${a} ${operator} ${b}, ${b})`),
+      nested((a, b) => `vec2<${scalar}>(${a} ${operator} ${b}, ${b})`, vectorOf(scalar, 2)),
+    ]),
+    nested((a, b) => `~${a} === ${b}`, scalarOf('bool')),
+    nested((a, b) => `(${a} << 9 >> 9) + ${b}`),
+  ];
+}
+
 function onMatrices(scalar) {
   const [all, one] = [matricesOf(scalar), scalarOf(scalar)];
   const times = (parameters, result) => infix('*', parameters, result, ON_MATRICES);
@@ -113,6 +138,27 @@ function onMatrices(scalar) {
   ];
 }
 
+const shapesFor = (from, to) => shapesOf(WIDE.includes(to) ? to : from).map((type) => madeOf(type, from));
+
+/** Each two types of one size that are not both made of 32-bit scalars. */
+function acrossWidths() {
+  const types = [...NUMBERS, ...WIDE].flatMap((scalar) => [1, ...SIZES].map((lanes) => vectorOf(scalar, lanes)));
+  const bits = ({ scalar, lanes }) => widthOf(scalar) * lanes;
+  const isNew = (pair) => pair.some(({ scalar }) => widthOf(scalar) !== 32) && bits(pair[0]) === bits(pair[1]);
+  return types.flatMap((from) => types.filter((to) => to !== from).map((to) => [from, to])).filter(isNew);
+}
+
+/** A float must not come out subnormal or infinite. Every 16 bits of these are a plain half of any float. */
+function keepsPlainBits(from, to) {
+  if (!isFloat(to.scalar)) return { isWhole: true };
+  const patterns = {
+    f16: [1, -2.5, 100, 0.375],
+    f32: [0x3c004200, 0xc1005640, 0x4a00b800].map((word) => fromWord('f32', word)),
+  }[from.scalar];
+  const integers = [0x3c004200c1005640n, 0x4a00b8003555bc01n, 0xc2c84e20d1004501n];
+  return { isWhole: true, values: (scalar) => patterns ?? integers.map((bits) => fitted(scalar, bits)) };
+}
+
 function conversions() {
   const convert = (callee, from, result, rule) => ({
     title: 'conversion',
@@ -123,19 +169,22 @@ function conversions() {
   });
   const between = (scalars, make) =>
     scalars.map((to) =>
-      scalars.filter((from) => from !== to).flatMap(shapesOf).map((from) => make(from, madeOf(from, to))),
+      scalars.filter((from) => from !== to).flatMap((from) => shapesFor(from, to)).map((from) => make(from, madeOf(from, to))),
     );
   const rounds = { bounds: (is, x) => is.rounded(x) };
   const keepsBits = (to) => (isFloat(to.scalar) ? { takes: (_, word) => isPlainFloat(word) } : EXACT);
   const vectors = SCALARS.flatMap((scalar) => shapesOf(scalar).slice(1));
   const square = (side) => matrixOf('f32', side, side);
   return [
-    ...between(SCALARS, (from, to) => convert(nameOf(to), from, to, rounds)),
+    ...between([...SCALARS, ...WIDE], (from, to) => convert(nameOf(to), from, to, rounds)),
     ...between(['f32', ...INTEGERS], (from, to) => convert(`bitcast<${nameOf(to)}>`, from, to, keepsBits(to))),
+    ...acrossWidths().map(([from, to]) => [convert(`bitcast<${nameOf(to)}>`, from, to, keepsPlainBits(from, to))]),
     vectors.map((to) => convert(nameOf(to), scalarOf(to.scalar), to, EXACT)),
     [[4, 3], [4, 2], [3, 2]].map(([from, to]) => convert(`mat${to}`, square(from), square(to), ON_MATRICES)),
   ];
 }
 
 export const operatorForms = () =>
-  [...onScalarsAndVectors(), ...FLOATS.flatMap(onMatrices), ...conversions()].flatMap(formsOf);
+  [...onScalarsAndVectors(), ...WIDE.flatMap(onOtherWidths), ...FLOATS.flatMap(onMatrices), ...conversions()].flatMap(
+    formsOf,
+  );

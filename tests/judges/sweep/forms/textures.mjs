@@ -33,6 +33,7 @@ function textureTypes() {
     ),
     ...[...CORE_FORMATS, ...OTHER_FORMATS].flatMap((format) => accesses('2d', format, ['read', 'write'])),
     storage('2d', 'bgra8unorm', 'write'),
+    ...['2d', '2d_array', '3d'].flatMap((shape) => ['r32uint', 'r32sint'].map((each) => storage(shape, each, 'atomic'))),
   ];
 }
 
@@ -56,6 +57,11 @@ function callsOn({ shape, scalar, access, hasLevels, hasSamples, isDepth }) {
     [hasSamples, 'NumSamples', 'texture', word],
     [!isCube && access !== 'write', 'Load', `texture place ${layer} ${which}`, texel],
     [access?.includes('write'), 'Store', `texture place ${layer} texel`],
+    ...['Add', 'Min', 'Max', 'And', 'Or', 'Xor'].map((name) => [
+      access === 'atomic',
+      `Atomic${name}`,
+      `texture place ${layer} operand`,
+    ]),
     [filters, 'Sample', sample(''), texel],
     [filters, 'SampleLevel', sample(isDepth ? 'level' : 'lod'), texel],
     [hasSlopes, 'SampleBias', sample('bias'), texel],
@@ -91,6 +97,7 @@ function argumentsFor({ shape, scalar }, integer) {
     depth: 'f32(row) / 16',
     offset: vector('i32', [-1, 2, 7]),
     channel: '2',
+    operand: `${scalar}(row)`,
     texel: `${nameOf(vectorOf(scalar, 4))}(${scalar}(row))`,
   };
 }
@@ -109,7 +116,7 @@ function formOf(texture, [name, list, result], integer) {
   const shown = list.map((each) => (each === 'texture' ? type : each)).join(', ');
   return {
     name: `${name}(${shown})${integer === 'u32' ? ' with u32' : ''}`,
-    family: `${texture.access ? 'storage' : 'other'} textures`,
+    family: `${texture.access === 'atomic' ? 'atomic' : texture.access ? 'storage' : 'other'} textures`,
     isCompiledOnly: !isBound,
     stages: NEEDS_NEIGHBOURS.includes(name) ? ['fragment'] : texture.access ? ['compute'] : undefined,
     resources: [{ name: variable, type }, ...(sampler ? [{ name: given[sampler], type: SAMPLERS[sampler] }] : [])],
