@@ -64,7 +64,10 @@ fn reflect(shader: &Shader) -> Result<Value> {
 fn write_hlsl(shader: &Shader, constants: &PipelineConstants) -> Result<(String, Hlsl)> {
     let mut layout = shader.to_hlsl(&Options::default())?;
     let (module, info) = process_overrides(shader.module(), shader.info(), None, constants)?;
-    let models = [hlsl::ShaderModel::V5_1, hlsl::ShaderModel::V6_0, hlsl::ShaderModel::V6_2];
+    let models = {
+        use hlsl::ShaderModel::*;
+        [V5_1, V6_0, V6_1, V6_2, V6_5, V6_6]
+    };
     let mut options = hlsl::Options {
         shader_model: models.into_iter().find(|model| model.to_str() == layout.shader_model).ok_or("a new model")?,
         fake_missing_bindings: false,

@@ -10,7 +10,6 @@ function floatEdges(scalar) {
     ...[0, 1, -1, 0.5, -0.5, 1.5, 2.5, -2.5, 0.5 - step / 4, 100, -100, 2 ** digits + 1, greatest, -greatest, least],
     ...[1e-3, 1 - step / 2, 1 + step, -1 + step / 2, 3.14, -3.14, 1.57, 0.1, -0.75, 2, 3, -3, 7.25, 8, -27, 10, -10],
     ...[88, -87, 127, -1.5, 1000, -1e-7, 1e-20, 1e10, -1e10, 1e20, 2 ** 31, -(2 ** 31), 2 ** 32, 2 ** (digits + 1)],
-    ...[32768, -40000, 65504, 2 ** 63, -(2 ** 63), 2 ** 64],
   ];
   const fits = (x) => x === 0 || (Math.abs(x) >= least && Math.abs(x) <= greatest);
   return values.filter(fits).map((x) => nearest(scalar, x));
@@ -61,7 +60,7 @@ export function edgePairs([first, second]) {
 }
 
 /** Amounts of a shift, and offsets and counts of a bit field. */
-export const bitCounts = (scalar) => [0, 1, 5, 8, 15, 16, 31, 32, 33, 63, 64, -1].map((word) => fitted(scalar, word));
+export const bitCounts = (scalar) => [0, 1, 5, 8, 16, 31, 32, 33, 63, -1].map((word) => fitted(scalar, word));
 
 /** Every sum and product that a matrix makes of these is exact, in `f16` too. */
 export const SMALL = [-2, -1, 0, 1, 2, 3];

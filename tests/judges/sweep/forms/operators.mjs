@@ -172,11 +172,15 @@ function conversions() {
       scalars.filter((from) => from !== to).flatMap((from) => shapesFor(from, to)).map((from) => make(from, madeOf(from, to))),
     );
   const rounds = { bounds: (is, x) => is.rounded(x) };
+  const ENDS = { f16: [32768, -40000, 65504], f32: [32767.5, -32769, 65535.5, 2 ** 63, -(2 ** 63), 2 ** 64] };
+  const nearEnds = { values: (scalar) => [...(ENDS[scalar] ?? []), ...EDGES[scalar]] };
   const keepsBits = (to) => (isFloat(to.scalar) ? { takes: (_, word) => isPlainFloat(word) } : EXACT);
   const vectors = SCALARS.flatMap((scalar) => shapesOf(scalar).slice(1));
   const square = (side) => matrixOf('f32', side, side);
   return [
-    ...between([...SCALARS, ...WIDE], (from, to) => convert(nameOf(to), from, to, rounds)),
+    ...between([...SCALARS, ...WIDE], (from, to) =>
+      convert(nameOf(to), from, to, WIDE.includes(to.scalar) ? nearEnds : rounds),
+    ),
     ...between(['f32', ...INTEGERS], (from, to) => convert(`bitcast<${nameOf(to)}>`, from, to, keepsBits(to))),
     ...acrossWidths().map(([from, to]) => [convert(`bitcast<${nameOf(to)}>`, from, to, keepsPlainBits(from, to))]),
     vectors.map((to) => convert(nameOf(to), scalarOf(to.scalar), to, EXACT)),
