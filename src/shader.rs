@@ -123,6 +123,7 @@ impl Shader {
         use repairs::browser::{Loss, losses};
         let located = losses(self.module()).into_iter().map(|loss| match loss {
             Loss::At(span, what) => (span.into(), what),
+            Loss::EarlyDepthTest(index) => (self.origins.entries[index].0, "drop `early_depth_test`".to_owned()),
             Loss::EntryName(index) => {
                 (self.origins.entries[index].0, format!("rename the entry `{}`", self.module.entry_points[index].name))
             }

@@ -45,11 +45,14 @@ fn is_largest_float(expression: &Expression) -> bool {
 pub enum Loss {
     /// The entry with this index would have another name.
     EntryName(usize),
+    /// The entry with this index would lose its `early_depth_test`.
+    EarlyDepthTest(usize),
     At(naga::Span, String),
 }
 
 #[cfg(any(target_arch = "wasm32", test))]
 pub fn losses(module: &Module) -> Vec<Loss> {
+    use crate::passes::ir;
     use naga::diagnostic_filter::Severity;
     use naga::keywords::wgsl::{BUILTIN_IDENTIFIER_SET, RESERVED_SET};
     use naga::proc::{CaseInsensitiveKeywordSet, NameKey, Namer};
@@ -61,19 +64,46 @@ pub fn losses(module: &Module) -> Vec<Loss> {
     let mut losses: Vec<_> = renamed.map(|(index, _)| Loss::EntryName(index)).collect();
     for (handle, each) in module.overrides.iter() {
         let (span, name) = (module.overrides.get_span(handle), each.name.as_deref().unwrap_or_default());
-        if names[&NameKey::Override(handle)] != name {
+        if each.id.is_none() && names[&NameKey::Override(handle)] != name {
             losses.push(Loss::At(span, format!("rename the override `{name}`")));
-        } else if crate::passes::ir::is_size(module, handle) {
+        } else if ir::is_size(module, handle) {
             losses.push(Loss::At(span, format!("lose the size that `{name}` gives")));
         }
     }
     let largest = module.global_expressions.iter().filter(|(_, expression)| is_largest_float(expression));
     let spans = largest.map(|(handle, _)| module.global_expressions.get_span(handle));
     losses.extend(spans.map(|span| Loss::At(span, "round the largest `f32` up".to_owned())));
-    if let Some(leaf) = module.diagnostic_filter_leaf
-        && module.diagnostic_filters[leaf].inner.new_severity != Severity::Error
-    {
-        losses.push(Loss::At(module.diagnostic_filters.get_span(leaf), "drop this directive".to_owned()));
-    }
+    let filters = module.diagnostic_filters.iter().filter(|(_, filter)| filter.inner.new_severity != Severity::Error);
+    // The closures in a function have its filter again.
+    let spans: indexmap::IndexSet<_> =
+        filters.map(|(handle, _)| module.diagnostic_filters.get_span(handle).to_range()).collect();
+    losses.extend(spans.into_iter().flatten().map(|range| Loss::At(range.into(), "drop this directive".to_owned())));
+    losses.extend(formula_losses(module));
+    let tested = module.entry_points.iter().enumerate().filter(|(_, entry)| entry.early_depth_test.is_some());
+    losses.extend(tested.map(|(index, _)| Loss::EarlyDepthTest(index)));
+    let mut statements = ir::functions(module).flat_map(|function| ir::statements(&function.body));
+    let query = statements.find(|(statement, _)| matches!(statement, naga::Statement::RayQuery { .. }));
+    losses.extend(query.map(|(_, span)| Loss::At(span, "panic on this ray query".to_owned())));
     losses
+}
+
+/// Outside a function the writer prints only values and names, and as a workgroup's size not even a name.
+#[cfg(any(target_arch = "wasm32", test))]
+fn formula_losses(module: &Module) -> Vec<Loss> {
+    use crate::passes::ir;
+
+    let expressions = &module.global_expressions;
+    let mut is_printed: Vec<bool> = Vec::with_capacity(expressions.len());
+    for (_, expression) in expressions.iter() {
+        let mut prints =
+            expression.needs_pre_emit() || matches!(expression, Expression::Compose { .. } | Expression::Splat { .. });
+        ir::operands(expression, |operand| prints &= is_printed[operand.index()]);
+        is_printed.push(prints);
+    }
+    let values = module.overrides.iter().flat_map(|(_, each)| each.init);
+    let values = values.chain(module.global_variables.iter().flat_map(|(_, each)| each.init));
+    let sides = module.entry_points.iter().flat_map(|entry| entry.workgroup_size_overrides).flatten().flatten();
+    let all = values.map(|value| (value, "panic on this formula")).chain(sides.map(|side| (side, "lose this size")));
+    let lost = all.filter(|(formula, _)| !is_printed[formula.index()]);
+    lost.map(|(formula, what)| Loss::At(expressions.get_span(formula), what.to_owned())).collect()
 }

@@ -16,6 +16,8 @@ pub mod browser;
 pub mod coherence;
 pub mod depth;
 mod facts;
+#[cfg(test)]
+mod foreign_tests;
 mod indices;
 mod inputs;
 mod matrices;

@@ -300,6 +300,12 @@ fn parse_refuses_what_a_browser_would_lose() {
         (&format!("let best: f32 = 3.4028234663852886e38; {entry} {{ best /= 2; }}"), "round the largest `f32` up"),
         (&format!("{entry} {{ subgroupAdd(1.0); }}"), "leave out `enable subgroups`"),
         ("'diagnostic(off, derivative_uniformity)';", "drop this directive"),
+        ("export function f() { 'diagnostic(off, subgroup_uniformity)'; }", "drop this directive"),
+        ("const a: override<f32> = 1; const b: override<f32> = a * 2;", "panic on this formula"),
+        (&format!("const a: override<f32> = 1; let b = vec2(a, -a); {entry} {{ b.x++; }}"), "panic on this formula"),
+        ("const N: override<u32> = 8; export const main = compute([N * 2], () => {});", "lose this size"),
+        ("export const fs = fragment(() => vec4(1), { early_depth_test: 'force' });", "drop `early_depth_test`"),
+        (&format!("{entry} {{ let q: ray_query; rayQueryProceed(q); }}"), "panic on this ray query"),
     ] {
         let error = Frontend::new().compile(&format!("\n{source}")).unwrap().check_for_browsers().unwrap_err();
         let [only] = error.diagnostics() else { panic!("{error}") };

@@ -15,6 +15,7 @@ mod pipeline;
 mod reflection;
 mod sources;
 mod startup;
+mod uniformity;
 
 use naga_ts::{Frontend, Shader};
 use std::sync::LazyLock;
