@@ -18,6 +18,8 @@
 //! Each target is a cargo feature and a method of [`Shader`]. `docs/targets.md` says what an
 //! application must supply for each.
 
+#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
+mod gaps;
 #[cfg(feature = "glsl-out")]
 mod glsl;
 #[cfg(feature = "hlsl-out")]

@@ -1,7 +1,7 @@
 //! What the targets other than WGSL share: fixed overrides, bounds checks, and located failures.
 
 use super::Options;
-use crate::repairs::{Level, Targets, depth};
+use crate::repairs::{Level, Targets};
 use crate::stack::on_large_stack;
 use crate::{Error, Shader};
 use naga::Module;
@@ -13,7 +13,8 @@ pub const BOUNDS_CHECKS: naga::proc::BoundsCheckPolicies = naga::proc::BoundsChe
     index: naga::proc::BoundsCheckPolicy::Restrict,
     buffer: naga::proc::BoundsCheckPolicy::Restrict,
     image_load: naga::proc::BoundsCheckPolicy::Restrict,
-    binding_array: naga::proc::BoundsCheckPolicy::Restrict,
+    // naga cannot write a check on one with no length. A repair clamps the others.
+    binding_array: naga::proc::BoundsCheckPolicy::Unchecked,
 };
 
 impl Shader {
@@ -35,10 +36,8 @@ impl Shader {
             let mut module = self.selected(options)?;
             self.fix_overrides(&mut module, options)?;
             let info = self.validate_for(&module, target, supported)?;
-            if let Some((span, reason)) =
-                to.contains(Targets::GLSL).then(|| depth::unwritable(&module, &info)).flatten()
-            {
-                return Err(self.cannot_write(target, span.into(), reason));
+            if let Some((span, reason)) = self.gap(&module, &info, to) {
+                return Err(self.cannot_write(target, span, reason));
             }
             let (mut module, info) = self.repair(module, info, Level::Emit, to)?;
             Ok(write(&mut module, &info))

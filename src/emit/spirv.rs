@@ -41,9 +41,10 @@ fn capabilities(feature: Feature) -> &'static [Capability] {
         ],
         Feature::ClipDistances => &[C::ClipDistance],
         Feature::PrimitiveIndex => &[C::Geometry],
-        Feature::VaryingTextureIndex | Feature::VaryingStorageTextureIndex | Feature::VaryingStorageBufferIndex => {
-            &[C::ShaderNonUniform]
-        }
+        Feature::VaryingTextureIndex
+        | Feature::VaryingStorageTextureIndex
+        | Feature::UniformBufferArrays
+        | Feature::StorageBufferArrays => &[C::ShaderNonUniform],
         Feature::Bgra8Storage | Feature::MoreStorageFormats => &[C::StorageImageWriteWithoutFormat],
         Feature::RayQueries => &[C::RayQueryKHR],
         Feature::RayVertexPositions => &[C::RayQueryPositionFetchKHR],

@@ -27,6 +27,22 @@ pub const DECLARE_AS_COLOUR: Rule = Rule::Module(
 
 pub const READ_AS_COLOUR: Rule = Rule::Value(|code, expr| plain_read(code, expr).is_some(), read_as_colour);
 
+/// GLSL ES takes a promise on `frag_depth` only by an extension, and the promise changes no result.
+pub const DROP_PROMISES: Rule = Rule::Module(
+    |facts| facts.module.entry_points.iter().any(has_promise),
+    |_, module| {
+        module
+            .entry_points
+            .iter_mut()
+            .filter(|entry| has_promise(entry))
+            .for_each(|entry| entry.early_depth_test = None)
+    },
+);
+
+fn has_promise(entry: &naga::EntryPoint) -> bool {
+    matches!(entry.early_depth_test, Some(naga::EarlyDepthTest::Allow { .. }))
+}
+
 fn is_depth(inner: &TypeInner) -> bool {
     matches!(inner, TypeInner::Image { class: ImageClass::Depth { .. }, .. })
 }

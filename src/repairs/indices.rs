@@ -6,12 +6,23 @@ use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFuncti
 /// naga's GLSL writer takes a policy for indices, and ignores it.
 pub const CLAMP: Rule = Rule::Value(|code, expr| matches!(code[expr], Expression::Access { .. }), clamp);
 
+/// In SPIR-V and MSL naga checks all binding arrays or none, and fails on one with no length.
+pub const CLAMP_RESOURCES: Rule = Rule::Value(
+    |code, expr| {
+        let Expression::Access { base, .. } = code[expr] else { return false };
+        matches!(code[base], Expression::GlobalVariable(global)
+            if matches!(code.facts.module.types[code.facts.module.global_variables[global].ty].inner, TypeInner::BindingArray { .. }))
+    },
+    clamp,
+);
+
 fn clamp(editor: &mut Editor, old: Expr) -> Expr {
     let Expression::Access { base, index } = editor.old[old] else { return editor.copy(old) };
     let (code, pointee) = (editor.old, editor.old.ty(base).pointer_base_type());
     let whole = pointee.as_ref().map_or(code.ty(base), |pointee| code.inner(pointee));
     let length = match (whole, whole.components()) {
         (_, Some(length)) => Ok(length),
+        (TypeInner::BindingArray { size: ArraySize::Constant(length), .. }, _) => Ok(length.get()),
         (TypeInner::Array { size: ArraySize::Dynamic, .. }, _) => Err(editor.pointer(&editor.path(base))),
         (&TypeInner::Array { size: ArraySize::Pending(_), .. }, _) | (_, None) => return editor.copy(old),
     };

@@ -22,6 +22,7 @@ mod indices;
 mod inputs;
 mod matrices;
 mod merged_stores;
+mod meshes;
 mod names;
 mod packing;
 #[cfg(test)]
@@ -31,6 +32,7 @@ mod textures;
 mod toolkit;
 mod uniform_matrices;
 mod variables;
+mod widths;
 mod workgroup;
 
 use facts::Facts;
@@ -77,6 +79,10 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::all(), arithmetic::BOUND_TANH),
     (Shared, T::MSL, arithmetic::DOT_UNSIGNED),
     (Shared, T::HLSL, arithmetic::SUBGROUP_BITS_UNSIGNED),
+    (Shared, T::SPIRV, widths::WIDEN_BEFORE_THE_SIGN_CHANGES),
+    (Shared, T::HLSL, widths::NARROW_FLOATS_BY_A_WORD),
+    (Shared, T::HLSL.union(T::MSL), widths::CUT_TO_16_BITS),
+    (Shared, T::HLSL, widths::BITCAST_BY_WORDS),
     (Shared, T::all(), packing::ROUND_TIES_UP),
     (Shared, T::HLSL.union(T::GLSL), packing::BOUND_SNORM),
     (Device, T::HLSL.union(T::WEBGL), bits::SCALE_IN_TWO_STEPS),
@@ -89,23 +95,29 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::GLSL, textures::CLAMP_TO_EDGE),
     (Emit, T::GLSL, depth::DECLARE_AS_COLOUR),
     (Emit, T::GLSL, depth::READ_AS_COLOUR),
+    (Emit, T::GLSL, depth::DROP_PROMISES),
     (Device, T::GLSL, indices::CLAMP),
+    (Emit, T::SPIRV.union(T::MSL), indices::CLAMP_RESOURCES),
     (Shared, T::HLSL, indices::WRITE_LANES_BY_BRANCHES),
     (Shared, T::HLSL, matrices::WRITE_FIELDS_BY_COLUMNS),
     (Shared, T::HLSL, matrices::READ_ARRAYS_FROM_MEMORY),
     (Shared, T::HLSL, matrices::WRITE_BUFFERS_BY_PARTS),
-    (Shared, T::HLSL.union(T::GLSL), uniform_matrices::DECLARE_COLUMNS),
-    (Shared, T::HLSL.union(T::GLSL), uniform_matrices::READ_COLUMNS),
+    (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), uniform_matrices::DECLARE_COLUMNS),
+    (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), uniform_matrices::READ_COLUMNS),
     (Shared, T::HLSL, uniform_matrices::READ_ARRAYS_BY_ELEMENTS),
     (Shared, T::HLSL, array_fields::WRAP_GLOBALS),
     (Shared, T::HLSL, array_fields::WRAP_VARIABLES),
     (Device, T::HLSL, array_fields::WRITE_THROUGH_A_COPY),
     (Shared, T::HLSL, merged_stores::HIDE_ADDRESSES),
+    (Shared, T::HLSL, meshes::CLEAR_INPUTS),
+    (Shared, T::HLSL, meshes::TAKE_INPUTS),
+    (Shared, T::HLSL, meshes::MENTION_PAYLOAD),
     (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), inputs::FLATTEN),
     (Emit, T::SPIRV.union(T::GLSL), workgroup::ZERO_IN_LOOPS),
     (Emit, T::SPIRV, workgroup::DECLARE_OWN_TYPES),
     (Emit, T::SPIRV, workgroup::READ_BY_PARTS),
     (Emit, T::SPIRV, workgroup::WRITE_BY_PARTS),
+    (Device, T::SPIRV, workgroup::ORDER_AT_SUBGROUP_BARRIERS),
     (Emit, T::SPIRV.union(T::GLSL), coherence::MARK_BUFFERS),
     (Shared, T::GLSL, names::AVOID_RESERVED_PREFIXES),
     (Shared, T::BROWSER, names::YIELD_TO_THE_HOSTS),

@@ -1,7 +1,8 @@
 //! Matrices of two rows in uniforms, whose columns are 8 bytes apart.
 //!
 //! naga's GLSL leaves them to std140, which puts the columns 16 apart and moves every later field. Its HLSL
-//! loses casts on the way out of the buffer. So the buffer is declared with a vector for each column.
+//! loses casts on the way out of the buffer, and its SPIR-V writer panics on one in an array of buffers.
+//! So the buffer is declared with a vector for each column.
 
 use super::facts::{Facts, Holds};
 use super::toolkit::{Editor, Expr, Index, Path, Rule};

@@ -1,7 +1,6 @@
 //! Workgroup memory in SPIR-V and GLSL.
 
 use super::toolkit::{Code, Editor, Number, Path, Rule};
-use naga::proc::TypeResolution;
 use naga::{
     AddressSpace, Barrier, BinaryOperator, Binding, BuiltIn, Expression, GlobalVariable, Handle, Scalar, Span,
     Statement, Type, TypeInner, UniqueArena,
@@ -34,11 +33,9 @@ fn zero_all(editor: &mut Editor) {
     });
     let index =
         Number { expr: editor.add(Expression::FunctionArgument(position as u32)), size: None, scalar: Scalar::U32 };
-    for (handle, global) in used(editor.old) {
-        let (root, ty) = (editor.add(Expression::GlobalVariable(handle)), TypeResolution::Handle(global.ty));
-        let path =
-            Path { root, space: global.space, global: Some(handle), steps: Default::default(), ty, source: None };
-        zero_together(editor, path, index);
+    for (global, _) in used(editor.old) {
+        let root = editor.add(Expression::GlobalVariable(global));
+        zero_together(editor, editor.old.global(root, global), index);
     }
     editor.push(Statement::ControlBarrier(Barrier::WORK_GROUP));
 }
@@ -76,6 +73,13 @@ fn zero(editor: &mut Editor, path: Path) {
     let value = editor.add(Expression::ZeroValue(ty));
     editor.plain_store(&path, value);
 }
+
+/// naga's `subgroupBarrier` orders no memory that Vulkan knows (VUID-StandaloneSpirv-MemorySemantics-10870).
+/// With both flags SPIR-V still waits only for the subgroup, which no other writer would.
+pub const ORDER_AT_SUBGROUP_BARRIERS: Rule = Rule::Statement(
+    |_, statement| matches!(statement, Statement::ControlBarrier(Barrier::SUB_GROUP)),
+    |editor, _| editor.push(Statement::ControlBarrier(Barrier::SUB_GROUP | Barrier::WORK_GROUP)),
+);
 
 /// naga gives every SPIR-V array a stride and every struct offsets, which Vulkan forbids in workgroup memory
 /// (VUID-StandaloneSpirv-None-10684). It gets types that nothing else has, and `text::spirv` strips those.

@@ -25,10 +25,8 @@ fn compile(source: &str) -> Shader {
 }
 
 fn gpu() -> &'static headless::Gpu {
-    static GPU: LazyLock<headless::Gpu> = LazyLock::new(|| {
-        headless::Gpu::open(wgpu::Features::all())
-            .expect("a GPU; scripts/test installs lavapipe")
-    });
+    static GPU: LazyLock<headless::Gpu> =
+        LazyLock::new(|| headless::Gpu::open(wgpu::Features::all()).expect("a GPU; scripts/test installs lavapipe"));
     &GPU
 }
 

@@ -39,6 +39,12 @@ pub fn repair(text: &str) -> String {
         _ if has_texture_barrier && line.starts_with("layout(") && line.contains("image") => {
             line.replacen(") uniform highp ", ") coherent uniform highp ", 1)
         }
+        // naga counts the coordinates of an atomic without the layer.
+        _ if let Some((_, call)) = line.split_once("imageAtomic")
+            && has_type(text, call, "image2DArray") =>
+        {
+            line.replacen(", ivec2(", ", ivec3(", 1)
+        }
         // It is an `int`, and naga assigns it to a `uint`.
         _ => line.replace("gl_SampleID", "uint(gl_SampleID)"),
     };
@@ -47,14 +53,18 @@ pub fn repair(text: &str) -> String {
     count_layers_without_level(&text.split_inclusive('\n').map(line).collect::<String>())
 }
 
+/// Whether `text` declares the first argument of `call` as a `ty`.
+fn has_type(text: &str, call: &str, ty: &str) -> bool {
+    let texture = call.split(['(', ',']).nth(1).unwrap_or_default();
+    [';', ',', ')'].iter().any(|end| text.contains(&format!("{ty} {texture}{end}")))
+}
+
 /// Once naga has asked for that extension, it compares every cube and array at level 0 by it.
 fn compare_by_gradients(line: &str, text: &str) -> Option<String> {
     let (result, call) = line.split_once("= textureLod")?;
-    let texture = call.split_once('(')?.1.split_once(',')?.0;
-    let is_a = |ty: &str| [';', ',', ')'].iter().any(|end| text.contains(&format!("{ty} {texture}{end}")));
     let zero = [("samplerCubeShadow", "vec3(0.0)"), ("sampler2DArrayShadow", "vec2(0.0)")]
         .into_iter()
-        .find_map(|(ty, zero)| is_a(ty).then_some(zero))?;
+        .find_map(|(ty, zero)| has_type(text, call, ty).then_some(zero))?;
     let (before, after) = call.rsplit_once(", 0.0")?;
     Some(format!("{result}= textureGrad{before}, {zero}, {zero}{after}"))
 }

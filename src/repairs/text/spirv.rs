@@ -2,7 +2,7 @@
 
 use super::words::{instructions, rewrite};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{BuiltIn, Decoration, MemorySemantics, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, MemorySemantics, Op, StorageClass};
 
 // As operands, for patterns.
 const BUILT_IN: u32 = Decoration::BuiltIn as u32;
@@ -13,8 +13,13 @@ const WORKGROUP: u32 = StorageClass::Workgroup as u32;
 const STORAGE_IMAGE: u32 = 2;
 
 pub fn repair(words: Vec<u32>) -> Vec<u32> {
-    let repairs =
-        [make_sample_masks_arrays, query_storage_images_without_level, strip_workgroup_layouts, make_images_coherent];
+    let repairs = [
+        make_sample_masks_arrays,
+        query_storage_images_without_level,
+        strip_workgroup_layouts,
+        make_images_coherent,
+        allow_open_arrays,
+    ];
     repairs.into_iter().fold(words, |words, repair| repair(&words))
 }
 
@@ -82,6 +87,28 @@ fn strip_workgroup_layouts(words: &[u32]) -> Vec<u32> {
         if !(matches!(op, Op::Decorate | Op::MemberDecorate) && stripped.contains(&operands[0])) {
             out.push(op, operands);
         }
+    })
+}
+
+/// wgpu gives every binding array a length, so naga does not declare the capability for one that has none.
+fn allow_open_arrays(words: &[u32]) -> Vec<u32> {
+    const EXTENSION: &str = "SPV_EXT_descriptor_indexing";
+    let (mut open, mut is_needed) = (FxHashSet::default(), false);
+    for instruction in instructions(words) {
+        match instruction {
+            (Op::TypeRuntimeArray, &[id, _]) => _ = open.insert(id),
+            (Op::TypePointer, &[id, _, pointee]) if open.contains(&pointee) => _ = open.insert(id),
+            (Op::Variable, [ty, ..]) => is_needed |= open.contains(ty),
+            _ => {}
+        }
+    }
+    // Capabilities come first, and then extensions. To name one of those twice is allowed.
+    rewrite(words, |out, op, operands| {
+        if op != Op::Capability && std::mem::take(&mut is_needed) {
+            out.push(Op::Capability, &[Capability::RuntimeDescriptorArray as u32]);
+            out.push_with_text(Op::Extension, &[], EXTENSION);
+        }
+        out.push(op, operands);
     })
 }
 

@@ -98,6 +98,19 @@ impl<'a> Code<'a> {
         !self[expr].needs_pre_emit() && self.ty(expr).pointer_space().is_some()
     }
 
+    /// The whole of `global`, to which `root` points.
+    pub fn global(&self, root: Expr, global: Handle<GlobalVariable>) -> Path {
+        let &GlobalVariable { space, ty, .. } = &self.facts.module.global_variables[global];
+        Path {
+            root,
+            space,
+            global: Some(global),
+            steps: Default::default(),
+            ty: TypeResolution::Handle(ty),
+            source: None,
+        }
+    }
+
     pub fn path(&self, pointer: Expr) -> Path {
         self.path_with(pointer, &|_, index| index)
     }
