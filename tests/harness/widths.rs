@@ -29,9 +29,15 @@ fn expressions(ty: &str) -> Vec<String> {
     EXPRESSIONS.iter().chain(signed).chain(sized).map(typed).collect()
 }
 
-/// The text of a function of two `u64` that gives every expression's value, and an entry with this `statement`.
-fn program(ty: &str, declarations: &str, statement: &str) -> String {
-    let values: Vec<_> = expressions(ty).iter().map(|expression| format!("u64({expression})")).collect();
+/// Whether the compiler can compute this for a module constant.
+fn is_folded(expression: &str) -> bool {
+    !["first", "extractBits", "insertBits", "bitcast"].iter().any(|start| expression.starts_with(start))
+}
+
+/// A function of two `u64` that gives the value of each chosen expression, and an entry with this `statement`.
+fn program(ty: &str, is_chosen: fn(&str) -> bool, declarations: &str, statement: &str) -> String {
+    let value = |expression: &String| if is_chosen(expression) { format!("u64({expression})") } else { "0".into() };
+    let values: Vec<_> = expressions(ty).iter().map(value).collect();
     format!(
         "declare const out: storage<array<u64, {count}>[], \"read_write\">;
          declare const given: storage<vec2<u64>[]>;
@@ -61,17 +67,17 @@ pub fn run() -> Result {
         let words: Vec<_> = bytemuck::cast_slice::<_, u32>(&inputs).iter().map(u32::to_string).collect();
         let (count, zeros) = (expressions.len(), " 0".repeat(2 * LANES * expressions.len()));
         let case = Case::parse(&format!("// out: 0\n// bind 0 u32:{zeros}\n// bind 1 u32: {}\n", words.join(" ")))?;
-        let running = Frontend::new().compile(&program(ty, "", "out[i] = all(given[i].x, given[i].y);"))?;
+        let running = Frontend::new().compile(&program(ty, |_| true, "", "out[i] = all(given[i].x, given[i].y);"))?;
         let calls: Vec<_> = inputs.iter().map(|[x, y]| format!("all({x}n, {y}n)")).collect();
         let table = format!("const TABLE = [{}];", calls.join(", "));
-        let folded = Frontend::new().compile(&program(ty, &table, "out[i] = TABLE[i];"))?;
+        let folded = Frontend::new().compile(&program(ty, is_folded, &table, "out[i] = TABLE[i];"))?;
 
         let longs = |bytes: Vec<u8>| bytemuck::pod_collect_to_vec::<u8, u64>(&bytes[..8 * LANES * count]);
         let module = running.create_module(&device::gpu().device)?;
         let wanted = longs(device::run(&case, &running, &module, None)?.out);
-        for (shader, place) in [(&running, "on the CPU"), (&folded, "as a constant")] {
+        for (shader, has_all, place) in [(&running, true, "on the CPU"), (&folded, false, "as a constant")] {
             let found = longs(cpu::run(&case, shader)?.out);
-            for (column, expression) in expressions.iter().enumerate() {
+            for (column, expression) in expressions.iter().enumerate().filter(|(_, each)| has_all || is_folded(each)) {
                 let wrong = (column..found.len()).step_by(count).find(|&at| found[at] != wanted[at]);
                 failures.extend(wrong.map(|at| {
                     let (given, found, wanted) = (inputs[at / count], found[at], wanted[at]);
