@@ -33,7 +33,7 @@ fn continuing_blocks_and_empty_cases() {
         fn f() -> i32 { var i = 0; var total = 0;
           loop {
             let weight = WEIGHTS[i];
-            switch i { case 0, 2: { total += weight; } case 1: { continue; } default, 7: { { total += 2 * weight; break; } } }
+            switch i { case 0, 2: { total += weight; } case 1: { continue; } case 7, default: { { total += 2 * weight; break; } } }
             total += weight;
             continuing { i++; break if i > LAST || weight < 0; }
           }

@@ -14,7 +14,7 @@ const EXPRESSIONS: &[&str] = &[
     "abs(a)", "min(a, b)", "max(a, b)", "clamp(a, min(b, d), max(b, d))", "select(a, b, n > m)",
     "countOneBits(a)", "countLeadingZeros(a)", "countTrailingZeros(a)", "reverseBits(a)",
     "firstLeadingBit(a)", "firstTrailingBit(a)", "extractBits(a, n, m)", "insertBits(a, b, n, m)",
-    "u16(a)", "i16(a)", "u32(a)", "i32(a)", "i64(a)", "T(n)", "T(i32(n) - 40)", "T(f32(n) * 400.5)", "bitcast<u32>(f32(a))",
+    "u16(a)", "i16(a)", "u32(a)", "i32(a)", "i64(a)", "T(n)", "T(i32(n) - 40)", "T(~n)", "T(f32(n) * 400.5)", "bitcast<u32>(f32(a))",
     "dot(vec2<T>(a, b), vec2<T>(b, d))", "(vec3<T>(a, b, d) * a).zyx.y", "max(vec2<T>(a, d), vec2<T>(b)).y",
     "select(vec2<T>(a), vec2<T>(b, d), vec2b(n > m, n <= m)).y", "(vec2<T>(b, a) >> vec2u(m, n)).y",
 ];
