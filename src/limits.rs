@@ -41,7 +41,7 @@ pub const PARAMETERS: usize = 255;
 /// Nested blocks in a lowered function. Tint counts two levels for each, up to 127.
 pub const BLOCK_DEPTH: usize = 60;
 /// Bytes that `@size` or `@align` may ask for.
-pub const FIELD_PADDING: u32 = 1024;
+pub const FIELD_PADDING: u32 = 32 << 10;
 /// Bind groups. A pipeline layout has an entry for each one below the highest.
 pub const GROUPS: u32 = 32;
 /// Diagnostics reported by one run.

@@ -110,10 +110,9 @@ fn tree_passes(checked: &Checked, budget: &Budget, report: &mut Report) -> bool 
     bindings::check(checked, report);
     let roots: Vec<_> = checked.roots.iter().map(|root| root.node()).collect();
     let exports: Vec<_> = checked.exports.iter().map(|(export, _)| export.node()).collect();
-    let entries: Vec<_> = checked.entries.iter().map(|entry| (entry.instance.node(), entry.stage)).collect();
     let is_acyclic =
         recursion::check(&checked.calls, &[&roots[..], &[InstanceId::OUTSIDE.node()]].concat(), budget, report);
-    stages::check(&checked.calls, &entries, &exports, &roots, budget, report);
+    stages::check(&checked.calls, &checked.entries, &exports, &roots, budget, report);
     is_acyclic
 }
 

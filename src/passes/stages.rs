@@ -3,7 +3,7 @@
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Code, Report};
 use crate::frontend::builtins::{Builtin, Op, Restricted};
-use crate::frontend::tree::{CallGraph, Use, calls_from};
+use crate::frontend::tree::{CallGraph, Entry, Use, calls_from};
 use crate::limits;
 use crate::source::Span;
 use indexmap::IndexMap;
@@ -30,14 +30,14 @@ fn reach(graph: &CallGraph, starts: impl IntoIterator<Item = NodeIndex>, through
 /// `roots` are all the functions that were checked for their own sake.
 pub fn check(
     graph: &CallGraph,
-    entries: &[(NodeIndex, ShaderStage)],
+    entries: &[Entry],
     exports: &[NodeIndex],
     roots: &[NodeIndex],
     budget: &Budget,
     report: &mut Report,
 ) {
-    for &(entry, stage) in entries.iter().take_while(|_| !budget.is_spent()) {
-        check_entry(graph, entry, stage, budget, report);
+    for entry in entries.iter().take_while(|_| !budget.is_spent()) {
+        check_entry(graph, entry, budget, report);
     }
     if graph.node_weights().flat_map(|function| &function.uses).all(|used| used.what != Restricted::Discard) {
         return;
@@ -47,29 +47,29 @@ pub fn check(
         uses.filter(|used| used.what == Restricted::Discard).map(|used| used.span)
     };
     // Copies of one function share a `discard`, so they are told apart by position.
-    let starts = entries.iter().map(|(entry, _)| *entry).chain(exports.iter().copied().filter(|_| entries.is_empty()));
+    let starts = entries.iter().map(|entry| entry.instance.node()).chain(exports.iter().copied());
     let reached: FxHashSet<_> = discards(reach(graph, starts, true)).collect();
     for span in discards(reach(graph, roots.iter().copied(), true)).filter(|span| !reached.contains(span)) {
         report
             .error(Code::MisplacedDiscard, span, "no fragment entry reaches this `discard`")
-            .help("call this function from a `@fragment` entry, or export it from a file with no entry points");
+            .help("call this function from a `@fragment` entry, or export it");
     }
 }
 
-fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, budget: &Budget, report: &mut Report) {
-    let reached = reach(graph, [entry], false);
+fn check_entry(graph: &CallGraph, entry: &Entry, budget: &Budget, report: &mut Report) {
+    let reached = reach(graph, [entry.instance.node()], false);
     let size = |function: &NodeIndex| 1 + graph[*function].uses.len() + graph.edges(*function).count();
     budget.spend(reached.keys().map(size).sum(), Cost::Item);
     let uses = reached.keys().flat_map(|&function| graph[function].uses.iter().map(move |used| (function, used)));
-    let mut refused: Vec<_> = uses.filter(|(_, used)| !used.dropped && !allows(stage, used.what)).collect();
+    let mut refused: Vec<_> = uses.filter(|(_, used)| !used.dropped && !allows(entry, used.what)).collect();
     // A write says more than the mention of what is written.
     if refused.iter().any(|(_, used)| used.what == Restricted::Write) {
         refused.retain(|(_, used)| used.what != Restricted::WritableResource);
     }
-    let stage = format!("{stage:?}").to_lowercase();
+    let stage = format!("{:?}", entry.stage).to_lowercase();
     for (mut function, used) in refused.into_iter().take(limits::DIAGNOSTICS) {
         let (code, problem, help) = describe(used);
-        let message = format!("{problem}, but the {stage} entry `{}` reaches it", graph[entry].name);
+        let message = format!("{problem}, but the {stage} entry `{}` reaches it", entry.name);
         let error = report.error(code, used.span, message).help(help);
         while let Some((caller, call)) = reached[&function] {
             error.label(call, format!("`{}` calls `{}`", graph[caller].name, graph[function].name));
@@ -79,13 +79,13 @@ fn check_entry(graph: &CallGraph, entry: NodeIndex, stage: ShaderStage, budget: 
     }
 }
 
-fn allows(stage: ShaderStage, what: Restricted) -> bool {
+fn allows(&Entry { stage, may_write, .. }: &Entry, what: Restricted) -> bool {
     match what {
         Restricted::Discard | Restricted::Derivative => stage == ShaderStage::Fragment,
         Restricted::Barrier | Restricted::WorkgroupMemory => stage.compute_like(),
         Restricted::TaskPayload => matches!(stage, ShaderStage::Task | ShaderStage::Mesh),
         Restricted::TaskPayloadWrite => stage != ShaderStage::Mesh,
-        Restricted::Write | Restricted::WritableResource => stage != ShaderStage::Vertex,
+        Restricted::Write | Restricted::WritableResource => may_write,
     }
 }
 

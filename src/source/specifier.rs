@@ -24,6 +24,18 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
     if let Some(path) = loader.resolve(specifier, importer) {
         return Ok(Resolved { path, package: None });
     }
+    let found = locate(specifier, importer, loader)?;
+    // `noise.wgsl` is the WGSL itself, unless TypeScript would find a `noise.wgsl.ts`.
+    let wgsl = found.path.with_extension("");
+    let is_wgsl = is_wgsl(&wgsl) && is_wgsl(specifier.as_ref()) && loader.read(&found.path).is_err();
+    Ok(if is_wgsl { Resolved { path: wgsl, ..found } } else { found })
+}
+
+pub fn is_wgsl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "wgsl")
+}
+
+fn locate(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Result<Resolved, String> {
     if specifier.starts_with("./") || specifier.starts_with("../") {
         return Ok(Resolved { path: relative(specifier, importer, loader), package: None });
     }
@@ -34,7 +46,7 @@ pub fn resolve(specifier: &str, importer: &Path, loader: &mut dyn Loader) -> Res
         Some(exports) => {
             let target = exported(exports, &format!(".{subpath}"))
                 .ok_or_else(|| format!("the `exports` of `{name}` do not offer `.{subpath}`"))?;
-            if !target.ends_with(".ts") || target.ends_with(".d.ts") {
+            if !target.ends_with(".ts") && !is_wgsl(target.as_ref()) || target.ends_with(".d.ts") {
                 return Err(format!("it leads to `{target}`, which is no TypeScript source"));
             }
             normalize(&root.join(target))

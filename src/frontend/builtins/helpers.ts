@@ -204,3 +204,6 @@ function wide_floor_quotient(a: vec2u, b: vec2u): vec2u {
   if (i32(a.y ^ b.y) >= 0) return parts.xy;
   return wide_negation(wide_sum(parts.xy, vec2u(u32((parts.z | parts.w) !== 0), 0)));
 }
+
+/** What `_ = resource` calls. */
+function mention<T>(_value: T): void {}

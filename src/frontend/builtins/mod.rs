@@ -140,6 +140,7 @@ pub enum Op {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Expansion {
     Mod,
+    Fmod,
     Round,
     Pow,
     Atan2,

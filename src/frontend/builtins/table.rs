@@ -122,6 +122,7 @@ pub const TABLE: &[Builtin] = &[
     row("max", "a b c ...", NUMBER, &[Splat, Splat, Splat], T, Expand(X::Max), "The greatest of three or more."),
     row("clamp", "x low high", NUMBER, &[Splat, Splat, Splat], T, Math(M::Clamp), "`x`, kept between `low` and `high`."),
     row("mod", "x y", FLOAT, &[T, Splat], T, Expand(X::Mod), "`x - y * floor(x / y)`: a remainder with the sign of `y`."),
+    row("fmod", "x y", FLOAT, &[Splat, Splat], T, Expand(X::Fmod), "`x - y * trunc(x / y)`: WGSL's `%`, which is faster than ours and rounds."),
     row("mix", "a b t", FLOAT, &[T, T, Splat], T, Math(M::Mix), "The linear blend: `a` at 0, `b` at 1."),
     row("step", "edge x", FLOAT, &[Splat, Splat], T, Math(M::Step), "0 below `edge`, else 1."),
     row("smoothstep", "low high x", FLOAT, &[Splat, Splat, Splat], T, Math(M::SmoothStep), "A smooth rise from 0 at `low` to 1 at `high`."),

@@ -20,6 +20,7 @@
 //! | `call` | calls, and the instances that they ask for |
 //! | `interface` | entry points, and their inputs and outputs |
 //! | `variants` | what a define leaves out, and the code that may still mention it |
+//! | `wgsl` | what imported WGSL declares, from naga's IR of it |
 //! | `startup` | that the code which JavaScript runs as files load can be skipped |
 //!
 //! They are all methods of one [`Checker`], since a body asks for instances and an instance has a body.
@@ -37,6 +38,7 @@ mod typed;
 mod types;
 mod unknown;
 mod variants;
+mod wgsl;
 
 pub use inference::Decisions;
 pub use query::{built_in_values, names_at};

@@ -196,6 +196,7 @@ impl<'a> Checker<'a, '_> {
             ItemKind::Snapshot(name) => checker.default_snapshot(name),
             ItemKind::Class(class) => Symbol::Class(checker.declare_class(&item.name, item.span, class, false)),
             ItemKind::Enum(declared) => checker.declare_enum(item, declared),
+            ItemKind::Wgsl(file, index) => checker.wgsl_value(item, file, *index),
             ItemKind::Interface(_) | ItemKind::Alias(_) => Symbol::Failed,
         });
         let symbol = symbol.unwrap_or(Symbol::Failed);
@@ -209,6 +210,7 @@ impl<'a> Checker<'a, '_> {
         match syntax::unparenthesized(expr) {
             Expr::Ident(name) => self.lookup(name),
             Expr::This(_) => self.this_symbol(),
+            other if let Some(name) = self.global_member(other) => Library::named(&name.sym).map(Symbol::Library),
             other => {
                 let (member, _) = syntax::member_access(other)?;
                 let name = member.prop.as_ident().filter(|_| self.spend(2, Cost::Step))?;
@@ -219,6 +221,13 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
+    }
+
+    /// The name in `globalThis.name`, which reaches a builtin that a declaration hides.
+    pub fn global_member(&mut self, expr: &'a Expr) -> Option<&'a ast::IdentName> {
+        let member = expr.as_member()?;
+        let object = member.obj.as_ident().filter(|object| object.sym == "globalThis")?;
+        member.prop.as_ident().filter(|_| self.find(object, Space::Value).is_none())
     }
 
     pub fn namespace_value(&mut self, scope: ScopeId, name: &Atom, span: Span) -> Symbol<'a> {

@@ -63,6 +63,7 @@ fn reinterpret(value: f64, from: Scalar, to: Scalar) -> Option<f64> {
 fn expand(expansion: Expansion, x: &[f64]) -> Option<f64> {
     Some(match expansion {
         Expansion::Mod => x[0] - x[1] * (x[0] / x[1]).floor(),
+        Expansion::Fmod => x[0] - x[1] * (x[0] / x[1]).trunc(),
         Expansion::Round => (x[0] + 0.5).floor(),
         Expansion::Pow => x[0].powf(x[1]),
         Expansion::Atan2 => x[0].atan2(x[1]),

@@ -58,11 +58,6 @@ pub fn cannot_assign_whole(span: Span, ty: &str) -> Diagnostic {
         .with_help("write an atomic with `atomicStore`, and an unsized array element by element")
 }
 
-pub fn dropped_value_is_no_call(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::UnusedValue, span, "`_ =` drops the result of a call, and this is none")
-        .with_help("remove the statement")
-}
-
 pub fn update_of_non_number(span: Span, op: &str, ty: &str) -> Diagnostic {
     Diagnostic::error(Code::NotAPlace, span, format!("`{op}` takes a number, not `{ty}`"))
         .with_help("write `x += 1` or `x -= 1`")

@@ -42,3 +42,9 @@ pub fn wgsl_constants_too_large(span: Span) -> Diagnostic {
     let message = format!("the constants mentioned so far hold more than {} values", limits::EXPRESSIONS);
     Diagnostic::error(Code::Limit, span, message).with_help("keep a large table in a buffer")
 }
+
+/// `what` is a feature of naga's WGSL that the language lacks.
+pub fn wgsl_is_unsupported(span: Span, what: &str) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, format!("{what} cannot be imported"))
+        .with_help("keep the code that needs it in a WGSL module of its own")
+}

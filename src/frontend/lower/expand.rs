@@ -46,9 +46,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let (a, b) = (self.cast(x.clone(), Scalar::I32), self.cast(y.clone(), Scalar::I32));
                 self.combine(Mul, a, b)
             }
-            Expansion::Mod => {
+            Expansion::Mod | Expansion::Fmod => {
                 let quotient = self.with(x, Div, y);
-                let whole = self.apply(M::Floor, [&quotient]);
+                let whole = self.apply(if expansion == Expansion::Mod { M::Floor } else { M::Trunc }, [&quotient]);
                 let multiple = self.with(y, Mul, &whole);
                 self.with(x, Sub, &multiple)
             }

@@ -223,6 +223,7 @@ impl Lowerer<'_, '_> {
                     FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity)
                 }
                 UniformityRule::Subgroup => FilterableTriggeringRule::Unknown("subgroup_uniformity".into()),
+                UniformityRule::Barrier => FilterableTriggeringRule::Unknown("barrier_uniformity".into()),
             };
             let filter = DiagnosticFilterNode {
                 inner: DiagnosticFilter { new_severity: setting.severity, triggering_rule },

@@ -249,7 +249,11 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub fn structure(&mut self, name: Option<String>, parts: Vec<Part<'a>>, layout: Layout) -> Lowered {
-        let lowered: Vec<_> = parts.iter().map(|part| self.lowered(part.ty, layout.inner())).collect();
+        // As in WGSL, nothing need follow the last field of a uniform if that says how large it is.
+        let ends_exactly = |index: usize| index + 1 == parts.len() && parts[index].size.is_some();
+        let layout_of = |index| if ends_exactly(index) { layout } else { layout.inner() };
+        let lowered: Vec<_> =
+            parts.iter().enumerate().map(|(index, part)| self.lowered(part.ty, layout_of(index))).collect();
         let natural_align = lowered.iter().map(|part| part.natural_align).max().unwrap_or(1);
         let align =
             parts.iter().zip(&lowered).map(|(part, lowered)| part.align.unwrap_or(lowered.align)).max().unwrap_or(1);

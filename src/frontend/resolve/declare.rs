@@ -1,6 +1,6 @@
 //! Enters each top-level declaration, import and export into its scope.
 
-use super::files::{Files, Imported, PRELUDE, RANDOM};
+use super::files::{Files, Imported, PRELUDE, RANDOM, WgslFile};
 use super::{Binding, Declared, Failure, File, Item, ItemKind, Program, Scope, Space};
 use super::{FreeName, Position};
 use crate::budget::Budget;
@@ -9,6 +9,7 @@ use crate::frontend::builtins::{Intrinsic, names};
 use crate::frontend::errors;
 use crate::frontend::ids::{ScopeId, Table};
 use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
+use crate::frontend::wgsl::{Declaration, Keyword};
 use crate::limits;
 use crate::source::Span;
 use std::rc::Rc;
@@ -18,7 +19,16 @@ use swc_ecma_ast::{self as ast, Decl, ModuleDecl, ModuleItem, Stmt};
 const VALUE: &[Space] = &[Space::Value];
 const TYPE: &[Space] = &[Space::Type];
 const BOTH: &[Space] = &[Space::Value, Space::Type];
-const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "primitive_index", "dual_source_blending"];
+/// WGSL's own, and then those that lift a rule of ours.
+const EXTENSIONS: [&str; 7] = [
+    "f16",
+    "subgroups",
+    "clip_distances",
+    "primitive_index",
+    "dual_source_blending",
+    "separate_stages",
+    "vertex_writable_storage",
+];
 
 struct Declarer<'a, 'r> {
     program: Program<'a>,
@@ -66,6 +76,8 @@ impl<'a> Program<'a> {
             prelude: scopes[files.parsed.len()].scope,
             rays: None,
             has_variants: false,
+            has_separate_stages: false,
+            lets_vertices_write: false,
             assertions: Vec::new(),
             extensions: Vec::new(),
             diagnostics: Vec::new(),
@@ -75,9 +87,11 @@ impl<'a> Program<'a> {
         for (index, (_, file)) in parsed.into_iter().enumerate() {
             if let Some(file) = file {
                 declarer.file(declarer.scopes[index], &file.syntax);
+                file.wgsl.iter().for_each(|wgsl| declarer.wgsl_file(declarer.scopes[index], wgsl));
             }
         }
         declarer.snapshot_default_variables();
+        declarer.give_reserved_names();
         declarer.supply_names();
         Some(declarer.program)
     }
@@ -121,9 +135,25 @@ impl<'a> Declarer<'a, '_> {
         self.block(&parsed.items, site);
     }
 
+    /// A WGSL file exports all that it declares.
+    fn wgsl_file(&mut self, File { scope, exports, .. }: File, file: &'a WgslFile) {
+        for (index, Declaration { keyword, name, span, extent, .. }) in file.wgsl.outline.iter().enumerate() {
+            let kind = ItemKind::Wgsl(file, index);
+            let item = Item { name: name.clone(), span: *span, extent: *extent, scope, exported: true, kind };
+            let binding = Binding::Item(self.program.items.push(item));
+            let spaces = if matches!(keyword, Keyword::Alias | Keyword::Struct) { TYPE } else { VALUE };
+            [scope, exports].into_iter().for_each(|home| self.bind(home, spaces, name, *span, binding.clone()));
+        }
+    }
+
     /// Looks through the names that the files leave to us, for those that take more than a row in a table.
     fn supply_names(&mut self) {
-        let (mut needs_rays, written) = (false, self.files.parsed.iter().zip(&self.scopes));
+        let mut types = self.program.wgsl_files().flat_map(|file| file.wgsl.module.types.iter());
+        let mut needs_rays = types.any(|(_, ty)| {
+            ty.name.as_deref().is_some_and(names::needs_rays) || matches!(ty.inner, naga::TypeInner::RayQuery { .. })
+        });
+        drop(types);
+        let written = self.files.parsed.iter().zip(&self.scopes);
         for (parsed, file) in written.clone() {
             for FreeName { name, position, .. } in parsed.iter().flat_map(|parsed| &parsed.locals.free) {
                 let is_ours = |space| !self.program.scopes[file.scope].names.contains_key(&(space, name.clone()));
@@ -150,6 +180,8 @@ impl<'a> Declarer<'a, '_> {
                 let near = suggest::nearest(name, EXTENSIONS);
                 self.report.push(errors::unknown_extension(span, name, &EXTENSIONS, near));
             }
+            Some("separate_stages") if index < prologue => self.program.has_separate_stages = true,
+            Some("vertex_writable_storage") if index < prologue => self.program.lets_vertices_write = true,
             Some(name) if index < prologue => self.program.extensions.push(name.into()),
             None if text == "use typeshade" && index > 0 => {
                 self.report.push(errors::late_directive(span));
@@ -436,6 +468,18 @@ impl<'a> Declarer<'a, '_> {
                 let item = Item { name: name.sym.clone(), span, extent, scope, exported: false, kind };
                 let binding = Binding::Item(program.items.push(item));
                 program.scopes[exports].names.insert((Space::Value, "default".into()), (binding, span));
+            }
+        }
+    }
+
+    /// WGSL has names that no declaration may. `export { input as in }` gives one to the host.
+    fn give_reserved_names(&mut self) {
+        let program = &mut self.program;
+        for name in ["arguments", "eval", "function", "in", "private", "void"].map(Atom::from) {
+            if let Some(Declared::Item(item)) =
+                program.follow(program.root.exports, &name, Space::Value, &mut Default::default())
+            {
+                program.items[item].name = name;
             }
         }
     }

@@ -6,23 +6,44 @@ use super::locals::Locals;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, ParsedFile};
+use crate::frontend::wgsl::Wgsl;
 use crate::limits;
 use crate::source::specifier::{self, Package};
-use crate::source::{Loader, Sources, Span};
+use crate::source::{Loader, SourceFile, Sources, Span};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use swc_common::BytePos;
 use swc_ecma_ast as ast;
 
 /// A file whose local names are bound.
 pub(super) struct BoundFile {
     pub syntax: ParsedFile,
     pub locals: Locals,
+    /// A WGSL file has this, and no syntax.
+    pub wgsl: Option<WgslFile>,
+}
+
+pub struct WgslFile {
+    pub wgsl: Wgsl,
+    /// For each declaration, the names of its parts, as calls and editors know those of parameters.
+    pub names: Vec<Vec<ast::Ident>>,
+}
+
+impl BoundFile {
+    fn of_wgsl(wgsl: Wgsl, file: &SourceFile) -> Self {
+        let name = |span: &Span| {
+            let position = swc_common::Span::new(BytePos(span.start), BytePos(span.end));
+            ast::Ident::new_no_ctxt(file.text()[file.range(*span)].into(), position)
+        };
+        let names = wgsl.outline.iter().map(|declaration| declaration.parts.iter().map(name).collect()).collect();
+        Self { wgsl: Some(WgslFile { wgsl, names }), ..ParsedFile::default().into() }
+    }
 }
 
 impl From<ParsedFile> for BoundFile {
     fn from(mut syntax: ParsedFile) -> Self {
-        Self { locals: binder::bind(&mut syntax.items), syntax }
+        Self { locals: binder::bind(&mut syntax.items), syntax, wgsl: None }
     }
 }
 
@@ -149,8 +170,12 @@ impl Loading<'_> {
         if !fits {
             self.report.push(errors::program_too_large(file.span()));
         }
-        let parsed = fits.then(|| syntax::parse(file.text(), file.span().start, &mut self.tokens_left, self.report));
-        self.files.parsed.push(parsed.flatten().map(BoundFile::from));
+        let (tokens_left, report) = (&mut self.tokens_left, &mut *self.report);
+        self.files.parsed.push(match specifier::is_wgsl(file.path()) {
+            _ if !fits => None,
+            true => Wgsl::read(file, tokens_left, report).map(|wgsl| BoundFile::of_wgsl(wgsl, file)),
+            false => syntax::parse(file.text(), file.span().start, tokens_left, report).map(BoundFile::from),
+        });
         self.packages.push(package);
     }
 

@@ -15,7 +15,7 @@ mod declare;
 mod files;
 mod locals;
 
-pub use files::{Files, load};
+pub use files::{Files, WgslFile, load};
 pub use locals::{FreeName, Local, LocalKind, Locals, Position, binding_of};
 
 use super::ids::{ItemId, ScopeId, Table};
@@ -65,6 +65,8 @@ pub enum ItemKind<'a> {
     Enum(&'a ast::TsEnumDecl),
     Interface(&'a ast::TsInterfaceDecl),
     Alias(&'a ast::TsTypeAliasDecl),
+    /// The declaration at this index in the outline of a WGSL file.
+    Wgsl(&'a WgslFile, usize),
 }
 
 #[derive(Clone)]
@@ -116,6 +118,10 @@ pub struct Program<'a> {
     pub rays: Option<ScopeId>,
     /// Whether any file has a `when<...>` or a `define<...>`.
     pub has_variants: bool,
+    /// Whether its one vertex entry and its one fragment entry may be for different pipelines.
+    pub has_separate_stages: bool,
+    /// Whether a vertex entry may use writable resources.
+    pub lets_vertices_write: bool,
     /// Each `const_assert(...)` outside a function.
     pub assertions: Vec<(ScopeId, &'a ast::Expr)>,
     /// The extensions that `"enable ..."` directives name.
@@ -270,6 +276,10 @@ impl<'a> Program<'a> {
     /// The decorators that start inside `span`.
     pub fn decorators_in(&self, span: Span) -> &'a [ast::Decorator] {
         self.file_at(span).syntax.decorators_in(span)
+    }
+
+    pub fn wgsl_files(&self) -> impl Iterator<Item = &'a WgslFile> {
+        self.parsed.iter().filter_map(|(_, file)| file.wgsl.as_ref())
     }
 
     /// The local names of the file that `span` lies in.

@@ -72,7 +72,7 @@ impl<'a> Parameter<'a> {
         }
     }
 
-    fn new(pattern: Pattern<'a>, span: Span, ty: Option<&'a ast::TsType>, optional: bool) -> Self {
+    pub fn new(pattern: Pattern<'a>, span: Span, ty: Option<&'a ast::TsType>, optional: bool) -> Self {
         Self { pattern, span, lead: span, ty, default: None, optional, is_rest: false, property: None }
     }
 

@@ -37,6 +37,7 @@ impl<T: Spanned + ?Sized> At for T {
     }
 }
 
+#[derive(Default)]
 pub struct ParsedFile {
     pub items: Vec<ast::ModuleItem>,
     /// Every decorator in source order. swc silently drops many from the AST, so the compiler

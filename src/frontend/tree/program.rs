@@ -44,6 +44,7 @@ pub struct Checked<'a> {
 pub enum UniformityRule {
     Derivative,
     Subgroup,
+    Barrier,
 }
 
 /// How to report a call in non-uniform control flow.
@@ -273,6 +274,8 @@ pub struct Entry {
     pub early_depth_test: Option<naga::EarlyDepthTest>,
     pub payload: Option<GlobalId>,
     pub mesh: Option<MeshOutput>,
+    /// Whether it may use writable resources, which in a vertex entry takes a native feature.
+    pub may_write: bool,
 }
 
 /// The workgroup variable that a mesh entry fills.

@@ -15,9 +15,12 @@ pub use outline::{Declaration, Keyword};
 
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::errors;
-use crate::source::{SourceFile, Span};
+use crate::source::{SourceFile, Sources, Span};
 use crate::stack::on_large_stack;
+use naga::Handle;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use rustc_hash::FxHashMap;
+use std::error::Error;
 
 /// A WGSL file that naga accepts.
 pub struct Wgsl {
@@ -27,6 +30,18 @@ pub struct Wgsl {
     pub outline: Vec<Declaration>,
     /// The whole file.
     pub span: Span,
+    /// What the module has under each name. It has no abstract constant, and not every alias.
+    pub definitions: FxHashMap<String, Definition>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Definition {
+    Constant(Handle<naga::Constant>),
+    Entry(usize),
+    Function(Handle<naga::Function>),
+    Override(Handle<naga::Override>),
+    Type(Handle<naga::Type>),
+    Variable(Handle<naga::GlobalVariable>),
 }
 
 impl Wgsl {
@@ -40,28 +55,50 @@ impl Wgsl {
         let tokens = guard::admit(tokens::tokens(file.text(), span.start), tokens_left)?;
         let outline = outline::outline(&tokens);
         guard::check_declarations(&tokens, &outline)?;
-        on_large_stack(|| {
-            let module = parse(file.text(), span)?;
-            guard::check_module(&module).map_err(|(at, error)| error(within(span, at)))?;
-            let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-            let info = info.map_err(|error| {
-                let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
-                let labels: Vec<_> = error.spans().map(|(at, label)| (within(span, *at), label.as_str())).collect();
-                errors::invalid_wgsl(
-                    span,
-                    &causes.last().map(ToString::to_string).unwrap_or_default(),
-                    labels.into_iter().rev(),
-                    [],
-                )
-            })?;
-            Ok(Self { module, info, outline, span })
-        })
+        Ok(Self { outline, ..on_large_stack(|| Self::of_guarded(file.text(), span))? })
+    }
+
+    fn of_guarded(text: &str, span: Span) -> Result<Self, Box<Diagnostic>> {
+        let module = parse(text, span)?;
+        guard::check_module(&module).map_err(|(at, error)| error(within(span, at)))?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+            let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
+            let labels: Vec<_> = error.spans().map(|(at, label)| (within(span, *at), label.as_str())).collect();
+            let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+            errors::invalid_wgsl(span, &cause, labels.into_iter().rev(), [])
+        })?;
+        Ok(Self { definitions: definitions(&module), module, info, outline: Vec::new(), span })
+    }
+
+    /// A module whose only variable is `var<private> NAME tail`, beside the types and constants of this file.
+    /// That brings back what the module itself lacks. The spans in it mean nothing.
+    pub fn probe(&self, sources: &Sources, tail: &str) -> Option<Self> {
+        let directives = Span::new(self.span.start, self.outline.first()?.extent.start);
+        let kept = self
+            .outline
+            .iter()
+            .filter(|found| matches!(found.keyword, Keyword::Alias | Keyword::Const | Keyword::Struct));
+        let text: String =
+            [directives].into_iter().chain(kept.map(|found| found.extent)).map(|span| sources.text(span)).collect();
+        on_large_stack(|| Self::of_guarded(&format!("{text} var<private> naga_ts_probe {tail};"), self.span).ok())
     }
 
     /// Where a span of the module lies in the program.
     pub fn locate(&self, span: naga::Span) -> Span {
         within(self.span, span)
     }
+}
+
+fn definitions(module: &naga::Module) -> FxHashMap<String, Definition> {
+    let types = module.types.iter().map(|(handle, ty)| (&ty.name, Definition::Type(handle)));
+    let constants = module.constants.iter().map(|(handle, constant)| (&constant.name, Definition::Constant(handle)));
+    let overrides = module.overrides.iter().map(|(handle, setting)| (&setting.name, Definition::Override(handle)));
+    let variables = module.global_variables.iter().map(|(handle, global)| (&global.name, Definition::Variable(handle)));
+    let functions = module.functions.iter().map(|(handle, function)| (&function.name, Definition::Function(handle)));
+    let entries =
+        module.entry_points.iter().enumerate().map(|(index, entry)| (&entry.function.name, Definition::Entry(index)));
+    let all = types.chain(constants).chain(overrides).chain(variables).chain(functions).chain(entries);
+    all.filter_map(|(name, definition)| Some((name.clone()?, definition))).collect()
 }
 
 fn within(file: Span, span: naga::Span) -> Span {

@@ -59,33 +59,37 @@ enum Scope {
 #[derive(Clone, Copy)]
 struct Rules {
     scope: Scope,
-    /// That of derivatives or of subgroup calls. Barriers have no filter.
+    /// That of derivatives or of subgroup calls.
     filtered: Severity,
+    barriers: Severity,
 }
 
 impl Rules {
     fn new(module: &Module, function: &Function, scope: Scope) -> Self {
         let leaf = function.diagnostic_filter_leaf.or(module.diagnostic_filter_leaf);
-        let found =
-            ir::filters(module, leaf).map(|filter| &module.diagnostic_filters[filter].inner).find(
-                |filter| match &filter.triggering_rule {
-                    FilterableTriggeringRule::Standard(_) => scope == Scope::Group,
-                    FilterableTriggeringRule::Unknown(name) => {
-                        scope == Scope::Subgroup && &**name == "subgroup_uniformity"
-                    }
-                    FilterableTriggeringRule::User(_) => false,
-                },
-            );
-        Self { scope, filtered: found.map_or(Severity::Error, |filter| filter.new_severity) }
+        let severity = |rule: &str| {
+            let mut filters = ir::filters(module, leaf).map(|filter| &module.diagnostic_filters[filter].inner);
+            let found = filters.find(|filter| match &filter.triggering_rule {
+                FilterableTriggeringRule::Standard(_) => rule == "derivative_uniformity",
+                FilterableTriggeringRule::Unknown(name) => rule == &**name,
+                FilterableTriggeringRule::User(_) => false,
+            });
+            found.map_or(Severity::Error, |filter| filter.new_severity)
+        };
+        let filtered = severity(if scope == Scope::Group { "derivative_uniformity" } else { "subgroup_uniformity" });
+        Self { scope, filtered, barriers: severity("barrier_uniformity") }
+    }
+
+    fn severity(self, kind: NeedKind) -> Severity {
+        if kind == NeedKind::Barrier { self.barriers } else { self.filtered }
     }
 
     fn checks(self, kind: NeedKind) -> bool {
-        (kind == NeedKind::Subgroup) == (self.scope == Scope::Subgroup)
-            && (kind == NeedKind::Barrier || self.filtered != Severity::Off)
+        (kind == NeedKind::Subgroup) == (self.scope == Scope::Subgroup) && self.severity(kind) != Severity::Off
     }
 
     fn is_error(self, kind: NeedKind) -> bool {
-        kind == NeedKind::Barrier || self.filtered == Severity::Error
+        self.severity(kind) == Severity::Error
     }
 }
 

@@ -15,7 +15,7 @@ use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::VarId;
-use crate::frontend::syntax::{self, At, Target};
+use crate::frontend::syntax::{At, Target};
 use crate::frontend::tree::{Effects, Global, GlobalKind, Kind, Var, VarKind};
 use crate::frontend::types::{Absence, BinaryOp, PLAIN, Plain, Scalar, Ty};
 use crate::source::Span;
@@ -211,10 +211,7 @@ impl<'a> Checker<'a, '_> {
         match (assignment.op.to_update(), target) {
             (None, Target::Name(name)) if name.sym == "_" && self.lookup(name).is_none() => {
                 let dropped = self.operand(right, Hint::None);
-                if !dropped.ty.is_error() && !syntax::unparenthesized(right).is_call() {
-                    self.report(errors::dropped_value_is_no_call(right.at()));
-                }
-                Typed::void(self.block_of(span, |checker| checker.emit_effect(&dropped)), span)
+                Typed::void(self.block_of(span, |checker| checker.drop_value(dropped)), span)
             }
             (None, Target::List(_) | Target::Object(_)) => {
                 Typed::void(self.block_of(span, |checker| checker.assign_pattern(target, right)), span)

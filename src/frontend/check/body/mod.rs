@@ -28,6 +28,7 @@ pub mod objects;
 
 pub mod operators;
 pub mod patterns;
+mod phony;
 pub mod places;
 pub mod returns;
 pub mod stmt;

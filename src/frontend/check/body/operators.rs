@@ -132,7 +132,8 @@ impl<'a> Checker<'a, '_> {
     /// `i - 1 < 0`, `i >= 0` and `i > -1` expect a number that can go below zero, as JavaScript's can.
     fn refuse_sign_test(&mut self, smaller: &Typed<'a>, larger: &Typed<'a>, span: Span) {
         let tested = match (smaller.number(), larger.number()) {
-            (None, Some(0.)) => smaller,
+            // `u32(0)` shows that the author knows.
+            (None, Some(0.)) if !self.request.sources.text(larger.span).ends_with(')') => smaller,
             (Some(-1.), None) => larger,
             _ => return,
         };

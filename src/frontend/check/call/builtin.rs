@@ -45,15 +45,7 @@ impl<'a> Checker<'a, '_> {
             }
             (_, None) => None,
         };
-        if let Some(what) = builtin.op.restriction() {
-            self.restrict(what, builtin.name, span);
-        }
-        match builtin.op {
-            Op::Ray(_) => {}
-            op if op.acts() => self.involves(Effects::OUTER_WRITE),
-            op if op.restriction().is_some() => self.involves(Effects::DERIVATIVE),
-            _ => {}
-        }
+        self.note_builtin(builtin, span);
         let most = if builtin.is_variadic() { limits::PARAMETERS } else { builtin.parameters.len() };
         let arity = Arity::new(builtin.name, builtin.parameters.len(), most, span);
         let typed = match builtin.op {
@@ -71,6 +63,19 @@ impl<'a> Checker<'a, '_> {
             }
         };
         typed.unwrap_or_else(|| Typed::error(span))
+    }
+
+    /// Notes what a call of `builtin` involves.
+    pub fn note_builtin(&mut self, builtin: &Builtin, span: Span) {
+        if let Some(what) = builtin.op.restriction() {
+            self.restrict(what, builtin.name, span);
+        }
+        match builtin.op {
+            Op::Ray(_) => {}
+            op if op.acts() => self.involves(Effects::OUTER_WRITE),
+            op if op.restriction().is_some() => self.involves(Effects::DERIVATIVE),
+            _ => {}
+        }
     }
 
     /// A call of the builtin `name` that the checker adds.

@@ -16,6 +16,7 @@ use crate::frontend::errors::Sought;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{BOOL, Callable, Signature, Ty};
 use crate::source::Span;
+use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
 
 /// Whether calling `name` builds a value of the type of that name.
@@ -40,7 +41,13 @@ impl<'a> Checker<'a, '_> {
             }
             (Expr::Call(ast::CallExpr { callee: ast::Callee::Super(_), .. }), _) => self.super_call(call),
             (_, None) => self.refuse(errors::dynamic_import(call.span)),
-            (_, Some(Expr::Ident(name))) => self.call_name(name, call, hint),
+            (_, Some(Expr::Ident(name))) => match self.lookup(name) {
+                Some(symbol) => self.call_symbol(symbol, &name.sym, name.at(), call, hint),
+                None => self.call_built_in(&name.sym, name.at(), call, hint),
+            },
+            (_, Some(callee)) if let Some(name) = self.global_member(callee) => {
+                self.call_built_in(&name.sym, name.at(), call, hint)
+            }
             (_, Some(Expr::SuperProp(member))) => self.super_method(member, call),
             (_, Some(callee)) => self.call_expression(callee, call, hint, chain),
         }
@@ -70,11 +77,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn call_name(&mut self, name: &'a ast::Ident, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
-        let (text, at) = (name.sym.as_str(), name.at());
-        if let Some(symbol) = self.lookup(name) {
-            return self.call_symbol(symbol, text, at, call, hint);
-        }
+    fn call_built_in(&mut self, name: &'a Atom, at: Span, call: CallSyntax<'a>, hint: Hint<'a>) -> Typed<'a> {
+        let text = name.as_str();
         if let Some(typed) =
             Ty::numeric(text).map(|ty| self.construct(text, ty, call)).or_else(|| self.fold(text, call))
         {
@@ -102,7 +106,7 @@ impl<'a> Checker<'a, '_> {
                 self.refuse(errors::initializer_call_misplaced(call.span, text))
             }
             None => {
-                self.report_unknown(Sought::Function, &name.sym, at);
+                self.report_unknown(Sought::Function, name, at);
                 self.check_stray_arguments(call);
                 Typed::error(call.span)
             }

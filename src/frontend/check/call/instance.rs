@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
     /// `None` once the program is past a limit.
     pub fn instantiate(&mut self, mut key: InstanceKey<'a>, requested: Span) -> Option<InstanceId> {
         let syntax = self.functions[key.function].syntax.clone();
-        key.result = key.result.filter(|_| syntax.result.is_none());
+        key.result = key.result.filter(|_| syntax.result.is_none() && self.functions[key.function].wgsl.is_none());
         if let Some(&known) = self.instances.get(&key) {
             return Some(known);
         }
@@ -159,7 +159,7 @@ impl<'a> Checker<'a, '_> {
         name: String,
         requested: Span,
     ) -> Option<Box<Frame<'a>>> {
-        let Function { enclosing, ref syntax, .. } = self.functions[key.function];
+        let Function { enclosing, ref syntax, wgsl, .. } = self.functions[key.function];
         let syntax = syntax.clone();
         // A closure is made anew when the function around it is retried, and starts from what it decided before.
         let memory = enclosing.map(|enclosing| {
@@ -182,7 +182,10 @@ impl<'a> Checker<'a, '_> {
             frame.instance.is_authors_name = name == *self.functions[key.function].name;
             frame.instance.name = name.clone();
             self.enter(frame);
-            self.frame.instance.body.root = self.block_of(syntax.span, |checker| checker.check_function(key, &header));
+            self.frame.instance.body.root = self.block_of(syntax.span, |checker| match wgsl {
+                Some(wgsl) => checker.wgsl_body(wgsl, key, &header),
+                None => checker.check_function(key, &header),
+            });
             match self.returned_place() {
                 Some(place) if key.returns_indices => self.return_indices(&place),
                 place => self.frame.notes.returned_place = place,

@@ -61,7 +61,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A type of `rays.ts`, which a program with a `ray_query` has.
-    fn ray_type(&mut self, name: &str) -> Ty<'a> {
+    pub fn ray_type(&mut self, name: &str) -> Ty<'a> {
         let declared = self.program.rays.and_then(|rays| self.program.member(rays, &name.into(), Space::Type));
         let symbol = declared.map_or(Symbol::Failed, |declared| self.declared(declared));
         self.type_of_symbol(symbol, None, Span::default())

@@ -17,7 +17,7 @@ use crate::frontend::types::{Io, Length, Scalar, Side, Ty};
 use crate::source::Span;
 use naga::{BuiltIn, ShaderStage};
 use std::rc::Rc;
-use swc_ecma_ast::{self as ast, Expr, TsType};
+use swc_ecma_ast::{self as ast, Expr};
 
 /// An entry as it is written, in either form.
 struct Written<'a> {
@@ -27,6 +27,15 @@ struct Written<'a> {
     extents: Option<&'a [ast::ExprOrSpread]>,
     function: Rc<FunctionSyntax<'a>>,
     options: Option<&'a ast::ObjectLit>,
+}
+
+/// What an entry says of itself, apart from its inputs and outputs.
+pub struct EntryHead {
+    pub stage: ShaderStage,
+    pub span: Span,
+    pub workgroup: [Extent; 3],
+    pub options: EntryOptions,
+    pub function: FunctionId,
 }
 
 fn stage_named(name: &str) -> ShaderStage {
@@ -56,8 +65,11 @@ impl<'a> Checker<'a, '_> {
     /// The stage and the call, if `value` is `vertex(...)` or the like.
     pub fn entry_call(&mut self, value: &'a Expr) -> Option<(&'a str, CallSyntax<'a>)> {
         let (call, callee) = CallSyntax::of(value).filter(|_| value.is_call())?;
-        let stage = callee?.as_ident()?;
-        (STAGES.contains(&&*stage.sym) && self.find(stage, Space::Value).is_none()).then_some((&stage.sym, call))
+        let stage = match callee? {
+            Expr::Ident(name) if STAGES.contains(&&*name.sym) && self.find(name, Space::Value).is_none() => &name.sym,
+            other => &self.global_member(other).filter(|name| STAGES.contains(&&*name.sym))?.sym,
+        };
+        Some((stage, call))
     }
 
     fn written_entry(&mut self, item: &'a Item<'a>) -> Option<Written<'a>> {
@@ -110,16 +122,26 @@ impl<'a> Checker<'a, '_> {
         self.set_severity(&words.iter().map(|word| word.as_str()).collect::<Vec<_>>(), span, None);
     }
 
-    /// Checks an entry, and gives its ports for [`Self::bind_interfaces`].
-    pub fn check_entry(&mut self, item: &'a Item<'a>) -> Option<Ports<'a>> {
+    fn entry_head(&mut self, item: &'a Item<'a>) -> Option<EntryHead> {
         let Written { stage, span, extents, function: syntax, options } = self.written_entry(item)?;
         let is_top_level = self.prefix(item.scope).is_empty();
         if !syntax.type_parameters.is_empty() || !is_top_level || !item.exported && !self.is_exported(item) {
             self.report_lasting(errors::entry_is_no_plain_export(item.span));
         }
         let workgroup = if stage.compute_like() { self.workgroup_size(extents, span) } else { [Extent::Fixed(0); 3] };
-        let EntryOptions { early_depth_test, payload, output } = self.entry_options(options, stage, span);
-        let function = self.new_function(&item.name, String::new(), item.span, syntax.clone(), item.scope, Role::Entry);
+        let options = self.entry_options(options, stage, span);
+        let function = self.new_function(&item.name, String::new(), item.span, syntax, item.scope, Role::Entry);
+        Some(EntryHead { stage, span, workgroup, options, function })
+    }
+
+    /// Checks an entry, and gives its ports for [`Self::bind_interfaces`].
+    pub fn check_entry(&mut self, item: &'a Item<'a>) -> Option<Ports<'a>> {
+        let EntryHead { stage, span, workgroup, options, function } = match item.kind {
+            ItemKind::Wgsl(file, index) => self.wgsl_entry(item, file, index),
+            _ => self.entry_head(item),
+        }?;
+        let EntryOptions { early_depth_test, payload, output } = options;
+        let (syntax, wgsl) = (self.functions[function].syntax.clone(), self.functions[function].wgsl);
         let inputs = self.entry_inputs(function, stage);
         let is_a_row = !stage.compute_like() || matches!(workgroup, [_, Extent::Fixed(1), Extent::Fixed(1)]);
         for port in inputs.iter().flatten() {
@@ -138,7 +160,11 @@ impl<'a> Checker<'a, '_> {
         self.out.roots.push(instance);
         let (ty, result_span) =
             (self.out.instances[instance].result.unwrap_or(Ty::Error).held(), syntax.result.map_or(item.span, At::at));
-        let result = self.entry_result(stage, ty, syntax.result, result_span);
+        let io = match wgsl.and_then(|wgsl| wgsl.code.result.as_ref()) {
+            Some(result) => self.wgsl_io(result.binding.as_ref(), stage == ShaderStage::Vertex, result_span),
+            None => syntax.result.map(|written| self.written_io(written, ty)).unwrap_or_default(),
+        };
+        let result = self.entry_result(stage, ty, io, result_span);
         let (mesh, made) = output.and_then(|(variable, named)| self.mesh_output(variable, named)).unzip();
         self.out.entries.push(Entry {
             name: item.name.clone(),
@@ -152,6 +178,7 @@ impl<'a> Checker<'a, '_> {
             early_depth_test,
             payload,
             mesh,
+            may_write: stage != ShaderStage::Vertex || self.program.lets_vertices_write || wgsl.is_some(),
         });
         Some(Ports { inputs, output: made.or(result) })
     }
@@ -168,9 +195,14 @@ impl<'a> Checker<'a, '_> {
         let syntax = self.functions[function].syntax.clone();
         let header = self.header(function, &placeholders(syntax.type_parameters));
         let (mut inputs, mut pending) = (Vec::<Vec<Port>>::new(), Vec::new());
-        for (parameter, declared) in syntax.parameters.iter().zip(&header.parameters) {
+        for (index, (parameter, declared)) in syntax.parameters.iter().zip(&header.parameters).enumerate() {
             let ty = declared.ty.unwrap_or(Ty::Error).held();
-            let io = parameter.ty.map(|written| self.written_io(written, ty)).unwrap_or_default();
+            let io = match self.functions[function].wgsl {
+                Some(wgsl) => {
+                    self.wgsl_io(wgsl.code.arguments[index].binding.as_ref(), side.is_varying(), parameter.span)
+                }
+                None => parameter.ty.map(|written| self.written_io(written, ty)).unwrap_or_default(),
+            };
             let io = self.decorated_io(self.program.decorators_in(parameter.lead), io, ty, parameter.span);
             let name = parameter.name().map(|name| name.sym.clone()).unwrap_or_default();
             pending.extend(self.ports(Port::new(name, parameter.span, ty, io, side)));
@@ -191,14 +223,7 @@ impl<'a> Checker<'a, '_> {
         inputs
     }
 
-    fn entry_result(
-        &mut self,
-        stage: ShaderStage,
-        ty: Ty<'a>,
-        written: Option<&'a TsType>,
-        span: Span,
-    ) -> Option<Vec<Port<'a>>> {
-        let mut io = written.map(|written| self.written_io(written, ty)).unwrap_or_default();
+    fn entry_result(&mut self, stage: ShaderStage, ty: Ty<'a>, mut io: Io, span: Span) -> Option<Vec<Port<'a>>> {
         let (side, implied) = match (stage, ty) {
             (ShaderStage::Vertex, _) => {
                 (Side::VertexOut, (ty == Ty::Vector(4, Scalar::F32)).then_some(BuiltIn::Position { invariant: false }))

@@ -132,7 +132,11 @@ impl<'a> Checker<'a, '_> {
         for (index, (Ports { mut inputs, output }, stage)) in ports.into_iter().zip(stages).enumerate() {
             self.bind_side(inputs.iter_mut().flatten().collect(), &all_sent);
             inputs.iter_mut().for_each(|ports| ports.retain(|port| !port.is_gap));
-            if is_pair && stage == ShaderStage::Fragment && !self.program.budget.is_spent() {
+            if is_pair
+                && !self.program.has_separate_stages
+                && stage == ShaderStage::Fragment
+                && !self.program.budget.is_spent()
+            {
                 inputs.iter().flatten().for_each(|port| self.match_varying(port, &sent[0]));
             }
             let entry = &mut self.out.entries[index];

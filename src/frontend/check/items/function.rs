@@ -9,6 +9,7 @@ use crate::frontend::check::call::instance::This;
 use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::check::types::computed::Frozen;
+use crate::frontend::check::wgsl::functions::WgslFunction;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId};
 use crate::frontend::resolve::Item;
@@ -38,6 +39,8 @@ pub struct Function<'a> {
     pub is_instantiated: bool,
     /// Whether it is a closure in code that a constant drops.
     pub is_in_dropped_code: bool,
+    /// Its code, if that is WGSL. Its syntax then has only the names of its parameters.
+    pub wgsl: Option<WgslFunction<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -142,6 +145,7 @@ impl<'a> Checker<'a, '_> {
             enclosing: None,
             is_instantiated: false,
             is_in_dropped_code: false,
+            wgsl: None,
         })
     }
 
@@ -227,13 +231,16 @@ impl<'a> Checker<'a, '_> {
         if let Some(header) = self.headers.get(&key) {
             return header.clone();
         }
-        let Function { scope, role, this, span, ref syntax, .. } = self.functions[function];
+        let Function { scope, role, this, span, ref syntax, wgsl, .. } = self.functions[function];
         let syntax = syntax.clone();
         let scope = self.bind_type_arguments(scope, syntax.type_parameters, type_arguments);
         if syntax.parameters.len() > limits::PARAMETERS {
             self.report_lasting(errors::too_many_parameters(span));
         }
-        let parameters = self.in_declaration(scope, span, |checker| checker.parameter_types(&syntax, role, this));
+        let parameters = self.in_declaration(scope, span, |checker| match wgsl {
+            Some(wgsl) => checker.wgsl_parameters(wgsl, &syntax),
+            None => checker.parameter_types(&syntax, role, this),
+        });
         let failed = || vec![ParameterType::plain(Ty::Error); syntax.parameters.len()];
         let header = Rc::new(Header { scope, parameters: parameters.unwrap_or_else(failed) });
         self.headers.insert(key, header.clone());

@@ -145,7 +145,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type and the value of that initializer, which must be computed now.
-    fn constant_value(
+    pub fn constant_value(
         &mut self,
         mut typed: Typed<'a>,
         declared: Option<Ty<'a>>,
@@ -245,7 +245,13 @@ impl<'a> Checker<'a, '_> {
         self.constant_global(name, span, typed, declared)
     }
 
-    fn constant_global(&mut self, name: String, span: Span, typed: Typed<'a>, declared: Option<Ty<'a>>) -> Symbol<'a> {
+    pub fn constant_global(
+        &mut self,
+        name: String,
+        span: Span,
+        typed: Typed<'a>,
+        declared: Option<Ty<'a>>,
+    ) -> Symbol<'a> {
         let Some((mut ty, Evaluated { value: constant, sharing, .. })) =
             self.constant_value(typed, declared, Code::Mismatch)
         else {

@@ -27,11 +27,10 @@ impl<'a> Checker<'a, '_> {
         options: Option<&'a TsType>,
         value: Option<&'a Expr>,
     ) -> Symbol<'a> {
-        let ty = match self.annotation(written) {
-            Ty::Error => return Symbol::Failed,
-            ty if matches!(ty.held(), Ty::Scalar(scalar) if scalar.bits() <= 32) => ty,
-            _ => return self.refuse_variable(errors::bad_override_type(written.at())),
-        };
+        let ty = self.annotation(written);
+        if ty.is_error() || !self.is_override_type(ty, written.at()) {
+            return Symbol::Failed;
+        }
         let (id, is_required) = options.map_or((None, false), |options| self.override_options(options, span));
         let (mut default, mut formula) = ((!is_required).then_some(Const::Number(0.)), None);
         if let Some(value) = value {
@@ -71,13 +70,26 @@ impl<'a> Checker<'a, '_> {
                 _ => self.report(errors::unknown_override_option(member.at())),
             }
         }
+        self.claim_override_id(id, name);
+        (id, is_required)
+    }
+
+    /// Refuses `ty` if no override can have it.
+    pub fn is_override_type(&mut self, ty: Ty<'a>, span: Span) -> bool {
+        let fits = matches!(ty.held(), Ty::Scalar(scalar) if scalar.bits() <= 32);
+        if !fits {
+            self.report(errors::bad_override_type(span));
+        }
+        fits
+    }
+
+    pub fn claim_override_id(&mut self, id: Option<u16>, name: Span) {
         self.spend(self.out.globals.len(), Cost::Step);
         let has_it = |global: &&Global| matches!(&global.kind, GlobalKind::Override(setting) if setting.id == id);
         let first = self.out.globals.iter().map(|(_, global)| global).find(has_it).map(|global| global.span);
         if let Some((id, first)) = id.zip(first) {
             self.report(errors::override_id_taken(name, id, first));
         }
-        (id, is_required)
     }
 
     /// Whether `typed` reads an override, and no global but overrides and constants.

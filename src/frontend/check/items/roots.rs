@@ -13,6 +13,7 @@ use crate::frontend::numbers;
 use crate::frontend::resolve::{Declared, Item, ItemKind};
 use crate::frontend::tree::{GlobalKind, Instance};
 use crate::frontend::types::{Callable, Plain, Signature, Site, Ty};
+use crate::frontend::wgsl::Keyword;
 use crate::limits;
 use indexmap::IndexMap;
 use petgraph::visit::{Dfs, EdgeFiltered};
@@ -87,6 +88,12 @@ impl<'a> Checker<'a, '_> {
 
     fn check_item(&mut self, item: &'a Item<'a>, export: Option<Atom>) -> Option<Ports<'a>> {
         if matches!(item.kind, ItemKind::Interface(_) | ItemKind::Alias(_) | ItemKind::Snapshot(_)) {
+            return None;
+        }
+        // naga has checked these.
+        if let ItemKind::Wgsl(file, index) = item.kind
+            && matches!(file.wgsl.outline[index].keyword, Keyword::Alias | Keyword::Const | Keyword::Struct)
+        {
             return None;
         }
         self.frame.scope = item.scope;

@@ -5,10 +5,11 @@ use crate::frontend::check::Checker;
 use crate::frontend::check::types::annotation::applied;
 use crate::frontend::errors;
 use crate::frontend::ids::GlobalId;
-use crate::frontend::resolve::{Item, ItemKind};
+use crate::frontend::resolve::{Item, ItemKind, WgslFile};
 use crate::frontend::syntax::At;
 use crate::frontend::tree::GlobalKind;
 use crate::frontend::types::Ty;
+use crate::frontend::wgsl::Definition;
 use crate::limits;
 use crate::source::Span;
 use crate::stack::with_stack;
@@ -94,6 +95,15 @@ impl<'a> Checker<'a, '_> {
                 self.in_scope(item.scope, |checker| checker.as_dropped(|checker| checker.footprint(item)))
             {
                 footprints.insert(self.place_of(item.span), footprint);
+            }
+        }
+        // The host may bind all of a WGSL file, whatever the program uses of it.
+        for WgslFile { wgsl, .. } in self.program.wgsl_files() {
+            for declaration in &wgsl.outline {
+                if let Some(Definition::Variable(handle)) = wgsl.definitions.get(&*declaration.name) {
+                    let footprint = footprints.entry(self.place_of(declaration.span)).or_default();
+                    footprint.written.extend(wgsl.module.global_variables[*handle].binding);
+                }
             }
         }
         for (id, global) in self.out.globals.iter() {

@@ -106,8 +106,11 @@ impl<'a> Checker<'a, '_> {
             ("warning", Severity::Warning),
             ("error", Severity::Error),
         ];
-        let rules =
-            [("derivative_uniformity", UniformityRule::Derivative), ("subgroup_uniformity", UniformityRule::Subgroup)];
+        let rules = [
+            ("derivative_uniformity", UniformityRule::Derivative),
+            ("subgroup_uniformity", UniformityRule::Subgroup),
+            ("barrier_uniformity", UniformityRule::Barrier),
+        ];
         let severity = severities.into_iter().find(|(word, _)| words.len() == 2 && *word == words[0]);
         let Some(((_, severity), (_, rule))) =
             severity.zip(rules.into_iter().find(|(word, _)| words.get(1) == Some(word)))

@@ -142,7 +142,7 @@ impl<'a> Startup<'_, 'a> {
                     startup.enum_members(declared);
                     Things::default()
                 }
-                ItemKind::Interface(_) | ItemKind::Alias(_) => Things::default(),
+                ItemKind::Interface(_) | ItemKind::Alias(_) | ItemKind::Wgsl(..) => Things::default(),
             });
             value.extend(self.reached.get(&item.span).and_then(|&global| self.whole(global)));
             self.add(Slot::Item(id), &value);

@@ -143,6 +143,10 @@ impl<'a> Checker<'a, '_> {
                         None => Ty::Error,
                     }
                 }
+                ItemKind::Wgsl(..) => {
+                    let ty = self.declared_type(item, &[], Vec::new(), span);
+                    plain(self, ty)
+                }
                 _ => {
                     let value = self.item_value(item, span);
                     self.type_of_symbol(value, written, span)
@@ -178,6 +182,7 @@ impl<'a> Checker<'a, '_> {
             ItemKind::Interface(interface) => {
                 checker.named_struct(item, &key, &interface.extends, &interface.body.body)
             }
+            ItemKind::Wgsl(file, index) => checker.wgsl_named_type(item, file, index),
             ItemKind::Alias(alias) => match bare(&alias.type_ann) {
                 TsType::TsTypeLit(literal) => checker.named_struct(item, &key, &[], &literal.members),
                 target => {
