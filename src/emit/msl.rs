@@ -5,7 +5,7 @@ use super::{ExternalTexture, Options};
 use crate::passes::ir::resource_type;
 use crate::passes::validate::causes;
 use crate::reflect::Feature;
-use crate::repairs::Targets;
+use crate::repairs::{Targets, buffer_arrays};
 use crate::{Error, Shader};
 use naga::back::msl;
 use naga::valid::{FunctionInfo, ModuleInfo};
@@ -116,12 +116,13 @@ fn size_names(module: &Module, global: &naga::GlobalVariable) -> Result<Vec<Stri
     }
 }
 
-fn write(module: &Module, info: &ModuleInfo, lowest: (u8, u8)) -> Result<Msl, String> {
+fn write(module: &mut Module, info: &ModuleInfo, lowest: (u8, u8)) -> Result<Msl, String> {
     let mut options =
         msl::Options { fake_missing_bindings: false, bounds_check_policies: BOUNDS_CHECKS, ..Default::default() };
     let pipeline = msl::PipelineOptions::default();
     let sizes = module.global_variables.iter().map(|(_, global)| size_names(module, global));
     let sizes = sizes.collect::<Result<Vec<_>, _>>()?.concat();
+    buffer_arrays::give_open_lengths(module);
     let mut entries = Vec::new();
     for (index, entry) in module.entry_points.iter().enumerate() {
         let (described, resources) = assign_slots(module, entry.stage, info.get_entry_point(index))?;

@@ -13,8 +13,7 @@ pub const BOUNDS_CHECKS: naga::proc::BoundsCheckPolicies = naga::proc::BoundsChe
     index: naga::proc::BoundsCheckPolicy::Restrict,
     buffer: naga::proc::BoundsCheckPolicy::Restrict,
     image_load: naga::proc::BoundsCheckPolicy::Restrict,
-    // naga cannot write a check on one with no length. A repair clamps the others.
-    binding_array: naga::proc::BoundsCheckPolicy::Unchecked,
+    binding_array: naga::proc::BoundsCheckPolicy::Restrict,
 };
 
 impl Shader {

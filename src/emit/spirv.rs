@@ -4,8 +4,8 @@ use super::Options;
 use super::native::BOUNDS_CHECKS;
 use crate::passes::validate::causes;
 use crate::reflect::Feature;
-use crate::repairs::Targets;
 use crate::repairs::text::{self, words::rewrite};
+use crate::repairs::{Targets, buffer_arrays};
 use crate::{Error, Shader, Sources};
 use naga::back::spv::{self, WriterFlags};
 use spirv::{Capability, Op, SourceLanguage};
@@ -95,6 +95,7 @@ impl Shader {
                 }),
                 ..Default::default()
             };
+            buffer_arrays::give_open_lengths(module);
             spv::write_vec(module, info, &options, None).map_err(|error| causes(&error))
         })?;
         let words = text::spirv::repair(words);

@@ -18,6 +18,8 @@ bitflags::bitflags! {
         const TWO_ROW_ARRAY_FIELD = 1 << 2;
         /// A matrix of three or four rows, which in an HLSL struct stays a matrix.
         const MORE_ROWS = 1 << 3;
+        /// A matrix of two rows of any scalar.
+        const ANY_TWO_ROWS = 1 << 4;
     }
 }
 
@@ -52,7 +54,10 @@ impl<'a> Facts<'a> {
 
     fn contents(&self, inner: &TypeInner) -> Holds {
         match *inner {
-            TypeInner::Matrix { rows: VectorSize::Bi, scalar: naga::Scalar::F32, .. } => Holds::TWO_ROWS,
+            TypeInner::Matrix { rows: VectorSize::Bi, scalar: naga::Scalar::F32, .. } => {
+                Holds::TWO_ROWS | Holds::ANY_TWO_ROWS
+            }
+            TypeInner::Matrix { rows: VectorSize::Bi, .. } => Holds::ANY_TWO_ROWS,
             TypeInner::Matrix { rows: VectorSize::Tri | VectorSize::Quad, .. } => Holds::MORE_ROWS,
             TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => self.holds[base.index()],
             TypeInner::Struct { ref members, .. } => members

@@ -6,12 +6,12 @@ use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFuncti
 /// naga's GLSL writer takes a policy for indices, and ignores it.
 pub const CLAMP: Rule = Rule::Value(|code, expr| matches!(code[expr], Expression::Access { .. }), clamp);
 
-/// In SPIR-V and MSL naga checks all binding arrays or none, and fails on one with no length.
-pub const CLAMP_RESOURCES: Rule = Rule::Value(
+/// naga's MSL clamps an index into an array of buffers, but not where it looks up that buffer's size.
+pub const CLAMP_BUFFERS: Rule = Rule::Value(
     |code, expr| {
-        let Expression::Access { base, .. } = code[expr] else { return false };
-        matches!(code[base], Expression::GlobalVariable(global)
-            if matches!(code.facts.module.types[code.facts.module.global_variables[global].ty].inner, TypeInner::BindingArray { .. }))
+        matches!(code[expr], Expression::Access { base, .. }
+            if matches!(*code.ty(base), TypeInner::Pointer { base, .. }
+                if matches!(code.facts.module.types[base].inner, TypeInner::BindingArray { .. })))
     },
     clamp,
 );

@@ -1,12 +1,12 @@
 //! Task and mesh entries in HLSL. naga wraps each in a function that takes `local_invocation_index`, and declares
 //! that twice if the entry has it too. So the entry works it out from `local_invocation_id`.
 
-use super::toolkit::{Code, Editor, Expr, Number, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, Number, Rule};
 use crate::passes::ir;
 use crate::stack::with_stack;
 use naga::{
-    BinaryOperator as Op, Binding, BuiltIn, EntryPoint, Expression, FunctionArgument, Module, Scalar, ShaderStage,
-    TypeInner, VectorSize,
+    AddressSpace, BinaryOperator as Op, Binding, BuiltIn, EntryPoint, Expression, FunctionArgument, GlobalVariable,
+    Handle, Module, Scalar, ShaderStage, Span, StructMember, Type, TypeInner, VectorSize,
 };
 use rustc_hash::FxHashMap;
 
@@ -46,22 +46,58 @@ pub const TAKE_INPUTS: Rule = Rule::Value(
     },
 );
 
-/// Nor does naga declare it for the wrapper of a task entry that has no memory to zero.
+/// HLSL takes only a struct as a payload.
+pub const DECLARE_PAYLOAD_STRUCTS: Rule = Rule::Module(
+    |facts| facts.module.global_variables.iter().any(|(handle, _)| is_bare_payload(facts.module, handle)),
+    |facts, module| {
+        for (_, global) in module.global_variables.iter_mut().filter(|(each, _)| is_bare_payload(facts.module, *each)) {
+            let span = module.types[global.ty].inner.size(facts.module.to_ctx());
+            let members =
+                vec![StructMember { name: Some("value".to_owned()), ty: global.ty, binding: None, offset: 0 }];
+            // Only a vector of three is smaller than its alignment.
+            let span = if matches!(module.types[global.ty].inner, TypeInner::Vector { .. }) {
+                span.next_power_of_two()
+            } else {
+                span
+            };
+            let ty = Type { name: Some("Payload".to_owned()), inner: TypeInner::Struct { members, span } };
+            global.ty = module.types.insert(ty, Span::UNDEFINED);
+        }
+    },
+);
+
+pub const ENTER_PAYLOAD_STRUCTS: Rule = Rule::Value(
+    |code, expr| matches!(code[expr], Expression::GlobalVariable(global) if is_bare_payload(code.facts.module, global)),
+    |editor, old| {
+        let whole = editor.copy(old);
+        editor.step(whole, Index::Fixed(0))
+    },
+);
+
+fn is_bare_payload(module: &Module, global: Handle<GlobalVariable>) -> bool {
+    let global = &module.global_variables[global];
+    global.space == AddressSpace::TaskPayload && !matches!(module.types[global.ty].inner, TypeInner::Struct { .. })
+}
+
+/// naga does not declare the index for the wrapper of a task entry that has no memory to zero.
 pub const MENTION_PAYLOAD: Rule = Rule::Start(
     |code| unmentioned_payload(code).is_some(),
     |editor| {
         let Some(payload) = unmentioned_payload(&editor.old) else { return };
-        let pointer = editor.add(Expression::GlobalVariable(payload));
-        let mut path = editor.old.global(pointer, payload);
+        let mut root = editor.add(Expression::GlobalVariable(payload));
+        if is_bare_payload(editor.old.facts.module, payload) {
+            root = editor.step(root, Index::Fixed(0));
+        }
+        let mut path = editor.old.global(root, payload);
         while editor.old.inner(&path.ty).components().is_some() {
-            path = editor.old.part(path, super::toolkit::Index::Fixed(0));
+            path = editor.old.part(path, Index::Fixed(0));
         }
         let first = editor.load(path);
         editor.name(first, "unused");
     },
 );
 
-fn unmentioned_payload(code: &Code) -> Option<naga::Handle<naga::GlobalVariable>> {
+fn unmentioned_payload(code: &Code) -> Option<Handle<GlobalVariable>> {
     let entry = code.entry.filter(|entry| entry.stage == ShaderStage::Task)?;
     entry.task_payload.filter(|payload| code.info[*payload].is_empty())
 }

@@ -13,6 +13,7 @@ mod arithmetic;
 mod array_fields;
 mod bits;
 pub mod browser;
+pub mod buffer_arrays;
 pub mod coherence;
 pub mod depth;
 mod facts;
@@ -97,7 +98,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Emit, T::GLSL, depth::READ_AS_COLOUR),
     (Emit, T::GLSL, depth::DROP_PROMISES),
     (Device, T::GLSL, indices::CLAMP),
-    (Emit, T::SPIRV.union(T::MSL), indices::CLAMP_RESOURCES),
+    (Emit, T::MSL, indices::CLAMP_BUFFERS),
     (Shared, T::HLSL, indices::WRITE_LANES_BY_BRANCHES),
     (Shared, T::HLSL, matrices::WRITE_FIELDS_BY_COLUMNS),
     (Shared, T::HLSL, matrices::READ_ARRAYS_FROM_MEMORY),
@@ -105,12 +106,17 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), uniform_matrices::DECLARE_COLUMNS),
     (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), uniform_matrices::READ_COLUMNS),
     (Shared, T::HLSL, uniform_matrices::READ_ARRAYS_BY_ELEMENTS),
+    (Shared, T::SPIRV, buffer_arrays::DECLARE_OWN_ELEMENTS),
+    (Shared, T::SPIRV, buffer_arrays::READ_BY_PARTS),
+    (Shared, T::SPIRV, buffer_arrays::WRITE_BY_PARTS),
     (Shared, T::HLSL, array_fields::WRAP_GLOBALS),
     (Shared, T::HLSL, array_fields::WRAP_VARIABLES),
     (Device, T::HLSL, array_fields::WRITE_THROUGH_A_COPY),
     (Shared, T::HLSL, merged_stores::HIDE_ADDRESSES),
     (Shared, T::HLSL, meshes::CLEAR_INPUTS),
     (Shared, T::HLSL, meshes::TAKE_INPUTS),
+    (Shared, T::HLSL, meshes::DECLARE_PAYLOAD_STRUCTS),
+    (Shared, T::HLSL, meshes::ENTER_PAYLOAD_STRUCTS),
     (Shared, T::HLSL, meshes::MENTION_PAYLOAD),
     (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), inputs::FLATTEN),
     (Emit, T::SPIRV.union(T::GLSL), workgroup::ZERO_IN_LOOPS),

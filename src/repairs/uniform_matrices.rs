@@ -6,11 +6,8 @@
 
 use super::facts::{Facts, Holds};
 use super::toolkit::{Editor, Expr, Index, Path, Rule};
-use naga::{AddressSpace, Expression, Handle, Scalar, Span, StructMember, Type, TypeInner, UniqueArena, VectorSize};
+use naga::{AddressSpace, Expression, Handle, Span, StructMember, Type, TypeInner, UniqueArena, VectorSize};
 use rustc_hash::FxHashMap;
-
-const COLUMN: TypeInner = TypeInner::Vector { size: VectorSize::Bi, scalar: Scalar::F32 };
-const COLUMN_BYTES: u32 = 8;
 
 pub const DECLARE_COLUMNS: Rule = Rule::Module(
     |facts| facts.module.global_variables.iter().any(|(_, global)| is_split(facts, global.space, global.ty)),
@@ -26,13 +23,15 @@ pub const READ_COLUMNS: Rule =
     Rule::Load(|code, path| path.root_ty().is_some_and(|ty| is_split(code.facts, path.space, ty)), read);
 
 fn is_split(facts: &Facts, space: AddressSpace, ty: Handle<Type>) -> bool {
-    space == AddressSpace::Uniform && facts.holds(ty, Holds::TWO_ROWS)
+    let is_array = || matches!(facts.module.types[ty].inner, TypeInner::BindingArray { .. });
+    space == AddressSpace::Uniform
+        && (facts.holds(ty, Holds::TWO_ROWS) || facts.holds(ty, Holds::ANY_TWO_ROWS) && is_array())
 }
 
 /// How many columns `inner` has, if it is such a matrix.
 fn columns(inner: &TypeInner) -> Option<u32> {
     match *inner {
-        TypeInner::Matrix { columns, rows: VectorSize::Bi, scalar: Scalar::F32 } => Some(columns as u32),
+        TypeInner::Matrix { columns, rows: VectorSize::Bi, .. } => Some(columns as u32),
         _ => None,
     }
 }
@@ -44,18 +43,19 @@ fn with_columns(
     known: &mut FxHashMap<Handle<Type>, Handle<Type>>,
     ty: Handle<Type>,
 ) -> Handle<Type> {
-    if let Some(&done) = known.get(&ty).or((!facts.holds(ty, Holds::TWO_ROWS)).then_some(&ty)) {
+    if let Some(&done) = known.get(&ty).or((!facts.holds(ty, Holds::ANY_TWO_ROWS)).then_some(&ty)) {
         return done;
     }
-    let column = types.insert(Type { name: None, inner: COLUMN }, Span::UNDEFINED);
-    let fields = |name: &str, offset: u32, count: u32| -> Vec<_> {
+    let fields = |types: &mut UniqueArena<Type>, matrix: Handle<Type>, name: &str, offset: u32| -> Option<Vec<_>> {
+        let (count, scalar) = columns(&types[matrix].inner).zip(types[matrix].inner.scalar())?;
+        let ty = types.insert(Type { name: None, inner: scalar.to_inner_vector(VectorSize::Bi) }, Span::UNDEFINED);
         let field = |index| StructMember {
             name: Some(format!("{name}_{index}")),
-            ty: column,
+            ty,
             binding: None,
-            offset: offset + index * COLUMN_BYTES,
+            offset: offset + index * 2 * u32::from(scalar.width),
         };
-        (0..count).map(field).collect()
+        Some((0..count).map(field).collect())
     };
     let mut new = types[ty].clone();
     match &mut new.inner {
@@ -64,17 +64,15 @@ fn with_columns(
         }
         TypeInner::Struct { members, .. } => {
             for member in std::mem::take(members) {
-                match columns(&types[member.ty].inner) {
-                    Some(count) => {
-                        members.extend(fields(member.name.as_deref().unwrap_or_default(), member.offset, count))
-                    }
+                match fields(types, member.ty, member.name.as_deref().unwrap_or_default(), member.offset) {
+                    Some(columns) => members.extend(columns),
                     None => members.push(StructMember { ty: with_columns(facts, types, known, member.ty), ..member }),
                 }
             }
         }
         matrix => {
-            let count = columns(matrix).unwrap_or_default();
-            let inner = TypeInner::Struct { members: fields("column", 0, count), span: count * COLUMN_BYTES };
+            let span = matrix.size(facts.module.to_ctx());
+            let inner = TypeInner::Struct { members: fields(types, ty, "column", 0).unwrap_or_default(), span };
             new = Type { name: Some("Columns".to_owned()), inner };
         }
     }
@@ -85,7 +83,7 @@ fn read(editor: &mut Editor, path: Path) -> Expr {
     let code = editor.old;
     let wholes = path.steps.iter().map(|step| &step.whole).chain([&path.ty]).map(|ty| code.inner(ty));
     let matrix = wholes.enumerate().find_map(|(position, inner)| Some((position, inner, columns(inner)?)));
-    if matrix.is_none() && path.ty.handle().is_some_and(|ty| code.facts.holds(ty, Holds::TWO_ROWS)) {
+    if matrix.is_none() && path.ty.handle().is_some_and(|ty| code.facts.holds(ty, Holds::ANY_TWO_ROWS)) {
         return editor.load_parts(path);
     }
     let (before, after) = path.steps.split_at(matrix.map_or(path.steps.len(), |(position, ..)| position));

@@ -1,6 +1,7 @@
 //! Repairs to naga's SPIR-V.
 
 use super::words::{instructions, rewrite};
+use crate::repairs::buffer_arrays::OPEN_LENGTH;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, Capability, Decoration, MemorySemantics, Op, StorageClass};
 
@@ -8,6 +9,7 @@ use spirv::{BuiltIn, Capability, Decoration, MemorySemantics, Op, StorageClass};
 const BUILT_IN: u32 = Decoration::BuiltIn as u32;
 const DESCRIPTOR_SET: u32 = Decoration::DescriptorSet as u32;
 const SAMPLE_MASK: u32 = BuiltIn::SampleMask as u32;
+const UNIFORM: u32 = StorageClass::Uniform as u32;
 const WORKGROUP: u32 = StorageClass::Workgroup as u32;
 /// The `Sampled` operand of a storage image.
 const STORAGE_IMAGE: u32 = 2;
@@ -18,7 +20,8 @@ pub fn repair(words: Vec<u32>) -> Vec<u32> {
         query_storage_images_without_level,
         strip_workgroup_layouts,
         make_images_coherent,
-        allow_open_arrays,
+        open_binding_arrays,
+        mark_uniform_blocks,
     ];
     repairs.into_iter().fold(words, |words, repair| repair(&words))
 }
@@ -90,23 +93,46 @@ fn strip_workgroup_layouts(words: &[u32]) -> Vec<u32> {
     })
 }
 
-/// wgpu gives every binding array a length, so naga does not declare the capability for one that has none.
-fn allow_open_arrays(words: &[u32]) -> Vec<u32> {
-    const EXTENSION: &str = "SPV_EXT_descriptor_indexing";
-    let (mut open, mut is_needed) = (FxHashSet::default(), false);
+/// Takes away the length that `buffer_arrays::give_open_lengths` gave.
+fn open_binding_arrays(words: &[u32]) -> Vec<u32> {
+    let (mut marks, mut is_needed) = (FxHashSet::default(), false);
     for instruction in instructions(words) {
         match instruction {
-            (Op::TypeRuntimeArray, &[id, _]) => _ = open.insert(id),
-            (Op::TypePointer, &[id, _, pointee]) if open.contains(&pointee) => _ = open.insert(id),
-            (Op::Variable, [ty, ..]) => is_needed |= open.contains(ty),
+            (Op::Constant, &[_, id, value]) if value == OPEN_LENGTH.get() => _ = marks.insert(id),
+            (Op::TypeArray, [.., length]) => is_needed |= marks.contains(length),
             _ => {}
         }
     }
-    // Capabilities come first, and then extensions. To name one of those twice is allowed.
     rewrite(words, |out, op, operands| {
+        // Capabilities come first, and then extensions. To name one of those twice is allowed.
         if op != Op::Capability && std::mem::take(&mut is_needed) {
             out.push(Op::Capability, &[Capability::RuntimeDescriptorArray as u32]);
-            out.push_with_text(Op::Extension, &[], EXTENSION);
+            out.push_with_text(Op::Extension, &[], "SPV_EXT_descriptor_indexing");
+        }
+        match (op, operands) {
+            (Op::TypeArray, [start @ .., length]) if marks.contains(length) => out.push(Op::TypeRuntimeArray, start),
+            _ => out.push(op, operands),
+        }
+    })
+}
+
+/// naga declares the struct in an array of storage buffers a `Block`, and forgets that of uniform buffers.
+fn mark_uniform_blocks(words: &[u32]) -> Vec<u32> {
+    // What each array holds and each pointer to an array points into.
+    let (mut elements, mut blocks) = (FxHashMap::default(), Vec::new());
+    for instruction in instructions(words) {
+        match instruction {
+            (Op::TypeArray | Op::TypeRuntimeArray, &[id, element, ..]) => _ = elements.insert(id, element),
+            (Op::TypePointer, &[id, UNIFORM, pointee]) if let Some(&element) = elements.get(&pointee) => {
+                _ = elements.insert(id, element)
+            }
+            (Op::Variable, &[ty, _, UNIFORM, ..]) => blocks.extend(elements.get(&ty)),
+            _ => {}
+        }
+    }
+    rewrite(words, |out, op, operands| {
+        if matches!(op, Op::Decorate | Op::MemberDecorate) {
+            blocks.drain(..).for_each(|block| out.push(Op::Decorate, &[block, Decoration::Block as u32]));
         }
         out.push(op, operands);
     })
