@@ -26,6 +26,7 @@ fn constant(value: &Const) -> String {
     match value {
         Const::Number(number) => number.to_string(),
         Const::List(parts) => format!("[{}]", parts.iter().map(constant).collect::<Vec<_>>().join(", ")),
+        Const::Long(value) => value.to_string(),
         Const::Zero => "zeros".into(),
     }
 }
