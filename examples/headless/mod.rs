@@ -110,6 +110,29 @@ impl Gpu {
         self.submit(|encoder| record(&mut encoder.begin_render_pass(&descriptor)));
     }
 
+    /// One render pass with several samples for each pixel, which are then averaged into `picture`.
+    pub fn draw_smoothly(
+        &self,
+        picture: &wgpu::TextureView,
+        sample_count: u32,
+        depth: wgpu::TextureFormat,
+        record: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
+        let size = [picture.texture().width(), picture.texture().height()];
+        let [view, depth] = &[picture.texture().format(), depth].map(|format| {
+            let single = texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            self.device.create_texture(&wgpu::TextureDescriptor { sample_count, ..single }).create_view(&Default::default())
+        });
+        let (resolve_target, ops) = (Some(picture), Default::default());
+        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.), ..Default::default() });
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }),
+            ..Default::default()
+        };
+        self.submit(|encoder| record(&mut encoder.begin_render_pass(&descriptor)));
+    }
+
     pub fn read_buffer(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
         self.read(buffer.size(), |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, None))
     }

@@ -9,6 +9,7 @@ mod editor;
 mod headless;
 mod layers;
 mod limits;
+mod native;
 mod outputs;
 mod packages;
 mod pipeline;
@@ -16,6 +17,7 @@ mod reflection;
 mod sources;
 mod startup;
 mod uniformity;
+mod variants;
 
 use naga_ts::{Frontend, Shader};
 use std::sync::LazyLock;

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::case::{Case, Outcome, SIDE};
 use naga_ts::Shader;
-use naga_ts::cpu::{Cpu, Draw, Frame, Texture};
+use naga_ts::cpu::{Compare, Cpu, Draw, Frame, Texture};
 use naga_ts::reflect::{BufferUsage, ResourceKind};
 
 pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
@@ -21,7 +21,9 @@ pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
     reflection.immediates.iter().try_for_each(|immediate| cpu.set_buffer(&immediate.name, &case.immediates))?;
     if case.draws() {
         let mut frame = Frame::new([SIDE; 2], case.color_targets(), [-1.; 4]);
-        cpu.draw(&Draw { vertex: reflection.entry("vs").map(|_| "vs"), ..Draw::new("fs") }, &mut frame)?;
+        let vertex = ["ms", "vs"].into_iter().find(|name| reflection.entry(name).is_some());
+        let depth_test = if case.nearer_wins { Compare::Less } else { Compare::Always };
+        cpu.draw(&Draw { vertex, depth_test, ..Draw::new("fs") }, &mut frame)?;
         outcome.colors = frame.colors().iter().map(|target| bytemuck::cast_slice(target).into()).collect();
         outcome.depth = bytemuck::cast_slice(frame.depths()).into();
     } else {

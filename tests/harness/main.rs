@@ -112,7 +112,7 @@ fn said(compiled: &std::result::Result<Shader, naga_ts::Error>) -> (&[Diagnostic
 /// What must hold of the IR and the outputs of a program that compiles.
 fn judge(case: &Case, shader: &Shader) -> Result {
     kills::check(shader.module())?;
-    oracles::check_outputs(shader, &case.targets)
+    oracles::check_outputs(shader, &case.targets, &case.overrides)
 }
 
 /// A device that lacks a feature leaves a case to the CPU, unless `EVERY_FEATURE` says that it must have them all.
@@ -128,6 +128,10 @@ fn run_case(path: &Path) -> Result<Completion> {
 }
 
 fn run_on_cpu(case: &Case, shader: &Shader) -> Result {
+    // The executor makes one draw, into one view.
+    if case.views > 1 || case.draws > 1 {
+        return Ok(());
+    }
     match cpu::run(case, shader) {
         Ok(outcome) => Ok(case.compare(&outcome).map_err(|error| format!("on the CPU: {error}"))?),
         Err(error) if case.cpu_may_refuse && error.is::<naga_ts::Error>() => Ok(()),

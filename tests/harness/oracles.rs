@@ -9,12 +9,16 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{LazyLock, Mutex};
 
 /// Writes `shader` for each of `targets`, and has each output judged where a judge runs here.
-pub fn check_outputs(shader: &Shader, targets: &[String]) -> Result {
-    let (options, entries) = (&Options::default(), &shader.module().entry_points);
+pub fn check_outputs(shader: &Shader, targets: &[String], overrides: &[(String, f64)]) -> Result {
+    let (reflection, entries) = (shader.reflect(), &shader.module().entry_points);
+    let required = reflection.overrides.iter().filter(|each| each.required);
+    let value = |name: &String| overrides.iter().find(|(each, _)| each == name).map_or(1., |(_, value)| *value);
+    let overrides = required.map(|each| (each.name.clone(), value(&each.name))).collect();
+    let options = &Options { overrides, ..Options::default() };
     for target in targets {
         match target.as_str() {
             // Tint knows only what a browser can have. naga must read the rest back.
-            "wgsl" if !shader.reflect().features.iter().all(|feature| feature.is_in_webgpu()) => {
+            "wgsl" if !reflection.features.iter().all(|feature| feature.is_in_webgpu()) => {
                 let text = shader.to_wgsl(Dialect::Wgpu, options)?.source;
                 let module = naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
                 let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
@@ -22,7 +26,7 @@ pub fn check_outputs(shader: &Shader, targets: &[String]) -> Result {
             }
             "wgsl" => tint(&shader.to_wgsl(Dialect::Web, options)?.source)?,
             "spv" => {
-                let words = shader.to_spirv(&Options { debug: true, ..Options::default() })?;
+                let words = shader.to_spirv(&Options { debug: true, ..options.clone() })?;
                 // Vulkan wants an entry point in every module, and a library has none.
                 if !entries.is_empty() {
                     // Ray queries and mesh shaders need SPIR-V 1.4.
@@ -37,7 +41,7 @@ pub fn check_outputs(shader: &Shader, targets: &[String]) -> Result {
     }
     // GLSL ES lacks much, so it may refuse; but what it writes must compile.
     for entry in entries.iter().filter(|_| targets.len() > 1) {
-        match shader.to_glsl(entry.stage, &Options { entry: Some(entry.name.clone()), ..Options::default() }) {
+        match shader.to_glsl(entry.stage, &Options { entry: Some(entry.name.clone()), ..options.clone() }) {
             Ok(glsl) => judge(
                 "glslangValidator",
                 &["--stdin", "-S", &format!("{:?}", entry.stage).to_lowercase()[..4]],

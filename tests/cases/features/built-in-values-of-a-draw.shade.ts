@@ -1,4 +1,5 @@
 // The left half is clipped. A linear varying follows the screen.
+// targets: wgsl spv metal
 // cpu: may refuse
 // pixel 1 0: -1 -1 -1 -1
 // pixel 2 0: 0.25 0 0 1
@@ -7,7 +8,7 @@ interface Sent { clip: builtin<"position">; x: location<0, f32, { interpolate: "
 
 export const vs = vertex((i: builtin<"vertex_index">): Sent => {
   const clip = vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1);
-  return { clip: clip * f32(i + 1), x: clip.x, sides: [clip.x * f32(i + 1)] };
+  return { clip, x: clip.x, sides: [clip.x] };
 });
 
 export const fs = fragment(

@@ -1,6 +1,5 @@
 // Each draw of one indirect call starts a row lower, and covers the draws before it.
 // draws: 3
-// cpu: may refuse
 // pixel 0 0: 0 0 0 1
 // pixel 0 1: 1 0 0 1
 // pixel 0 3: 2 0 0 1

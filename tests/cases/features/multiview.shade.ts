@@ -1,6 +1,5 @@
 // The rows of the second view follow those of the first.
 // views: 2
-// cpu: may refuse
 // pixel 1 1: 10 0 0 1
 // pixel 1 5: 11 1 0 1
 interface Varyings { clip: builtin<"position">; eye: f32 }

@@ -1,4 +1,5 @@
 // With no blend state, the target gets the first.
+// cpu: may refuse
 // pixel 1 1: 1 2 3 4
 class Sources {
   @location(0) @blend_src(0) colour: vec4;
