@@ -109,7 +109,7 @@ pub fn uniformity() -> Result {
     let refused = each("uniformity", setting("UNIFORMITY", 300)?, |path, source| {
         match (Frontend::new().compile_file(path), source.starts_with("// tint: accepts")) {
             (Ok(shader), true) => crate::kills::check(shader.module())
-                .and_then(|()| oracles::check_outputs(&shader, &["wgsl".into()]))
+                .and_then(|()| oracles::check_outputs(&shader, &["wgsl".into()], &[]))
                 .map(|()| true),
             (Ok(_), false) => Err("Tint refuses this, and naga-ts accepts it".into()),
             (Err(error), false) if has_only(&error, &[Code::NonUniform]) => Ok(false),

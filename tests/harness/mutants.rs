@@ -51,7 +51,7 @@ fn check(path: &Path, source: &str) -> Result<bool> {
     };
     crate::kills::check(shader.module())?;
     if shader.reflect().features.iter().all(|feature| feature.is_in_webgpu()) {
-        oracles::check_outputs(&shader, &["wgsl".into()])?;
+        oracles::check_outputs(&shader, &["wgsl".into()], &[])?;
     }
     // A target may lack a feature, and an override may be no size; nothing else may stop one.
     let options = &Options::default();

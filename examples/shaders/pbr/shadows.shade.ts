@@ -9,7 +9,7 @@ declare const scene: group<1, binding<2, acceleration_structure>>;
 const TAPS = 16;
 
 /** Points that cover the unit disc evenly. */
-function spiral(tap: i32, turn: f32): vec2 {
+function spiral(tap: number, turn: f32): vec2 {
   const angle = tap * 2.39996 + turn;
   return vec2(cos(angle), sin(angle)) * sqrt((tap + 0.5) / TAPS);
 }
