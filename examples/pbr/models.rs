@@ -31,12 +31,12 @@ pub fn all() -> Vec<Model> {
             shades: |at| 0.45 + 0.55 * tiles(at),
             heights: Some(tiles),
             casts_shadow: false,
-            ..Model::new(floor, Finish::new([0.42, 0.38, 0.34], 0.6, 0.))
+            ..Model::new(floor, Finish::new([0.26, 0.2, 0.15], 0.65, 0.))
         },
-        Model::new(ball(Vec3::new(-2.7, 0.6, 1.1), 0.6), red),
+        Model::new(ball(Vec3::new(-2.8, 0.6, 1.2), 0.6), red),
         Model { heights: Some(dimples), ..Model::new(ball(Vec3::new(0., 0.85, 0.9), 0.85), gold) },
-        Model::new(ball(Vec3::new(2.5, 0.5, 1.5), 0.5), Finish::new([0.9, 0.92, 0.95], 0.15, 1.)),
-        Model { shades: stripes, ..horn(Vec3::new(-2.1, 0., -0.9), -0.2, teal) },
+        Model::new(ball(Vec3::new(2.4, 0.5, 1.7), 0.5), Finish::new([0.9, 0.92, 0.95], 0.15, 1.)),
+        Model { shades: stripes, ..horn(Vec3::new(-2.3, 0., -1.), -0.2, teal) },
         Model { heights: Some(ribs), ..horn(Vec3::new(2.1, 0., -0.7), 0.24, copper) },
     ]
 }

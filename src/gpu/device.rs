@@ -71,11 +71,12 @@ mod tests {
     fn a_browser_is_not_told_to_request_what_it_may_lack() {
         for source in [
             "export const sum = (x: f32) => subgroupAdd(x);",
-            "declare const image: texture_storage_2d<'r8unorm', 'write'>;",
-            "declare const image: texture_storage_2d<'rgba8unorm', 'read_write'>;",
-            "declare const image: texture_storage_2d<'r16unorm', 'write'>;",
-            "declare const images: binding_array<texture_2d<f32>, 2>;",
-            "declare const gain: immediate<f32>;",
+            "declare const x: texture_storage_2d<'r8unorm', 'write'>; export const f = () => textureDimensions(x);",
+            "declare const x: texture_storage_2d<'rg8uint', 'read'>; export const f = () => textureDimensions(x);",
+            "declare const x: texture_storage_2d<'r16unorm', 'write'>; export const f = () => textureDimensions(x);",
+            "declare const x: binding_array<texture_2d<f32>, 2>; export const f = () => textureDimensions(x[0]);",
+            "declare const gain: immediate<f32>; export const f = () => gain;",
+            "export const f = (x: u64) => x;",
         ] {
             assert!(help(source, Features::empty(), false).starts_with("request"), "{source}");
             let help = help(source, Features::IMMEDIATES, true);

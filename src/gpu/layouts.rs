@@ -2,7 +2,7 @@
 
 use super::shared::create_group_layout;
 use crate::reflect::{
-    BufferUsage, Dimension, Entry, Limit, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type,
+    BufferUsage, Dimension, Entry, Feature, Limit, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type,
 };
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
@@ -32,10 +32,9 @@ impl Reflection {
 
     /// The `immediate_size` of a pipeline layout.
     pub fn immediate_size(&self) -> u32 {
-        let has_them = self.features.contains(&crate::reflect::Feature::Immediates);
         self.immediates
             .iter()
-            .filter(|_| has_them)
+            
             .map(|immediate| immediate.size.next_multiple_of(4))
             .max()
             .unwrap_or(0)
@@ -46,8 +45,15 @@ impl Reflection {
     pub fn create_layouts(&self, device: &wgpu::Device) -> (Vec<wgpu::BindGroupLayout>, wgpu::PipelineLayout) {
         let is_held = |resource: &Resource| !resource.optional || resource.fits(device);
         let (slots, _) = by_slot(&self.resources);
-        create_layouts(device, &by_group(&slots, is_held), self.immediate_size())
+        let size = self.immediate_size();
+        let size = if self.features.contains(&Feature::Immediates) { size } else { allowed_immediates(device, size) };
+        create_layouts(device, &by_group(&slots, is_held), size)
     }
+}
+
+/// As many of `size` bytes as `device` can have, for shaders that may not use them.
+pub(super) fn allowed_immediates(device: &wgpu::Device, size: u32) -> u32 {
+    if device.features().contains(wgpu::Features::IMMEDIATES) { size.min(device.limits().max_immediate_size) } else { 0 }
 }
 
 pub(super) fn raised(least: &BTreeMap<Limit, u64>) -> wgpu::Limits {

@@ -1,6 +1,6 @@
 //! Layouts that serve several shaders, so that they can share bind groups.
 
-use super::layouts::{by_group, by_slot, create_layouts, raised};
+use super::layouts::{allowed_immediates, by_group, by_slot, create_layouts, raised};
 use crate::reflect::{Limit, Origin, Reflection, Resource, count_in_stages};
 use std::collections::BTreeMap;
 
@@ -96,7 +96,7 @@ impl SharedLayouts {
 
     /// Creates the layout of each bind group, and the pipeline layout that holds them all.
     pub fn create_layouts(&self, device: &wgpu::Device) -> (Vec<wgpu::BindGroupLayout>, wgpu::PipelineLayout) {
-        create_layouts(device, &self.entries(device), self.immediate_size)
+        create_layouts(device, &self.entries(device), allowed_immediates(device, self.immediate_size))
     }
 
     /// Creates the layout for the pipelines of `reflection`, which is one of those that were merged. It has only the
@@ -111,7 +111,7 @@ impl SharedLayouts {
         device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups.iter().map(Option::as_ref).collect::<Vec<_>>(),
-            immediate_size: self.immediate_size,
+            immediate_size: allowed_immediates(device, self.immediate_size),
         })
     }
 

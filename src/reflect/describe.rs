@@ -196,7 +196,10 @@ impl Describer<'_> {
             TypeInner::BindingArray { base, .. } => (base, count.is_none()),
             _ => (global.ty, false),
         };
+        let stages = self.shader.stages(handle);
+        // Without variants, a texture that is only loaded may be one that cannot be filtered.
         let potential = self.shader.origins.potential_uses.get(&handle);
+        let potential = potential.filter(|potential| potential.has_variants || stages.is_empty());
         let kind = match *inner {
             TypeInner::AccelerationStructure { vertex_return } => ResourceKind::AccelerationStructure { vertex_return },
             TypeInner::Sampler { comparison } => {
@@ -261,7 +264,7 @@ impl Describer<'_> {
             binding: at.binding,
             count: count.or(is_unsized.then_some(1)),
             is_unsized,
-            stages: self.shader.stages(handle),
+            stages,
             visibility: self.shader.visibility(handle),
             features: Feature::of_resource(module, global),
             optional: self.shader.is_optional(handle),

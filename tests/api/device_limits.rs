@@ -38,6 +38,20 @@ fn vertex_structs(count: u32) -> String {
     format!("{structs}\nexport const vs = vertex(({parameters}) => vec4(v0.x));")
 }
 
+/// A task entry and a mesh entry, with these workgroups, vectors in the payload, and outputs.
+fn meshes(task: [u32; 2], vectors: u32, mesh: [u32; 2], [vertices, triangles]: [u32; 2]) -> String {
+    format!(
+        "interface V {{ at: builtin<'position'> }} interface T {{ corners: builtin<'triangle_indices'> }}
+         interface Output {{
+           v: builtin<'vertices', array<V, {vertices}>>; t: builtin<'primitives', array<T, {triangles}>>;
+           vs: builtin<'vertex_count'>; ts: builtin<'primitive_count'>;
+         }}
+         let output: workgroup<Output>; let payload: task_payload<array<vec4, {vectors}>>;
+         export const ts = task({task:?}, () => {{ payload[0] = vec4(1); return vec3u(1); }}, {{ payload }});
+         export const ms = mesh({mesh:?}, () => {{ output.v[0].at = payload[0]; }}, {{ output, payload }});"
+    )
+}
+
 /// A shader that needs just `count` of `limit`. A size is a multiple of 16.
 fn needing(limit: Limit, count: u32) -> String {
     let (last, vectors) = (count - 1, count / 16);
@@ -65,7 +79,7 @@ fn needing(limit: Limit, count: u32) -> String {
         Limit::StorageBufferSize | Limit::BufferSize => format!("declare const x: storage<array<vec4, {vectors}>>;"),
         Limit::ImmediateSize => {
             format!(
-                "declare const x: immediate<Data>; interface Data {{ {} }}",
+                "declare const x: immediate<Data>; interface Data {{ {} }} export const fs = fragment(() => x.v0);",
                 lines(vectors, |i| format!("v{i}: vec4;"))
             )
         }
@@ -85,7 +99,15 @@ fn needing(limit: Limit, count: u32) -> String {
         Limit::WorkgroupX => format!("export const main = compute([{count}], () => {{}});"),
         Limit::WorkgroupY => format!("export const main = compute([1, {count}], () => {{}});"),
         Limit::WorkgroupZ => format!("export const main = compute([1, 1, {count}], () => {{}});"),
-        other => panic!("only the hints of bindings draw on {other:?}"),
+        Limit::AccelerationStructures => reading(count, "acceleration_structure", "traceRay(X, vec3(0), vec3(1))?.t ?? 0"),
+        Limit::TaskInvocations => meshes([2, count / 2], 1, [1, 1], [1, 1]),
+        Limit::TaskInvocationsAlongAxis => meshes([2, count], 1, [1, 1], [1, 1]),
+        Limit::TaskPayloadSize => meshes([1, 1], vectors, [1, 1], [1, 1]),
+        Limit::MeshInvocations => meshes([1, 1], 1, [2, count / 2], [1, 1]),
+        Limit::MeshInvocationsAlongAxis => meshes([1, 1], 1, [2, count], [1, 1]),
+        Limit::MeshVertices => meshes([1, 1], 1, [1, 1], [count, 1]),
+        Limit::MeshPrimitives => meshes([1, 1], 1, [1, 1], [1, count]),
+        other => panic!("only the host, or the hints of bindings, draw on {other:?}"),
     }
 }
 
@@ -116,6 +138,10 @@ fn validate(shader: &Shader, limits: wgpu::Limits) -> Result<(), String> {
     for entry in &reflection.entries {
         if entry.stage == Stage::Compute {
             _ = device.create_compute_pipeline(&headless::compute(Some(&layout), &module, &entry.name));
+        } else if entry.stage == Stage::Mesh {
+            let depth = Some(wgpu::TextureFormat::Depth32Float);
+            let pipeline = headless::pipeline(Some(&layout), headless::vertex(&module, "ms"), None, depth);
+            _ = device.create_mesh_pipeline(&headless::meshes(pipeline, Some("ts")));
         } else if entry.stage == Stage::Vertex {
             let layouts = entry.vertex_layouts();
             let buffers: Vec<_> = layouts.iter().map(|each| Some(each.buffer(wgpu::VertexStepMode::Vertex))).collect();
@@ -170,6 +196,25 @@ fn wgpu_takes_each_required_limit_and_no_less() {
         (Limit::WorkgroupX, 257),
         (Limit::WorkgroupY, 257),
         (Limit::WorkgroupZ, 65),
+    ] {
+        assert_exact(limit, count, &needing(limit, count));
+    }
+}
+
+#[test]
+#[ignore = "needs ray queries and mesh shaders"]
+fn wgpu_takes_each_limit_of_rays_and_meshes_and_no_less() {
+    let both = wgpu::Features::EXPERIMENTAL_RAY_QUERY | wgpu::Features::EXPERIMENTAL_MESH_SHADER;
+    assert!(gpu().device.features().contains(both));
+    for (limit, count) in [
+        (Limit::AccelerationStructures, 2),
+        (Limit::TaskInvocations, 12),
+        (Limit::TaskInvocationsAlongAxis, 5),
+        (Limit::TaskPayloadSize, 48),
+        (Limit::MeshInvocations, 12),
+        (Limit::MeshInvocationsAlongAxis, 5),
+        (Limit::MeshVertices, 7),
+        (Limit::MeshPrimitives, 9),
     ] {
         assert_exact(limit, count, &needing(limit, count));
     }

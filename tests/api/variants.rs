@@ -129,6 +129,22 @@ fn a_layout_serves_dropped_code_within_the_rules() {
 }
 
 #[test]
+fn a_plain_constant_leaves_a_loaded_texture_unfilterable() {
+    let source = "const SMOOTH = false;
+        declare const heights: texture_2d<f32>;
+        declare const linear: sampler;
+        export const fs = fragment(() => {
+          if (SMOOTH) return textureSample(heights, linear, vec2(0));
+          return textureLoad(heights, vec2u(0), 0);
+        });";
+    let is_filterable = |source: &str| match compile(source).reflect().resources[0].layout_entry().ty {
+        wgpu::BindingType::Texture { sample_type: wgpu::TextureSampleType::Float { filterable }, .. } => filterable,
+        other => panic!("{other:?}"),
+    };
+    assert!(!is_filterable(source) && is_filterable(&source.replace("SMOOTH =", "SMOOTH: define<bool> =")));
+}
+
+#[test]
 fn merged_layouts_serve_variants_that_lack_a_resource() {
     let (gpu, shaders) = (bare(), [variant(false, "load"), variant(true, "sample")]);
     let (reflections, supplies) = (shaders.each_ref().map(Shader::reflect), Supplies::new(gpu));

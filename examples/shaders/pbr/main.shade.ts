@@ -14,6 +14,6 @@ export const shade = fragment((surface: Surface) => {
   const toEye = view.eye - surface.point;
   const sun = vec3(4.6, 3.9, 3) * sunlight(surface.point + normalize(surface.normal) * 0.02, surface.clip.xy);
   const lit = new Material().shade(surface, normalize(toEye), view.toSun, sun);
-  const hazy = mix(lit, vec3(0.75, 0.68, 0.6), smoothstep(9, 24, length(toEye)));
+  const hazy = mix(lit, vec3(0.02, 0.025, 0.04), smoothstep(9.5, 19, length(toEye)));
   return vec4(1 - exp(-1.25 * hazy), 1);
 });

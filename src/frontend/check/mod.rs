@@ -175,6 +175,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             roots: Vec::new(),
             diagnostic_settings: Vec::new(),
             may_vary: program.has_variants,
+            has_variants: program.has_variants,
             sampling: Default::default(),
             helpers: Default::default(),
             plain: Default::default(),

@@ -129,6 +129,8 @@ pub struct Origins {
 #[derive(Clone, Debug, Default)]
 pub struct PotentialUse {
     pub stages: Vec<naga::ShaderStage>,
+    /// Whether the program has a `define` or a `when`.
+    pub has_variants: bool,
     pub is_sampled: bool,
     /// Whether it is a sampler that plainly samples a depth or integer texture.
     pub meets_unfilterable: bool,
@@ -241,6 +243,7 @@ impl Lowerer<'_, '_> {
                     (&checked.globals[id].kind, self.globals.get(&id))
                 {
                     let potential = self.origins.potential_uses.entry(*variable).or_default();
+                    potential.has_variants = checked.has_variants;
                     potential.is_sampled = checked.may_be_sampled(id);
                     potential.meets_unfilterable = checked.sampling.unfiltered.contains(&id);
                     potential.stages.extend(Some(entry.stage).filter(|stage| !potential.stages.contains(stage)));

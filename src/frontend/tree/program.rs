@@ -32,6 +32,8 @@ pub struct Checked<'a> {
     pub diagnostic_settings: Vec<DiagnosticSetting>,
     /// Whether another variant may use resources where this one does not.
     pub may_vary: bool,
+    /// Whether it has a `define` or a `when`.
+    pub has_variants: bool,
     pub sampling: super::Sampling,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<String>,

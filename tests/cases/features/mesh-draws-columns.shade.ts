@@ -1,4 +1,4 @@
-// Each workgroup fills a column with two triangles, and the third culls its lower one.
+// Each workgroup fills a column with two triangles, but the third counts only the upper one.
 // dispatch: 4 1 1
 // cpu: may refuse
 // pixel 0 0: 0.125 0.125 0 1
@@ -8,7 +8,7 @@
 // pixel 2 3: -1 -1 -1 -1
 // pixel 3 2: 0.875 0.625 31 1
 interface Vertex { clip: builtin<"position">; uv: vec2 }
-interface Primitive { corners: builtin<"triangle_indices">; culled: builtin<"cull_primitive">; tag: f32 }
+interface Primitive { corners: builtin<"triangle_indices">; tag: f32 }
 interface Output {
   vertices: builtin<"vertices", array<Vertex, 4>>;
   primitives: builtin<"primitives", array<Primitive, 2>>;
@@ -23,9 +23,9 @@ export const ms = mesh([4], (i: builtin<"local_invocation_index">, group: builti
   output.vertices[i] = { clip: vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv };
   if (i >= 2) return;
   const corners = i === 0 ? vec3u(0, 1, 2) : vec3u(2, 1, 3);
-  output.primitives[i] = { corners, culled: group.x === 2 && i === 1, tag: f32(10 * group.x + i) };
+  output.primitives[i] = { corners, tag: f32(10 * group.x + i) };
   output.vertexCount = 4;
-  output.primitiveCount = 2;
+  output.primitiveCount = group.x === 2 ? 1 : 2;
 }, { output });
 
 export const fs = fragment((vertex: Vertex, tag: f32) => vec4(vertex.uv, tag, 1));
