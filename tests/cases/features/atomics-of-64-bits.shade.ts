@@ -1,6 +1,7 @@
 // Eight additions of 2 ** 31 + 1 carry into the high word. The least of -7 * 2 ** 32 has -7 there.
 // then: exchange
 // out i32: 8 4 0 -7 5 6 255 0 0 36
+// targets: wgsl spv hlsl
 interface Totals { sum: atomic<u64>; least: atomic<i64>; swapped: atomic<u64>; before: u64; shared: u64 }
 declare const totals: storage<Totals, "read_write">;
 let shared: workgroup<atomic<u64>>;

@@ -1,6 +1,7 @@
 // The halves of 0 to 15 add up to 60.
 // then: finish
 // out: 60 -4 2.5 60
+// targets: wgsl spv metal
 declare const out: storage<array<atomic<f32>, 4>, "read_write">;
 
 export const main = compute([16], (i: builtin<"local_invocation_index">) => {

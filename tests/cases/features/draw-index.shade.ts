@@ -3,6 +3,7 @@
 // pixel 0 0: 0 0 0 1
 // pixel 0 1: 1 0 0 1
 // pixel 0 3: 2 0 0 1
+// targets: wgsl spv
 interface Varyings { clip: builtin<"position">; draw: f32 }
 
 export const vs = vertex((i: builtin<"vertex_index">, draw: builtin<"draw_index">): Varyings => ({

@@ -4,6 +4,7 @@
 // pixel 2 2: 2 0 0 1
 // pixel 3 3: -1 -1 -1 -1
 // pixel 2 1: -1 -1 -1 -1
+// targets: wgsl spv metal
 interface Vertex { clip: builtin<"position">; value: f32 }
 interface Primitive { point: builtin<"point_index"> }
 interface Output {

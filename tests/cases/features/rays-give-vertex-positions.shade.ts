@@ -4,6 +4,8 @@
 // triangles 1: 10 0 8, 14 0 8, 10 4 8, 0 0 8, 0 4 8, 4 0 8
 // cpu: may refuse
 // out: 4 0 2 4 0 5 0 4 5
+// The `spirv-val` of `scripts/test` is too old for this, so the validation layer judges the SPIR-V.
+// targets: wgsl
 declare const out: storage<f32[], "read_write">;
 declare const scene: acceleration_structure<"vertex_return">;
 

@@ -1,6 +1,7 @@
 // A subgroup has at least four invocations, so each pair is in one.
 // cpu: may refuse
 // out u32: 11 10 13 12
+// targets: wgsl spv metal
 declare const out: storage<u32[], "read_write">;
 let shared: workgroup<array<u32, 4>>;
 

@@ -1,4 +1,5 @@
 // Lavapipe has none, so this is only judged.
+// targets: wgsl metal hlsl
 declare const video: texture_external;
 declare const linear: sampler;
 
