@@ -134,7 +134,8 @@ fn main() -> headless::Result {
 
     let (eye, to_sun) = (Vec3::new(0., 4.6, 8.2), Vec3::new(-0.6, 0.72, 0.06).normalize());
     let sun = Mat4::orthographic_rh(-7., 7., -7., 7., 0., 40.) * Mat4::look_at_rh(to_sun * 15., Vec3::ZERO, Vec3::Y);
-    let camera = Mat4::perspective_rh(0.55, 16. / 9., 1., 60.) * Mat4::look_at_rh(eye, Vec3::new(0., 0.75, 0.), Vec3::Y);
+    let camera =
+        Mat4::perspective_rh(0.55, 16. / 9., 1., 60.) * Mat4::look_at_rh(eye, Vec3::new(0., 0.75, 0.), Vec3::Y);
     let view = |camera: Mat4| {
         let view = plain::View::new(camera.to_cols_array_2d(), sun.to_cols_array_2d(), eye.into(), to_sun.into());
         plain::Group0 { view: gpu.buffer(bytes_of(&view), BufferUsages::UNIFORM).slice(..) }.create(&gpu.device)
@@ -155,7 +156,8 @@ fn main() -> headless::Result {
     gpu.draw_smoothly(&picture, SAMPLES, DEPTH, |pass| {
         view(camera).set(pass);
         shadows.set(pass);
-        for (left, lit) in [(0, Pass::LitByMap), (SIZE[0] / 2, if has_rays { Pass::LitByRays } else { Pass::LitByMap })] {
+        for (left, lit) in [(0, Pass::LitByMap), (SIZE[0] / 2, if has_rays { Pass::LitByRays } else { Pass::LitByMap })]
+        {
             pass.set_scissor_rect(left, 0, SIZE[0] / 2, SIZE[1]);
             loaded.iter().for_each(|each| each.draw(&gpu, pass, lit));
         }

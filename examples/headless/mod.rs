@@ -121,13 +121,24 @@ impl Gpu {
         let size = [picture.texture().width(), picture.texture().height()];
         let [view, depth] = &[picture.texture().format(), depth].map(|format| {
             let single = texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            self.device.create_texture(&wgpu::TextureDescriptor { sample_count, ..single }).create_view(&Default::default())
+            self.device
+                .create_texture(&wgpu::TextureDescriptor { sample_count, ..single })
+                .create_view(&Default::default())
         });
         let (resolve_target, ops) = (Some(picture), Default::default());
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.), ..Default::default() });
         let descriptor = wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target,
+                ops,
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops,
+                stencil_ops: None,
+            }),
             ..Default::default()
         };
         self.submit(|encoder| record(&mut encoder.begin_render_pass(&descriptor)));

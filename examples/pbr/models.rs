@@ -101,7 +101,9 @@ fn grid([columns, rows]: [u32; 2], tiles: Vec2, surface: impl Fn(Vec2) -> Vec3) 
 
 fn image(texel: impl Fn(Vec2) -> Vec3) -> Vec<u8> {
     let centre = |index| (Vec2::new((index % TEXELS) as f32, (index / TEXELS) as f32) + 0.5) / TEXELS as f32;
-    (0..TEXELS * TEXELS).flat_map(|index| texel(centre(index)).extend(1.).to_array().map(|x| (x * 255.) as u8)).collect()
+    (0..TEXELS * TEXELS)
+        .flat_map(|index| texel(centre(index)).extend(1.).to_array().map(|x| (x * 255.) as u8))
+        .collect()
 }
 
 impl Model {

@@ -2,7 +2,8 @@
 
 use super::shared::create_group_layout;
 use crate::reflect::{
-    BufferUsage, Dimension, Entry, Feature, Limit, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology, Type,
+    BufferUsage, Dimension, Entry, Feature, Limit, Reflection, Resource, ResourceKind, Scalar, Stage, Texel, Topology,
+    Type,
 };
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
@@ -32,12 +33,7 @@ impl Reflection {
 
     /// The `immediate_size` of a pipeline layout.
     pub fn immediate_size(&self) -> u32 {
-        self.immediates
-            .iter()
-            
-            .map(|immediate| immediate.size.next_multiple_of(4))
-            .max()
-            .unwrap_or(0)
+        self.immediates.iter().map(|immediate| immediate.size.next_multiple_of(4)).max().unwrap_or(0)
     }
 
     /// Creates the layout of each bind group, and the pipeline layout that holds them. They lack each
@@ -53,7 +49,11 @@ impl Reflection {
 
 /// As many of `size` bytes as `device` can have, for shaders that may not use them.
 pub(super) fn allowed_immediates(device: &wgpu::Device, size: u32) -> u32 {
-    if device.features().contains(wgpu::Features::IMMEDIATES) { size.min(device.limits().max_immediate_size) } else { 0 }
+    if device.features().contains(wgpu::Features::IMMEDIATES) {
+        size.min(device.limits().max_immediate_size)
+    } else {
+        0
+    }
 }
 
 pub(super) fn raised(least: &BTreeMap<Limit, u64>) -> wgpu::Limits {

@@ -3,8 +3,12 @@
 use super::Feature;
 use crate::passes::{ir, prune::parts};
 use crate::{Shader, Span};
-use naga::valid::{Capabilities, EntryPointError, ValidationError, ValidationFlags, Validator};
-use naga::{Binding, BuiltIn, Expression, Handle, Module, ShaderStage, Type, WithSpan};
+use naga::valid::{
+    Capabilities, EntryPointError, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
+};
+use naga::{
+    AddressSpace, Binding, BuiltIn, Expression, Function, Handle, Module, ShaderStage, Type, TypeInner, WithSpan,
+};
 
 impl Shader {
     /// The features that `module`, ours or a part of it, needs, each with a place that needs it.
@@ -24,6 +28,7 @@ impl Shader {
             let span = Span::from(module.global_variables.get_span(handle));
             needs.extend(Feature::of_resource(module, global).into_iter().map(|feature| (feature, span)));
         }
+        needs.extend(varying_buffer_indices(module));
         let sees_views = |entry: &&naga::EntryPoint| {
             matches!(entry.stage, ShaderStage::Task | ShaderStage::Mesh)
                 && ir::inputs(module, &entry.function).any(|input| *input == Binding::BuiltIn(BuiltIn::ViewIndex))
@@ -81,6 +86,39 @@ fn refusal(module: &Module, features: &[Feature]) -> Option<Box<WithSpan<Validat
     Validator::new(ValidationFlags::all(), left).validate(module).err().map(Into::into)
 }
 
+/// naga's validator looks for these on the array itself, and so misses them behind a buffer's pointer.
+fn varying_buffer_indices(module: &Module) -> Vec<(Feature, Span)> {
+    let feature_for = |global: &naga::GlobalVariable| match (global.space, &module.types[global.ty].inner) {
+        (AddressSpace::Uniform, TypeInner::BindingArray { .. }) => Some(Feature::VaryingUniformBufferIndex),
+        (AddressSpace::Storage { .. }, TypeInner::BindingArray { .. }) => Some(Feature::VaryingStorageBufferIndex),
+        _ => None,
+    };
+    let has_arrays = module.global_variables.iter().any(|(_, global)| feature_for(global).is_some());
+    let Some(info) = has_arrays.then(|| analysis(module)).flatten() else { return Vec::new() };
+    let mut found = Vec::new();
+    for (function, info) in with_infos(module, &info) {
+        for (handle, expression) in function.expressions.iter() {
+            if let Expression::Access { base, index } = *expression
+                && let Expression::GlobalVariable(global) = function.expressions[base]
+                && let Some(feature) = feature_for(&module.global_variables[global])
+                && info[index].uniformity.non_uniform_result.is_some()
+            {
+                found.push((feature, function.expressions.get_span(handle).into()));
+            }
+        }
+    }
+    found
+}
+
+fn analysis(module: &Module) -> Option<ModuleInfo> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).ok()
+}
+
+fn with_infos<'m>(module: &'m Module, info: &'m ModuleInfo) -> impl Iterator<Item = (&'m Function, &'m FunctionInfo)> {
+    let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
+    ir::functions(module).zip(module.functions.iter().map(|(handle, _)| &info[handle]).chain(entries))
+}
+
 pub(super) fn is_written(span: Span) -> bool {
     !span.is_built_in() && span != Span::default()
 }
@@ -88,25 +126,21 @@ pub(super) fn is_written(span: Span) -> bool {
 /// A type has no span, so this finds the first variable or value that has one like `ty` in it.
 fn first_holder(module: &Module, ty: Handle<Type>) -> Option<Span> {
     let wanted = &module.types[ty].inner;
-    let is_like = |other: &naga::TypeInner| match wanted {
-        naga::TypeInner::Scalar(_) | naga::TypeInner::Vector { .. } | naga::TypeInner::Matrix { .. } => {
-            other.scalar() == wanted.scalar()
-        }
+    let is_like = |other: &TypeInner| match wanted {
+        TypeInner::Scalar(_) | TypeInner::Vector { .. } | TypeInner::Matrix { .. } => other.scalar() == wanted.scalar(),
         _ => other == wanted,
     };
     let mut holds = Vec::<bool>::new();
     for (_, each) in module.types.iter() {
         holds.push(is_like(&each.inner) || parts(&each.inner).iter().any(|part| holds[part.index()]));
     }
-    let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module).ok()?;
+    let info = analysis(module)?;
     let mut spans = Vec::new();
     let globals = module.global_variables.iter().filter(|(_, global)| holds[global.ty.index()]);
     spans.extend(globals.map(|(handle, _)| module.global_variables.get_span(handle)));
     let overrides = module.overrides.iter().filter(|(_, each)| holds[each.ty.index()]);
     spans.extend(overrides.map(|(handle, _)| module.overrides.get_span(handle)));
-    let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
-    let infos = module.functions.iter().map(|(handle, _)| &info[handle]).chain(entries);
-    for (function, info) in ir::functions(module).zip(infos) {
+    for (function, info) in with_infos(module, &info) {
         let locals = function.local_variables.iter().filter(|(_, local)| holds[local.ty.index()]);
         spans.extend(locals.map(|(handle, _)| function.local_variables.get_span(handle)));
         let values = function.expressions.iter().filter(|(handle, _)| match &info[*handle].ty {

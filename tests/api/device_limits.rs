@@ -99,7 +99,9 @@ fn needing(limit: Limit, count: u32) -> String {
         Limit::WorkgroupX => format!("export const main = compute([{count}], () => {{}});"),
         Limit::WorkgroupY => format!("export const main = compute([1, {count}], () => {{}});"),
         Limit::WorkgroupZ => format!("export const main = compute([1, 1, {count}], () => {{}});"),
-        Limit::AccelerationStructures => reading(count, "acceleration_structure", "traceRay(X, vec3(0), vec3(1))?.t ?? 0"),
+        Limit::AccelerationStructures => {
+            reading(count, "acceleration_structure", "traceRay(X, vec3(0), vec3(1))?.t ?? 0")
+        }
         Limit::TaskInvocations => meshes([2, count / 2], 1, [1, 1], [1, 1]),
         Limit::TaskInvocationsAlongAxis => meshes([2, count], 1, [1, 1], [1, 1]),
         Limit::TaskPayloadSize => meshes([1, 1], vectors, [1, 1], [1, 1]),

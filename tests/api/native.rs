@@ -28,9 +28,15 @@ fn a_lacking_feature_is_refused_at_its_line() {
         (format!("{buffer} out = u32((u64(out) * 3) >> 32);\n}});"), Feature::Int64),
         (format!("{buffer} out = u32(u16(out) * 3);\n}});"), Feature::Int16),
         (format!("{buffer} subgroupBarrier();\n}});"), Feature::Subgroups),
-        ("\ndeclare const s: acceleration_structure;\nexport const f = () => !traceRay(s, vec3(0), vec3(1));".into(), Feature::RayQueries),
+        (
+            "\ndeclare const s: acceleration_structure;\nexport const f = () => !traceRay(s, vec3(0), vec3(1));".into(),
+            Feature::RayQueries,
+        ),
         ("export const vs = vertex((\nd: builtin<'draw_index'>,\n) => vec4(f32(d)));".into(), Feature::DrawIndex),
-        ("\ndeclare const v: texture_external;\nexport const f = () => textureDimensions(v);".into(), Feature::ExternalTextures),
+        (
+            "\ndeclare const v: texture_external;\nexport const f = () => textureDimensions(v);".into(),
+            Feature::ExternalTextures,
+        ),
         ("\ndeclare const b: volatile<storage<f32>>;\nexport const f = () => b;".into(), Feature::VolatileBuffers),
         ("\nexport const fs = fragment(() => vec4(1), { early_depth_test: 'force' });".into(), Feature::EarlyDepthTest),
     ] {
@@ -50,6 +56,20 @@ fn min_and_max_need_only_the_lesser_atomics() {
 }
 
 #[test]
+fn only_a_varying_index_into_buffers_needs_its_feature() {
+    let features = |index: &str| {
+        let source = format!(
+            "declare const parts: storage<binding_array<{{ x: f32 }}, 4>>;
+            declare const chosen: group<1, binding<0, uniform<u32>>>;
+            export const vs = vertex((i: builtin<'vertex_index'>) => vec4(parts[{index}].x));"
+        );
+        compile(&source).reflect().features
+    };
+    assert_eq!([features("2"), features("chosen")], [[Feature::StorageBufferArrays]; 2]);
+    assert_eq!(features("i"), [Feature::StorageBufferArrays, Feature::VaryingStorageBufferIndex]);
+}
+
+#[test]
 fn reflection_describes_meshes_arrays_and_overrides() {
     let mut reflection = shader("native").reflect();
     let json = serde_json::to_value(&reflection).unwrap();
@@ -65,11 +85,15 @@ fn reflection_describes_meshes_arrays_and_overrides() {
     assert_eq!(reflection.bind_group_layout_entries()[0][2].count.unwrap().get(), 40);
     let formats: Vec<_> = reflection.entries[3].vertex_layouts()[0].attributes.iter().map(|each| each.format).collect();
     assert_eq!(formats, [VertexFormat::Sint16x4, VertexFormat::Uint16]);
-    assert_eq!(typed::PACKED.buffers[0].as_ref().unwrap().attributes, reflection.entries[3].vertex_layouts()[0].attributes);
+    assert_eq!(
+        typed::PACKED.buffers[0].as_ref().unwrap().attributes,
+        reflection.entries[3].vertex_layouts()[0].attributes
+    );
 
     let slots = shader("slots");
     let reflection = slots.reflect();
-    let overrides = reflection.overrides.iter().map(|each| (each.key(), each.default, each.required, each.derived_from.len()));
+    let overrides =
+        reflection.overrides.iter().map(|each| (each.key(), each.default, each.required, each.derived_from.len()));
     assert_eq!(
         overrides.collect::<Vec<_>>(),
         [("side".into(), 2., false, 0), ("7".into(), 4., false, 1), ("gain".into(), 0., true, 0)]
@@ -83,7 +107,8 @@ fn reflection_describes_meshes_arrays_and_overrides() {
 fn bindings_need_the_length_of_an_open_array() {
     let error = Hints::default().generate(&shader("native")).unwrap_err();
     assert_eq!(only(&error), (14, "the layout needs a length for `maps`"));
-    let video = compile("declare const v: texture_external; export const fs = fragment(() => textureLoad(v, vec2u(0)));");
+    let video =
+        compile("declare const v: texture_external; export const fs = fragment(() => textureLoad(v, vec2u(0)));");
     assert!(Hints::default().generate(&video).unwrap().contains("pub v: &'a ::wgpu::ExternalTexture"));
 }
 
@@ -93,7 +118,8 @@ fn a_mesh_pipeline_is_checked_against_its_entries() {
     let (shader, module) = (shader("native"), compile("").create_module(&bare().device).unwrap());
     let check = |task, fragment, topology| {
         let fragment = headless::fragment(&module, fragment, TARGETS);
-        let mut pipeline = headless::meshes(headless::pipeline(None, headless::vertex(&module, "ms"), Some(fragment), None), task);
+        let mut pipeline =
+            headless::meshes(headless::pipeline(None, headless::vertex(&module, "ms"), Some(fragment), None), task);
         pipeline.primitive.topology = topology;
         check_mesh_pipeline(&shader, &shader, &shader, &pipeline)
     };
@@ -151,7 +177,12 @@ fn typed_bindings_trace_a_ray_with_just_their_features_and_limits() {
     let corners = vec![[0., 0., 1.], [4., 0., 1.], [0., 4., 1.]];
     let group = Supplies::new(gpu).typed(gpu, Some(&gpu.scene(&[Shape::Triangles { corners, is_opaque: true }])));
     let drawn = pixel(gpu, |pass| {
-        pass.set_pipeline(&traced::Shader::new(&gpu.device).render_pipeline(traced::VS, Some(traced::FS), TARGETS, |_| {}));
+        pass.set_pipeline(&traced::Shader::new(&gpu.device).render_pipeline(
+            traced::VS,
+            Some(traced::FS),
+            TARGETS,
+            |_| {},
+        ));
         group.set(pass);
         pass.draw(0..3, 0..1);
     });

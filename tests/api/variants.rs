@@ -17,8 +17,11 @@ naga_ts_macros::shaders! {
     mod slots = "tests/api/shaders/slots.shade.ts";
 }
 
-pub const TARGETS: &[Option<wgpu::ColorTargetState>] =
-    &[Some(wgpu::ColorTargetState { format: TextureFormat::Rgba32Float, blend: None, write_mask: wgpu::ColorWrites::ALL })];
+pub const TARGETS: &[Option<wgpu::ColorTargetState>] = &[Some(wgpu::ColorTargetState {
+    format: TextureFormat::Rgba32Float,
+    blend: None,
+    write_mask: wgpu::ColorWrites::ALL,
+})];
 
 fn variant(tinted: bool, lookup: &str) -> Shader {
     let mut frontend = Frontend::new().define("TINTED", tinted).define("LOOKUP", lookup);
@@ -85,7 +88,8 @@ fn draw(gpu: &Gpu, shader: &Shader, layout: &wgpu::PipelineLayout, group: &wgpu:
 #[test]
 fn slots_and_locations_stay_in_place() {
     let [without, with] = [false, true].map(|tinted| variant(tinted, "load").reflect());
-    let slots = |all: &Reflection| all.resources.iter().map(|each| (each.name.clone(), each.binding)).collect::<Vec<_>>();
+    let slots =
+        |all: &Reflection| all.resources.iter().map(|each| (each.name.clone(), each.binding)).collect::<Vec<_>>();
     let mut expected = slots(&with);
     assert_eq!(expected.remove(1), ("tint".into(), 1));
     assert_eq!(slots(&without), expected);
@@ -105,7 +109,8 @@ fn variants_with_the_same_resources_share_a_bind_group() {
 
     let (supplies, (layouts, layout)) = (Supplies::new(gpu), loads.reflect().create_layouts(&gpu.device));
     let entries = [0, 2, 3].into_iter().zip(supplies.named());
-    let entries = &entries.map(|(binding, (_, resource))| wgpu::BindGroupEntry { binding, resource }).collect::<Vec<_>>();
+    let entries =
+        &entries.map(|(binding, (_, resource))| wgpu::BindGroupEntry { binding, resource }).collect::<Vec<_>>();
     let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layouts[0], entries });
     assert_eq!(draw(gpu, &loads, &layout, &group), [8., 0., 8., 8.]);
     assert_eq!(draw(gpu, &samples, &samples.reflect().create_layouts(&gpu.device).1, &group), [8., 4., 4., 8.]);
@@ -200,7 +205,10 @@ fn what_a_variant_does_not_use_costs_it_nothing() {
 fn each_pipeline_has_its_own_resource_in_a_shared_slot() {
     let reflection = Frontend::new().compile_file("tests/api/shaders/slots.shade.ts").unwrap().reflect();
     let second = |entry| reflection.for_entries(&[entry]).bind_group_layout_entries()[0][1].ty;
-    assert!(matches!([second("weigh"), second("look")], [wgpu::BindingType::Buffer { .. }, wgpu::BindingType::Texture { .. }]));
+    assert!(matches!(
+        [second("weigh"), second("look")],
+        [wgpu::BindingType::Buffer { .. }, wgpu::BindingType::Texture { .. }]
+    ));
 
     let (gpu, mut overrides) = (gpu(), slots::Overrides::new(3.));
     assert_eq!((slots::WEIGH.workgroup_size)(&overrides), [5, 1, 1]);

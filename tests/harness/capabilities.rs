@@ -2,6 +2,7 @@
 
 use crate::{Result, cases, read_case};
 use naga::valid::{Capabilities as C, ValidationFlags, Validator};
+use naga_ts::reflect::Feature;
 use wgpu_naga_bridge::features_to_naga_capabilities;
 
 /// What the language cannot say, and why.
@@ -22,6 +23,10 @@ const ONLY_JUDGED: C = C::SHADER_BARYCENTRICS
     .union(C::BUFFER_BINDING_ARRAY)
     .union(C::BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING);
 
+/// naga's validator never asks for these, though its writers use them. So here reflection's word is taken.
+const UNCHECKED: C =
+    C::BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING.union(C::STORAGE_BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING);
+
 pub fn run() -> Result {
     let mut held = C::empty();
     for path in cases("tests/cases/features") {
@@ -34,6 +39,13 @@ pub fn run() -> Result {
             return Err(format!("wgpu would refuse {} with the features of its reflection", path.display()).into());
         }
         let needed: C = granted.iter().filter(|capability| !is_valid(granted - *capability)).collect();
+        if needed.intersects(UNCHECKED) {
+            return Err("naga checks a varying index into buffers: take it off the list".into());
+        }
+        let features = shader.reflect().features;
+        let varying = [Feature::VaryingUniformBufferIndex, Feature::VaryingStorageBufferIndex];
+        let indexed = UNCHECKED.iter().zip(varying).filter(|(_, feature)| features.contains(feature));
+        let needed = needed | (granted & indexed.map(|(capability, _)| capability).collect());
         held |= if case.runs() { needed } else { needed & ONLY_JUDGED };
     }
     for (name, capability) in C::all().iter_names() {

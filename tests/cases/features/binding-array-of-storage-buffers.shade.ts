@@ -1,6 +1,7 @@
 // Each buffer has a length of its own.
 // bind 1[0] f32: 2 1 2 3
 // bind 1[1] f32: 10 4 5
+// targets: wgsl spv
 // cpu: may refuse
 // out: 12 3 90 2 10
 interface Mesh { scale: f32; values: f32[] }

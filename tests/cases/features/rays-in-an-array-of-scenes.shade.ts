@@ -1,5 +1,6 @@
 // triangles 1[0]: 0 0 5, 4 0 5, 0 4 5
 // triangles 1[1]: 0 0 7, 4 0 7, 0 4 7
+// targets: wgsl spv hlsl
 // cpu: may refuse
 // out: 5 7
 declare const out: storage<f32[], "read_write">;
