@@ -11,6 +11,7 @@ use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
 use crate::passes::bindings;
 use crate::passes::{demote, fragment, lost_writes, prune, recursion, stages, termination, uniformity, validate};
+use crate::reflect::formulas;
 use crate::repairs::{Level, Targets};
 use crate::shader::Shader;
 use crate::source::{Loader, Sources, Span};
@@ -129,6 +130,7 @@ fn finish(
     }
     uniformity::check(&module, sources, budget, report);
     fragment::check_depth(&module, report);
+    formulas::check_defaults(&module, report);
     let costs = fragment::costs(&module);
     demote::run(&mut module, &mut exports, budget);
     budget.settle(report);

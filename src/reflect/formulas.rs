@@ -1,6 +1,8 @@
 //! Computes what depends on overrides, with the evaluator that wgpu uses when it makes a pipeline.
 
 use super::Scalar;
+use crate::diagnostic::Report;
+use crate::frontend::errors;
 use crate::passes::ir;
 use naga::proc::{ConstantEvaluator, ExpressionKindTracker, Layouter};
 use naga::{Expression, Handle, Literal, Module, Override};
@@ -114,5 +116,17 @@ pub(crate) fn number(literal: Literal) -> f64 {
         // Through its shortest text, so that 0.1 stays 0.1.
         Literal::F32(value) => value.to_string().parse().unwrap_or_default(),
         _ => 0.,
+    }
+}
+
+/// Refuses a formula for which no pipeline could be made unless the host changed some default.
+pub(crate) fn check_defaults(module: &Module, report: &mut Report) {
+    let mut formulas = Formulas::at_defaults(module);
+    for (handle, expression) in module.global_expressions.iter().take_while(|_| !module.overrides.is_empty()) {
+        let mut has_operands = None;
+        ir::operands(expression, |operand| *has_operands.get_or_insert(true) &= formulas.evaluate(operand).is_some());
+        if has_operands == Some(true) && formulas.evaluate(handle).is_none() {
+            report.push(errors::formula_fails_at_defaults(module.global_expressions.get_span(handle).into()));
+        }
     }
 }

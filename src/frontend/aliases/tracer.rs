@@ -257,6 +257,9 @@ impl<'a> Tracer<'_, 'a> {
                     }
                 }
             }
+            Kind::ValueCopy(source) => {
+                self.evaluate(source).into_iter().for_each(|found| self.read(found.location, body[source].span))
+            }
             kind @ (Kind::Fill(source) | Kind::ShallowCopy(source) | Kind::DeepCopy(source)) => {
                 let Some(Found { location: from, .. }) = self.evaluate(source) else { return object };
                 let span = body[source].span;

@@ -27,7 +27,7 @@ use crate::frontend::types::{BOOL, Io, Ty};
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
-use swc_ecma_ast::{Expr, TsType};
+use swc_ecma_ast::{self as ast, Expr, TsType};
 
 #[derive(Default)]
 pub struct Variance {
@@ -105,6 +105,15 @@ impl<'a> Checker<'a, '_> {
             Ty::Missing(condition) if field.name == *name => Some(condition),
             _ => None,
         })
+    }
+
+    /// Whether `member` is `this.field` in a constructor, for a field that this variant lacks.
+    pub fn initializes_missing_field(&self, member: &ast::MemberExpr) -> bool {
+        let is_own = self.frame.construction.is_some() && member.obj.is_this();
+        let (Some(Symbol::Var(this)), Some(name), true) = (self.this_symbol(), member.prop.as_ident(), is_own) else {
+            return false;
+        };
+        self.missing_field(self.out.vars[this].ty, &name.sym).is_some()
     }
 
     /// Checks the value of something that does not exist. Gives it if it does anything, since then it must run.

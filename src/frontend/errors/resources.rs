@@ -214,6 +214,15 @@ pub fn override_id_taken(span: Span, id: u16, first: Span) -> Diagnostic {
     Diagnostic::error(Code::BadResource, span, message).with_label(first, "by this").with_help("choose another")
 }
 
+pub fn formula_fails_at_defaults(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::BadResource,
+        span,
+        "making a pipeline cannot compute this, with the overrides at their defaults",
+    )
+    .with_help("compute it in a function, or let the host set the result")
+}
+
 pub fn formula_is_too_hard(span: Span) -> Diagnostic {
     let message = "wgpu cannot compute this from overrides when it makes a pipeline";
     Diagnostic::error(Code::BadResource, span, message).with_help(

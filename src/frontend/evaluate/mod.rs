@@ -219,8 +219,8 @@ impl<'a> Interpreter<'_, 'a> {
                 fields.sort_by_key(|(index, _)| *index);
                 Value::object(fields.into_iter().map(|(_, value)| value).collect())
             }
-            Kind::ShallowCopy(source) | Kind::DeepCopy(source) => {
-                let (source, is_deep) = (self.value(source)?, matches!(kind, Kind::DeepCopy(_)));
+            Kind::ShallowCopy(source) | Kind::DeepCopy(source) | Kind::ValueCopy(source) => {
+                let (source, is_deep) = (self.value(source)?, !matches!(kind, Kind::ShallowCopy(_)));
                 // A constant does not say which of its objects are one.
                 if is_deep && self.globals.keys().any(|id| self.checked.globals[*id].sharing.has_repeats) {
                     return Err(Stop::Impure(span).into());

@@ -62,6 +62,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if matches!(fun, MathFunction::Frexp | MathFunction::Modf) && values[0].ty.scalar() == Some(Scalar::F16) {
             return self.split_half(fun, values.swap_remove(0), ty);
         }
+        if self.is_formula {
+            values[0] = self.argument_within_domain(fun, values[0].clone());
+        }
         // WGSL refuses constants here that it would clamp at run time.
         let last = values.len() - 1;
         let total: f64 = values[1..]

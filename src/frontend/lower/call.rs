@@ -121,6 +121,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let steps = place.steps.iter().map(|step| {
             let (field, index) = match *step {
                 Access::Part(field) if ty.indexed().is_none() => (Some(field), None),
+                // naga's validator takes only a constant index into these.
+                Access::Part(index) if matches!(ty, Ty::BindingArray(Ty::AccelerationStructure { .. }, _)) => {
+                    (Some(index), None)
+                }
                 Access::Part(index) => (None, Some(self.number(Scalar::U32, index.into()))),
                 Access::Index(index, scalar) => {
                     (None, Some(self.cast(Value::new(index, Ty::Scalar(scalar)), Scalar::U32)))

@@ -97,7 +97,13 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 None => self.impossible("a pin is used before it has run").into(),
             },
             Kind::Nothing => Place::nothing(ty),
-            Kind::Read(place) | Kind::ShallowCopy(place) | Kind::DeepCopy(place) => self.value(place).into(),
+            Kind::Read(field) if ty.is_handle() => {
+                let field = self.place(field);
+                self.resolved(field)
+            }
+            Kind::Read(place) | Kind::ShallowCopy(place) | Kind::DeepCopy(place) | Kind::ValueCopy(place) => {
+                self.value(place).into()
+            }
             Kind::Length(array) => {
                 let array = self.place(array);
                 Value { constant: None, ..self.length(&array) }.into()

@@ -4,10 +4,12 @@
 //! expression moves among the module's own.
 
 use super::builder::Expr;
+use super::place::Value;
 use super::{FunctionLowerer, Lowerer};
 use crate::frontend::errors;
 use crate::frontend::ids::InstanceId;
-use crate::frontend::types::Ty;
+use crate::frontend::types::{BinaryOp, Scalar, Ty};
+use naga::BinaryOperator::ShiftLeft;
 use naga::{Expression, Function, FunctionResult, MathFunction as M, Statement};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +21,40 @@ const NOT_EVALUATED: &[M] = &[
     M::Pack4xI8, M::Pack4xU8, M::Pack4xI8Clamp, M::Pack4xU8Clamp, M::Unpack4xI8, M::Unpack4xU8,
     M::Unpack4x8snorm, M::Unpack4x8unorm, M::Unpack2x16snorm, M::Unpack2x16unorm, M::Unpack2x16float,
 ];
+
+/// Making a pipeline fails where a shader would wrap or go on, and evaluates both arms of a `?:`. So in a formula
+/// the operands are moved to where that cannot happen, which changes no result that has a meaning.
+impl<'a> FunctionLowerer<'_, '_, 'a> {
+    pub fn within_domain(&mut self, op: BinaryOp, left: Value<'a>, right: Value<'a>) -> (Value<'a>, Value<'a>) {
+        match op {
+            BinaryOp::Div | BinaryOp::Mod if right.constant.is_none() => {
+                let (is_zero, one) = (self.with_number(&right, BinaryOp::Equal, 0.), self.like(1., &right));
+                (left, self.select(is_zero, one, right))
+            }
+            _ => (left, right),
+        }
+    }
+
+    /// `value << amount` as a product, which may wrap.
+    pub fn shift_by_product(&mut self, value: Value<'a>, amount: Value<'a>) -> Value<'a> {
+        let (one, scalar) = (self.like(1., &amount), value.ty.scalar().unwrap_or(Scalar::U32));
+        let ty = amount.ty;
+        let factor =
+            self.operation([one, amount], ty, |[left, right]| Expression::Binary { op: ShiftLeft, left, right });
+        let factor = self.cast(factor, scalar);
+        self.combine(BinaryOp::Mul, value, factor)
+    }
+
+    pub fn argument_within_domain(&mut self, function: M, argument: Value<'a>) -> Value<'a> {
+        let test = match function {
+            M::Sqrt => BinaryOp::Lt,
+            M::Log | M::Log2 | M::InverseSqrt => BinaryOp::LtEq,
+            _ => return argument,
+        };
+        let (is_outside, one) = (self.with_number(&argument, test, 0.), self.like(1., &argument));
+        self.select(is_outside, one, argument)
+    }
+}
 
 impl Lowerer<'_, '_> {
     /// The module's expression for `formula`.

@@ -121,9 +121,16 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 right = self.combine(BinaryOp::BitAnd, right, mask);
             }
         }
+        if self.is_formula && op == BinaryOp::LShift && scalar.bits() == 32 {
+            return self.shift_by_product(left, right);
+        }
+        if self.is_formula {
+            (left, right) = self.within_domain(op, left, right);
+        }
         // naga refuses a zero that it sees among the lanes of a divisor.
         if matches!(op, BinaryOp::Div | BinaryOp::Mod)
             && right.constant.is_none()
+            && !self.is_formula
             && self.code.has_constant_part(right.expr)
         {
             let divisor = self.variable("divisor", right);

@@ -134,6 +134,7 @@ impl Body {
             Part(only, _) | Lanes(only, _) | Narrowed(only) | Pin(only) | Read(only) | Length(only) => visit(only),
             IsNot(only, _) | Unary(_, only) | Cast(only) | Convert(only) | Fill(only) | Field(_, only) => visit(only),
             Checked(only, _) | ShallowCopy(only) | DeepCopy(only) | Alias(_, only) | Labeled(_, only) => visit(only),
+            ValueCopy(only) => visit(only),
             Let(_, value) | Return(value) => each(&[value]),
             Index(first, second) | Binary(_, first, second) | Assign(first, second) => {
                 each(&[Some(first), Some(second)]);

@@ -76,6 +76,7 @@ impl Copier<'_> {
             | Checked(only, _)
             | ShallowCopy(only)
             | DeepCopy(only)
+            | ValueCopy(only)
             | Alias(_, only)
             | Labeled(_, only)
             | Switch(_, only, _) => [Some(only), None, None],

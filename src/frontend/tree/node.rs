@@ -64,7 +64,10 @@ pub enum Kind {
     Field(u32, NodeId),
     /// A new array that holds the same objects.
     ShallowCopy(NodeId),
+    /// A new object all the way down, which shares within itself as its source does.
     DeepCopy(NodeId),
+    /// The same with nothing shared, as WGSL and GPU memory copy.
+    ValueCopy(NodeId),
     /// A condition and two values, all of which are evaluated.
     Select(NodeId, NodeId, NodeId),
     Builtin(&'static Builtin, List),

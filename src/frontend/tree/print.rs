@@ -89,6 +89,7 @@ impl Printer<'_, '_> {
             Kind::Object(_) => "Object".into(),
             Kind::ShallowCopy(_) => "ShallowCopy".into(),
             Kind::DeepCopy(_) => "DeepCopy".into(),
+            Kind::ValueCopy(_) => "ValueCopy".into(),
             Kind::Select(..) => "Select".into(),
             Kind::Assign(..) => "Assign".into(),
             Kind::Block(_) => "Block".into(),

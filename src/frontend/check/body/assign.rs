@@ -216,6 +216,13 @@ impl<'a> Checker<'a, '_> {
             (None, Target::List(_) | Target::Object(_)) => {
                 Typed::void(self.block_of(span, |checker| checker.assign_pattern(target, right)), span)
             }
+            (None, Target::Member(member)) if self.initializes_missing_field(member) => {
+                let acting = self.surplus(right);
+                Typed::void(
+                    self.block_of(span, |checker| acting.iter().for_each(|value| checker.emit_effect(value))),
+                    span,
+                )
+            }
             (None, _) => {
                 let destination = self.destination(target, Usage::Write);
                 let hint = self.hint_for(&destination.as_typed());

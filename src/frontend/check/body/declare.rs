@@ -307,7 +307,7 @@ impl<'a> Checker<'a, '_> {
         // Rule 4: a `let` bound to read-only GPU memory is a writable copy.
         let is_resource = |id: GlobalId| matches!(self.out.globals[id].kind, GlobalKind::Resource(..));
         if is_alias && !is_const && self.read_only_memory(&source).is_some_and(is_resource) {
-            (source, is_alias) = (self.node(Kind::DeepCopy(source.node), source.ty, source.span), false);
+            (source, is_alias) = (self.node(Kind::ValueCopy(source.node), source.ty, source.span), false);
         }
         let is_named = is_alias || source.ty.is_handle();
         let ty =

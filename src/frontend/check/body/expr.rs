@@ -53,12 +53,29 @@ impl<'a> Checker<'a, '_> {
                 Typed { typing: Typing::Adopted, ..self.read(Typed { ty: Ty::Scalar(scalar), ..typed }) }
             }
             (_, Kind::Local(_) | Kind::Global(_)) if typed.constant.is_some() => typed,
-            (ty, kind) if kind.is_place() && !ty.is_object() && !ty.is_handle() && !matches!(ty, Ty::Absent(_)) => {
+            // A texture is a place itself, but which one a field holds may change.
+            (ty, _) if ty.is_handle() && !self.lies_in_object(typed.node) => typed,
+            (ty, kind) if kind.is_place() && !ty.is_object() && !matches!(ty, Ty::Absent(_)) => {
                 let node = self.known_node(Kind::Read(typed.node), ty, typed.span, typed.constant.clone()).node;
                 Typed { node, ..typed }
             }
             _ => typed,
         }
+    }
+
+    fn lies_in_object(&self, mut node: NodeId) -> bool {
+        while let Kind::Part(whole, _)
+        | Kind::Index(whole, _)
+        | Kind::Narrowed(whole)
+        | Kind::Pin(whole)
+        | Kind::Pinned(whole) = self.kind(node)
+        {
+            if self.out.types[self.tree()[whole].ty].is_object() {
+                return true;
+            }
+            node = whole;
+        }
+        false
     }
 
     /// The place that `typed` is read from, or else `typed` itself.

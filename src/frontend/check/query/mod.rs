@@ -21,6 +21,7 @@ use crate::frontend::resolve::{Declared, ItemKind, Local, LocalKind, Position, S
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter};
 use crate::frontend::tree::{GlobalKind, Swizzle, VarKind};
 use crate::frontend::types::{BOOL, PLAIN, Ty};
+use crate::frontend::wgsl::{Declaration, Keyword};
 use crate::source::Span;
 use naga::MemoryDecorations;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -162,6 +163,11 @@ impl<'a> Checker<'a, '_> {
         let kind = match item.kind {
             ItemKind::Function(..) => Kind::Function,
             ItemKind::Variable(..) | ItemKind::Member(..) | ItemKind::Snapshot(_) => Kind::Variable,
+            ItemKind::Wgsl(file, index) => match file.wgsl.outline[index].keyword {
+                Keyword::Function => Kind::Function,
+                Keyword::Alias | Keyword::Struct => Kind::Type,
+                Keyword::Const | Keyword::Override | Keyword::Variable => Kind::Variable,
+            },
             _ => Kind::Type,
         };
         Name::declared(name, kind, item.span)
@@ -317,7 +323,20 @@ impl<'a> Checker<'a, '_> {
         items.chain(methods).filter(|(_, span, _)| !span.is_built_in()).for_each(|(name, span, syntax)| {
             _ = details.entry(span).or_insert_with(|| self.signature(name, syntax, None))
         });
+        let imported = self.program.wgsl_files().flat_map(|file| &file.wgsl.outline);
+        let imported = imported.filter(|declaration| declaration.keyword == Keyword::Function);
+        details.extend(imported.map(|function| (function.span, self.wgsl_signature(function))));
         details
+    }
+
+    /// The header as the WGSL has it, on one line.
+    fn wgsl_signature(&self, function: &Declaration) -> FunctionDetail {
+        let text = |span| self.request.sources.text(span);
+        let header = text(function.span.to(function.extent)).split('{').next().unwrap_or_default();
+        let words: Vec<_> =
+            header.lines().flat_map(|line| line.split("//").take(1)).flat_map(str::split_whitespace).collect();
+        let parameters = function.parts.iter().map(|name| format!("{}:", text(*name))).collect();
+        FunctionDetail { text: format!("fn {}", words.join(" ")), parameters }
     }
 
     fn signature(&self, name: &str, syntax: &FunctionSyntax<'a>, inferred: Option<Ty<'a>>) -> FunctionDetail {

@@ -46,7 +46,7 @@ impl<'a> Translator<'_, 'a, '_> {
                 atomic @ Typed { ty: Ty::Atomic(_), .. } => {
                     return self.builtin(Op::Atomic(AtomicOp::Load), &[atomic], ty, span);
                 }
-                place if ty.is_object() => Kind::DeepCopy(place.node),
+                place if ty.is_object() => Kind::ValueCopy(place.node),
                 place => Kind::Read(place.node),
             },
             E::Unary { op, expr } => {

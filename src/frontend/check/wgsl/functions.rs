@@ -101,7 +101,7 @@ impl<'a> Checker<'a, '_> {
             // The function may go on to write what it was given, by another name.
             if ty.is_object() && !is_pointer {
                 let converted = self.coerce(argument, wanted);
-                let copy = self.node(Kind::DeepCopy(converted.node), wanted, parameter.span);
+                let copy = self.node(Kind::ValueCopy(converted.node), wanted, parameter.span);
                 argument = self.keep(&copy);
             }
             arguments.push(argument);

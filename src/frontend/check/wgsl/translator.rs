@@ -106,7 +106,7 @@ impl<'t, 'a, 'r> Translator<'t, 'a, 'r> {
     /// The value of `expr`, for something that keeps it.
     pub fn copy(&mut self, expr: Expr) -> Typed<'a> {
         match self.value(expr) {
-            object if object.ty.is_object() => self.checker.node(Kind::DeepCopy(object.node), object.ty, object.span),
+            object if object.ty.is_object() => self.checker.node(Kind::ValueCopy(object.node), object.ty, object.span),
             other => other,
         }
     }
@@ -164,7 +164,7 @@ impl<'t, 'a, 'r> Translator<'t, 'a, 'r> {
             return;
         };
         if ty.is_object() {
-            value = checker.node(Kind::DeepCopy(value), ty, span).node;
+            value = checker.node(Kind::ValueCopy(value), ty, span).node;
         }
         (*leaf, *within) = (checker.variable(var, span), None);
         checker.note_write(leaf, false);

@@ -1,0 +1,3 @@
+fn half(x: f32) -> f32 {
+    return x / y; //~ error TS8030
+}

@@ -1,0 +1,15 @@
+enable wgpu_f64;
+
+fn clip(alpha: f32) {
+    if alpha < 0.5 {
+        discard; //~ error TS8103
+    }
+}
+
+fn grow(size: ptr<function, f32>) {
+    *size *= 2;
+}
+
+fn precise_sum(a: f64) -> f32 { //~ error TS8100
+    return 1;
+}

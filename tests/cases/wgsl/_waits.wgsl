@@ -1,0 +1,3 @@
+fn wait() {
+    workgroupBarrier(); //~ error TS8052
+}

@@ -1,0 +1,5 @@
+import { wait } from "./_waits.wgsl";
+
+export const main = compute([4], (i: builtin<"local_invocation_index">) => {
+  if (i > 1) wait();
+});
