@@ -6,6 +6,7 @@
 use super::builder::Expr;
 use super::place::Value;
 use super::{FunctionLowerer, Lowerer};
+use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::types::{BinaryOp, Scalar, Ty};
@@ -38,6 +39,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// `value << amount` as a product, which may wrap.
     pub fn shift_by_product(&mut self, value: Value<'a>, amount: Value<'a>) -> Value<'a> {
         let (one, scalar) = (self.like(1., &amount), value.ty.scalar().unwrap_or(Scalar::U32));
+        if let Some(amount) = amount.constant.as_ref().and_then(Const::number) {
+            return self.with_number(&value, BinaryOp::Mul, amount.exp2());
+        }
         let ty = amount.ty;
         let factor =
             self.operation([one, amount], ty, |[left, right]| Expression::Binary { op: ShiftLeft, left, right });

@@ -121,7 +121,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 right = self.combine(BinaryOp::BitAnd, right, mask);
             }
         }
-        if self.is_formula && op == BinaryOp::LShift && scalar.bits() == 32 {
+        if self.is_formula && op == BinaryOp::LShift && matches!(left.ty, Ty::Scalar(Scalar::I32 | Scalar::U32)) {
             return self.shift_by_product(left, right);
         }
         if self.is_formula {
