@@ -1,9 +1,12 @@
 //! Binding arrays, where a writer expects what wgpu would have made of them.
 
 use super::facts::Facts;
-use super::toolkit::{Code, Path, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, Path, Rule};
 use crate::passes::prune::parts;
-use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Span, Type, TypeInner};
+use naga::{
+    AddressSpace, ArraySize, BinaryOperator as Op, Expression, GlobalVariable, Handle, MathFunction, Module, Scalar,
+    Span, Statement, Type, TypeInner,
+};
 use std::num::NonZeroU32;
 
 /// Stands for no length. No real array is this long.
@@ -44,6 +47,47 @@ pub const DECLARE_OWN_ELEMENTS: Rule = Rule::Module(
 
 pub const READ_BY_PARTS: Rule = Rule::Load(is_own_element, |editor, path| editor.load_parts(path));
 pub const WRITE_BY_PARTS: Rule = Rule::Store(is_own_element, |editor, path, value| editor.store_parts(path, value));
+
+/// naga's SPIR-V does not mark a varying index where it asks for a buffer's length, so all invocations get one
+/// buffer's. Here each counts up to its own index, and those that ask together have the same count.
+pub const MEASURE_IN_TURNS: Rule = Rule::Value(
+    |code, expr| {
+        matches!(code[expr], Expression::ArrayLength(array)
+            if matches!(code.path(array).steps.first().map(|step| step.index), Some(Index::Computed(index))
+                if code.info[index.expr].uniformity.non_uniform_result.is_some()))
+    },
+    measure_in_turns,
+);
+
+/// No device binds more. It ends the count for an index out of range.
+const MOST_BUFFERS: u32 = 1 << 20;
+
+fn measure_in_turns(editor: &mut Editor, old: Expr) -> Expr {
+    let Expression::ArrayLength(array) = editor.old[old] else { return editor.copy(old) };
+    let mut path = editor.path(array);
+    let Index::Computed(index) = path.steps[0].index else { return editor.copy(old) };
+    let count = match editor.old.inner(&path.steps[0].whole) {
+        TypeInner::BindingArray { size: ArraySize::Constant(count), .. } => count.get(),
+        _ => MOST_BUFFERS,
+    };
+    let index = editor.unsigned_index(index);
+    let last = editor.like((count - 1).into(), index);
+    let own = editor.math(MathFunction::Min, index, &[last]);
+    let word = editor.ty(TypeInner::Scalar(Scalar::U32));
+    let (length, zero) = (editor.variable("length", word), editor.like(0., own));
+    editor.count(zero, 1, count, |editor, turn| {
+        let Index::Computed(turn) = turn else { return };
+        let (is_own, is_past) = (editor.with(turn, Op::Equal, own), editor.with(turn, Op::Greater, own));
+        editor.when(is_past.expr, |editor| editor.push(Statement::Break));
+        path.steps[0].index = Index::Computed(turn);
+        editor.when(is_own.expr, |editor| {
+            let array = editor.pointer(&path);
+            let value = editor.add(Expression::ArrayLength(array));
+            editor.plain_store(&length, value);
+        });
+    });
+    editor.load(length)
+}
 
 fn is_own_element(code: &Code, path: &Path) -> bool {
     path.steps.len() == 1 && path.global.is_some_and(|global| shares_element(code.facts, global))

@@ -107,6 +107,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::HLSL.union(T::SPIRV).union(T::GLSL), uniform_matrices::READ_COLUMNS),
     (Shared, T::HLSL, uniform_matrices::READ_ARRAYS_BY_ELEMENTS),
     (Shared, T::SPIRV, buffer_arrays::DECLARE_OWN_ELEMENTS),
+    (Shared, T::SPIRV, buffer_arrays::MEASURE_IN_TURNS),
     (Shared, T::SPIRV, buffer_arrays::READ_BY_PARTS),
     (Shared, T::SPIRV, buffer_arrays::WRITE_BY_PARTS),
     (Shared, T::HLSL, array_fields::WRAP_GLOBALS),

@@ -318,7 +318,48 @@ fn parse_refuses_what_a_browser_would_lose() {
 }
 
 #[test]
+fn other_widths() {
+    as_spirv(&kernel("", "out[0] = f32(i64(word.x));")).differ_in(|words| !all(words, Op::SConvert).is_empty());
+    let sum = kernel("", "out[0] = f32(u16(word.x) + u16(word.y));");
+    let nagas = naga::back::msl::write_string(&sum.module, &sum.info, &Default::default(), &Default::default());
+    Outputs(nagas.unwrap().0, sum.to_msl(&Options::default()).unwrap().source)
+        .only_naga_writes("static_cast<float>(static_cast<ushort>(_e");
+    for body in ["out[0] = f32(i16(x.x));", "out[0] = f32(bitcast<u64>(word.xy));"] {
+        let shader = kernel("", body);
+        shader.to_hlsl(&Options::default()).unwrap();
+        let nagas = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| as_hlsl(&shader)));
+        assert!(nagas.is_err(), "naga can write `{body}`");
+    }
+}
+
+#[test]
+fn arrays_of_buffers() {
+    let uniforms = "declare const lights: group<1, binding<0, uniform<binding_array<{ power: vec4 }, 2>>>>;";
+    let lit = Frontend::new().compile(&format!("{uniforms} export const fs = fragment(() => lights[1].power);"));
+    as_spirv(&lit.unwrap()).differ_in(|words| decorations(words, Decoration::Block) == 0);
+    let lists = "declare const lists: group<1, binding<0, storage<binding_array<{ items: f32[] }, 2>>>>;";
+    as_spirv(&pixel(lists, "f32(lists[u32(out[0])].items.length)"))
+        .differ_in(|words| all(words, Op::LoopMerge).is_empty());
+}
+
+#[test]
+fn meshes_in_hlsl() {
+    let shader = program(
+        "let payload: task_payload<vec4>;
+         export const ts = task([2], (i: builtin<'local_invocation_index'>) => { payload[i] = 1; return vec3u(1); }, { payload });",
+    );
+    let (mut text, options) =
+        (String::new(), hlsl::Options { shader_model: hlsl::ShaderModel::V6_5, ..Default::default() });
+    hlsl::Writer::new(&mut text, &options, &Default::default()).write(&shader.module, &shader.info, None).unwrap();
+    let outputs = Outputs(text, shader.to_hlsl(&Options::default()).unwrap().source);
+    outputs.only_naga_writes("uint i : SV_GroupIndex, uint i : SV_GroupIndex");
+    outputs.only_naga_writes("groupshared float4 payload");
+}
+
+#[test]
 fn glsl_text() {
+    let counts = "declare const counts: texture_storage_2d_array<'r32uint', 'atomic'>;";
+    as_glsl(&kernel(counts, "textureAtomicAdd(counts, n.xy, 1, 1);")).only_we_write(", ivec3(");
     let cube = "declare const cube: texture_depth_cube; declare const compare: sampler_comparison;";
     as_glsl(&pixel(cube, "textureGatherCompare(cube, compare, x.xyz, 0.5)")).only_naga_writes("vec3(0.0), vec3(0.0)");
     let cubes = cube.replace("depth_cube", "depth_cube_array");

@@ -74,7 +74,7 @@ pub const CUT_TO_16_BITS: Rule = Rule::Value(
     },
 );
 
-/// naga's HLSL has no `bitcast` between widths, but for that between `f16` and 32 bits.
+/// naga's HLSL writer and its WGSL parser have no `bitcast` between widths, but for that between `f16` and 32 bits.
 pub const BITCAST_BY_WORDS: Rule = Rule::Value(
     |code, expr| {
         let Expression::Bitcast { expr: value, .. } = code[expr] else { return false };

@@ -10,6 +10,7 @@ mod headless;
 mod layers;
 mod limits;
 mod native;
+mod native_outputs;
 mod outputs;
 mod packages;
 mod pipeline;

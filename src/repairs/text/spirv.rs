@@ -22,6 +22,7 @@ pub fn repair(words: Vec<u32>) -> Vec<u32> {
         make_images_coherent,
         open_binding_arrays,
         mark_uniform_blocks,
+        mark_measured_buffers,
     ];
     repairs.into_iter().fold(words, |words, repair| repair(&words))
 }
@@ -130,9 +131,31 @@ fn mark_uniform_blocks(words: &[u32]) -> Vec<u32> {
             _ => {}
         }
     }
+    decorate(words, blocks, Decoration::Block)
+}
+
+/// A bounds check asks for the length of one of an array of buffers, and naga never marks that access as varying.
+fn mark_measured_buffers(words: &[u32]) -> Vec<u32> {
+    // The capability is there if any index into a binding array may vary.
+    let varies = instructions(words).any(|each| each == (Op::Capability, &[Capability::ShaderNonUniform as u32][..]));
+    let (mut chains, mut measured) = (FxHashSet::default(), Vec::new());
+    for instruction in instructions(words).take_while(|_| varies) {
+        match instruction {
+            (Op::AccessChain, &[_, id, ..]) => _ = chains.insert(id),
+            (Op::ArrayLength, &[_, _, buffer, _]) if chains.remove(&buffer) => measured.push(buffer),
+            _ => {}
+        }
+    }
+    decorate(words, measured, Decoration::NonUniform)
+}
+
+fn decorate(words: &[u32], mut ids: Vec<u32>, decoration: Decoration) -> Vec<u32> {
+    if ids.is_empty() {
+        return words.to_vec();
+    }
     rewrite(words, |out, op, operands| {
         if matches!(op, Op::Decorate | Op::MemberDecorate) {
-            blocks.drain(..).for_each(|block| out.push(Op::Decorate, &[block, Decoration::Block as u32]));
+            ids.drain(..).for_each(|id| out.push(Op::Decorate, &[id, decoration as u32]));
         }
         out.push(op, operands);
     })

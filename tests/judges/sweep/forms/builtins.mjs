@@ -21,13 +21,13 @@ function readTable() {
   const rows = [...PAGE.matchAll(/^\| `([\w.]+)\((.*?)\)(?:: (.*?))?` \| (.*) \|$/gm)];
   if (rows.length !== PAGE.match(/^\| `/gm).length) throw new Error('the sweep cannot read a row of docs/builtins.md');
   const table = rows.map(([, name, parameters, result, meaning]) => {
-    const [, shape, scalars] = meaning.match(/`T` is (.*) of (\w+(?: or \w+)*)\.$/) ?? [];
+    const [, shape, scalars] = meaning.match(/`T` is (.*) of (\w+(?:(?:,| or) \w+)*)\.$/) ?? [];
     return {
       name,
       ruleName: name,
       parameters: parameters.split(/(?:^|, )(?:\.\.\.)?\w+: /).slice(1),
       result,
-      types: shape ? scalars.split(' or ').flatMap(SHAPES[shape]) : [scalarOf('u32')],
+      types: shape ? scalars.split(/, | or /).flatMap(SHAPES[shape]) : [scalarOf('u32')],
     };
   });
   // These are other names for a row, so one type shows that they reach it.
