@@ -180,6 +180,14 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             );
             return self.combine(BinaryOp::Equal, before, zero);
         }
+        // naga has these only from 32 bits.
+        if let SubgroupOp::Collective(SubgroupOperation::And | SubgroupOperation::Or | SubgroupOperation::Xor, _) = op
+            && let Some(own @ (Scalar::I16 | Scalar::U16)) = ty.scalar()
+        {
+            let word = self.cast(values[0].clone(), Scalar::U32);
+            let all = self.subgroup(op, vec![word.clone()], word.ty);
+            return self.cast(all, own);
+        }
         let argument = values.first().map_or_else(|| self.constant(&true.into(), BOOL).expr, |first| first.expr);
         let lane = values.get(1).map_or(argument, |lane| {
             let lane = self.cast(lane.clone(), Scalar::U32);

@@ -1,5 +1,5 @@
 // In SPIR-V each of these needs a struct of its own, and naga cannot read a matrix of two rows from such a uniform.
-// targets: spv
+// targets: wgsl spv
 interface Light { colour: vec4; basis: mat3x2 }
 declare const out: storage<Light[], "read_write">;
 declare const lit: group<1, binding<0, storage<binding_array<Light, 2>, "read_write">>>;

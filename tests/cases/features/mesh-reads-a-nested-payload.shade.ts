@@ -1,5 +1,4 @@
 // DXC takes only a struct as a payload and cannot copy it whole, and naga declares a second invocation index.
-// targets: spv metal hlsl
 interface Output {
   vertices: builtin<"vertices", array<{ clip: builtin<"position"> }, 3>>;
   triangles: builtin<"primitives", array<{ corners: builtin<"triangle_indices"> }, 1>>;

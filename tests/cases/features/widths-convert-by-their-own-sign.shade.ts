@@ -1,7 +1,6 @@
 // Each is wrong, or cannot be written, in one of naga's writers.
 // bind 1 u32: 4294967295 65535 1199570944 131073
 // out i32: 0 -1 65535 32767 0 2 1 1
-// targets: spv metal hlsl
 declare const out: storage<i32[], "read_write">;
 declare const input: storage<{ ones: u32; half: u32; large: f32; pair: u32 }>;
 
