@@ -4,7 +4,6 @@ use super::{Level, Targets, repaired};
 use crate::budget::Budget;
 use crate::diagnostic::Report;
 use crate::passes::{demote, ir, uniformity};
-use crate::source::Sources;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, Statement};
 
@@ -38,8 +37,8 @@ fn trace(i: u32) -> f32 {
         var query: ray_query;
         rayQueryInitialize(&query, scene, RayDesc(0, 255, 0, 9, vec3f(), vec3f(1)));
         while rayQueryProceed(&query) { rayQueryGenerateIntersection(&query, tanh(sum.x)); }
-        let lane = &sum[i];
-        { *lane += rayQueryGetCommittedIntersection(&query).t; }
+        let whole = &sum;
+        { (*whole)[i] += rayQueryGetCommittedIntersection(&query).t; }
         continuing { sum.y += 1; break if sum.y > 4; }
     }
     return sum.x;
@@ -97,14 +96,16 @@ fn spirv_takes_a_pointer_to_a_field_only_by_a_copy() {
 #[test]
 fn uniformity_follows_pointers_to_parts_and_to_module_variables() {
     let is_uniform = |body: &str| {
-        let module = parsed(&format!(
+        let source = format!(
             "var<private> own: u32;
              fn read(x: ptr<private, u32>) -> u32 {{ return *x; }}
              fn clear(x: ptr<function, u32>) {{ *x = 0; }}
              @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {{ {body} }}"
-        ));
+        );
+        // A message quotes the text at its span.
+        let (module, quoted) = (parsed(&source), crate::Frontend::new().compile(&format!("/*{source}*/")).unwrap());
         let mut report = Report::default();
-        uniformity::check(&module, &Sources::default(), &Budget::new(), &mut report);
+        uniformity::check(&module, quoted.sources(), &Budget::new(), &mut report);
         !report.has_errors()
     };
     assert!(is_uniform("var x = i; clear(&x); if x == 0 { workgroupBarrier(); }"));

@@ -46,7 +46,11 @@ fn with(overrides: &[(&str, f64)]) -> Options {
 fn a_target_writes_a_feature_or_refuses_it_at_its_line() {
     // For each target of `written`, the line of its refusal, or 0.
     for (declarations, body, lines) in [
-        ("declare const scene: acceleration_structure;", "traceRay(scene, vec3(0), vec3(1));", [2, 0, 0, 0, 2]),
+        (
+            "declare const scene: acceleration_structure;",
+            "out[i] = traceRay(scene, vec3(0), vec3(1))?.kind ?? 0;",
+            [2, 0, 0, 0, 2],
+        ),
         ("declare const video: texture_external;", "out[i] = textureDimensions(video).x;", [0, 2, 0, 0, 2]),
         ("declare const sum: storage<atomic<f32>, 'read_write'>;", "atomicAdd(sum, 1);", [2, 0, 0, 2, 2]),
         ("declare const flag: volatile<storage<u32, 'read_write'>>;", "out[i] = flag;", [2, 0, 2, 2, 0]),
@@ -77,7 +81,11 @@ fn versions_rise_with_the_features() {
     for (declarations, body, wanted) in [
         ("", "out[i] = u32(u64(i) << 1);", (0, (2, 3), "6_0")),
         ("", "out[i] = u32(u16(i));", (0, (2, 3), "6_2")),
-        ("declare const scene: acceleration_structure;", "traceRay(scene, vec3(0), vec3(1));", (4, (2, 4), "6_5")),
+        (
+            "declare const scene: acceleration_structure;",
+            "out[i] = traceRay(scene, vec3(0), vec3(1))?.kind ?? 0;",
+            (4, (2, 4), "6_5"),
+        ),
         ("declare const far: storage<atomic<u64>, 'read_write'>;", "atomicMax(far, u64(i));", (0, (2, 4), "6_6")),
         ("declare const flag: coherent<storage<u32, 'read_write'>>;", "out[i] = flag;", (0, (3, 2), "5_1")),
     ] {
@@ -170,7 +178,7 @@ fn other_targets_compute_formulas_or_say_what_is_missing() {
 fn attributes_of_functions_are_read_back() {
     let shader = compile(
         "function slope(x: f32) { 'diagnostic(off, derivative_uniformity)'; return x > 0 ? dpdx(x) : 0; }
-         export const fs = fragment((x: f32) => vec4(slope(x)), { early_depth_test: 'force' });",
+         export const fs = fragment((x: location<0, f32>) => vec4(slope(x)), { early_depth_test: 'force' });",
     );
     let (_, module) = read_back(&shader, &Options::default());
     assert_eq!(module.entry_points[0].early_depth_test, Some(naga::EarlyDepthTest::Force));

@@ -30,7 +30,7 @@ fn the_filter_at_the_builtins_call_counts() {
             verdict(&format!(
                 "{file}
                  function inner(x: f32) {{ {callee} return {call}; }}
-                 export const fs = fragment((x: f32) => {{ {caller} if (x > 0) return vec4(inner(x)); return vec4(0); }});"
+                 export const fs = fragment((x: location<0, f32>) => {{ {caller} if (x > 0) return vec4(inner(x)); return vec4(0); }});"
             ))
         };
         assert_eq!(program("", "", ""), Refused);
@@ -92,7 +92,7 @@ fn hits_and_barycentrics_vary_and_a_view_does_not() {
     let under = |input: &str, condition: &str| {
         verdict(&format!(
             "declare const scene: acceleration_structure;
-             export const fs = fragment((x: f32, input: builtin<'{input}'>) => {{
+             export const fs = fragment((x: location<0, f32>, input: builtin<'{input}'>) => {{
                if ({condition}) return vec4(dpdx(x));
                return vec4(0);
              }});"
