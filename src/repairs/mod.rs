@@ -81,7 +81,7 @@ const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::MSL, arithmetic::DOT_UNSIGNED),
     (Shared, T::HLSL, arithmetic::SUBGROUP_BITS_UNSIGNED),
     (Shared, T::SPIRV, widths::WIDEN_BEFORE_THE_SIGN_CHANGES),
-    (Shared, T::HLSL.union(T::MSL), widths::NARROW_FLOATS_BY_A_WORD),
+    (Shared, T::HLSL.union(T::MSL).union(T::SPIRV), widths::NARROW_FLOATS_BY_A_WORD),
     (Shared, T::HLSL.union(T::MSL), widths::CUT_TO_16_BITS),
     (Shared, T::HLSL, widths::BITCAST_BY_WORDS),
     (Shared, T::all(), packing::ROUND_TIES_UP),

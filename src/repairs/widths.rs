@@ -28,7 +28,8 @@ pub const WIDEN_BEFORE_THE_SIGN_CHANGES: Rule = Rule::Value(
     },
 );
 
-/// naga's HLSL and MSL writers panic on a float that becomes an integer of 16 bits.
+/// naga's HLSL and MSL writers panic on a float that becomes an integer of 16 bits, and its SPIR-V lets
+/// an `f16` of 32768 through.
 pub const NARROW_FLOATS_BY_A_WORD: Rule = Rule::Value(
     |code, expr| matches!(conversion(code, expr), Some((Scalar::F32 | Scalar::F16, Scalar::I16 | Scalar::U16))),
     |editor, old| {
