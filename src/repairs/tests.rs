@@ -360,6 +360,7 @@ fn meshes_in_hlsl() {
 fn glsl_text() {
     let counts = "declare const counts: texture_storage_2d_array<'r32uint', 'atomic'>;";
     as_glsl(&kernel(counts, "textureAtomicAdd(counts, n.xy, 1, 1);")).only_we_write(", ivec3(");
+    as_glsl(&kernel(counts, "if (n.x > 0) textureAtomicAdd(counts, n.xy, 1, 1);")).only_we_write("image_atomic");
     let cube = "declare const cube: texture_depth_cube; declare const compare: sampler_comparison;";
     as_glsl(&pixel(cube, "textureGatherCompare(cube, compare, x.xyz, 0.5)")).only_naga_writes("vec3(0.0), vec3(0.0)");
     let cubes = cube.replace("depth_cube", "depth_cube_array");

@@ -16,6 +16,7 @@ const FIRST_VERSIONS: [(&str, u16); 10] = [
     ("GL_NV_image_formats", u16::MAX),
 ];
 
+const IMAGE_ATOMICS: &str = "#extension GL_OES_shader_image_atomic : require\n";
 const SHADOW_LEVELS: &str = "#extension GL_EXT_texture_shadow_lod : require\n";
 
 /// A word of `text` that `version` does not have.
@@ -30,6 +31,10 @@ pub fn repair(text: &str) -> String {
     let line = |line: &str| match line {
         // Only a gather from an array of cubes still asks for this, and it has no level.
         SHADOW_LEVELS => String::new(),
+        // naga looks for texture atomics only outside branches and loops.
+        _ if line.starts_with("#version") && text.contains(" imageAtomic") && !text.contains(IMAGE_ATOMICS) => {
+            format!("{line}{IMAGE_ATOMICS}")
+        }
         _ if asks_for_levels && let Some(line) = compare_by_gradients(line, text) => line,
         // naga passes gradients to a gather that compares, as it must to a sample.
         _ if line.contains("= textureGather") => {
