@@ -19,6 +19,15 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+/// Mesa 22 offers multiview, but leaves the last view's pixels in the first layer.
+pub fn working_features() -> wgpu::Features {
+    let (mut features, adapter) = (gpu().device.features(), gpu().device.adapter_info());
+    if adapter.name.starts_with("llvmpipe") && adapter.driver_info.starts_with("Mesa 22.") {
+        features -= wgpu::Features::MULTIVIEW;
+    }
+    features
+}
+
 /// Turns wgpu's validation errors during `work` into a result.
 pub fn guarded<T>(work: impl FnOnce(&Gpu) -> Result<T>) -> Result<T> {
     let scope = gpu().device.push_error_scope(wgpu::ErrorFilter::Validation);

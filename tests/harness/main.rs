@@ -119,7 +119,7 @@ fn judge(case: &Case, shader: &Shader) -> Result {
 fn run_case(path: &Path) -> Result<Completion> {
     let case = read_case(path)?;
     let shader = case.frontend().compile_file(path)?;
-    let lacking = shader.reflect().required_features() - device::gpu().device.features();
+    let lacking = shader.reflect().required_features() - device::working_features();
     if lacking.is_empty() || setting("EVERY_FEATURE", 0)? == 1 {
         return run(&case, &shader).map(|()| Completion::Completed);
     }
