@@ -7,7 +7,7 @@ use crate::reflect::{Override, Scalar};
 use naga::{BinaryOperator, Expression, Handle, MathFunction, UnaryOperator};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// A host has no use for `f16` here.
 fn rust_scalar(scalar: Scalar) -> TokenStream {
@@ -42,8 +42,8 @@ impl<'p> Fields<'p> {
     pub fn formula(&self, root: Handle<Expression>) -> Option<TokenStream> {
         let (mut steps, mut open) = (BTreeMap::new(), vec![root]);
         while let Some(next) = open.pop() {
-            if !steps.contains_key(&next) {
-                steps.insert(next, self.step(next, &mut open)?);
+            if let Entry::Vacant(step) = steps.entry(next) {
+                step.insert(self.step(next, &mut open)?);
             }
         }
         // An expression comes after its operands.

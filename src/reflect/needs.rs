@@ -83,7 +83,7 @@ fn refusal(module: &Module, features: &[Feature]) -> Option<Box<WithSpan<Validat
     if features.contains(&Feature::Int64MinMaxAtomics) {
         left -= Feature::Int64Atomics.capabilities();
     }
-    Validator::new(ValidationFlags::all(), left).validate(module).err().map(Into::into)
+    Validator::new(ValidationFlags::all(), left).validate(module).err()
 }
 
 /// naga's validator looks for these on the array itself, and so misses them behind a buffer's pointer.

@@ -23,7 +23,7 @@ pub fn gpu() -> &'static Gpu {
 pub fn working_features() -> wgpu::Features {
     let (mut features, adapter) = (gpu().device.features(), gpu().device.adapter_info());
     if adapter.name.starts_with("llvmpipe") && adapter.driver_info.starts_with("Mesa 22.") {
-        features -= wgpu::Features::MULTIVIEW;
+        features.remove(wgpu::Features::MULTIVIEW);
     }
     features
 }

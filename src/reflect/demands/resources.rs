@@ -63,16 +63,19 @@ impl Class {
     }
 }
 
+/// A group and a binding.
+type Slot = (u32, u32);
+
 /// What the entries of a pipeline layout count towards each limit, in each stage.
 #[derive(Default)]
 struct Tally {
     parts: BTreeMap<(Limit, Stage), Vec<Part>>,
     /// Resources of one class that share a slot count once.
-    seen: BTreeSet<((u32, u32), Class, Option<u32>, Stage)>,
+    seen: BTreeSet<(Slot, Class, Option<u32>, Stage)>,
 }
 
 impl Tally {
-    fn add(&mut self, slot: (u32, u32), class: Class, count: Option<u32>, stages: &[Stage], span: crate::Span) {
+    fn add(&mut self, slot: Slot, class: Class, count: Option<u32>, stages: &[Stage], span: crate::Span) {
         for &stage in stages.iter().filter(|stage| self.seen.insert((slot, class, count, **stage))) {
             for &(limit, each) in class.limits(count.is_some()) {
                 self.parts.entry((limit, stage)).or_default().push((span, each * u64::from(count.unwrap_or(1))));
