@@ -1,6 +1,6 @@
 //! Every figure in `docs/speed.md`, each a ratio of two timings in this run.
 //!
-//! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code` or `cpu`.
+//! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code`, `converted` or `cpu`.
 
 #[path = "../examples/headless/mod.rs"]
 mod headless;
@@ -26,8 +26,15 @@ fn main() -> headless::Result {
         return print_cost(program.parse()?);
     }
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn() -> headless::Result); 6] =
-        [("compile", compile), ("floor", floor), ("scale", scale), ("fresh", fresh), ("code", code), ("cpu", cpu)];
+    let parts: [(_, fn() -> headless::Result); 7] = [
+        ("compile", compile),
+        ("floor", floor),
+        ("scale", scale),
+        ("fresh", fresh),
+        ("code", code),
+        ("converted", converted),
+        ("cpu", cpu),
+    ];
     parts
         .into_iter()
         .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
@@ -233,6 +240,16 @@ fn stepping(gpu: &headless::Gpu, module: naga::Module, passes: u32) -> impl Fn()
 
 fn code() -> headless::Result {
     println!("running on the GPU: from TypeScript, then from the WGSL twin");
+    race_twins(|_, path| Ok(example(path).into_module()))
+}
+
+fn converted() -> headless::Result {
+    println!("running on the GPU: the twin converted to TypeScript, then as it is");
+    race_twins(|name, _| Ok(Frontend::new().parse(&naga_ts::convert::from_wgsl(name, &twin(name)?)?)?))
+}
+
+/// `module` is given the name of a twin and the path of its example.
+fn race_twins(module: fn(&str, &str) -> headless::Result<naga::Module>) -> headless::Result {
     let gpu = headless::Gpu::open(wgpu::Features::empty())?;
     // A real GPU needs far more work before the shader, and not the submission, takes the time.
     let adapter = gpu.device.adapter_info();
@@ -240,10 +257,10 @@ fn code() -> headless::Result {
     println!("{}, {} {}", adapter.name, adapter.driver, adapter.driver_info);
     for (name, path) in EXAMPLES {
         let passes = if name == "path-tracer" { 1 } else { passes };
-        let [ours, theirs] = [example(path).into_module(), naga(&twin(name)?)];
+        let [ours, theirs] = [module(name, path)?, naga(&twin(name)?)];
         race(name, drawing(&gpu, ours, side, passes), drawing(&gpu, theirs, side, passes));
     }
-    let [ours, theirs] = [example("particles").into_module(), naga(&twin("particles")?)];
+    let [ours, theirs] = [module("particles", "particles")?, naga(&twin("particles")?)];
     race("particles", stepping(&gpu, ours, passes), stepping(&gpu, theirs, passes));
     Ok(())
 }

@@ -34,6 +34,7 @@
 //! | `emit` | `wgsl-out`, `spv-out`, `msl-out`, `hlsl-out`, `glsl-out` | other applications |
 //! | `bindings` | `bindings` | generated Rust, as the crate `naga-ts-macros` makes it |
 //! | `cpu` | `cpu` | running with no GPU |
+//! | `convert` | `convert` | moving in from WGSL |
 //! | [`editor`] | | hover and completion |
 //!
 //! The dialect is [TypeShade](https://github.com/typeshade/typeshade)'s.
@@ -42,6 +43,8 @@
 #[cfg(feature = "bindings")]
 pub mod bindings;
 mod budget;
+#[cfg(feature = "convert")]
+pub mod convert;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 mod diagnostic;
@@ -80,6 +83,8 @@ mod pages {
     mod rust {}
     #[doc = include_str!("../docs/targets.md")]
     mod targets {}
+    #[doc = include_str!("../docs/wgsl.md")]
+    mod wgsl {}
 }
 
 /// A list that is nearly always short, such as the arguments of a call, and then allocates nothing.

@@ -40,6 +40,8 @@ pub enum Command {
     },
     /// Write a shader as WGSL, SPIR-V, MSL, HLSL, GLSL or Rust bindings
     Build(Build),
+    /// Turn WGSL into TypeScript with the same meaning and the same interface
+    Convert(crate::convert::Convert),
     /// Print a shader's interface as JSON
     Reflect {
         /// The shader; `-` is standard input
@@ -94,6 +96,7 @@ impl Command {
     pub fn prints_result(&self) -> bool {
         matches!(self, Self::Reflect { .. } | Self::Run { .. })
             || matches!(self, Self::Build(build) if build.output.is_empty())
+            || matches!(self, Self::Convert(convert) if convert.prints_result())
     }
 
     pub fn watches(&self) -> bool {

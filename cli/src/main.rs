@@ -4,6 +4,7 @@ mod args;
 mod build;
 mod check;
 mod combinations;
+mod convert;
 mod init;
 mod lsp;
 mod render;
@@ -28,6 +29,7 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
     match command {
         Command::Check { files, source, .. } => check::run(files, source, session),
         Command::Build(build) => build::run(build, session),
+        Command::Convert(convert) => convert::run(convert, session),
         Command::Render(render) => render::run(render, session),
         Command::Reflect { file, overrides, source } => {
             let shader = session.compile(file, source)?;

@@ -119,6 +119,10 @@ impl Session {
         }
     }
 
+    pub fn read_source(&mut self, path: &Path) -> anyhow::Result<String> {
+        self.inputs.read(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
     pub fn read(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
         let canonical = self.inputs.canonical(path);
         self.inputs.paths().insert(canonical);

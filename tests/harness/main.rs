@@ -7,6 +7,7 @@ mod builtins;
 mod capabilities;
 mod case;
 mod comments;
+mod convert;
 mod cpu;
 mod device;
 mod docs;
@@ -39,6 +40,10 @@ fn main() {
             let (name, path) = (format!("run {}", path.display()), path.clone());
             runs.push(Trial::ignorable_test(name, move || run_case(&path).map_err(|error| error.to_string().into())));
         }
+        if read_case(&path).is_ok_and(|case| case.runs() && case.targets.iter().any(|target| target == "wgsl")) {
+            let path = path.clone();
+            add(format!("convert {}", path.display()), Box::new(move || convert::round_trip(&path)));
+        }
         add(format!("judge {}", path.display()), Box::new(move || judge_case(&path)));
     }
     for page in files("docs", ".md").into_iter().chain(["README.md".into()]) {
@@ -49,6 +54,7 @@ fn main() {
     add("generated aliases".into(), Box::new(generated::aliases));
     add("generated numbers".into(), Box::new(generated::numbers));
     add("generated uniformity".into(), Box::new(generated::uniformity));
+    add("generated wgsl".into(), Box::new(convert::generated));
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("builtins on other widths".into(), Box::new(widths::run));

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-const folder = process.env.NAGA_TS_ORACLES ?? path.join(os.homedir(), '.cache/naga-ts-oracles');
+export const folder = process.env.NAGA_TS_ORACLES ?? path.join(os.homedir(), '.cache/naga-ts-oracles');
 
 function load(name, entry) {
   const file = path.resolve(folder, 'node_modules', name, entry);
