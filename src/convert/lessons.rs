@@ -22,7 +22,6 @@ impl Additions {
             Code::NonUniform if mentions(["Barrier`", "UniformLoad`"]) => "diagnostic(off, barrier_uniformity)",
             Code::NonUniform if mentions(["`subgroup", "`quad"]) => "diagnostic(off, subgroup_uniformity)",
             Code::NonUniform => "diagnostic(off, derivative_uniformity)",
-            Code::EndlessLoop | Code::CounterOverflow => "diagnostic(off, endless_loop)",
             Code::VaryingMismatch => "enable separate_stages",
             Code::WrongStage => "enable vertex_writable_storage",
             Code::MisplacedDiscard => return self.exports.extend([origin.start]),

@@ -141,12 +141,13 @@ fn a_refusal_stands_at_its_line_in_the_wgsl() {
         ("fn f() -> f32 { return 1u; }", Code::Syntax, "expected `f32`"),
         ("#import bevy_pbr::mesh", Code::Syntax, "preprocessor"),
         ("fn f(x: f64) -> f64 { return x; }", Code::NotBuilt, "f64"),
-        ("fn f() -> f32 { return f32(1.5lf); }", Code::NotBuilt, "f64"),
+        ("fn f() { let x = 1.5lf; }", Code::NotBuilt, "f64"),
         ("var<private> table: array<vec4f, 100000>;", Code::Limit, "255 KiB"),
         ("fn f() { a[g()] += 1; } fn g() -> i32 { a = array(1, 2); return 0; }", Code::ReplacedObject, "another time"),
     ];
     for (line, code, words) in refusals {
-        let error = from_wgsl("bad.wgsl", &format!("enable wgpu_f64;\nvar<private> a: array<i32, 2>;\n{line}\n")).unwrap_err();
+        let error =
+            from_wgsl("bad.wgsl", &format!("enable wgpu_f64;\nvar<private> a: array<i32, 2>;\n{line}\n")).unwrap_err();
         let (first, sources) = (&error.diagnostics()[0], error.sources());
         assert_eq!((sources.location(first.span).line, first.code), (3, code), "{error}");
         assert!(first.message.contains(words), "{error}");
