@@ -61,7 +61,8 @@ pub fn from_wgsl(path: impl AsRef<Path>, source: &str) -> Result<String, Error> 
 fn convert(source: &SourceFile, wgsl: &Wgsl) -> Result<String, Vec<Diagnostic>> {
     let file = syntax::parse(source.text()).map_err(|span| vec![has_no_spelling(span)])?;
     let meaning = meaning::analyse(&file);
-    let copies = meaning::copies(&meaning, &file.items);
+    let copies =
+        meaning::copies(&meaning, &file.items).ok_or_else(|| vec![errors::module_too_large(Span::default())])?;
     let (mut additions, mut attempts) = (Additions::default(), 1);
     loop {
         let printed = write::typescript(source.text(), &file, &meaning, &copies, &additions);

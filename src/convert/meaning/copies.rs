@@ -8,7 +8,11 @@ use super::effects::{Destination, Effects, Flow, Tracer, Write, acts};
 use super::{Meaning, Ty};
 use crate::convert::syntax::{Expr, ExprId, ExprKind, Item, Keyword, SymbolId};
 use crate::stack::with_stack;
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
+
+/// How many steps are spent on avoiding copies. After them, every object is copied.
+const STEPS: usize = 2_000_000;
 
 #[derive(Default)]
 pub struct Copies {
@@ -47,11 +51,13 @@ struct Planner<'m, 'a> {
     changes: HashSet<&'m Write>,
     /// What each local, and the result of each function, may share with.
     shared: HashMap<SymbolId, HashSet<Source>>,
+    steps: Cell<usize>,
     out: Copies,
 }
 
-pub fn copies<'a>(meaning: &Meaning<'a>, items: &'a [Item<'a>]) -> Copies {
-    let Tracer { order, done, .. } = Tracer::trace(meaning, items);
+/// `None` if there are too many writes to follow.
+pub fn copies<'a>(meaning: &Meaning<'a>, items: &'a [Item<'a>]) -> Option<Copies> {
+    let Tracer { order, done, .. } = Tracer::trace(meaning, items)?;
     let writes = || done.values().flat_map(|effects| effects.writes.values().flatten()).map(|(_, write)| write);
     let out = Copies {
         rebound: (writes().filter(|write| *meaning.symbols[write.root].ty.pointee() == write.replaced))
@@ -62,12 +68,17 @@ pub fn copies<'a>(meaning: &Meaning<'a>, items: &'a [Item<'a>]) -> Copies {
         ..Copies::default()
     };
     let changes = writes().filter(|write| write.changed.is_some()).collect();
-    let mut planner = Planner { meaning, changes, shared: HashMap::new(), out };
+    let mut planner = Planner { meaning, changes, shared: HashMap::new(), steps: Cell::new(0), out };
     order.into_iter().for_each(|id| planner.plan(id, &done[&id]));
-    planner.out
+    Some(planner.out)
 }
 
 impl Planner<'_, '_> {
+    /// Whether any steps were left.
+    fn spend(&self, steps: usize) -> bool {
+        self.steps.replace(self.steps.get() + steps) < STEPS
+    }
+
     fn plan(&mut self, function: SymbolId, effects: &Effects) {
         // In a loop, a later assignment may add to what an earlier one shares.
         while effects.flows.iter().fold(false, |grew, flow| self.decide(function, effects, flow) | grew) {}
@@ -80,7 +91,8 @@ impl Planner<'_, '_> {
                 (during.contains(at) || *at > *during.start() && write.replaced == *pointee)
                     && write.replaced.holds(pointee, &self.meaning.structs)
             };
-            if pointee.is_object() && !writes.any(replaces) {
+            if pointee.is_object() && self.spend(effects.writes.get(root).map_or(0, Vec::len)) && !writes.any(replaces)
+            {
                 self.out.names_of_objects.insert(*pointer);
             }
         }
@@ -103,11 +115,13 @@ impl Planner<'_, '_> {
         if self.out.cloned.contains(&flow.value.id) {
             return false;
         }
-        let sources = self.sources(flow.value);
-        if sources.iter().any(|source| self.would_show(effects, flow, source)) {
+        let is_harmless =
+            |source: &Source| self.spend(1 + effects.loops.len()) && !self.would_show(effects, flow, source);
+        let Some(sources) = self.spend(1).then(|| self.sources(flow.value)).filter(|all| all.iter().all(is_harmless))
+        else {
             self.out.cloned.insert(flow.value.id);
             return false;
-        }
+        };
         let (holder, is_result) = match flow.to {
             Destination::Holder(holder) if !meaning.is_outer(holder) => (holder, false),
             Destination::Result(_) => (function, true),
@@ -163,10 +177,11 @@ impl Planner<'_, '_> {
     fn would_show(&self, effects: &Effects, flow: &Flow, source: &Source) -> bool {
         let (meaning, root, at) = (self.meaning, source.root, flow.value.span.end);
         let touches = |write: &Write| write.changed.as_ref().is_some_and(|ty| source.ty.holds(ty, &meaning.structs));
-        let anywhere =
-            |filter: &dyn Fn(&Write) -> bool| self.changes.iter().any(|write| filter(write) && touches(write));
+        let anywhere = |filter: &dyn Fn(&Write) -> bool| {
+            self.changes.iter().any(|write| !self.spend(1) || filter(write) && touches(write))
+        };
         let is_changed = |root: SymbolId, from: u32, to: u32| {
-            let during = |at: &u32| (from..=to).contains(at);
+            let during = |at: &u32| !self.spend(1) || (from..=to).contains(at);
             // Past a barrier, the writes of other invocations show.
             effects.writes.get(&root).into_iter().flatten().any(|(at, write)| during(at) && touches(write))
                 || meaning.is_gpu_memory(root)
@@ -208,6 +223,7 @@ impl Planner<'_, '_> {
             && self.meaning.symbols[root].keyword() != Some(Keyword::Const)
             && self.meaning.write_of(flow.value).is_some_and(|place| place.root == root)
             && self.end_of_use(effects, root) <= at
+            && self.spend(effects.flows.len())
             && !effects.flows.iter().any(lends)
     }
 

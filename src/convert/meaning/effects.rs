@@ -6,6 +6,7 @@ use super::{Meaning, Ty};
 use crate::convert::syntax::{
     Block, Expr, ExprKind, Function, Item, ItemKind, Keyword, Statement, StatementKind, SymbolId,
 };
+use crate::limits;
 use crate::source::Span;
 use crate::stack::with_stack;
 use std::collections::{HashMap, HashSet};
@@ -67,6 +68,8 @@ pub struct Tracer<'m, 'a> {
     pub order: Vec<SymbolId>,
     pub done: HashMap<SymbolId, Effects<'a>>,
     now: Effects<'a>,
+    /// Each call lists its callee's writes again, so they can far outnumber the statements.
+    writes_left: usize,
 }
 
 /// Whether a call of the builtin `name` has an effect, or must be reached by all invocations together.
@@ -117,10 +120,16 @@ impl<'a> Meaning<'a> {
 }
 
 impl<'m, 'a> Tracer<'m, 'a> {
-    pub fn trace(meaning: &'m Meaning<'a>, items: &'a [Item<'a>]) -> Self {
-        let mut tracer = Self { meaning, order: Vec::new(), done: HashMap::new(), now: Effects::default() };
+    pub fn trace(meaning: &'m Meaning<'a>, items: &'a [Item<'a>]) -> Option<Self> {
+        let mut tracer = Self {
+            meaning,
+            order: Vec::new(),
+            done: HashMap::new(),
+            now: Effects::default(),
+            writes_left: limits::EXPRESSIONS,
+        };
         items.iter().filter_map(Item::name).for_each(|name| tracer.visit(name.id));
-        tracer
+        (tracer.writes_left > 0).then_some(tracer)
     }
 
     fn visit(&mut self, id: SymbolId) {
@@ -280,7 +289,8 @@ impl<'m, 'a> Tracer<'m, 'a> {
         let called = &self.done[&function.name.id];
         self.now.acts |= called.acts;
         self.now.barriers.extend(called.barriers.first().map(|_| at));
-        for write in called.outer.clone() {
+        self.writes_left = self.writes_left.saturating_sub(called.outer.len());
+        for write in if self.writes_left > 0 { called.outer.clone() } else { Vec::new() } {
             let position = function.parameters.iter().position(|parameter| parameter.name.id == write.root);
             let write = match position.and_then(|position| meaning.write_of(arguments.get(position)?)) {
                 Some(place) if write.changed.is_some() => {

@@ -225,7 +225,11 @@ impl<'a> Typer<'a> {
             _ if symbol.is_used_in(statement.span.start, statement.span.end) => FirstUse::Read,
             _ => FirstUse::Nothing,
         };
-        statements.iter().map(of).find(|first| *first != FirstUse::Nothing).unwrap_or(FirstUse::Nothing)
+        // Giving up costs only a needless zero.
+        const LOOKED_AT: usize = 100;
+        let mut looked_at =
+            statements.iter().enumerate().map(|(at, own)| if at < LOOKED_AT { of(own) } else { FirstUse::Read });
+        looked_at.find(|first| *first != FirstUse::Nothing).unwrap_or(FirstUse::Nothing)
     }
 
     fn statement(&mut self, statement: &'a Statement<'a>) {

@@ -25,14 +25,16 @@ pub struct Names<'a> {
     local: HashSet<String>,
     /// The names that have been made up in the current function.
     made: Vec<String>,
+    /// How often each has been wished for.
+    counts: HashMap<String, usize>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(file: &'a File<'a>) -> Self {
         let chosen: Vec<_> = file.names.iter().map(|name| (*name).to_owned()).collect();
-        let (renamed, global, local) = Default::default();
+        let (renamed, global, local, counts) = Default::default();
         let taken = chosen.iter().cloned().collect();
-        let mut names = Self { written: &file.names, chosen, renamed, taken, global, local, made: Vec::new() };
+        let mut names = Self { written: &file.names, chosen, renamed, taken, global, local, made: Vec::new(), counts };
         for item in &file.items {
             let Some(name) = item.name() else { continue };
             let is_alias = matches!(item.kind, ItemKind::Alias(..));
@@ -69,12 +71,15 @@ impl<'a> Names<'a> {
     /// Ends an item. The names made in a function are free again.
     pub fn leave(&mut self, is_function: bool) {
         self.local.clear();
+        self.counts.clear();
         self.made.drain(..).filter(|_| is_function).for_each(|name| _ = self.taken.remove(&name));
     }
 
     /// `wish`, with a number after it if it is taken.
     pub fn fresh(&mut self, wish: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wish}{number}"));
+        let count = self.counts.entry(wish.to_owned()).or_default();
+        *count += 1;
+        let numbered = ((*count).max(2)..).map(|number| format!("{wish}{number}"));
         let name = std::iter::once(wish.to_owned()).chain(numbered).find(|name| !self.taken.contains(name));
         let name = name.unwrap_or_default();
         self.taken.insert(name.clone());
