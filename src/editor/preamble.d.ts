@@ -78,6 +78,9 @@ declare const invariant: any;
 declare const inout: any;
 declare const out: any;
 
+/** `tsc` cannot read WGSL, so it takes whatever is imported from there on trust. */
+declare module "*.wgsl";
+
 declare module "typeshade/random" {
   export function xorshift32(state: u32): u32;
   export function hash32(x: u32): u32;

@@ -8,6 +8,7 @@ mod device_limits;
 mod editor;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;
+mod imports_of_wgsl;
 mod layers;
 mod limits;
 mod native;
