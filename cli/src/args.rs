@@ -80,6 +80,12 @@ pub enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Write NAME.d.wgsl.ts beside each NAME.wgsl, so that TypeScript's own tools know its names
+    Declare {
+        /// The WGSL files that shaders import
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
     /// Say what a diagnostic means, with a wrong and a right example
     Explain {
         /// Such as TS8003

@@ -1,7 +1,8 @@
-//! `naga-ts init`.
+//! `naga-ts init` and `naga-ts declare`, which write what TypeScript's own tools need.
 
-use crate::session::note;
+use crate::session::{Failure, note};
 use anyhow::Context;
+use naga_ts::{FileLoader, Loader};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
@@ -17,6 +18,7 @@ const SETTINGS: &str = r#"{
     "moduleResolution": "bundler",
     "moduleDetection": "force",
     "allowImportingTsExtensions": true,
+    "allowArbitraryExtensions": true,
     "experimentalDecorators": true,
     "strictNullChecks": true
   },
@@ -37,5 +39,13 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
         }
     }
     note("in a tsconfig.json for other code, add \"**/*.shade.ts\" and \"**/naga-ts.d.ts\" to \"exclude\"\n");
+    Ok(())
+}
+
+pub fn declare(file: &Path) -> Result<(), Failure> {
+    let wgsl = FileLoader::new().read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let (text, path) = (naga_ts::editor::wgsl_declarations(file, &wgsl)?, file.with_extension("d.wgsl.ts"));
+    std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+    note(&format!("wrote {}\n", path.display()));
     Ok(())
 }

@@ -67,6 +67,7 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
         }
         Command::Lsp { .. } => Ok(lsp::serve()?),
         Command::Init { folder } => Ok(init::run(folder)?),
+        Command::Declare { files } => files.iter().try_for_each(|file| init::declare(file)),
         Command::Explain { code } => {
             let known = naga_ts::Code::parse(code)
                 .with_context(|| format!("`{code}` is no code of naga-ts; one looks like TS8003"))?;

@@ -12,10 +12,12 @@
 mod declarations;
 mod outline;
 mod repair;
+mod wgsl;
 
 pub use crate::frontend::{Kind, Name};
 pub use declarations::{builtin_reference, declarations};
 pub use outline::{Item, outline};
+pub use wgsl::wgsl_declarations;
 
 use crate::{Frontend, Sources, Span};
 use std::ops::Range;

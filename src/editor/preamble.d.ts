@@ -78,7 +78,7 @@ declare const invariant: any;
 declare const inout: any;
 declare const out: any;
 
-/** `tsc` cannot read WGSL, so it takes whatever is imported from there on trust. */
+/** Values from WGSL are taken on trust. For its types, run `naga-ts declare`. */
 declare module "*.wgsl";
 
 declare module "typeshade/random" {

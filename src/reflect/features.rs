@@ -139,6 +139,8 @@ features! {
         [MEMORY_DECORATION_COHERENT], [MEMORY_DECORATION_COHERENT];
     VolatileBuffers, "volatile buffers", Native,
         [MEMORY_DECORATION_VOLATILE], [MEMORY_DECORATION_VOLATILE];
+    VertexWritableStorage, "writable buffers and textures in vertex entries", Native,
+        [], [VERTEX_WRITABLE_STORAGE];
 }
 
 impl Feature {

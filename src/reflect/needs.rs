@@ -7,7 +7,8 @@ use naga::valid::{
     Capabilities, EntryPointError, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
 };
 use naga::{
-    AddressSpace, Binding, BuiltIn, Expression, Function, Handle, Module, ShaderStage, Type, TypeInner, WithSpan,
+    AddressSpace, Binding, BuiltIn, Expression, Function, Handle, ImageClass, Module, ShaderStage, StorageAccess, Type,
+    TypeInner, WithSpan,
 };
 
 impl Shader {
@@ -29,6 +30,7 @@ impl Shader {
             needs.extend(Feature::of_resource(module, global).into_iter().map(|feature| (feature, span)));
         }
         needs.extend(varying_buffer_indices(module));
+        needs.extend(vertex_writes(module));
         let sees_views = |entry: &&naga::EntryPoint| {
             matches!(entry.stage, ShaderStage::Task | ShaderStage::Mesh)
                 && ir::inputs(module, &entry.function).any(|input| *input == Binding::BuiltIn(BuiltIn::ViewIndex))
@@ -108,6 +110,26 @@ fn varying_buffer_indices(module: &Module) -> Vec<(Feature, Span)> {
         }
     }
     found
+}
+
+/// A layout says how a resource is declared, whether or not the entry writes it.
+fn vertex_writes(module: &Module) -> Option<(Feature, Span)> {
+    let is_writable = |global: &naga::GlobalVariable| match (global.space, &module.types[global.ty].inner) {
+        (AddressSpace::Storage { access }, _)
+        | (_, &TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }) => {
+            access.contains(StorageAccess::STORE)
+        }
+        _ => false,
+    };
+    let writable: Vec<_> = module.global_variables.iter().filter(|(_, global)| is_writable(global)).collect();
+    let entries = module.entry_points.iter().enumerate().take_while(|_| !writable.is_empty());
+    let vertex: Vec<_> = entries.filter(|(_, entry)| entry.stage == ShaderStage::Vertex).collect();
+    let info = (!vertex.is_empty()).then(|| analysis(module))??;
+    let is_used = |global: Handle<naga::GlobalVariable>| {
+        vertex.iter().any(|(index, _)| !info.get_entry_point(*index)[global].is_empty())
+    };
+    let (used, _) = writable.into_iter().find(|(global, _)| is_used(*global))?;
+    Some((Feature::VertexWritableStorage, module.global_variables.get_span(used).into()))
 }
 
 fn analysis(module: &Module) -> Option<ModuleInfo> {

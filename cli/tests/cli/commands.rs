@@ -251,6 +251,7 @@ fn after_init_tsc_resolves_every_name_in_the_examples() {
             .success()
     );
     assert_eq!(run(&mut naga_ts(folder.path(), "init")).0, 0);
+    assert_eq!(run(&mut naga_ts(folder.path(), "declare shaders/clouds/noise.wgsl")).0, 0);
     let (output, errors) = tsc(folder.path());
     let documented = std::fs::read_to_string(repository().join("docs/editors.md")).unwrap();
     let undocumented: Vec<_> = output

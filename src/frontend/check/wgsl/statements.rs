@@ -40,9 +40,9 @@ impl<'a> Translator<'_, 'a, '_> {
             let ty = self.checker.require_size(ty, limits::VALUE_BYTES, span);
             let var = self.checker.new_var(&variable.name.as_deref().unwrap_or("local").into(), span, ty, VarKind::Let);
             self.variables.push(var);
-            // A query is declared where it begins.
-            if !matches!(ty, Ty::RayQuery { .. }) {
-                self.declare(var, variable.init);
+            match ty {
+                Ty::RayQuery { .. } => self.checker.emit(Kind::Let(var, None), span),
+                _ => self.declare(var, variable.init),
             }
         }
         self.statements(&code.body);
