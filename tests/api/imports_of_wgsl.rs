@@ -63,8 +63,8 @@ fn a_resource_that_is_only_mentioned_is_used() {
     let written = whole(wgsl.to_owned()).unwrap().to_wgsl(Dialect::Web, &Options::default()).unwrap().source;
     let module = naga::front::wgsl::parse_str(&written).unwrap();
     let info = naga::valid::Validator::new(Default::default(), Default::default()).validate(&module).unwrap();
-    let is_used = |(variable, _)| !info.get_entry_point(0)[variable].is_empty();
-    assert_eq!(module.global_variables.iter().filter(|variable| is_used(*variable)).count(), 3);
+    let used = module.global_variables.iter().filter(|(variable, _)| !info.get_entry_point(0)[*variable].is_empty());
+    assert_eq!(used.count(), 3);
 }
 
 #[test]
