@@ -24,6 +24,8 @@ impl Additions {
             Code::NonUniform => "diagnostic(off, derivative_uniformity)",
             Code::VaryingMismatch => "enable separate_stages",
             Code::WrongStage => "enable vertex_writable_storage",
+            Code::EndlessLoop | Code::CounterOverflow => "enable endless_loops",
+            Code::ReadOnly => "enable read_only_atomics",
             Code::MisplacedDiscard => return self.exports.extend([origin.start]),
             Code::UnusedValue => return self.unread.extend(named(Keyword::Var)),
             // TypeScript's `const` is computed when compiling, and WGSL's `let` is not.

@@ -9,6 +9,7 @@ use crate::frontend::ids::InstanceId;
 use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
+use crate::frontend::types::Allowances;
 use crate::passes::bindings;
 use crate::passes::{demote, fragment, lost_writes, prune, recursion, stages, termination, uniformity, validate};
 use crate::reflect::formulas;
@@ -82,7 +83,7 @@ pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<
     let (budget, mut decisions) = (request.program.budget, Decisions::default());
     loop {
         let (mut checked, mut found) = check::check(request, &mut decisions);
-        let is_acyclic = !budget.is_spent() && tree_passes(&checked, budget, &mut found);
+        let is_acyclic = !budget.is_spent() && tree_passes(&checked, request.program.allowances, budget, &mut found);
         let plans = is_acyclic.then(|| aliases::plan(&mut checked, &mut found));
         budget.settle(&mut found);
         // A static field that a call turns out to write was wrongly folded as a constant.
@@ -105,8 +106,10 @@ fn fit_fixes(request: &Request, report: &mut Report) {
 }
 
 /// Runs the passes that read the tree and the call graph, and says whether that has no cycle.
-fn tree_passes(checked: &Checked, budget: &Budget, report: &mut Report) -> bool {
-    termination::check(checked, budget, report);
+fn tree_passes(checked: &Checked, allowances: Allowances, budget: &Budget, report: &mut Report) -> bool {
+    if !allowances.contains(Allowances::ENDLESS_LOOPS) {
+        termination::check(checked, budget, report);
+    }
     lost_writes::check(checked, report);
     bindings::check(checked, report);
     let roots: Vec<_> = checked.roots.iter().map(|root| root.node()).collect();

@@ -56,7 +56,8 @@ pub fn generated() -> Result {
 /// `false` if a call replaces an object while a place in it is being found, which is the one refusal allowed.
 fn agrees_with_dawn(path: &Path) -> Result<bool> {
     let wgsl = std::fs::read_to_string(path)?;
-    let results: String = wgsl.lines().filter(|line| line.starts_with("// out")).flat_map(|line| [line, "\n"]).collect();
+    let results: String =
+        wgsl.lines().filter(|line| line.starts_with("// out")).flat_map(|line| [line, "\n"]).collect();
     run_on_cpu(&Case::parse(&results)?, &imported(wgsl.clone())?).map_err(|error| format!("imported: {error}"))?;
     let typescript = match from_wgsl(path, &wgsl) {
         Err(error) if error.diagnostics().iter().all(|each| each.code == Code::ReplacedObject) => return Ok(false),

@@ -2,7 +2,7 @@
 
 use super::FunctionLowerer;
 use super::builder::Expr;
-use super::place::{Place, Root, Value};
+use super::place::{Access, Place, Root, Value};
 use super::texture::is_storage_texture;
 use crate::frontend::ids::{GlobalId, NodeId, VarId};
 use crate::frontend::tree::{GlobalKind, VarKind};
@@ -48,8 +48,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn alias(&mut self, id: VarId, source: NodeId) {
         let place = self.place(source);
         let place = self.resolved(place);
+        // Each run-time index into a value may cost a copy of it, so a struct in a table is found once.
+        let is_in_table = matches!((place.root, place.ty), (Root::Value(_), Ty::Struct(_)))
+            && place.steps.iter().any(|step| matches!(step, Access::Index(..)));
         self.bind(id, Place { constant: None, ..place }, false);
-        if self.plan.is_snapshot(id) {
+        if self.plan.is_snapshot(id) || is_in_table {
             self.code.span = self.checked.vars[id].span.into();
             self.detach(id);
         }

@@ -9,6 +9,7 @@ use crate::frontend::builtins::{Intrinsic, names};
 use crate::frontend::errors;
 use crate::frontend::ids::{ScopeId, Table};
 use crate::frontend::syntax::{self, At, FunctionSyntax, ParsedFile};
+use crate::frontend::types::Allowances;
 use crate::frontend::wgsl::{Declaration, Keyword};
 use crate::limits;
 use crate::source::Span;
@@ -19,16 +20,7 @@ use swc_ecma_ast::{self as ast, Decl, ModuleDecl, ModuleItem, Stmt};
 const VALUE: &[Space] = &[Space::Value];
 const TYPE: &[Space] = &[Space::Type];
 const BOTH: &[Space] = &[Space::Value, Space::Type];
-/// WGSL's own, and then those that lift a rule of ours.
-const EXTENSIONS: [&str; 7] = [
-    "f16",
-    "subgroups",
-    "clip_distances",
-    "primitive_index",
-    "dual_source_blending",
-    "separate_stages",
-    "vertex_writable_storage",
-];
+const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "primitive_index", "dual_source_blending"];
 
 struct Declarer<'a, 'r> {
     program: Program<'a>,
@@ -76,8 +68,7 @@ impl<'a> Program<'a> {
             prelude: scopes[files.parsed.len()].scope,
             rays: None,
             has_variants: false,
-            has_separate_stages: false,
-            lets_vertices_write: false,
+            allowances: Allowances::empty(),
             assertions: Vec::new(),
             extensions: Vec::new(),
             diagnostics: Vec::new(),
@@ -176,12 +167,16 @@ impl<'a> Declarer<'a, '_> {
 
     fn directive(&mut self, text: &str, span: Span, index: usize, prologue: usize) {
         match text.strip_prefix("enable ") {
-            Some(name) if !EXTENSIONS.contains(&name) => {
+            Some(name)
+                if index < prologue
+                    && let Some((_, allowance)) = Allowances::words().find(|(word, _)| word == name) =>
+            {
+                self.program.allowances |= allowance
+            }
+            Some(name) if !EXTENSIONS.contains(&name) && Allowances::words().all(|(word, _)| word != name) => {
                 let near = suggest::nearest(name, EXTENSIONS);
                 self.report.push(errors::unknown_extension(span, name, &EXTENSIONS, near));
             }
-            Some("separate_stages") if index < prologue => self.program.has_separate_stages = true,
-            Some("vertex_writable_storage") if index < prologue => self.program.lets_vertices_write = true,
             Some(name) if index < prologue => self.program.extensions.push(name.into()),
             None if text == "use typeshade" && index > 0 => {
                 self.report.push(errors::late_directive(span));

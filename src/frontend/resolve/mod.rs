@@ -23,7 +23,7 @@ use super::syntax::FunctionSyntax;
 use crate::budget::{Budget, Cost};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::frontend::errors;
-use crate::frontend::types::NameHasher;
+use crate::frontend::types::{Allowances, NameHasher};
 use crate::source::Span;
 use files::BoundFile;
 use indexmap::IndexMap;
@@ -118,10 +118,7 @@ pub struct Program<'a> {
     pub rays: Option<ScopeId>,
     /// Whether any file has a `when<...>` or a `define<...>`.
     pub has_variants: bool,
-    /// Whether its one vertex entry and its one fragment entry may be for different pipelines.
-    pub has_separate_stages: bool,
-    /// Whether a vertex entry may use writable resources.
-    pub lets_vertices_write: bool,
+    pub allowances: Allowances,
     /// Each `const_assert(...)` outside a function.
     pub assertions: Vec<(ScopeId, &'a ast::Expr)>,
     /// The extensions that `"enable ..."` directives name.

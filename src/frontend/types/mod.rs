@@ -7,6 +7,7 @@
 //! array<vec2, 4> | undefined    Optional(&Array(&Vector(2, F32), Fixed(4)), UNDEFINED)
 //! ```
 
+mod allowances;
 mod display;
 mod operator;
 mod plain;
@@ -14,6 +15,7 @@ mod side;
 mod structs;
 mod texture;
 
+pub use allowances::Allowances;
 pub use display::numeric_types;
 pub use operator::{BinaryOp, UnaryOp};
 pub use plain::{ENUM, PLAIN, Plain, Site};

@@ -19,3 +19,12 @@ fn fs(@location(3) uv: vec2f) -> @location(0) vec4f {
     if uv.x > 0 { return vec4(fwidth(uv.y)); }
     return vec4(sqrt(below));
 }
+
+@group(0) @binding(1) var<storage> counted: array<atomic<u32>>;
+
+@compute @workgroup_size(1)
+fn wait() {
+    loop {
+        seen[0] = f32(atomicLoad(&counted[0]));
+    }
+}

@@ -297,7 +297,10 @@ impl<'a> Checker<'a, '_> {
             (Op::UniformLoad, ty) if is_loadable => return Ok((ty, Ty::Void)),
             (Op::UniformLoad, Ty::Atomic(scalar)) if is_shared => return Ok((Ty::Scalar(scalar), Ty::Void)),
             (Op::UniformLoad, _) => errors::needs_workgroup_variable,
-            (Op::Atomic(_), Ty::Atomic(_)) if let Some(global) = memory.filter(|global| !global.is_writable()) => {
+            (Op::Atomic(op), Ty::Atomic(_))
+                if op != AtomicOp::Load
+                    && let Some(global) = memory.filter(|global| !global.is_writable()) =>
+            {
                 return Err(Some(global.refuse_write(target.span)));
             }
             (Op::Atomic(_), Ty::Atomic(scalar)) if !builtin.family.scalars.contains(&scalar) => {

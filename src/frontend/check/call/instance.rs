@@ -140,7 +140,6 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Adds what `frame` has made to the program.
-    #[expect(clippy::boxed_local, reason = "frames are large")]
     pub fn keep_instance(&mut self, frame: Box<Frame<'a>>) {
         let Frame { id, mut instance, notes, uses, calls, .. } = *frame;
         self.out.calls[id.node()].uses = uses;

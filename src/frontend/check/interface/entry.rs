@@ -13,7 +13,7 @@ use crate::frontend::ids::FunctionId;
 use crate::frontend::resolve::{Item, ItemKind, Space};
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::tree::{Entry, Extent};
-use crate::frontend::types::{Io, Length, Scalar, Side, Ty};
+use crate::frontend::types::{Allowances, Io, Length, Scalar, Side, Ty};
 use crate::source::Span;
 use naga::{BuiltIn, ShaderStage};
 use std::rc::Rc;
@@ -178,7 +178,9 @@ impl<'a> Checker<'a, '_> {
             early_depth_test,
             payload,
             mesh,
-            may_write: stage != ShaderStage::Vertex || self.program.lets_vertices_write || wgsl.is_some(),
+            may_write: stage != ShaderStage::Vertex
+                || self.program.allowances.contains(Allowances::VERTEX_WRITABLE_STORAGE)
+                || wgsl.is_some(),
         });
         Some(Ports { inputs, output: made.or(result) })
     }

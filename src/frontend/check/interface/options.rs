@@ -136,7 +136,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn extent(&mut self, extent: &'a ast::ExprOrSpread) -> Option<Extent> {
-        let (value, span) = (&*extent.spread.is_none().then_some(&extent.expr)?, extent.at());
+        let (value, span) = (extent.spread.is_none().then_some(&*extent.expr)?, extent.at());
         if let Some(Symbol::Global(id)) = self.path(value)
             && let Global { kind: GlobalKind::Override(_), ty: U32, .. } = self.out.globals[id]
         {

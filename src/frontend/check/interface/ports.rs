@@ -6,7 +6,7 @@ use crate::frontend::check::Checker;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::MeshOutput;
-use crate::frontend::types::{F32, Field, Io, Scalar, Side, StructKind, Ty};
+use crate::frontend::types::{Allowances, F32, Field, Io, Scalar, Side, StructKind, Ty};
 use crate::source::Span;
 use naga::{Binding, BuiltIn, Interpolation, Sampling, ShaderStage};
 use swc_atoms::Atom;
@@ -128,15 +128,12 @@ impl<'a> Checker<'a, '_> {
             ports.iter().zip(&stages).filter(|(_, stage)| matches!(stage, ShaderStage::Vertex | ShaderStage::Mesh));
         let sent: Vec<_> = senders.map(|(entry, _)| entry.output.clone().unwrap_or_default()).collect();
         let is_pair = sent.len() == 1 && stages.iter().filter(|stage| **stage == ShaderStage::Fragment).count() == 1;
+        let is_pair = is_pair && !self.program.allowances.contains(Allowances::SEPARATE_STAGES);
         let all_sent = sent.concat();
         for (index, (Ports { mut inputs, output }, stage)) in ports.into_iter().zip(stages).enumerate() {
             self.bind_side(inputs.iter_mut().flatten().collect(), &all_sent);
             inputs.iter_mut().for_each(|ports| ports.retain(|port| !port.is_gap));
-            if is_pair
-                && !self.program.has_separate_stages
-                && stage == ShaderStage::Fragment
-                && !self.program.budget.is_spent()
-            {
+            if is_pair && stage == ShaderStage::Fragment && !self.program.budget.is_spent() {
                 inputs.iter().flatten().for_each(|port| self.match_varying(port, &sent[0]));
             }
             let entry = &mut self.out.entries[index];

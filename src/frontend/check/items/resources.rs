@@ -11,7 +11,7 @@ use crate::frontend::errors;
 use crate::frontend::resolve::{Item, Space};
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::{Global, GlobalKind};
-use crate::frontend::types::{BOOL, Scalar, Texture, Ty};
+use crate::frontend::types::{Allowances, BOOL, Scalar, Texture, Ty};
 use crate::limits;
 use crate::source::Span;
 use naga::MemoryDecorations;
@@ -203,7 +203,10 @@ impl<'a> Checker<'a, '_> {
                 errors::unsized_array_outside_storage(at, wrapper, &self.show(ty))
             }
             _ if holds.misplaced_array => errors::unsized_array_is_not_last(at, wrapper, &self.show(ty)),
-            _ if holds.atomic && space == (AddressSpace::Storage { access: StorageAccess::LOAD }) => {
+            _ if holds.atomic
+                && space == (AddressSpace::Storage { access: StorageAccess::LOAD })
+                && !self.program.allowances.contains(Allowances::READ_ONLY_ATOMICS) =>
+            {
                 self.report(errors::read_only_buffer_of_atomics(at));
                 return (whole, space);
             }

@@ -77,9 +77,8 @@ impl<'a> Checker<'a, '_> {
                 _ => return Some(self.refuse_type(errors::array_of_buffers_holds_no_struct(span))),
             },
             ("acceleration_structure" | "ray_query", [] | [_]) => {
-                let flag =
-                    |flag: &'a Box<TsType>| self.word(flag, errors::Vocabulary::RayFlag, [("vertex_return", true)]);
-                return Some(match arguments.first().map_or(Some(false), flag) {
+                let flag = |flag: &'a TsType| self.word(flag, errors::Vocabulary::RayFlag, [("vertex_return", true)]);
+                return Some(match arguments.first().map(Box::as_ref).map_or(Some(false), flag) {
                     Some(vertex_return) if name == "ray_query" => Ty::RayQuery { vertex_return },
                     Some(vertex_return) => Ty::AccelerationStructure { vertex_return },
                     None => Ty::Error,
