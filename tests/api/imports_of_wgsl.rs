@@ -109,7 +109,7 @@ fn wgsl_past_a_limit_is_refused() {
         (format!("fn f(x: f32) -> f32 {{ return x{}; }}", " + x".repeat(100_000)), "chain is longer"),
         (format!("fn f(x: f32) -> f32 {{ return {}x; }}", "- ".repeat(100_000)), "chain is longer"),
         (format!("fn f(x: bool) {{ if x {{}} {} }}", "else if x {} ".repeat(100_000)), "chain is longer"),
-        (format!("fn f(x: bool) {{ if x {{}} {} }}", "else if x {} ".repeat(2400)), "nest"),
+        (format!("fn f(x: bool) {{ if x {{}} {} }}", "else if x {} ".repeat(480)), "nest"),
         (format!("const c = {}1;", "(".repeat(100_000)), "brackets"),
         (format!("const {} = 1;", "c".repeat(600)), "longer than 512"),
         (

@@ -36,7 +36,8 @@ pub fn admit<'t>(tokens: impl Iterator<Item = Token<'t>>, left: &mut usize) -> R
         if matches!(token.text, ";" | ",") || follows_block && token.text != "else" {
             level.end_chain();
         }
-        level.own += 1;
+        // naga nests each `else if`, at far more stack than an operator takes.
+        level.own += if token.text == "else" { 16 } else { 1 };
         if token.opens() {
             around.push(std::mem::take(&mut level));
         } else if token.closes()
