@@ -285,6 +285,11 @@ impl<'m, 'a> Tracer<'m, 'a> {
             return;
         };
         arguments.iter().for_each(|argument| self.flow(argument, Destination::Until(at), false));
+        // An `inout` argument must be the caller's own, even if the callee only reads it.
+        let is_inout = |argument: &&Expr| matches!(meaning.ty(argument), Ty::Pointer(pointee) if !pointee.is_object());
+        for place in arguments.iter().filter(is_inout).filter_map(|argument| meaning.write_of(argument)) {
+            self.write(at, place);
+        }
         self.visit(function.name.id);
         let called = &self.done[&function.name.id];
         self.now.acts |= called.acts;

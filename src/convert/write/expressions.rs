@@ -64,10 +64,19 @@ impl<'a> Writer<'_, 'a> {
         let fact = &self.meaning.facts[expr.id];
         let ty = fact.conversion.map_or(fact.ty.clone(), |(working, _)| fact.ty.with_scalar(working));
         let mut value = with_stack(|| self.unconverted(expr, ty));
+        // An abstract integer keeps its value, even where the type that computes it could not.
+        if let (Some(whole), Some(scalar)) = (self.meaning.whole(expr), value.ty.scalar())
+            && fact.ty.is_abstract()
+            && whole.abs() < SAFE
+            && (value.kind == Kind::Bits || value.kind == Kind::Firm && scalar.is_integer())
+            && scalar.wrap(whole) != whole
+        {
+            value = Value { expr: Ts::whole(whole), kind: Kind::Exact(whole), ..value };
+        }
         if let Some((_, wanted)) = fact.conversion.filter(|(_, wanted)| Some(*wanted) != value.ty.scalar()) {
             let ty = value.ty.with_scalar(wanted);
             value = match value.kind {
-                Kind::Firm => Value { expr: self.cast(value.expr, &ty), ty, ..value },
+                Kind::Firm | Kind::Bits => Value { kind: Kind::Firm, expr: self.cast(value.expr, &ty), ty },
                 _ => Value { ty, ..value },
             };
         }
@@ -169,7 +178,7 @@ impl<'a> Writer<'_, 'a> {
         let after = self.comments.trailing(left.span.end, right.span.start);
         let before = self.comments.leading(right.span.start);
         let second = self.value(right);
-        let second = self.divisor(operator, second, right);
+        let mut second = self.divisor(operator, second, right);
         let around = |expr| Element { before, expr, after };
         if ty == Ty::Scalar(Scalar::Bool) && matches!(operator, "&" | "|") {
             let expr = self.logical(operator, first.expr, around(second.expr), right);
@@ -193,8 +202,12 @@ impl<'a> Writer<'_, 'a> {
                 _ => Value { expr: Ts::call("i64", [Ts::whole(value)]), kind: Kind::Firm, ty: Ty::Scalar(Scalar::I64) },
             };
         }
-        if let (Kind::Exact(a), Kind::Exact(b), Some(value)) = (first.kind, second.kind, self.meaning.whole(expr)) {
-            let is_abstract = self.meaning.ty(expr).is_abstract();
+        // The type of a shift's amount has no say in that of the result.
+        let is_abstract = self.meaning.ty(expr).is_abstract();
+        let amount = self.meaning.whole(right).filter(|_| is_abstract && matches!(operator, "<<" | ">>"));
+        if let (Kind::Exact(a), Kind::Exact(b), Some(value)) =
+            (first.kind, amount.map_or(second.kind, Kind::Exact), self.meaning.whole(expr))
+        {
             let (kind, number) = (Kind::Exact(value), Ts::whole);
             match in_javascript(operator, a, b) {
                 Some(own) if own == value => {
@@ -202,6 +215,9 @@ impl<'a> Writer<'_, 'a> {
                 }
                 _ if !is_abstract => {}
                 own => {
+                    if second.kind == Kind::Firm {
+                        second.expr = Ts::call(self.names.builtin(&["Number"]), [second.expr]);
+                    }
                     let expr = match operator {
                         "/" => {
                             let quotient = first.expr.binary("/", around(second.expr));

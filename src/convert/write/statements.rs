@@ -203,7 +203,8 @@ impl<'a> Writer<'_, 'a> {
             return docs![keyword, self.names.of(id), ": ", written];
         };
         let is_plain = match (&symbol.ty, value.kind) {
-            (_, Kind::Firm) | (Ty::Scalar(Scalar::AbstractInt), Kind::Exact(_)) => true,
+            (_, Kind::Firm) => true,
+            (Ty::Scalar(Scalar::AbstractInt), _) => symbol.value.is_some(),
             (Ty::Scalar(Scalar::F32), Kind::Loose) => keyword == "const " && symbol.item.is_none(),
             _ => false,
         };

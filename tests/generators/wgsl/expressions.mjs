@@ -6,9 +6,9 @@ const CONSTANTS = {
   i32: ['0', '1', '-3', '7i', '7 / 2', '-7 / 2', '-7 % 4', 'WHOLE$', 'WHOLE$ / 2 * 2', '~5', '1 << 30', '-9 >> 1', '0x7fffffff',
     '(1 << 40) >> 38', '9i / 2i', 'i32(4000000000u)', 'i32(7.9)', 'PAIR$.y / 2', 'LIST$[1]', 'max(7 / 2, 2)', 'i32(HALF$ * 7)'],
   u32: ['0', '2', '5u', '7 / 2', '~0u', '~3u', '1u << 31u', '1 << 31', '0xffffffffu >> 4u', '0x80000000 | 1', '0xF0000000u & 0xFF000000u',
-    '2654435769u', 'WHOLE$ / 3', 'u32(-2i)', '7u / 2u', 'MASK$', 'MASK$ >> 28', 'PAIR$.x', 'countOneBits(7u)', '0xffffffff >> 1'],
+    '2654435769u', 'WHOLE$ / 3', 'u32(-2i)', '7u / 2u', 'MASK$', 'MASK$ >> 28', 'PAIR$.x', 'countOneBits(7u)', '0xffffffff >> 1', 'TOP$', '(1 << SHIFT$) - 1', 'LOW$'],
   f32: ['0.5', '2.', '1', '7 / 2', '7 / 2.0', '-1.25f', '0x1p-2', '.25e1', 'HALF$', 'WHOLE$ / 2', 'WHOLE$ * HALF$', '3f', 'f32(1u << 31u) / 0x1p30',
-    'PAIR$.y / 2', 'LIST$[0]', 'floor(2.5) / 4', 'f32(7 / 2)'],
+    'PAIR$.y / 2', 'LIST$[0]', 'floor(2.5) / 4', 'f32(7 / 2)', 'TOP$ / 0x1p30', '(1 << SHIFT$) / 0x1p29', 'LOW$'],
   bool: ['true', 'false', '1 / 2 == 0', '7 / 2 > 3'],
   vec2i: ['vec2(1, -2)', 'vec2(7, 9) / 2', 'PAIR$', 'vec2i()', 'vec2<i32>(3)', '-PAIR$ % 2'],
   vec2u: ['vec2(1, 2)', 'vec2(7, 9) / 2', 'PAIR$', 'vec2u(~0u, 1)', 'vec2(5u)', 'PAIR$.yx * 2'],
@@ -16,7 +16,8 @@ const CONSTANTS = {
 const DIVISORS = { i32: ['2', '-3', '7i', '9 / 2'], u32: ['2', '3u', '0x80000000u', '0xffffffff', '9 / 2'] };
 
 export const DECLARED_CONSTANTS = ['const WHOLE$ = HALVED$ * 2 + 1;', 'const HALVED$ = 7 / 2;', 'const HALF$ = 0.5;',
-  'const MASK$ = ~0xffu;', 'const PAIR$ = vec2(3, 5);', 'const LIST$ = array(2, 3);'];
+  'const MASK$ = ~0xffu;', 'const PAIR$ = vec2(3, 5);', 'const LIST$ = array(2, 3);',
+  'const SHIFT$ = 31u;', 'const TOP$ = 1 << SHIFT$;', 'const LOW$ = (3 << (SHIFT$ - 29)) + PAIR$.x;'];
 
 const bracketed = (text) => (/^[\w$.]+$/.test(text) ? text : `(${text})`);
 
