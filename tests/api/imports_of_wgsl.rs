@@ -45,11 +45,12 @@ fn offsets_and_sizes_stay_as_naga_has_them() {
         struct Wide { @align(64) a: f32, @size(40) b: vec3f, c: f16, @align(16) d: Small }
         struct Tail { a: vec4f, b: Small }
         struct Open { @size(20) count: u32, @align(32) items: array<Wide> }
-        struct Outer { a: f32, @align(16) wide: array<Wide, 2>, m: mat3x2f, @align(16) tail: Tail }
+        struct Outer { a: f32, @align(16) wide: array<Wide, 2>, m: mat2x3f, @align(16) tail: Tail }
         @group(0) @binding(0) var<uniform> tail: Tail;
         @group(0) @binding(1) var<storage> open: Open;
         @group(1) @binding(0) var<uniform> outer: Outer;
-        @group(1) @binding(1) var<storage> wide: array<Wide>;";
+        @group(1) @binding(1) var<storage> wide: array<Wide>;
+        @compute @workgroup_size(1) fn main() { _ = tail; _ = &open; _ = outer; _ = &wide; }";
     let imported = whole(wgsl.to_owned()).unwrap();
     assert_eq!(layouts(imported.module()), layouts(&naga::front::wgsl::parse_str(wgsl).unwrap()));
 }

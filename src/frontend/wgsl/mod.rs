@@ -18,7 +18,7 @@ use crate::frontend::errors;
 use crate::source::{SourceFile, Sources, Span};
 use crate::stack::on_large_stack;
 use naga::Handle;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use rustc_hash::FxHashMap;
 use std::error::Error;
 
@@ -55,19 +55,22 @@ impl Wgsl {
         let tokens = guard::admit(tokens::tokens(file.text(), span.start), tokens_left)?;
         let outline = outline::outline(&tokens);
         guard::check_declarations(&tokens, &outline)?;
-        Ok(Self { outline, ..on_large_stack(|| Self::of_guarded(file.text(), span))? })
+        on_large_stack(|| Self::of_guarded(file.text(), span, outline))
     }
 
-    fn of_guarded(text: &str, span: Span) -> Result<Self, Box<Diagnostic>> {
+    fn of_guarded(text: &str, span: Span, outline: Vec<Declaration>) -> Result<Self, Box<Diagnostic>> {
         let module = parse(text, span)?;
         guard::check_module(&module).map_err(|(at, error)| error(within(span, at)))?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
             let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
             let labels: Vec<_> = error.spans().map(|(at, label)| (within(span, *at), label.as_str())).collect();
             let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-            errors::invalid_wgsl(span, &cause, labels.into_iter().rev(), [])
+            // naga knows no place for an entry as a whole.
+            let is_at_fault = |found: &&Declaration| matches!(error.as_inner(), ValidationError::EntryPoint { name, .. } if found.name == **name);
+            let entry = outline.iter().find(is_at_fault).map(|entry| (entry.span, ""));
+            errors::invalid_wgsl(span, &cause, labels.into_iter().rev().filter(|(at, _)| at.start < at.end).chain(entry), [])
         })?;
-        Ok(Self { definitions: definitions(&module), module, info, outline: Vec::new(), span })
+        Ok(Self { definitions: definitions(&module), module, info, outline, span })
     }
 
     /// A module whose only variable is `var<private> NAME tail`, beside the types and constants of this file.
@@ -80,7 +83,9 @@ impl Wgsl {
             .filter(|found| matches!(found.keyword, Keyword::Alias | Keyword::Const | Keyword::Struct));
         let text: String =
             [directives].into_iter().chain(kept.map(|found| found.extent)).map(|span| sources.text(span)).collect();
-        on_large_stack(|| Self::of_guarded(&format!("{text} var<private> naga_ts_probe {tail};"), self.span).ok())
+        on_large_stack(|| {
+            Self::of_guarded(&format!("{text} var<private> naga_ts_probe {tail};"), self.span, Vec::new()).ok()
+        })
     }
 
     /// Where a span of the module lies in the program.

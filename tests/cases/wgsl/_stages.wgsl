@@ -13,3 +13,8 @@ fn grow(size: ptr<function, f32>) {
 fn precise_sum(a: f64) -> f32 { //~ error TS8100
     return 1;
 }
+
+fn spin(x: f32) {
+    _ = clamp(x, 2.0, 1.0); //~ error
+    loop {} //~ error TS8007
+}

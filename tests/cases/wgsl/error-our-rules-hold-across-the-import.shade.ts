@@ -1,4 +1,4 @@
-import { clip, grow, precise_sum } from "./_stages.wgsl";
+import { clip, grow, precise_sum, spin } from "./_stages.wgsl";
 import { shrink } from "./_stages.wgsl"; //~ error
 
 export const main = compute([1], () => {
@@ -6,4 +6,5 @@ export const main = compute([1], () => {
   clip(vec2(1)); //~ error
   grow(1); //~ error
   precise_sum(1);
+  spin(1);
 });

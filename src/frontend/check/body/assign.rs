@@ -92,7 +92,10 @@ impl<'a> Checker<'a, '_> {
                 let (global, sources) = (&self.out.globals[id], self.request.sources);
                 // A static or a namespace's variable is a property, which any file may assign.
                 let is_binding = global.name == sources.text(global.span) && !global.is_static;
-                (is_binding && sources.index(global.span) != sources.index(span))
+                // A WGSL library may take a pointer to its own variable.
+                let is_lent =
+                    by_reference && self.program.wgsl_files().any(|file| file.wgsl.span.contains(global.span.start));
+                (is_binding && !is_lent && sources.index(global.span) != sources.index(span))
                     .then(|| errors::write_to_import(span, &global.name))
             }
             Storage::Var(id) => {

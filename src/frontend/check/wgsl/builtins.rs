@@ -24,6 +24,12 @@ impl<'a> Translator<'_, 'a, '_> {
             let inputs = Inputs::ready(arguments.iter().cloned());
             return self.checker.builtin(std::slice::from_ref(builtin), inputs, None, span, Hint::None);
         }
+        // naga lets these through, and browsers do not.
+        if arguments.iter().any(|argument| argument.ty.is_error())
+            || self.checker.check_constant_arguments(builtin, arguments).is_none()
+        {
+            return Typed::error(span);
+        }
         self.checker.note_builtin(builtin, span);
         let kind = self.checker.builtin_node(builtin, arguments);
         self.checker.node(kind, ty, span)

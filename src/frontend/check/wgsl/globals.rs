@@ -12,7 +12,6 @@ use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::resolve::{Item, Space, WgslFile};
-use crate::frontend::syntax::NumberLiteral;
 use crate::frontend::tree::{Global, GlobalKind, Setting};
 use crate::frontend::types::{Callable, Ty};
 use crate::frontend::wgsl::{Definition, Wgsl};
@@ -54,21 +53,6 @@ impl<'a> Checker<'a, '_> {
             Some(Symbol::Item(item)) => self.item_value(item, used),
             _ => Symbol::Failed,
         }
-    }
-
-    /// An abstract number is a plain one. Anything made of such numbers has the type that a WGSL variable would.
-    fn abstract_constant(&mut self, item: &Item<'a>, wgsl: &Wgsl) -> Symbol<'a> {
-        let name = &item.name;
-        let probe = [format!("= {name}"), format!("= i64({name})")].iter().find_map(|tail| self.probe(wgsl, tail));
-        let start = probe.as_ref().and_then(|probe| probe.module.global_variables.iter().next()?.1.init);
-        let Some((probe, start)) = probe.zip(start) else {
-            return self.refuse_variable(errors::wgsl_is_unsupported(item.span, "this constant"));
-        };
-        let mut value = self.wgsl_formula_part(&probe, start, item.span);
-        if let (Ty::Scalar(scalar), Some(number)) = (value.ty, value.number()) {
-            value = self.number(NumberLiteral { value: number, is_integer: scalar.is_integer() }, item.span);
-        }
-        self.constant_global(name.to_string(), item.span, value, None)
     }
 
     /// An array whose length is computed has an override with no name.

@@ -9,6 +9,7 @@
 //! }                                            Assign ball.mass #2
 //! ```
 
+mod abstract_values;
 mod builtins;
 mod entries;
 mod expressions;

@@ -97,7 +97,10 @@ impl<'a> Translator<'_, 'a, '_> {
                 Kind::If(test, arm(accept), (!reject.is_empty()).then(|| arm(reject)))
             }
             Statement::Switch { selector, ref cases } => self.switch(selector, cases, span),
-            Statement::Loop { ref body, ref continuing, break_if } => self.repeat(body, continuing, break_if, span),
+            Statement::Loop { ref body, ref continuing, break_if } => {
+                let block = self.block(span, |this| this.repeat(body, continuing, break_if, span));
+                return self.checker.frame.statements.push(block);
+            }
             Statement::Break => self.open.last().map_or(Kind::Error, |open| Kind::Break(open.label)),
             Statement::Continue => {
                 self.open.iter().rfind(|open| open.is_loop).map_or(Kind::Error, |open| Kind::Continue(open.label))
@@ -187,7 +190,8 @@ impl<'a> Translator<'_, 'a, '_> {
         Kind::Switch(exit, selector.node, self.checker.node_list(clauses))
     }
 
-    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Expr>, span: Span) -> Kind {
+    /// Emits the variables that a loop carries, and then the loop.
+    fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Expr>, span: Span) {
         let (depth, label) = (self.open.len(), self.enter(true));
         let body = self.block(span, |this| _ = this.statements(body));
         self.open[depth].carried = Some(Vec::new());
@@ -198,6 +202,6 @@ impl<'a> Translator<'_, 'a, '_> {
         });
         let carried = self.open.pop().and_then(|open| open.carried);
         carried.into_iter().flatten().for_each(|var| self.declare(var, None));
-        Kind::Loop(Loop { label, test, tests_last: true, body, step })
+        self.checker.emit(Kind::Loop(Loop { label, test, tests_last: true, body, step }), span);
     }
 }
