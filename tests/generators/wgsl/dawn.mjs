@@ -9,7 +9,10 @@ if (fs.existsSync(drivers)) process.env.VK_ICD_FILENAMES = path.join(drivers, fs
 
 const dawn = await loadDawn();
 const { GPUBufferUsage: Usage, GPUMapMode } = dawn.globals;
-globalThis.gpu = dawn.create([]); // Dawn crashes if this is collected.
+// Tint would count each loop down from 2^32, and lavapipe may follow that count to its end when compiling.
+// The programs' loops all end, and their indices are in range.
+const flags = ['enable-dawn-features=disable_robustness'];
+globalThis.gpu = dawn.create(flags); // Dawn crashes if this is collected.
 const adapter = await globalThis.gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn finds no adapter; scripts/test installs lavapipe');
 const device = await adapter.requestDevice();
