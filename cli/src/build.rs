@@ -13,6 +13,11 @@ use std::path::Path;
 pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
     let targets = build.output.iter().map(|path| target_of(path)).collect::<anyhow::Result<Vec<_>>>()?;
     refuse_idle_options(build, if targets.is_empty() { std::slice::from_ref(&build.target) } else { &targets })?;
+    // WGSL is both a source and a target, and this mistake says more than any in the file.
+    if target_of(&build.file).is_ok() {
+        session.read_source(&build.file)?;
+        build.output.iter().try_for_each(|path| session.target(path).map(drop))?;
+    }
     let shader = session.compile(&build.file, &build.source)?;
     if targets.is_empty() {
         return Ok(session::print(&write(&shader, build.target, build)?)?);

@@ -129,17 +129,19 @@ impl Session {
         std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// The file that writing to `path` would replace, unless that has been read.
+    pub fn target(&self, path: &Path) -> anyhow::Result<PathBuf> {
+        let target = destination(path).with_context(|| format!("cannot write {}", path.display()))?;
+        ensure!(!self.inputs.paths().contains(&target), "{} is an input, so it cannot be an output", path.display());
+        Ok(target)
+    }
+
     /// Writes every file, each whole or not at all. None is replaced until all are ready.
     pub fn write(&mut self, files: &[(&Path, Vec<u8>)]) -> anyhow::Result<()> {
         let mut ready = Vec::new();
         for (path, bytes) in files {
             let failed = || format!("cannot write {}", path.display());
-            let target = destination(path).with_context(failed)?;
-            ensure!(
-                !self.inputs.paths().contains(&target),
-                "{} is an input, so it cannot be an output",
-                path.display()
-            );
+            let target = self.target(path)?;
             ensure!(!target.exists() || target.is_file(), "{}: it is not a file", failed());
             let folder = target.parent().with_context(failed)?;
             let mut file = tempfile::Builder::new()

@@ -10,20 +10,20 @@ export interface Finish {
 declare const finish: group<2, binding<0, uniform<Finish>>>;
 declare const smooth: group<2, binding<1, sampler>>;
 declare const colors: group<2, binding<2, texture_2d<f32>>>;
-declare const normals: when<NORMAL_MAP, group<2, binding<3, texture_2d<f32>>>>;
+declare const normals: when<typeof NORMAL_MAP, group<2, binding<3, texture_2d<f32>>>>;
 
 /** A point of a mesh, as the fragment entry gets it. */
 export interface Surface {
   clip: builtin<"position">;
   point: vec3;
   normal: vec3;
-  tangent: when<NORMAL_MAP, vec3>;
+  tangent: when<typeof NORMAL_MAP, vec3>;
   uv: vec2;
 }
 
 export class Material {
   colors = colors;
-  normals: when<NORMAL_MAP, texture_2d<f32>> = normals;
+  normals: when<typeof NORMAL_MAP, texture_2d<f32>> = normals;
   finish = finish;
 
   /** Cook-Torrance under one sun, and a blurred sky. */
