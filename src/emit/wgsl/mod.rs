@@ -64,8 +64,17 @@ impl Shader {
             let module = self.selected(options)?;
             let needs = self.needs(&module);
             let native_only = needs.iter().filter(|(feature, _)| dialect == Dialect::Web && !feature.is_in_webgpu());
-            let supported = native_only.fold(Capabilities::all(), |all, (feature, _)| all - feature.capabilities());
+            let supported =
+                native_only.clone().fold(Capabilities::all(), |all, (feature, _)| all - feature.capabilities());
             let info = self.validate_for(&module, "WGSL for the web", supported)?;
+            // naga's validator does not know of every feature.
+            if let Some((feature, span)) = { native_only }.next() {
+                return Err(self.cannot_write(
+                    "WGSL for the web",
+                    *span,
+                    &format!("it has no {}", feature.description()),
+                ));
+            }
             let (mut module, info) = match dialect {
                 Dialect::Web => self.repair(module, info, Level::Emit, Targets::WGSL)?,
                 // wgpu reads it back, and writes it for any target.

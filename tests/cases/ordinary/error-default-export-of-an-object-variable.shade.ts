@@ -1,4 +1,5 @@
 // The export would be the first object, which the variable stops naming.
+// or refused
 import first from "./_default-object.shade";
 
 export const read = () => first[0];

@@ -1,4 +1,5 @@
 // An imported file's initialisers write what `main` reads. They are refused, and not dropped.
+// or refused
 import { issued } from "./_tickets.shade";
 
 declare const out: storage<f32[], "read_write">;

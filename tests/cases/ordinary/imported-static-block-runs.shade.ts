@@ -1,4 +1,5 @@
 // An imported file's static block writes what `main` reads. It is refused, and not dropped.
+// or refused
 import { read } from "./_setup.shade";
 
 declare const out: storage<f32[], "read_write">;

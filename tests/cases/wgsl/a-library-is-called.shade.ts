@@ -1,5 +1,5 @@
 // out: 19 5 3 3 11 4.75 6 3 1 2 6 7 3000000000
-// override 7: 3
+// override gain: 3
 import { type Ball, type Body, type Pair, type Real, GRAVITY, LARGE, STEPS, UP, WEIGHTS } from "./_physics.wgsl";
 import { bump, calls, heavier, total, twice_gain, weigh } from "./_physics.wgsl";
 

@@ -1,4 +1,4 @@
-// pixel 0 0: 0.5 0 0 1
+// depth 0 0: 0.5
 // bind 0 f32: 0.5
 // targets: spv metal hlsl
 "enable vertex_writable_storage";

@@ -64,6 +64,7 @@ const LANE_BY_LANE = {
     bounds: (is, x, e) => is.rounded(x * 2 ** e),
   },
   fract: bounded((is, x) => is.sub(x, Math.floor(x))),
+  fmod: bounded((is, x, y) => is.sub(x, is.mul(y, is.over(Math.trunc, is.div(x, y))))),
   mod: bounded((is, x, y) => is.sub(x, is.mul(y, is.over(Math.floor, is.div(x, y))))),
   mix: bounded((is, a, b, t) =>
     hull(is.add(is.mul(a, is.sub(1, t)), is.mul(b, t)), is.add(a, is.mul(is.sub(b, a), t))),
