@@ -1,5 +1,5 @@
 // An imported file's initialisers write what `main` reads. They are refused, and not dropped.
-// or refused
+// or refused, at a line of its library.
 import { issued } from "./_tickets.shade";
 
 declare const out: storage<f32[], "read_write">;
