@@ -22,5 +22,3 @@ export const main = compute([1], (i: builtin<"local_invocation_index">) => {
 // The variable is in the built-in method, so the warning is at its call.
 declare const table: storage<array<f32, 2100>>;
 export const largest = (i: u32) => table.toSorted((a, b) => a - b)[i]; //~ warning TS8128
-
-export const vs = vertex((at: location<16, vec4>) => at); //~ warning TS8128

@@ -14,7 +14,7 @@ struct Ball {
     trail: Pair,
 }
 
-@id(7) override gain: f32 = 2;
+override gain: f32 = 2;
 override twice_gain = gain * 2;
 var<private> calls: u32 = 10;
 var<private> last: Ball;
