@@ -134,3 +134,18 @@ fn wgsl_past_a_limit_is_refused() {
         );
     }
 }
+
+#[test]
+fn an_editor_follows_the_import() {
+    let wgsl =
+        "struct Ray { origin: vec3f }\nfn start(\n  ray: Ray, // from the eye\n) -> vec3f { return ray.origin; }";
+    let source = "import { type Ray, start } from './lib.wgsl'; export const f = (r: Ray) => start(r) + r.origin;";
+    let hover = |word| {
+        let found = frontend(wgsl).hover("a.ts", source, source.rfind(word).unwrap()).unwrap();
+        let name = found.meant.unwrap();
+        let declared = found.sources.location(name.definition.unwrap());
+        (name.signatures[0].clone(), declared.path.to_owned(), declared.line)
+    };
+    assert_eq!(hover("start"), ("fn start(ray: Ray) -> vec3f".into(), "lib.wgsl".into(), 2));
+    assert_eq!(hover("origin"), ("origin: vec3".into(), "lib.wgsl".into(), 1));
+}

@@ -336,7 +336,8 @@ impl<'a> Checker<'a, '_> {
         let words: Vec<_> =
             header.lines().flat_map(|line| line.split("//").take(1)).flat_map(str::split_whitespace).collect();
         let parameters = function.parts.iter().map(|name| format!("{}:", text(*name))).collect();
-        FunctionDetail { text: format!("fn {}", words.join(" ")), parameters }
+        let header = words.join(" ").replace("( ", "(").replace(", )", ")");
+        FunctionDetail { text: format!("fn {header}"), parameters }
     }
 
     fn signature(&self, name: &str, syntax: &FunctionSyntax<'a>, inferred: Option<Ty<'a>>) -> FunctionDetail {
