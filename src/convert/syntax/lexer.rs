@@ -1,6 +1,6 @@
 //! Tokens and comments.
 
-use super::{ends_line, is_blank};
+use crate::frontend::wgsl::tokens::{ends_line, is_blank, skip_block_comment};
 use crate::source::Span;
 
 /// The texts of the brackets of a template list, which no operator has.
@@ -79,23 +79,11 @@ fn length(text: &str) -> usize {
     match text.as_bytes() {
         [] => 0,
         [b'/', b'/', ..] => until(ends_line),
-        [b'/', b'*', ..] => block_comment(text.as_bytes()),
+        [b'/', b'*', ..] => text.len() - skip_block_comment(text).len(),
         _ if starts_number(text) => number(text.as_bytes()),
         _ if text.starts_with(is_in_word) => until(|character| !is_in_word(character)),
         _ => OPERATORS.iter().find(|operator| text.starts_with(**operator)).map_or(1, |operator| operator.len()),
     }
-}
-
-fn block_comment(text: &[u8]) -> usize {
-    let (mut at, mut depth) = (2, 1);
-    while depth > 0 && at < text.len() {
-        (at, depth) = match text[at..] {
-            [b'/', b'*', ..] => (at + 2, depth + 1),
-            [b'*', b'/', ..] => (at + 2, depth - 1),
-            _ => (at + 1, depth),
-        };
-    }
-    at
 }
 
 fn number(text: &[u8]) -> usize {

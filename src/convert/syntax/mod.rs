@@ -261,13 +261,3 @@ pub fn precedence(operator: &str) -> Option<u8> {
 pub fn is_comparison(operator: &str) -> bool {
     matches!(precedence(operator), Some(6 | 7))
 }
-
-/// Whether WGSL ends a line at `character`.
-pub fn ends_line(character: char) -> bool {
-    matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-/// Whether WGSL passes over `character`.
-pub fn is_blank(character: char) -> bool {
-    ends_line(character) || matches!(character, ' ' | '\t' | '\u{200e}' | '\u{200f}')
-}

@@ -1,7 +1,7 @@
 //! Comments and blank lines. Each comment is taken once, in order, by the first place that asks past it.
 
 use crate::convert::layout::{Doc, docs};
-use crate::convert::syntax::{ends_line, is_blank};
+use crate::frontend::wgsl::tokens::{ends_line, is_blank};
 use crate::source::Span;
 
 pub struct Comments<'a> {

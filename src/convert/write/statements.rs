@@ -5,7 +5,8 @@ use super::comments::Lines;
 use super::expressions::{Kind, Value};
 use crate::convert::layout::{Doc, Expr as Ts, assignment, docs};
 use crate::convert::meaning::{Scalar, Ty, acts};
-use crate::convert::syntax::{Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable, ends_line};
+use crate::convert::syntax::{Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
+use crate::frontend::wgsl::tokens::ends_line;
 use crate::source::Span;
 
 impl<'a> Writer<'_, 'a> {

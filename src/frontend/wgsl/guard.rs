@@ -69,8 +69,8 @@ pub fn check_declarations(tokens: &[Token], outline: &[Declaration]) -> Result<(
     if let Some(extra) = outline.get(limits::INSTANCES) {
         return Err(errors::too_many_wgsl_declarations(extra.span).into());
     }
-    let globals = outline.iter().filter(|found| matches!(found.keyword, Keyword::Variable | Keyword::Override));
-    if let Some(extra) = globals.clone().nth(limits::GLOBALS) {
+    let mut globals = outline.iter().filter(|found| matches!(found.keyword, Keyword::Variable | Keyword::Override));
+    if let Some(extra) = globals.nth(limits::GLOBALS) {
         return Err(errors::too_many_globals(extra.span).into());
     }
     let types = outline.iter().filter(|found| matches!(found.keyword, Keyword::Struct | Keyword::Alias));

@@ -9,7 +9,7 @@
 
 mod guard;
 mod outline;
-mod tokens;
+pub mod tokens;
 
 pub use outline::{Declaration, Keyword};
 
@@ -17,8 +17,8 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::frontend::errors;
 use crate::source::{SourceFile, Sources, Span};
 use crate::stack::on_large_stack;
-use naga::Handle;
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Handle, WithSpan};
 use rustc_hash::FxHashMap;
 use std::error::Error;
 
@@ -61,15 +61,8 @@ impl Wgsl {
     fn of_guarded(text: &str, span: Span, outline: Vec<Declaration>) -> Result<Self, Box<Diagnostic>> {
         let module = parse(text, span)?;
         guard::check_module(&module).map_err(|(at, error)| error(within(span, at)))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
-            let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
-            let labels: Vec<_> = error.spans().map(|(at, label)| (within(span, *at), label.as_str())).collect();
-            let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-            // naga knows no place for an entry as a whole.
-            let is_at_fault = |found: &&Declaration| matches!(error.as_inner(), ValidationError::EntryPoint { name, .. } if found.name == **name);
-            let entry = outline.iter().find(is_at_fault).map(|entry| (entry.span, ""));
-            errors::invalid_wgsl(span, &cause, labels.into_iter().rev().filter(|(at, _)| at.start < at.end).chain(entry), [])
-        })?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+        let info = info.map_err(|error| describe(&error, span, &outline))?;
         Ok(Self { definitions: definitions(&module), module, info, outline, span })
     }
 
@@ -92,6 +85,19 @@ impl Wgsl {
     pub fn locate(&self, span: naga::Span) -> Span {
         within(self.span, span)
     }
+}
+
+fn describe(error: &WithSpan<ValidationError>, file: Span, outline: &[Declaration]) -> Diagnostic {
+    let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let labels: Vec<_> = error.spans().map(|(at, label)| (within(file, *at), label.as_str())).collect();
+    // naga knows no place for an entry as a whole.
+    let entry = match error.as_inner() {
+        ValidationError::EntryPoint { name, .. } => outline.iter().find(|found| found.name == **name),
+        _ => None,
+    };
+    let placed = labels.into_iter().rev().filter(|(at, _)| at.start < at.end);
+    errors::invalid_wgsl(file, &cause, placed.chain(entry.map(|entry| (entry.span, ""))), [])
 }
 
 fn definitions(module: &naga::Module) -> FxHashMap<String, Definition> {

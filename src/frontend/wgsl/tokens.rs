@@ -36,12 +36,12 @@ pub fn tokens(text: &str, start: u32) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-fn is_line_break(character: char) -> bool {
+pub fn ends_line(character: char) -> bool {
     matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-fn is_blank(character: char) -> bool {
-    is_line_break(character) || matches!(character, ' ' | '\t' | '\u{200e}' | '\u{200f}')
+pub fn is_blank(character: char) -> bool {
+    ends_line(character) || matches!(character, ' ' | '\t' | '\u{200e}' | '\u{200f}')
 }
 
 fn is_word_part(character: char) -> bool {
@@ -55,7 +55,7 @@ fn skip_blanks(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches(is_blank);
         if text.starts_with("//") {
-            text = text.trim_start_matches(|next| !is_line_break(next));
+            text = text.trim_start_matches(|next| !ends_line(next));
         } else if text.starts_with("/*") {
             text = skip_block_comment(text);
         } else {
@@ -64,8 +64,8 @@ fn skip_blanks(mut text: &str) -> &str {
     }
 }
 
-/// WGSL's block comments nest.
-fn skip_block_comment(text: &str) -> &str {
+/// What follows the block comment that `text` starts with. WGSL's nest.
+pub fn skip_block_comment(text: &str) -> &str {
     let (mut depth, mut position) = (0, 0);
     while let Some(pair) = text.as_bytes().get(position..position + 2) {
         let change = i32::from(pair == b"/*") - i32::from(pair == b"*/");
