@@ -1,12 +1,12 @@
 //! Operations that a target leaves undefined, or gets wrong, at the ends of their range.
 
-use super::toolkit::{Code, Editor, Expr, Number, Rule};
+use super::toolkit::{Code, Editor, Expr, Number, On, Rule};
 use naga::{
     BinaryOperator as Op, Expression, Literal, MathFunction as M, Scalar, ScalarKind, Statement, SubgroupOperation,
 };
 
 /// naga guards an integer divisor for every target but GLSL. `x / 0` is `x`, and `x % 0` is 0.
-pub const GUARD_DIVISORS: Rule = Rule::Value(may_trap, guard_divisor);
+pub const GUARD_DIVISORS: Rule = Rule::Value(On::OPERATOR, may_trap, guard_divisor);
 
 fn may_trap(code: &Code, expr: Expr) -> bool {
     let Expression::Binary { op: Op::Divide | Op::Modulo, right, .. } = code[expr] else { return false };
@@ -31,6 +31,7 @@ fn guard_divisor(editor: &mut Editor, old: Expr) -> Expr {
 
 /// naga clamps a float that becomes an integer for every target but GLSL.
 pub const SATURATE_CONVERSIONS: Rule = Rule::Value(
+    On::CAST,
     |code, expr| {
         matches!(code[expr], Expression::As { expr, target: Scalar::I32 | Scalar::U32 }
             if code.ty(expr).scalar() == Some(Scalar::F32))
@@ -48,7 +49,7 @@ fn saturate(editor: &mut Editor, old: Expr) -> Expr {
 
 /// FXC and SwiftShader take `tanh` as a quotient of exponentials, which overflow.
 pub const BOUND_TANH: Rule =
-    Rule::Value(|code, expr| matches!(code[expr], Expression::Math { fun: M::Tanh, .. }), bound_tanh);
+    Rule::Value(On::MATH, |code, expr| matches!(code[expr], Expression::Math { fun: M::Tanh, .. }), bound_tanh);
 
 fn bound_tanh(editor: &mut Editor, old: Expr) -> Expr {
     let Expression::Math { arg, .. } = editor.old[old] else { return editor.copy(old) };
@@ -61,6 +62,7 @@ fn bound_tanh(editor: &mut Editor, old: Expr) -> Expr {
 
 /// naga's MSL sums products that C++ takes as signed, whose overflow is undefined. Unsigned ones give the same bits.
 pub const DOT_UNSIGNED: Rule = Rule::Value(
+    On::MATH,
     |code, expr| {
         matches!(code[expr], Expression::Math { fun: M::Dot, .. })
             && matches!(code.ty(expr).scalar(), Some(Scalar::I32 | Scalar::I64 | Scalar::I16 | Scalar::U16))

@@ -4,7 +4,7 @@
 //! So is a workgroup variable that is one matrix, on which FXC may stop with an internal error.
 
 use super::facts::{Facts, Holds};
-use super::toolkit::{Code, Editor, Expr, Index, Path, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, On, Path, Rule};
 use crate::passes::ir;
 use naga::{AddressSpace, ArraySize, Expression, Handle, Span, Statement, Type, TypeInner, UniqueArena};
 use rustc_hash::FxHashSet;
@@ -24,6 +24,7 @@ pub const WRAP_GLOBALS: Rule = Rule::Module(
 );
 
 pub const WRAP_VARIABLES: Rule = Rule::Value(
+    On::NAME,
     |code, expr| {
         code[expr].needs_pre_emit()
             && matches!(*code.ty(expr), TypeInner::Pointer { base, space } if is_wrapped(code.facts, space, base))

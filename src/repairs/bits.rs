@@ -1,6 +1,6 @@
 //! Functions on bits, built from shifts and masks where a target has no sound ones of its own.
 
-use super::toolkit::{Editor, Expr, Number, Rule};
+use super::toolkit::{Editor, Expr, Number, On, Rule};
 use naga::BinaryOperator::{Add, And, Equal, ExclusiveOr, InclusiveOr, Multiply, ShiftLeft, ShiftRight, Subtract};
 use naga::{Expression, MathFunction as M, Scalar};
 
@@ -10,6 +10,7 @@ const EXPONENT_BIAS: f64 = 127.;
 
 /// GLSL ES 3.00 has no `ldexp`. HLSL's multiplies by `exp2`, which overflows where the product would not.
 pub const SCALE_IN_TWO_STEPS: Rule = Rule::Value(
+    On::MATH,
     |code, expr| {
         matches!(code[expr], Expression::Math { fun: M::Ldexp, .. }) && code.ty(expr).scalar() == Some(Scalar::F32)
     },
@@ -30,6 +31,7 @@ pub const SCALE_IN_TWO_STEPS: Rule = Rule::Value(
 
 /// These came in GLSL ES 3.10. For 3.00 naga calls them all the same, refuses them, or goes through a logarithm.
 pub const BUILD_LATER_FUNCTIONS: Rule = Rule::Value(
+    On::MATH,
     |code, expr| matches!(code[expr], Expression::Math { fun, .. } if builder(fun).is_some()),
     |editor, old| {
         let Expression::Math { fun, arg, arg1, arg2, arg3 } = editor.old[old] else { return editor.copy(old) };

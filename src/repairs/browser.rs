@@ -1,6 +1,6 @@
 //! In a browser wgpu prints a module with naga's WGSL writer, and none of our text repairs.
 
-use super::toolkit::Rule;
+use super::toolkit::{On, Rule};
 use naga::{Expression, Literal, Module, Scalar};
 
 /// The writer prints a workgroup's size and not the override that gives it. So the size is that one's default.
@@ -28,6 +28,7 @@ fn default_count(module: &Module, expr: naga::Handle<Expression>) -> Option<u32>
 /// The writer rounds the digits of the largest `f32` up, past what Tint takes.
 /// WebGL2 reads the same digits in GLSL as infinity.
 pub const SPELL_LARGEST_FLOAT: Rule = Rule::Value(
+    On::LITERAL,
     |code, expr| is_largest_float(&code[expr]),
     |editor, old| {
         let Expression::Literal(Literal::F32(value)) = editor.old[old] else { return editor.copy(old) };

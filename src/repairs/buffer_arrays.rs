@@ -1,7 +1,7 @@
 //! Binding arrays, where a writer expects what wgpu would have made of them.
 
 use super::facts::Facts;
-use super::toolkit::{Code, Editor, Expr, Index, Path, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, On, Path, Rule};
 use crate::passes::prune::parts;
 use naga::{
     AddressSpace, ArraySize, BinaryOperator as Op, Expression, GlobalVariable, Handle, MathFunction, Module, Scalar,
@@ -51,6 +51,7 @@ pub const WRITE_BY_PARTS: Rule = Rule::Store(is_own_element, |editor, path, valu
 /// naga's SPIR-V does not mark a varying index where it asks for a buffer's length, so all invocations get one
 /// buffer's. Here each counts up to its own index, and those that ask together have the same count.
 pub const MEASURE_IN_TURNS: Rule = Rule::Value(
+    On::OTHER,
     |code, expr| {
         matches!(code[expr], Expression::ArrayLength(array)
             if matches!(code.path(array).steps.first().map(|step| step.index), Some(Index::Computed(index))

@@ -3,7 +3,7 @@
 //! One that is read without a comparison becomes a colour texture, as GL allows.
 
 use super::facts::Facts;
-use super::toolkit::{Code, Editor, Expr, Rule};
+use super::toolkit::{Code, Editor, Expr, On, Rule};
 use crate::passes::ir;
 use naga::valid::ModuleInfo;
 use naga::{
@@ -25,7 +25,7 @@ pub const DECLARE_AS_COLOUR: Rule = Rule::Module(
     },
 );
 
-pub const READ_AS_COLOUR: Rule = Rule::Value(|code, expr| plain_read(code, expr).is_some(), read_as_colour);
+pub const READ_AS_COLOUR: Rule = Rule::Value(On::OTHER, |code, expr| plain_read(code, expr).is_some(), read_as_colour);
 
 /// GLSL ES takes a promise on `frag_depth` only by an extension, and the promise changes no result.
 pub const DROP_PROMISES: Rule = Rule::Module(

@@ -1,13 +1,14 @@
 //! Indices that are known only at run time.
 
-use super::toolkit::{Code, Editor, Expr, Index, Number, Path, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, Number, On, Path, Rule};
 use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFunction, TypeInner};
 
 /// naga's GLSL writer takes a policy for indices, and ignores it.
-pub const CLAMP: Rule = Rule::Value(|code, expr| matches!(code[expr], Expression::Access { .. }), clamp);
+pub const CLAMP: Rule = Rule::Value(On::ACCESS, |code, expr| matches!(code[expr], Expression::Access { .. }), clamp);
 
 /// naga's MSL clamps an index into an array of buffers, but not where it looks up that buffer's size.
 pub const CLAMP_BUFFERS: Rule = Rule::Value(
+    On::ACCESS,
     |code, expr| {
         matches!(code[expr], Expression::Access { base, .. }
             if matches!(*code.ty(base), TypeInner::Pointer { base, .. }

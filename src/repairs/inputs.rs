@@ -1,11 +1,12 @@
 //! The built-in inputs of a compute, task or mesh entry, where a struct holds them.
 
-use super::toolkit::{Editor, Expr, Rule};
+use super::toolkit::{Editor, Expr, On, Rule};
 use naga::{Expression, FunctionArgument, TypeInner};
 
 /// naga's HLSL looks for `num_workgroups`, `local_invocation_index` and the subgroup's values only among an
 /// entry's own parameters. So each field becomes one.
 pub const FLATTEN: Rule = Rule::Value(
+    On::NAME,
     |code, expr| {
         matches!(code[expr], Expression::FunctionArgument(_))
             && code.entry.is_some_and(|entry| entry.stage.compute_like())

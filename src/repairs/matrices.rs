@@ -1,7 +1,7 @@
 //! Matrices of two rows in HLSL structs. naga declares their columns apart, and often forgets that it did.
 
 use super::facts::Holds;
-use super::toolkit::{Index, Rule};
+use super::toolkit::{Index, On, Rule};
 use naga::{AddressSpace, Expression, TypeInner, VectorSize};
 
 /// naga's `SetMat` helpers take the struct by value, so they write to a copy.
@@ -21,6 +21,7 @@ pub const WRITE_FIELDS_BY_COLUMNS: Rule = Rule::Store(
 
 /// naga casts a field that is an array of them back to matrices only where it loads that from memory.
 pub const READ_ARRAYS_FROM_MEMORY: Rule = Rule::Value(
+    On::ACCESS,
     |code, expr| {
         matches!(code[expr], Expression::AccessIndex { base, .. }
             if matches!(code.ty(base), TypeInner::Struct { .. })

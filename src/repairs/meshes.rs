@@ -1,7 +1,7 @@
 //! Task and mesh entries in HLSL. naga wraps each in a function that takes `local_invocation_index`, and declares
 //! that twice if the entry has it too. So the entry works it out from `local_invocation_id`.
 
-use super::toolkit::{Code, Editor, Expr, Index, Number, Rule};
+use super::toolkit::{Code, Editor, Expr, Index, Number, On, Rule};
 use crate::passes::ir;
 use crate::stack::with_stack;
 use naga::{
@@ -27,6 +27,7 @@ pub const CLEAR_INPUTS: Rule = Rule::Module(
 
 /// Declares the inputs anew, each as a parameter of its own.
 pub const TAKE_INPUTS: Rule = Rule::Value(
+    On::NAME,
     |code, expr| {
         matches!(code[expr], Expression::FunctionArgument(_))
             && code.entry.is_some_and(|entry| takes_index(code.facts.module, entry))
@@ -67,6 +68,7 @@ pub const DECLARE_PAYLOAD_STRUCTS: Rule = Rule::Module(
 );
 
 pub const ENTER_PAYLOAD_STRUCTS: Rule = Rule::Value(
+    On::NAME,
     |code, expr| matches!(code[expr], Expression::GlobalVariable(global) if is_bare_payload(code.facts.module, global)),
     |editor, old| {
         let whole = editor.copy(old);

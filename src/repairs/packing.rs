@@ -1,12 +1,15 @@
 //! Floats packed into a word, and taken out of one.
 
-use super::toolkit::{Editor, Expr, Number, Rule};
+use super::toolkit::{Editor, Expr, Number, On, Rule};
 use naga::BinaryOperator::{Add, And, InclusiveOr, Multiply, ShiftLeft};
 use naga::{Expression, MathFunction as M, Scalar};
 
 /// WGSL rounds a tie up. Each target's own function rounds it as it likes, and GLSL ES 3.00 has none for bytes.
-pub const ROUND_TIES_UP: Rule =
-    Rule::Value(|code, expr| matches!(code[expr], Expression::Math { fun, .. } if format(fun).is_some()), pack);
+pub const ROUND_TIES_UP: Rule = Rule::Value(
+    On::MATH,
+    |code, expr| matches!(code[expr], Expression::Math { fun, .. } if format(fun).is_some()),
+    pack,
+);
 
 /// The bits of a lane, its lowest value, and the integer that stands for 1.
 fn format(function: M) -> Option<(u32, f64, f64)> {
@@ -39,6 +42,7 @@ fn pack(editor: &mut Editor, old: Expr) -> Expr {
 
 /// In HLSL and GLSL ES 3.00 naga only divides, so the lowest integer unpacks to less than -1.
 pub const BOUND_SNORM: Rule = Rule::Value(
+    On::MATH,
     |code, expr| matches!(code[expr], Expression::Math { fun: M::Unpack4x8snorm | M::Unpack2x16snorm, .. }),
     |editor, old| {
         let lanes = Number { expr: editor.copy(old), ..editor.old.number(old) };

@@ -1,10 +1,11 @@
 //! Texture calls that a writer gets wrong.
 
-use super::toolkit::{Editor, Expr, Number, Rule};
+use super::toolkit::{Editor, Expr, Number, On, Rule};
 use naga::{BinaryOperator as Op, Expression, ImageClass, ImageQuery, MathFunction, SampleLevel, Scalar, TypeInner};
 
 /// To clamp unsigned coordinates in SPIR-V, naga builds a vector of them from signed ones, which is invalid.
 pub const SIGN_COORDINATES: Rule = Rule::Value(
+    On::OTHER,
     |code, expr| {
         matches!(code[expr], Expression::ImageLoad { coordinate, .. }
             if code.ty(coordinate).scalar() == Some(Scalar::U32))
@@ -22,6 +23,7 @@ pub const SIGN_COORDINATES: Rule = Rule::Value(
 
 /// naga's GLSL leaves `textureSampleBaseClampToEdge` to the sampler, which may repeat.
 pub const CLAMP_TO_EDGE: Rule = Rule::Value(
+    On::OTHER,
     |code, expr| {
         matches!(code[expr], Expression::ImageSample { clamp_to_edge: true, image, .. }
             if !matches!(code.ty(image), TypeInner::Image { class: ImageClass::External, .. }))

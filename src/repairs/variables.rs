@@ -1,11 +1,12 @@
 //! Expressions that are right only in a variable of their own.
 
-use super::toolkit::{Code, Editor, Expr, Rule};
+use super::toolkit::{Code, Editor, Expr, On, Rule};
 use naga::proc::TypeResolution;
 use naga::{AddressSpace, Expression, MathFunction as M, ScalarKind, Statement};
 
 /// naga writes these as chains of operators with no brackets around them, so a neighbour binds to one part.
 pub const NAME_UNBRACKETED: Rule = Rule::Value(
+    On::MATH,
     |code, expr| {
         matches!(code[expr], Expression::Math { fun: M::Pack4xU8 | M::Pack4xU8Clamp | M::Atanh, .. })
             && is_inlined(code, expr)
@@ -15,6 +16,7 @@ pub const NAME_UNBRACKETED: Rule = Rule::Value(
 
 /// naga writes a float in HLSL with no `f`, so DXC makes a choice between two of them a double.
 pub const NAME_CHOICES_OF_LITERALS: Rule = Rule::Value(
+    On::OPERATOR,
     |code, expr| {
         matches!(code[expr], Expression::Select { accept, reject, .. }
             if code.ty(expr).scalar_kind() == Some(ScalarKind::Float)
@@ -26,6 +28,7 @@ pub const NAME_CHOICES_OF_LITERALS: Rule = Rule::Value(
 
 /// GLSL ES gives these results a low precision, and an operator on one and a literal works in that.
 pub const NAME_NARROW_RESULTS: Rule = Rule::Value(
+    On::MATH,
     |code, expr| {
         let Expression::Math { fun, .. } = code[expr] else { return false };
         let counts = matches!(

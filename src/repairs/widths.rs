@@ -1,6 +1,6 @@
 //! Integers of 64 and 16 bits.
 
-use super::toolkit::{Code, Editor, Expr, Number, Rule};
+use super::toolkit::{Code, Editor, Expr, Number, On, Rule};
 use naga::{BinaryOperator as Op, Expression, Scalar, ScalarKind, VectorSize};
 
 fn is_integer(scalar: Scalar) -> bool {
@@ -15,6 +15,7 @@ fn conversion(code: &Code, expr: Expr) -> Option<(Scalar, Scalar)> {
 
 /// naga's SPIR-V extends an integer by the sign of the wider type, and not by its own.
 pub const WIDEN_BEFORE_THE_SIGN_CHANGES: Rule = Rule::Value(
+    On::CAST,
     |code, expr| {
         conversion(code, expr).is_some_and(|(from, to)| {
             from.width < to.width && from.kind != to.kind && is_integer(from) && is_integer(to)
@@ -31,6 +32,7 @@ pub const WIDEN_BEFORE_THE_SIGN_CHANGES: Rule = Rule::Value(
 /// naga's HLSL and MSL writers panic on a float that becomes an integer of 16 bits, and its SPIR-V lets
 /// an `f16` of 32768 through.
 pub const NARROW_FLOATS_BY_A_WORD: Rule = Rule::Value(
+    On::CAST,
     |code, expr| matches!(conversion(code, expr), Some((Scalar::F32 | Scalar::F16, Scalar::I16 | Scalar::U16))),
     |editor, old| {
         let Expression::As { expr, target } = editor.old[old] else { return editor.copy(old) };
@@ -50,6 +52,7 @@ pub const NARROW_FLOATS_BY_A_WORD: Rule = Rule::Value(
 
 /// C++ computes on a 16-bit scalar as an `int`, and naga's MSL leaves the result so. HLSL may widen what it shifts.
 pub const CUT_TO_16_BITS: Rule = Rule::Value(
+    On::OPERATOR,
     |code, expr| {
         let ty = code.ty(expr);
         let is_scalar = matches!(ty, naga::TypeInner::Scalar(_));
@@ -77,6 +80,7 @@ pub const CUT_TO_16_BITS: Rule = Rule::Value(
 
 /// naga's HLSL writer and its WGSL parser have no `bitcast` between widths, but for that between `f16` and 32 bits.
 pub const BITCAST_BY_WORDS: Rule = Rule::Value(
+    On::CAST,
     |code, expr| {
         let Expression::Bitcast { expr: value, .. } = code[expr] else { return false };
         let [from, to] = [value, expr].map(|each| code.number(each).scalar);

@@ -147,8 +147,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub fn find_top_level(&mut self, name: &Atom, space: Space) -> Option<Symbol<'a>> {
-        let declared = self.program.lookup(self.outermost(self.frame.scope), name, space)?;
-        Some(self.declared(declared))
+        let scope = self.outermost(self.frame.scope);
+        match self.program.hidden.iter().find(|hidden| hidden.scope == scope) {
+            Some(hidden) => hidden.item(name).map(Symbol::Item),
+            None => self.program.lookup(scope, name, space).map(|declared| self.declared(declared)),
+        }
     }
 
     pub fn declared(&mut self, declared: Declared) -> Symbol<'a> {

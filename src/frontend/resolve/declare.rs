@@ -1,6 +1,7 @@
 //! Enters each top-level declaration, import and export into its scope.
 
-use super::files::{Files, Imported, PRELUDE, RANDOM, WgslFile};
+use super::built_in::{BuiltIn, Hidden};
+use super::files::{Files, Imported, WgslFile};
 use super::{Binding, Declared, Failure, File, Item, ItemKind, Program, Scope, Space};
 use super::{FreeName, Position};
 use crate::budget::Budget;
@@ -25,7 +26,7 @@ const EXTENSIONS: [&str; 5] = ["f16", "subgroups", "clip_distances", "primitive_
 struct Declarer<'a, 'r> {
     program: Program<'a>,
     files: &'a Files,
-    /// The scopes of `files`, then of the prelude and of `typeshade/random`.
+    /// The scopes of `files`, then of the built-in packages that they import.
     scopes: Vec<File>,
     /// Each `export default name`.
     default_names: Vec<(Site, &'a ast::Ident)>,
@@ -48,9 +49,7 @@ impl<'a> Program<'a> {
         files.parsed[0].as_ref()?;
         let spans = files.sources.files().iter().map(|file| file.span());
         let mut parsed: Vec<_> = spans.zip(files.parsed.iter().map(Option::as_ref)).collect();
-        let imports_random = files.imports.values().any(|import| matches!(import, Imported::Random));
-        parsed.push((PRELUDE.0, Some(&PRELUDE.1)));
-        parsed.extend(imports_random.then(|| (RANDOM.0, Some(&RANDOM.1))));
+        parsed.extend(files.packages.iter().map(|package| (package.span(), Some(package.parsed()))));
         let mut table = Table::default();
         let scopes: Vec<_> = parsed
             .iter()
@@ -59,13 +58,14 @@ impl<'a> Program<'a> {
                 File { span, scope, exports: table.push(Scope { private: Some(scope), ..Scope::default() }) }
             })
             .collect();
+        let hidden = BuiltIn::HIDDEN.map(|file| Hidden::new(file, table.push(Scope::default())));
         let program = Program {
             budget,
             followed: Default::default(),
             items: Table::default(),
             scopes: table,
             root: scopes[forwarded(files)],
-            prelude: scopes[files.parsed.len()].scope,
+            hidden,
             rays: None,
             has_variants: false,
             allowances: Allowances::empty(),
@@ -156,12 +156,10 @@ impl<'a> Declarer<'a, '_> {
             }
         }
         if needs_rays {
-            let (span, parsed) = &*super::files::RAYS;
             let [scope, exports] = [(); 2].map(|()| self.program.scopes.push(Scope::default()));
             written.for_each(|(_, file)| self.program.scopes[file.scope].parent = Some(exports));
-            self.program.parsed.push((*span, parsed));
             self.program.rays = Some(exports);
-            self.file(File { span: *span, scope, exports }, &parsed.syntax);
+            self.file(File { span: BuiltIn::Rays.span(), scope, exports }, &BuiltIn::Rays.parsed().syntax);
         }
     }
 
@@ -368,7 +366,7 @@ impl<'a> Declarer<'a, '_> {
             _ if attributes => refuse(errors::import_has_attributes(specifier.at())),
             Some(Imported::File(index)) if self.files.parsed[*index].is_none() => Err(None),
             Some(Imported::File(index)) => Ok(self.scopes[*index].exports),
-            Some(Imported::Random) => Ok(self.scopes[self.scopes.len() - 1].exports),
+            Some(Imported::Package(index)) => Ok(self.scopes[self.files.parsed.len() + index].exports),
             Some(Imported::Failed(error)) => Err(Some(error.clone().into())),
             None => refuse(errors::nested_import(specifier.at())),
         }

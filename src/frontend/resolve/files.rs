@@ -1,6 +1,7 @@
 //! Reads and parses the compiled file and everything it imports.
 
 use super::binder;
+use super::built_in::BuiltIn;
 use super::copies::{Copies, Identity, Taken};
 use super::locals::Locals;
 use crate::diagnostic::{Diagnostic, Report};
@@ -10,9 +11,9 @@ use crate::frontend::wgsl::Wgsl;
 use crate::limits;
 use crate::source::specifier::{self, Package};
 use crate::source::{Loader, SourceFile, Sources, Span};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use swc_common::BytePos;
 use swc_ecma_ast as ast;
 
@@ -47,26 +48,12 @@ impl From<ParsedFile> for BoundFile {
     }
 }
 
-/// A file of the compiler's own, parsed once for the whole process.
-fn built_in(text: &str, index: u32) -> (Span, BoundFile) {
-    let start = Span::BUILT_IN + (index << 20);
-    let parsed = syntax::parse(text, start, &mut { limits::TOKENS }, &mut Report::default());
-    (Span::new(start, start + text.len() as u32), parsed.expect("the built-in files parse").into())
-}
-
-pub(super) static PRELUDE: LazyLock<(Span, BoundFile)> = LazyLock::new(|| {
-    built_in(concat!(include_str!("../builtins/prelude.ts"), include_str!("../builtins/helpers.ts")), 0)
-});
-pub(super) static RANDOM: LazyLock<(Span, BoundFile)> =
-    LazyLock::new(|| built_in(include_str!("../builtins/random.ts"), 1));
-pub(super) static RAYS: LazyLock<(Span, BoundFile)> =
-    LazyLock::new(|| built_in(include_str!("../builtins/rays.ts"), 2));
-
 #[derive(Clone)]
 pub(super) enum Imported {
     /// An index into [`Files::parsed`].
     File(usize),
-    Random,
+    /// An index into [`Files::packages`].
+    Package(usize),
     Failed(Diagnostic),
 }
 
@@ -75,6 +62,8 @@ pub struct Files {
     pub sources: Sources,
     /// One for each of `sources`; `None` where it did not parse.
     pub(super) parsed: Vec<Option<BoundFile>>,
+    /// The built-in packages that they import.
+    pub(super) packages: IndexSet<BuiltIn>,
     /// What each specifier names, by its position.
     pub(super) imports: FxHashMap<u32, Imported>,
 }
@@ -181,7 +170,9 @@ impl Loading<'_> {
 
     fn import(&mut self, specifier: &str, span: Span, importer: usize) -> Imported {
         match specifier {
-            "typeshade/random" => return Imported::Random,
+            _ if let Some(package) = BuiltIn::package(specifier) => {
+                return Imported::Package(self.files.packages.insert_full(package).0);
+            }
             "typeshade/algorithms" => return Imported::Failed(errors::import_of_kernel_library(span, specifier)),
             "typeshade" => return Imported::Failed(errors::import_of_builtins(span, specifier)),
             "typeshade/runtime" | "typeshade/fuse" => {

@@ -10,11 +10,13 @@
 //! ```
 
 mod binder;
+mod built_in;
 mod copies;
 mod declare;
 mod files;
 mod locals;
 
+pub use built_in::BuiltIn;
 pub use files::{Files, WgslFile, load};
 pub use locals::{FreeName, Local, LocalKind, Locals, Position, binding_of};
 
@@ -112,8 +114,7 @@ pub struct Program<'a> {
     pub scopes: Table<ScopeId, Scope>,
     /// The compiled file, or the one that it only forwards.
     pub root: File,
-    /// The array methods and folds, which are written in TypeScript.
-    pub prelude: ScopeId,
+    pub hidden: [built_in::Hidden; BuiltIn::HIDDEN.len()],
     /// What `rays.ts` exports, if the program needs that. It lies around every file.
     pub rays: Option<ScopeId>,
     /// Whether any file has a `when<...>` or a `define<...>`.
@@ -266,6 +267,9 @@ impl<'a> Program<'a> {
 
     /// The file that `span` starts in. The compiled file has parsed, and starts at 0.
     fn file_at(&self, span: Span) -> &'a BoundFile {
+        if let Some(file) = BuiltIn::containing(span) {
+            return file.parsed();
+        }
         let after = self.parsed.partition_point(|(file, _)| file.start <= span.start);
         self.parsed[after.saturating_sub(1)].1
     }

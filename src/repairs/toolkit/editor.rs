@@ -149,8 +149,8 @@ impl<'a> Editor<'a> {
 
     fn expression(&mut self, old: Expr) {
         self.span = self.old.function.expressions.get_span(old);
-        let new = match self.rules.values.iter().find(|(test, _)| test(&self.old, old)) {
-            Some((_, change)) => change(self, old),
+        let new = match self.rules.for_value(&self.old, old) {
+            Some(change) => change(self, old),
             None => self.copy(old),
         };
         self.copies[old.index()] = Some(new);

@@ -18,13 +18,49 @@ use std::cell::Cell;
 
 pub type Expr = Handle<Expression>;
 
+bitflags::bitflags! {
+    /// The sorts of expression that a rule looks at. Most are tried on few, which keeps the scan of a module quick.
+    #[derive(Clone, Copy)]
+    pub struct On: u8 {
+        const LITERAL = 1;
+        /// An argument or a variable.
+        const NAME = 1 << 1;
+        const ACCESS = 1 << 2;
+        /// Unary, binary, or `select`.
+        const OPERATOR = 1 << 3;
+        const MATH = 1 << 4;
+        const CAST = 1 << 5;
+        /// A load, or a value that is put together or swizzled.
+        const MOVE = 1 << 6;
+        const OTHER = 1 << 7;
+    }
+}
+
+impl On {
+    /// The position of the flag for `expression`.
+    fn index_of(expression: &Expression) -> usize {
+        use Expression::*;
+        let flag = match expression {
+            Literal(_) => Self::LITERAL,
+            FunctionArgument(_) | GlobalVariable(_) | LocalVariable(_) => Self::NAME,
+            Access { .. } | AccessIndex { .. } => Self::ACCESS,
+            Unary { .. } | Binary { .. } | Select { .. } => Self::OPERATOR,
+            Math { .. } => Self::MATH,
+            As { .. } | Bitcast { .. } => Self::CAST,
+            Load { .. } | Compose { .. } | Splat { .. } | Swizzle { .. } => Self::MOVE,
+            _ => Self::OTHER,
+        };
+        flag.bits().trailing_zeros() as usize
+    }
+}
+
 pub enum Rule {
     /// Changes declarations, before any function is copied.
     Module(fn(&Facts) -> bool, fn(&Facts, &mut Module)),
     /// Adds to the start of a function.
     Start(fn(&Code) -> bool, fn(&mut Editor)),
     /// Gives what stands for an old expression.
-    Value(fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr),
+    Value(On, fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr),
     /// Stands for an old statement.
     Statement(fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)),
     /// Stands for a load, also for one that another rule asks for.
@@ -39,7 +75,8 @@ type Pair<Test, Change> = Vec<(Test, Change)>;
 #[expect(clippy::type_complexity, reason = "these are the fields of `Rule`")]
 struct Rules {
     starts: Pair<fn(&Code) -> bool, fn(&mut Editor)>,
-    values: Pair<fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr>,
+    /// By [`On::index_of`].
+    values: [Pair<fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr>; 8],
     statements: Pair<fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)>,
     loads: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr>,
     stores: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)>,
@@ -48,13 +85,18 @@ struct Rules {
 }
 
 impl Rules {
+    /// The change that the first rule for `expr` makes.
+    fn for_value(&self, code: &Code, expr: Expr) -> Option<fn(&mut Editor, Expr) -> Expr> {
+        self.values[On::index_of(&code[expr])].iter().find(|(test, _)| test(code, expr)).map(|(_, change)| *change)
+    }
+
     fn apply_to(&self, code: &Code) -> bool {
         let loads = |pointer| {
             let path = code.path(pointer);
             self.loads.iter().any(|(test, _)| test(code, &path))
         };
         let in_expression = |(handle, expression): (Expr, &Expression)| {
-            self.values.iter().any(|(test, _)| test(code, handle))
+            self.for_value(code, handle).is_some()
                 || matches!(*expression, Expression::Load { pointer } if loads(pointer))
         };
         let in_statement = |(statement, _): (&Statement, _)| match *statement {
@@ -84,7 +126,9 @@ pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Resul
             }
             Rule::Module(..) => {}
             Rule::Start(test, change) => rules.starts.push((test, change)),
-            Rule::Value(test, change) => rules.values.push((test, change)),
+            Rule::Value(on, test, change) => {
+                on.iter().for_each(|flag| rules.values[flag.bits().trailing_zeros() as usize].push((test, change)))
+            }
             Rule::Statement(test, change) => rules.statements.push((test, change)),
             Rule::Load(test, change) => rules.loads.push((test, change)),
             Rule::Store(test, change) => rules.stores.push((test, change)),

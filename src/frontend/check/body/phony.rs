@@ -13,7 +13,7 @@ impl<'a> Checker<'a, '_> {
         let is_supplied =
             |id: GlobalId| matches!(self.out.globals[id].kind, GlobalKind::Resource(..) | GlobalKind::Override(_));
         let is_used = self.kind(dropped.node).is_place() && self.memory_of(&dropped).is_some_and(is_supplied);
-        let evaluated = match (is_used, self.prelude_function("mention")) {
+        let evaluated = match (is_used, self.built_in_function(crate::frontend::resolve::BuiltIn::Helpers, "mention")) {
             // Every target counts an argument as a use.
             (true, Some(function)) => {
                 let (span, sample) = (dropped.span, self.sample_of(dropped));

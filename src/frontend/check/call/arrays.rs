@@ -12,6 +12,7 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::errors;
 use crate::frontend::ids::FunctionId;
+use crate::frontend::resolve::BuiltIn;
 use crate::frontend::syntax::{self, At, CallSyntax, FunctionSyntax};
 use crate::frontend::types::{Callable, Length, Scalar, Site, Ty, U32};
 use crate::limits;
@@ -167,7 +168,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn call_prelude(&mut self, called: &ArrayFunction, inputs: Inputs<'a>, call: CallSyntax<'a>) -> Typed<'a> {
-        let Some(function) = self.prelude_function(called.prelude) else { return Typed::error(call.span) };
+        let Some(function) = self.built_in_function(BuiltIn::Prelude, called.prelude) else {
+            return Typed::error(call.span);
+        };
         // `reduce<A>` and `map<R>` name the last of the prelude's type parameters.
         let result = match call.type_arguments.map(|list| &list.params[..]) {
             Some([result]) if called.names_result() => Some(self.annotation(result)),
@@ -179,8 +182,9 @@ impl<'a> Checker<'a, '_> {
         self.call_site(CallSite { last_type_argument, ..CallSite::new(function, call.span) }, inputs)
     }
 
-    pub fn prelude_function(&mut self, name: &str) -> Option<FunctionId> {
-        match self.namespace_value(self.program.prelude, &name.into(), Span::default()) {
+    pub fn built_in_function(&mut self, file: BuiltIn, name: &str) -> Option<FunctionId> {
+        let item = self.program.hidden.iter().find(|hidden| hidden.file == file)?.item(&name.into())?;
+        match self.item_value(item, Span::default()) {
             Symbol::Function(Callable::Declared(function), _) => Some(function),
             _ => None,
         }
@@ -192,7 +196,8 @@ impl<'a> Checker<'a, '_> {
             return self.refuse(errors::bad_array_from(call.span));
         };
         if let Some([("length", length)]) = syntax::plain_entries(source).as_deref() {
-            let (Some(length), Some(function)) = (self.constant_length(length), self.prelude_function("array_from"))
+            let (Some(length), Some(function)) =
+                (self.constant_length(length), self.built_in_function(BuiltIn::Prelude, "array_from"))
             else {
                 return Typed::error(call.span);
             };

@@ -10,7 +10,7 @@ use crate::frontend::check::scope::Symbol;
 use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
 use crate::frontend::numbers;
-use crate::frontend::resolve::{Declared, Item, ItemKind};
+use crate::frontend::resolve::{BuiltIn, Declared, Item, ItemKind};
 use crate::frontend::tree::{GlobalKind, Instance};
 use crate::frontend::types::{Callable, Plain, Signature, Site, Ty};
 use crate::frontend::wgsl::Keyword;
@@ -155,7 +155,7 @@ impl<'a> Checker<'a, '_> {
         self.has_resolved_numbers = true;
         for index in 0..self.out.helpers.len() {
             let helper = self.out.helpers.get_index(index).map(|(helper, _)| helper.name());
-            let function = helper.and_then(|name| self.prelude_function(name));
+            let function = helper.and_then(|name| self.built_in_function(BuiltIn::Helpers, name));
             if let Some(instance) = function.and_then(|function| self.check_alone(function, This::None, None)) {
                 self.out.helpers[index] = instance;
             }
