@@ -30,12 +30,19 @@ use std::path::Path;
 #[derive(Default)]
 pub struct Frontend {
     loader: Option<Box<dyn Loader + Send>>,
+    settings: Settings,
+}
+
+/// What the host has asked for.
+#[derive(Debug, Default)]
+struct Settings {
     defines: IndexMap<String, Define>,
+    serial_kernels: bool,
 }
 
 impl std::fmt::Debug for Frontend {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Frontend").field("defines", &self.defines).finish_non_exhaustive()
+        formatter.debug_struct("Frontend").field("settings", &self.settings).finish_non_exhaustive()
     }
 }
 
@@ -56,7 +63,14 @@ impl Frontend {
     /// is dropped.
     #[must_use]
     pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
-        self.defines.insert(name.into(), value.into());
+        self.settings.defines.insert(name.into(), value.into());
+        self
+    }
+
+    /// Makes each kernel one serial step, which runs its source in order. That is slow, and serves to check a result.
+    #[must_use]
+    pub fn serial_kernels(mut self, serial: bool) -> Self {
+        self.settings.serial_kernels = serial;
         self
     }
 
@@ -80,7 +94,7 @@ impl Frontend {
     /// Like [`compile`](Self::compile), with a `path` for messages and for relative imports.
     pub fn compile_as(&mut self, path: impl AsRef<Path>, source: &str) -> Result<Shader, Error> {
         let loader = self.loader.as_deref_mut().map(|loader| loader as &mut dyn Loader);
-        compile(path.as_ref(), source, loader, &self.defines)
+        compile(path.as_ref(), source, loader, &self.settings)
     }
 
     /// Like [`parse_file`](Self::parse_file), but also gives the warnings, the sources and the reflection.
@@ -88,7 +102,7 @@ impl Frontend {
         let (path, mut disk) = (path.as_ref(), FileLoader::new());
         let loader: &mut dyn Loader = self.loader.as_deref_mut().map_or(&mut disk, |loader| loader);
         match loader.read(path) {
-            Ok(source) => compile(path, &source, Some(loader), &self.defines),
+            Ok(source) => compile(path, &source, Some(loader), &self.settings),
             Err(error) => {
                 let (mut report, mut sources) = (Report::default(), Sources::default());
                 sources.add(path.to_owned(), String::new());
@@ -100,6 +114,12 @@ impl Frontend {
 
     /// Checks a program only to learn what could stand at `word`, if anything can tell.
     pub(crate) fn names_at(&mut self, path: &Path, source: &str, word: Span) -> Option<(Vec<Name>, Sources)> {
-        stages::names_at(path, source, self.loader.as_deref_mut().map(|loader| loader as _), &self.defines, word)
+        stages::names_at(
+            path,
+            source,
+            self.loader.as_deref_mut().map(|loader| loader as _),
+            &self.settings.defines,
+            word,
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the stages in order, with the passes among them.
 
+use super::Settings;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Error, Fix, Report};
 use crate::frontend::Name;
@@ -23,11 +24,16 @@ use std::sync::Arc;
 
 type Defines = IndexMap<String, crate::Define>;
 
-pub fn compile(path: &Path, source: &str, loader: Option<&mut dyn Loader>, defines: &Defines) -> Result<Shader, Error> {
+pub fn compile(
+    path: &Path,
+    source: &str,
+    loader: Option<&mut dyn Loader>,
+    settings: &Settings,
+) -> Result<Shader, Error> {
     with_room(|| {
         let (mut report, budget) = (Report::default(), &Budget::new());
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
-        let lowered = with_request(&files, defines, budget, &mut report, |request, report| {
+        let lowered = with_request(&files, &settings.defines, budget, &mut report, |request, report| {
             let (checked, plans) = analyse(request, report)?;
             Some(lower::lower(&checked, &plans, report))
         });

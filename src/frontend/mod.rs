@@ -24,6 +24,7 @@ pub mod constant;
 pub mod errors;
 pub mod evaluate;
 pub mod ids;
+pub mod kernels;
 pub mod lower;
 mod name;
 pub mod numbers;

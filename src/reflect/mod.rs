@@ -21,6 +21,7 @@ mod describe;
 mod entries;
 mod features;
 pub(crate) mod formulas;
+mod kernels;
 mod limits;
 mod needs;
 mod resource;
@@ -29,6 +30,8 @@ mod types;
 pub(crate) use demands::count_in_stages;
 pub use features::Feature;
 pub(crate) use formulas::{Formulas, number};
+pub use kernels::{Arithmetic, ArrayParameter, Condition, Derived, Dispatch, Formula, Kernel, Operation, Parameter};
+pub use kernels::{ParameterKind, Requirement, Schedule, Scratch, Step, Stored, Unmet, Work, Workgroups};
 pub use limits::Limit;
 pub use resource::{BufferUsage, Dimension, Resource, ResourceKind, Texel};
 pub use types::{Field, Scalar, Struct, Type};
@@ -45,6 +48,8 @@ use std::path::PathBuf;
 pub struct Reflection {
     /// The entry points, in source order.
     pub entries: Vec<Entry>,
+    /// The kernel functions, in source order. Their steps are among the entries, and their buffers among the resources.
+    pub kernels: Vec<Kernel>,
     /// Buffers, textures, samplers and acceleration structures, by group and binding. Several may have one slot.
     pub resources: Vec<Resource>,
     /// Values that a pass sets directly.
@@ -65,6 +70,11 @@ impl Reflection {
     /// The entry called `name`.
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    /// The kernel called `name`.
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
     }
 
     /// The resource called `name`.

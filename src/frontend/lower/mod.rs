@@ -123,6 +123,16 @@ pub struct Origins {
     pub checks: FxHashMap<Span, (Span, Check)>,
     /// How resources may be used in any variant. It is empty if the program drops no code that matters.
     pub potential_uses: FxHashMap<Handle<naga::GlobalVariable>, PotentialUse>,
+    /// For each kernel, the types that it declares.
+    pub signatures: Vec<KernelSignature>,
+}
+
+/// The types of a kernel as it declares them. Each has the same scalars, in the same order, as the type that is stored.
+#[derive(Clone, Debug)]
+pub struct KernelSignature {
+    /// For an array, the type of an element.
+    pub parameters: Vec<Handle<naga::Type>>,
+    pub result: Option<Handle<naga::Type>>,
 }
 
 /// What the entries do with a resource, counting the code that this variant drops.
