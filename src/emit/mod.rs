@@ -28,7 +28,7 @@ mod hlsl;
 mod msl;
 #[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
 mod native;
-#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out"))]
+#[cfg(any(feature = "spv-out", feature = "msl-out", feature = "hlsl-out", feature = "glsl-out", feature = "wgpu"))]
 mod overrides;
 #[cfg(feature = "spv-out")]
 mod spirv;
@@ -79,7 +79,7 @@ pub struct ExternalTexture<Place> {
 
 impl Shader {
     /// A copy of the module with the entry and the overrides of `options`, and no unused resource that could be refused.
-    fn selected(&self, options: &Options) -> Result<Module, Error> {
+    pub(crate) fn selected(&self, options: &Options) -> Result<Module, Error> {
         let mut module = self.module.clone();
         for (name, &value) in &options.overrides {
             let Some((handle, found)) = self.module.overrides.iter().find(|(_, each)| each.name.as_ref() == Some(name))

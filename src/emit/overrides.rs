@@ -29,7 +29,7 @@ impl Values {
 }
 
 impl Shader {
-    pub(super) fn fix_overrides(&self, module: &mut Module, options: &Options) -> Result<(), Error> {
+    pub(crate) fn fix_overrides(&self, module: &mut Module, options: &Options) -> Result<(), Error> {
         if module.overrides.is_empty() {
             return Ok(());
         }

@@ -27,8 +27,9 @@ impl Reflection {
 
     /// The entries of each bind group's layout, from group 0 to the last one declared. Resources that share a slot
     /// get one entry. If none serves them all it is the first's, so take [`Self::for_entries`] for each pipeline.
+    /// The buffers of kernels are left out.
     pub fn bind_group_layout_entries(&self) -> Vec<Vec<wgpu::BindGroupLayoutEntry>> {
-        by_group(&by_slot(&self.resources).0, |_| true)
+        by_group(&by_slot(self.declared_resources()).0, |_| true)
     }
 
     /// The `immediate_size` of a pipeline layout.
@@ -40,7 +41,7 @@ impl Reflection {
     /// [optional](Resource::optional) resource that does not [fit](Resource::fits) the device.
     pub fn create_layouts(&self, device: &wgpu::Device) -> (Vec<wgpu::BindGroupLayout>, wgpu::PipelineLayout) {
         let is_held = |resource: &Resource| !resource.optional || resource.fits(device);
-        let (slots, _) = by_slot(&self.resources);
+        let (slots, _) = by_slot(self.declared_resources());
         let size = self.immediate_size();
         let size = if self.features.contains(&Feature::Immediates) { size } else { allowed_immediates(device, size) };
         create_layouts(device, &by_group(&slots, is_held), size)

@@ -16,11 +16,13 @@
 
 mod backends;
 mod device;
+mod kernel;
 mod layouts;
 mod mesh;
 mod pipeline;
 mod shared;
 
+pub use kernel::{Argument, AsSlice, Call, Kernel, List};
 pub use layouts::VertexLayout;
 pub use mesh::check_mesh_pipeline;
 pub use pipeline::{Warnings, check_pipeline};

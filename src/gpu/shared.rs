@@ -56,7 +56,7 @@ impl SharedLayouts {
         let mut features = wgpu::Features::empty();
         let mut at_least = |limit, value: u64| _ = limits.insert(limit, value.max(*limits.get(&limit).unwrap_or(&0)));
         for reflection in reflections {
-            all.extend(&reflection.resources);
+            all.extend(reflection.declared_resources());
             features |= reflection.required_features();
             immediate_size = reflection.immediate_size().max(immediate_size);
             reflection.limits.iter().for_each(|(limit, value)| at_least(*limit, *value));
@@ -102,8 +102,9 @@ impl SharedLayouts {
     /// Creates the layout for the pipelines of `reflection`, which is one of those that were merged. It has only the
     /// groups that its entries use, so the host need not set the others.
     pub fn pipeline_layout(&self, device: &wgpu::Device, reflection: &Reflection) -> wgpu::PipelineLayout {
-        let uses = |name: &String| reflection.entries.iter().any(|entry| entry.uses.contains(name));
-        let is_used = |group| reflection.resources.iter().any(|each| each.group == group && uses(&each.name));
+        let entries = || reflection.entries.iter().filter(|entry| !reflection.is_step(entry));
+        let uses = |name: &String| entries().any(|entry| entry.uses.contains(name));
+        let is_used = |group| reflection.declared_resources().any(|each| each.group == group && uses(&each.name));
         let groups: Vec<_> = (0..)
             .zip(&self.entries(device))
             .map(|(group, entries)| is_used(group).then(|| create_group_layout(device, entries)))

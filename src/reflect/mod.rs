@@ -92,14 +92,15 @@ impl Reflection {
             assert!(resource.is_unsized && count > 0, "`{name}` cannot be given the length {count}");
             resource.count = Some(count);
         }
-        for ((limit, _), parts) in count_in_stages(&self.resources) {
+        for ((limit, _), parts) in count_in_stages(self.declared_resources()) {
             let least = self.limits.entry(limit).or_default();
             *least = parts.iter().map(|(_, count)| count).sum::<u64>().max(*least);
         }
     }
 
     /// The reflection for a pipeline of `entries`. Of resources that share a slot, it keeps those that they use.
-    /// The others stay, so a group with no shared slot has one layout in every pipeline.
+    /// The others stay, so a group with no shared slot has one layout in every pipeline. It has no kernels, and
+    /// of their buffers only those that a step among `entries` uses.
     ///
     /// # Panics
     ///
@@ -109,9 +110,10 @@ impl Reflection {
         let entries: Vec<_> = entries.iter().map(find).collect();
         let slots = self.resources.chunk_by(|one, next| (one.group, one.binding) == (next.group, next.binding));
         let is_used = |resource: &Resource| entries.iter().any(|entry| entry.uses.contains(&resource.name));
-        let kept = slots.flat_map(|sharing| sharing.iter().filter(|each| sharing.len() == 1 || is_used(each)));
+        let is_alone = |sharing: &[Resource]| matches!(sharing, [only] if !self.is_kernel_buffer(only));
+        let kept = slots.flat_map(|sharing| sharing.iter().filter(|each| is_alone(sharing) || is_used(each)));
         let resources = kept.cloned().collect();
-        Self { entries, resources, ..self.clone() }
+        Self { entries, resources, kernels: Vec::new(), ..self.clone() }
     }
 }
 

@@ -9,6 +9,7 @@
 //! let b: workgroup<f32>;                 16400    warning[TS8128]: `main` needs 16400 bytes of workgroup memory, ...
 //! ```
 
+mod kernels;
 mod memory;
 mod ports;
 mod resources;

@@ -1,5 +1,6 @@
 //! The plan of a kernel function: all that a host needs in order to call it.
 
+mod beside;
 mod formula;
 mod schedule;
 

@@ -1,0 +1,14 @@
+//! Follows the plan of a kernel on wgpu.
+//!
+//! Generated bindings link no naga-ts, so they carry these files as source (see `bindings::runtime`). The code here
+//! must therefore use only `std`, `wgpu` and the plan, and be valid in the 2021 edition.
+
+mod checks;
+mod dispatch;
+mod readback;
+mod slices;
+
+pub use dispatch::{AsSlice, List};
+pub(super) use dispatch::{Given, Pipelines, Resources};
+pub(super) use readback::Readback;
+pub(super) use slices::Host;

@@ -1,0 +1,31 @@
+//! What a kernel needs. Each has a pipeline layout of its own, so it counts by itself.
+
+use super::{Limit, Subject, count_in_stages};
+use crate::Shader;
+use crate::reflect::{Kernel, ParameterKind, Reflection, Stage};
+use std::collections::BTreeMap;
+
+impl Shader {
+    /// The least that each limit may be for the pipelines of `kernel`.
+    #[cfg(any(feature = "wgpu", feature = "bindings"))]
+    pub(crate) fn kernel_limits(&self, reflection: &Reflection, kernel: &Kernel) -> BTreeMap<Limit, u64> {
+        let (beside, mut limits) = (reflection.resources_beside(kernel), BTreeMap::<_, u64>::new());
+        let arrays = kernel.parameters.iter().filter(|each| matches!(each.kind, ParameterKind::Array(_))).count();
+        let storage = arrays as u64 + u64::from(kernel.scratch.is_some());
+        limits.extend([(Limit::UniformBuffers, 1), (Limit::StorageBuffers, storage), (Limit::Buffers, storage + 1)]);
+        limits.insert(Limit::UniformBufferSize, kernel.arguments_size.next_multiple_of(16).into());
+        limits.insert(Limit::BindGroups, beside.iter().map(|each| each.group).fold(kernel.group, u32::max) as u64 + 1);
+        for ((limit, _), parts) in count_in_stages(beside).iter().filter(|((_, stage), _)| *stage == Stage::Compute) {
+            *limits.entry(*limit).or_default() += parts.iter().map(|(_, count)| count).sum::<u64>();
+        }
+        self.for_each_demand(|demand| {
+            if let (Subject::Named(name), Some(limit)) = (demand.subject, demand.limit())
+                && (kernel.steps.iter().any(|step| step.entry == name) || reflection.is_used_by(kernel, name))
+            {
+                let least = limits.entry(limit).or_default();
+                *least = demand.total().max(*least);
+            }
+        });
+        limits
+    }
+}
