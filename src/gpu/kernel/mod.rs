@@ -145,13 +145,22 @@ impl Kernel {
         queue: &wgpu::Queue,
         arguments: impl IntoIterator<Item = Argument<'a>>,
     ) -> Result<T, Error> {
+        check_result::<T>(self.plan()).map_err(|unmet| located(unmet, &self.sources))?;
+        Ok(bytemuck::pod_read_unaligned(&self.run_bytes(queue, arguments).await?))
+    }
+
+    /// The same, with the result as bytes.
+    pub async fn run_bytes<'a>(
+        &self,
+        queue: &wgpu::Queue,
+        arguments: impl IntoIterator<Item = Argument<'a>>,
+    ) -> Result<Vec<u8>, Error> {
         let mut arguments: Vec<_> = arguments.into_iter().collect();
         let run = async {
-            check_result::<T>(self.plan())?;
             let (groups, immediates) = (&self.groups()?, &self.immediates()?);
             self.pipelines.run(queue, &mut self.prepare(&mut arguments)?, Resources { groups, immediates }).await
         };
-        run.await.map(|bytes| bytemuck::pod_read_unaligned(&bytes)).map_err(|unmet| located(unmet, &self.sources))
+        run.await.map_err(|unmet| located(unmet, &self.sources))
     }
 
     fn prepare<'a>(&self, arguments: &'a mut [Argument]) -> Result<Vec<Host<'a>>, Unmet> {
