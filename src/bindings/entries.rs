@@ -1,6 +1,6 @@
 //! Entries, immediates, and the type that makes pipelines from them.
 
-use super::groups::Groups;
+use super::groups::{GroupType, Groups};
 use super::names::Names;
 use super::overrides::Fields;
 use super::{Generator, Part, doc, meshes, number};
@@ -33,7 +33,8 @@ const RESERVED: &[&str] = &[
 impl Generator<'_> {
     pub fn pipelines(&mut self, wgsl: &Wgsl, groups: &Groups) -> Result<TokenStream, Error> {
         let fields = Fields::new(self.part);
-        let indices = 0..self.part.reflection.entries.len();
+        let reflection = &self.part.reflection;
+        let indices = (0..reflection.entries.len()).filter(|index| !reflection.is_step(&reflection.entries[*index]));
         let entries = indices.map(|index| self.entry(index, wgsl, &fields)).collect::<Result<Vec<_>, _>>()?;
         let (overrides, immediates, pass) = (self.overrides(wgsl, &fields), self.immediates(), pass_trait());
         let shader = shader_type(self.part, groups);
@@ -163,9 +164,11 @@ fn group_layout(part: &Part, index: u32, groups: &Groups) -> TokenStream {
     let is_used = quote!(uses.iter().any(|each| each.groups.contains(&#index)));
     match types {
         [] => quote!(None),
-        [(_, only)] if !has_choice => quote!(#is_used.then(|| #only::layout(&self.device))),
+        [GroupType { name: only, .. }] if !has_choice => quote!(#is_used.then(|| #only::layout(&self.device))),
         _ => {
-            let arms = types.iter().map(|(chosen, name)| quote!([#(#chosen),*] => Some(#name::layout(&self.device)),));
+            let arms = types
+                .iter()
+                .map(|GroupType { choice, name, .. }| quote!([#(#choice),*] => Some(#name::layout(&self.device)),));
             quote!({
                 let here = uses.iter().flat_map(|each| each.chosen).filter(|(group, _)| *group == #index);
                 let mut chosen: Vec<_> = here.map(|(_, name)| *name).collect();

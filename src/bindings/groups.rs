@@ -8,8 +8,17 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The types for each group. Each has the resources that it holds in slots which several share.
-pub type Groups = BTreeMap<u32, Vec<(Vec<String>, Ident)>>;
+/// The types for each group.
+pub type Groups = BTreeMap<u32, Vec<GroupType>>;
+
+pub struct GroupType {
+    /// The resources that it holds in slots which several share.
+    pub choice: Vec<String>,
+    pub name: Ident,
+    /// The type of the bind group that it creates.
+    pub bound: Ident,
+    pub resources: Vec<Resource>,
+}
 
 impl Generator<'_> {
     /// Defines each group and each buffer's type, and gives the name of each group.
@@ -44,7 +53,8 @@ impl Generator<'_> {
                 let name = self.item(key, &format!("Group{index}{suffix}"), |name| {
                     define_group(name, &bound, index, &resources, &entries)
                 });
-                groups.entry(index).or_default().push((choice, name));
+                let resources = joined.into_values().map(|(_, resource)| resource).collect();
+                groups.entry(index).or_default().push(GroupType { choice, name, bound, resources });
             }
         }
         Ok(groups)

@@ -20,10 +20,12 @@
 
 mod entries;
 mod groups;
+mod kernels;
 mod limits;
 mod meshes;
 mod names;
 mod overrides;
+mod runtime;
 mod sharing;
 mod structs;
 mod vertices;
@@ -73,7 +75,11 @@ impl Hints {
     pub fn bodies(&self, shaders: &[(Ident, &Shader)]) -> Result<Vec<TokenStream>, Error> {
         let mut parts: Vec<_> = shaders
             .iter()
-            .map(|(name, shader)| Part { name: name.clone(), shader, reflection: shader.reflect() })
+            .map(|(name, shader)| Part {
+                name: name.clone(),
+                shader,
+                reflection: kernels::without_buffers(shader.reflect()),
+            })
             .collect();
         self.check_names(&parts)?;
         parts.iter_mut().try_for_each(|part| self.set_counts(part))?;
@@ -226,6 +232,7 @@ impl Generator<'_> {
             .map(|name| format_ident!("{name}"));
         let groups = self.groups()?;
         let pipelines = self.pipelines(&native, &groups)?;
+        let kernels = self.kernels(&native, &groups);
         let (limits, items) = (self.limits(), self.items);
         Ok(quote! {
             /// The features to ask for when the device is created, if its adapter has them.
@@ -233,6 +240,7 @@ impl Generator<'_> {
             #limits
             #items
             #pipelines
+            #kernels
             /// The shader, for native wgpu.
             pub const WGSL: &str = #source;
             /// The shader, for a browser.

@@ -26,7 +26,7 @@ impl RustType {
         Self::new(if count == 1 { scalar } else { quote!([#scalar; #length]) }, width * count)
     }
 
-    fn plain(&self) -> (TokenStream, TokenStream) {
+    pub fn plain(&self) -> (TokenStream, TokenStream) {
         self.plain.clone().unwrap_or_else(|| (self.stored.clone(), quote!(value)))
     }
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::Report;
 use crate::reflect::{self, Origin, Reflection, Unmet};
 use crate::{Code, Error, Shader, Sources};
 use bytemuck::{NoUninit, Pod};
-use runtime::{Host, Pipelines, Readback, Resources};
+use runtime::{Host, Pipelines, Readback, Resources, check_limits};
 use std::sync::Arc;
 
 /// The pipelines of a kernel function.
@@ -69,15 +69,10 @@ impl Kernel {
         let reflection = shader.reflect();
         let known = reflection.kernels.iter().map(|kernel| kernel.name.as_str());
         let plan = reflection.kernel(name).ok_or_else(|| shader.no_such("kernel", name, known))?;
-        let limits = device.limits();
-        for (limit, needed) in shader.kernel_limits(&reflection, plan) {
-            let (unit, field, most) = (limit.unit(), limit.name(), limit.get(&limits));
-            if needed > most {
-                let message = format!("`{name}` needs {needed} {unit}, and the device's `{field}` is {most}");
-                let help = "create the device with `Reflection::required_limits`, or use less";
-                return Err(shader.refuse(Code::BadSetting, plan.origin.span, message, help));
-            }
-        }
+        let (limits, needs) =
+            (device.limits(), shader.kernel_limits(&reflection, plan, &reflection.resources_beside(plan)));
+        let needs = needs.into_iter().map(|(limit, needed)| (needed, limit.unit(), limit.name(), limit.get(&limits)));
+        check_limits(plan, needs).map_err(|unmet| located(unmet, &shader.sources))?;
         shader.check_overrides(plan, overrides)?;
         let module = shader.create_module(device)?;
         let entries: Vec<_> = plan.steps.iter().map(|step| module.name(&step.entry)).collect();
@@ -168,13 +163,13 @@ impl Kernel {
         arguments.iter_mut().zip(&self.plan().parameters).map(|(argument, each)| argument.prepare(each)).collect()
     }
 
-    fn groups(&self) -> Result<Vec<(u32, &wgpu::BindGroup)>, Unmet> {
+    fn groups(&self) -> Result<Vec<(u32, &wgpu::BindGroup, &[u32])>, Unmet> {
         let groups = self.groups.iter().map(|Group { resource, set, .. }| {
             let (name, index) = (&resource.name, resource.group);
             let message = || format!("`{}` uses `{name}`, and group {index} is not set", self.plan().name);
             let group =
                 set.as_ref().ok_or_else(|| unmet(&resource.origin, message(), "call `set_bind_group` first"))?;
-            Ok((index, group))
+            Ok((index, group, &[][..]))
         });
         groups.collect()
     }

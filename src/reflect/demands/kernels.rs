@@ -2,25 +2,32 @@
 
 use super::{Limit, Subject, count_in_stages};
 use crate::Shader;
-use crate::reflect::{Kernel, ParameterKind, Reflection, Stage};
+use crate::reflect::{Kernel, ParameterKind, Reflection, Resource, Stage};
 use std::collections::BTreeMap;
 
 impl Shader {
-    /// The least that each limit may be for the pipelines of `kernel`.
+    /// The least that each limit may be for the pipelines of `kernel`, whose layout also holds `beside`.
     #[cfg(any(feature = "wgpu", feature = "bindings"))]
-    pub(crate) fn kernel_limits(&self, reflection: &Reflection, kernel: &Kernel) -> BTreeMap<Limit, u64> {
-        let (beside, mut limits) = (reflection.resources_beside(kernel), BTreeMap::<_, u64>::new());
+    pub(crate) fn kernel_limits(
+        &self,
+        reflection: &Reflection,
+        kernel: &Kernel,
+        beside: &[&Resource],
+    ) -> BTreeMap<Limit, u64> {
+        let mut limits = BTreeMap::<_, u64>::new();
         let arrays = kernel.parameters.iter().filter(|each| matches!(each.kind, ParameterKind::Array(_))).count();
         let storage = arrays as u64 + u64::from(kernel.scratch.is_some());
         limits.extend([(Limit::UniformBuffers, 1), (Limit::StorageBuffers, storage), (Limit::Buffers, storage + 1)]);
         limits.insert(Limit::UniformBufferSize, kernel.arguments_size.next_multiple_of(16).into());
         limits.insert(Limit::BindGroups, beside.iter().map(|each| each.group).fold(kernel.group, u32::max) as u64 + 1);
-        for ((limit, _), parts) in count_in_stages(beside).iter().filter(|((_, stage), _)| *stage == Stage::Compute) {
+        for ((limit, _), parts) in
+            count_in_stages(beside.iter().copied()).iter().filter(|((_, stage), _)| *stage == Stage::Compute)
+        {
             *limits.entry(*limit).or_default() += parts.iter().map(|(_, count)| count).sum::<u64>();
         }
         self.for_each_demand(|demand| {
             if let (Subject::Named(name), Some(limit)) = (demand.subject, demand.limit())
-                && (kernel.steps.iter().any(|step| step.entry == name) || reflection.is_used_by(kernel, name))
+                && (kernel.has_step(name) || reflection.is_used_by(kernel, name))
             {
                 let least = limits.entry(limit).or_default();
                 *least = demand.total().max(*least);

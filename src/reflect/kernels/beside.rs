@@ -3,10 +3,16 @@
 use super::Kernel;
 use crate::reflect::{Entry, Reflection, Resource};
 
+impl Kernel {
+    pub(crate) fn has_step(&self, entry: &str) -> bool {
+        self.steps.iter().any(|step| step.entry == entry)
+    }
+}
+
 impl Reflection {
     /// Whether `entry` is a step of a kernel.
     pub fn is_step(&self, entry: &Entry) -> bool {
-        self.kernels.iter().flat_map(|kernel| &kernel.steps).any(|step| step.entry == entry.name)
+        self.kernels.iter().any(|kernel| kernel.has_step(&entry.name))
     }
 
     /// Whether `resource` holds the arguments, an array or the scratch of a kernel.

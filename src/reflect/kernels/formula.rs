@@ -1,5 +1,6 @@
 //! Arithmetic that a host does on the arguments of a kernel.
 
+use crate::Few;
 pub use crate::frontend::kernels::{Arithmetic, Operation};
 use serde::Serialize;
 
@@ -49,7 +50,7 @@ impl Formula {
                 }
             }
             Self::Apply { operation, arithmetic, operands } => {
-                let operands: crate::Few<_> = operands.iter().map(|operand| operand.evaluate(arguments)).collect();
+                let operands: Few<_> = operands.iter().map(|operand| operand.evaluate(arguments)).collect();
                 operation.apply(*arithmetic, &operands)
             }
         }

@@ -1,11 +1,23 @@
 //! Refuses a call that wgpu would reject with no line, or that would give a wrong result.
 
 use super::dispatch::{Bound, Given, Pipelines};
-use crate::reflect::{Origin, Parameter, ParameterKind, Schedule, Unmet, Workgroups};
+use crate::reflect::{Kernel, Origin, Parameter, ParameterKind, Schedule, Unmet, Workgroups};
 use wgpu::BufferUsages;
 
 pub(super) fn refuse<T>(origin: &Origin, message: String, help: &'static str) -> Result<T, Unmet> {
     Err(Unmet { origin: origin.clone(), message, help })
+}
+
+/// Each of `limits` is how much the kernel needs, of what, the name of that limit, and how much the device has.
+pub fn check_limits<'a>(
+    plan: &Kernel,
+    limits: impl IntoIterator<Item = (u64, &'a str, &'a str, u64)>,
+) -> Result<(), Unmet> {
+    let Some((needed, unit, limit, most)) = limits.into_iter().find(|(needed, .., most)| needed > most) else {
+        return Ok(());
+    };
+    let message = format!("`{}` needs {needed} {unit}, and the device's `{limit}` is {most}", plan.name);
+    refuse(&plan.origin, message, "raise that limit when you create the device, or use less")
 }
 
 impl Pipelines {

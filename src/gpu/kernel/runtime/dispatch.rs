@@ -44,7 +44,8 @@ pub enum Given<'a> {
 /// What a kernel uses of its file's own resources.
 #[derive(Clone, Copy, Debug)]
 pub struct Resources<'a> {
-    pub groups: &'a [(u32, &'a wgpu::BindGroup)],
+    /// Each with its index and its dynamic offsets.
+    pub groups: &'a [(u32, &'a wgpu::BindGroup, &'a [u32])],
     /// The index of each step that uses an immediate, and its bytes.
     pub immediates: &'a [(usize, &'a [u8])],
 }
@@ -181,7 +182,7 @@ impl Pipelines {
             let label = Some(self.plan.name.as_str());
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes: None });
             pass.set_bind_group(self.plan.group, group, &[]);
-            resources.groups.iter().for_each(|(index, group)| pass.set_bind_group(*index, *group, &[]));
+            resources.groups.iter().for_each(|&(index, group, offsets)| pass.set_bind_group(index, group, offsets));
             for &(index, size) in run {
                 pass.set_pipeline(&self.steps[index]);
                 if let Some((_, bytes)) = resources.immediates.iter().find(|(step, _)| *step == index) {

@@ -8,6 +8,7 @@ mod dispatch;
 mod readback;
 mod slices;
 
+pub(super) use checks::check_limits;
 pub use dispatch::{AsSlice, List};
 pub(super) use dispatch::{Given, Pipelines, Resources};
 pub(super) use readback::Readback;
