@@ -14,7 +14,8 @@ use serde::{Serialize, de::DeserializeOwned};
 pub struct Call {
     /// What it returned, or `null`.
     pub result: serde_json::Value,
-    /// The arguments afterwards. They differ where the function writes a parameter.
+    /// The arguments afterwards. They differ where the function writes a parameter. An array that a kernel pushes
+    /// onto is `{"items", "length"}`, whose length goes on counting past the capacity.
     pub arguments: Vec<serde_json::Value>,
     /// Whether it ran `discard`.
     pub discarded: bool,
@@ -23,6 +24,9 @@ pub struct Call {
 impl Cpu<'_> {
     /// Calls an exported function with a tuple of arguments. Values convert through serde: a vector
     /// is an array, a matrix an array of columns, a struct a struct, and an optional an `Option`.
+    ///
+    /// A kernel runs by its plan. An unsized array is a slice, and one that is pushed onto is
+    /// `{"items": [], "capacity": 8}`.
     pub fn call<R: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> Result<R, Error> {
         let arguments = match serde_json::to_value(arguments) {
             Ok(serde_json::Value::Array(arguments)) => arguments,
@@ -41,20 +45,21 @@ impl Cpu<'_> {
 
     /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
     pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
+        if let Some(kernel) = self.reflection.kernel(name) {
+            return self.call_kernel(kernel, arguments);
+        }
         let module = &self.shader.module;
+        let kernels = self.reflection.kernels.iter().map(|kernel| kernel.name.as_str());
         let exports = || {
             self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
         };
         let (_, handle) = exports()
             .find(|(each, _)| *each == name)
-            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name)))?;
+            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name).chain(kernels)))?;
         let function = &module.functions[handle];
         if function.arguments.len() != arguments.len() {
             let names: Vec<_> = function.arguments.iter().flat_map(|argument| argument.name.as_deref()).collect();
-            return Err(self.misuse(
-                format!("`{name}({})` takes {} arguments, not {}", names.join(", "), names.len(), arguments.len()),
-                "give every one, also where it has a default",
-            ));
+            return Err(self.misuse(json::miscounted(name, &names, arguments.len()), json::GIVE_ALL));
         }
         let program = self.compile(function, &self.shader.info[handle])?;
         let (mut machine, mut places) = (program.machine(1, &self.resources), Vec::new());
@@ -67,7 +72,7 @@ impl Cpu<'_> {
             json::encode(self.shader, &TypeResolution::Handle(ty), Some(value), &mut words).map_err(|why| {
                 self.misuse(
                     format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
-                    "a vector is an array, and a struct an object",
+                    json::SHAPES,
                 )
             })?;
             let first = match place {

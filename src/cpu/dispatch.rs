@@ -2,8 +2,9 @@
 
 use super::Cpu;
 use super::formulas::Formulas;
-use super::machine::Machine;
-use super::word::Word;
+use super::machine::{CHUNK, Machine};
+use super::races::Actor;
+use super::stage::Stage;
 use crate::{Code, Error};
 use naga::{Binding, BuiltIn, ShaderStage};
 use rayon::prelude::*;
@@ -11,7 +12,16 @@ use rayon::prelude::*;
 impl Cpu<'_> {
     /// Runs a compute entry over a grid of workgroups, on all cores.
     pub fn dispatch(&self, entry: &str, workgroups: [u32; 3]) -> Result<(), Error> {
-        let stage = self.stage(ShaderStage::Compute, entry)?;
+        self.run_grid(&self.stage(ShaderStage::Compute, entry)?, workgroups, |id, _| format!(", in invocation {id:?}"))
+    }
+
+    /// `whose` ends the message of a fault, given the global id of its invocation.
+    pub(super) fn run_grid(
+        &self,
+        stage: &Stage,
+        workgroups: [u32; 3],
+        whose: impl Fn([u32; 3], Actor) -> String + Sync,
+    ) -> Result<(), Error> {
         let mut formulas = Formulas::new(&self.shader.module, &self.resources.overrides);
         let mut size = stage.entry.workgroup_size;
         for (side, formula) in size.iter_mut().zip(stage.entry.workgroup_size_overrides.unwrap_or_default()) {
@@ -33,34 +43,37 @@ impl Cpu<'_> {
             [index % u64::from(x), index / u64::from(x) % u64::from(y), index / u64::from(x) / u64::from(y)]
                 .map(|part| part as u32)
         };
-        let run = |machine: &mut Machine, group| {
-            let group = unflatten(group, workgroups);
-            let global = |lane: usize| {
-                std::array::from_fn(|axis| {
-                    group[axis].wrapping_mul(size[axis]).wrapping_add(unflatten(lane as u64, size)[axis])
-                })
-            };
-            for (port, lane) in stage.inputs.iter().flat_map(|port| (0..lanes).map(move |lane| (port, lane))) {
-                let words: [u32; 3] = match port.binding {
-                    Binding::BuiltIn(BuiltIn::GlobalInvocationId) => global(lane),
-                    Binding::BuiltIn(BuiltIn::LocalInvocationId) => unflatten(lane as u64, size),
-                    Binding::BuiltIn(BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId) => [lane as u32; 3],
-                    Binding::BuiltIn(BuiltIn::WorkGroupId) => group,
-                    Binding::BuiltIn(BuiltIn::NumWorkGroups) => workgroups,
-                    Binding::BuiltIn(BuiltIn::NumSubgroups) => [lanes as u32; 3],
-                    ref other => [(*other == Binding::BuiltIn(BuiltIn::SubgroupSize)).into(); 3],
-                };
-                port.regs.iter().zip(words).for_each(|(reg, word)| machine.set(*reg, lane, word.word()));
+        let padded = lanes.next_multiple_of(CHUNK) as u64;
+        let locals: Vec<_> = (0..padded).map(|lane| unflatten(lane, size)).collect();
+        let run = |machine: &mut Machine, index| {
+            let group = unflatten(index, workgroups);
+            let global = |lane: usize, axis: usize| group[axis].wrapping_mul(size[axis]).wrapping_add(locals[lane][axis]);
+            for port in &stage.inputs {
+                let Binding::BuiltIn(builtin) = port.binding else { continue };
+                for (axis, &reg) in port.regs.iter().enumerate() {
+                    match builtin {
+                        BuiltIn::GlobalInvocationId if size[axis] == 1 => machine.fill(reg, group[axis]),
+                        BuiltIn::GlobalInvocationId => machine.set_lanes(reg, |lane| global(lane, axis)),
+                        BuiltIn::LocalInvocationId => machine.set_lanes(reg, |lane| locals[lane][axis]),
+                        BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId => machine.set_lanes(reg, |lane| lane as u32),
+                        BuiltIn::WorkGroupId => machine.fill(reg, group[axis]),
+                        BuiltIn::NumWorkGroups => machine.fill(reg, workgroups[axis]),
+                        BuiltIn::NumSubgroups => machine.fill(reg, lanes as u32),
+                        other => machine.fill(reg, (other == BuiltIn::SubgroupSize).into()),
+                    }
+                }
             }
             machine.start(lanes);
-            stage.program.run(machine, self.step_limit).err().map(|fault| (global(fault.lane), fault))
+            machine.number_lanes(index.wrapping_mul(lanes as u64) as u32, lanes);
+            let fault = stage.program.run(machine, self.step_limit).err()?;
+            Some((whose(std::array::from_fn(|axis| global(fault.lane, axis)), machine.actors[fault.lane]), fault))
         };
         match (0..volume(workgroups))
             .into_par_iter()
             .map_init(|| stage.program.machine(lanes, &self.resources), run)
             .find_map_first(|failure| failure)
         {
-            Some((id, fault)) => Err(self.error(*fault, &format!(", in invocation {id:?}"))),
+            Some((whose, fault)) => Err(self.error(*fault, &whose)),
             None => Ok(()),
         }
     }

@@ -25,7 +25,23 @@ fn form(shader: &Shader, ty: Handle<Type>) -> Option<StructForm> {
     shader.origins.structs.get(&ty).map(|origin| origin.form)
 }
 
-fn expected(wanted: &str, found: &Value) -> String {
+/// The help for a value of the wrong shape.
+pub const SHAPES: &str = "a vector is an array, and a struct an object";
+
+/// The help that goes with [`miscounted`].
+pub const GIVE_ALL: &str = "give every one, also where it has a default";
+
+pub fn miscounted(function: &str, parameters: &[&str], given: usize) -> String {
+    format!("`{function}({})` takes {} arguments, not {given}", parameters.join(", "), parameters.len())
+}
+
+pub fn expected(wanted: &str, found: &Value) -> String {
+    /// A file may hold millions of numbers.
+    const SHOWN: usize = 200;
+    let mut found = found.to_string();
+    if let Some((end, _)) = found.char_indices().nth(SHOWN) {
+        found.replace_range(end.., "...");
+    }
     format!("expected {wanted}, found `{found}`")
 }
 

@@ -6,6 +6,7 @@
 //! is computed once.
 
 use super::fault::Outcome;
+use super::races::Actor;
 use super::resources::Resources;
 use super::word::Word;
 use super::workgroup::WorkgroupMemory;
@@ -49,6 +50,10 @@ pub struct Machine<'r> {
     pub fuel: u64,
     /// Whether each four lanes are a quad of fragments.
     pub in_quads: bool,
+    /// Who runs in each lane of a dispatch.
+    pub actors: Vec<Actor>,
+    /// How many trips each lane has begun.
+    trips: Vec<u32>,
 }
 
 impl Slot {
@@ -71,6 +76,8 @@ impl<'r> Machine<'r> {
             workgroup: WorkgroupMemory::default(),
             fuel: 0,
             in_quads: false,
+            actors: Vec::new(),
+            trips: Vec::new(),
         }
     }
 
@@ -107,6 +114,13 @@ impl<'r> Machine<'r> {
     pub fn set(&mut self, reg: Reg, lane: usize, value: impl Word) {
         let row = self.spread(reg).row((lane / CHUNK) as u32);
         self.rows[row][lane % CHUNK] = value.word();
+    }
+
+    /// Sets `reg` in every lane, and in those that pad the last chunk.
+    pub fn set_lanes(&mut self, reg: Reg, word: impl Fn(usize) -> u32) {
+        let slot = self.unshare(reg);
+        let words = self.rows[slot.row(0)..slot.row(self.chunks)].as_flattened_mut();
+        words.iter_mut().enumerate().for_each(|(lane, each)| *each = word(lane));
     }
 
     #[inline(always)]
@@ -174,8 +188,25 @@ impl<'r> Machine<'r> {
     pub fn start(&mut self, count: usize) {
         self.stop();
         self.fill(HELPER, 0);
-        (0..count).for_each(|lane| self.set(ACTIVE, lane, true));
+        self.set_lanes(ACTIVE, |lane| (lane < count).word());
         self.find_live();
+    }
+
+    /// Numbers the lanes of a workgroup, from the invocation `first`.
+    pub fn number_lanes(&mut self, first: u32, count: usize) {
+        self.actors.clear();
+        self.actors.extend((0..count as u32).map(|lane| Actor { invocation: first.wrapping_add(lane), trip: 0 }));
+        self.trips.clear();
+    }
+
+    /// Notes that each active lane begins its next trip, or ends one.
+    pub fn mark_trips(&mut self, begin: bool) {
+        self.trips.resize(self.actors.len(), 0);
+        _ = self.each_active(|machine, lane| {
+            machine.trips[lane] += u32::from(begin);
+            machine.actors[lane].trip = if begin { machine.trips[lane] } else { 0 };
+            Ok(())
+        });
     }
 
     fn find_live(&mut self) {

@@ -1,4 +1,4 @@
-//! Runs a shader with no GPU: call a function, dispatch a compute entry, or draw.
+//! Runs a shader with no GPU: call a function or a kernel, dispatch a compute entry, or draw.
 //!
 //! ```
 //! let shader = naga_ts::Frontend::new().compile("export const brighten = (c: vec3, by: f32): vec3 => c * by;")?;
@@ -8,18 +8,18 @@
 //! ```
 //!
 //! It reads only the finished module. Where a GPU would go on silently, it stops with the line of
-//! TypeScript: at an index out of range, a race on workgroup memory, or an endless loop.
+//! TypeScript: at an index out of range, a race, or an endless loop.
 //!
 //! The technique is a GPU's own, SIMT: many invocations run in lockstep, one to a lane, and a mask
 //! says which of them take the current branch. That spreads the cost of interpreting over all lanes.
 
 // Each layer imports only those below it:
 //
-//   call, dispatch, draw               the three ways to run
+//   call, kernel, dispatch, draw       the ways to run
 //   stage, json                        a program's inputs and outputs
 //   compile                            naga's IR to a program
 //   program, value, machine            closures, and the registers that they work on
-//   resources, workgroup               memory
+//   resources, workgroup, races        memory
 //   formulas                           constants and overrides
 //   texture, format, word, fault
 
@@ -31,8 +31,10 @@ mod fault;
 mod format;
 mod formulas;
 mod json;
+mod kernel;
 mod machine;
 mod program;
+mod races;
 mod resources;
 mod stage;
 #[cfg(test)]
@@ -44,6 +46,7 @@ mod workgroup;
 
 pub use call::Call;
 pub use draw::{Attribute, Draw, Frame};
+pub use kernel::{Packed, PackedArgument};
 pub use texture::{Address, Compare, Filter, Sampler, Texture};
 
 use crate::reflect::{Reflection, ResourceKind};
@@ -51,16 +54,19 @@ use crate::{Code, Error, Shader, Span};
 use fault::Fault;
 use program::Program;
 use resources::Resources;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::Arc;
 
 /// A shader, and what is bound to it.
 #[derive(Debug)]
 pub struct Cpu<'s> {
     shader: &'s Shader,
-    reflection: Reflection,
+    reflection: Arc<Reflection>,
     resources: Resources,
-    /// How many loop iterations a call, a workgroup or a batch of fragments may take.
+    /// How many loop iterations a call, a workgroup or a batch of fragments may take. A kernel may take as many again
+    /// for each 4096 elements in its arrays.
     pub step_limit: u64,
+    /// Whether a kernel is stopped where two of its trips race on a buffer. It is on at first.
+    pub detects_races: bool,
 }
 
 /// The sorts of global that a host binds.
@@ -91,13 +97,14 @@ impl<'s> Cpu<'s> {
     fn with_reflection(shader: &'s Shader, reflection: Reflection) -> Self {
         let globals = || 0..shader.module.global_variables.len();
         let resources = Resources {
-            buffers: globals().map(|_| Vec::new()).collect(),
+            buffers: globals().map(|_| None).collect(),
             textures: globals().map(|_| None).collect(),
             samplers: globals().map(|_| Sampler::default()).collect(),
             overrides: Default::default(),
             long_atomics: Default::default(),
+            watch: None,
         };
-        Self { shader, reflection, resources, step_limit: 10_000_000 }
+        Self { shader, reflection: reflection.into(), resources, step_limit: 10_000_000, detects_races: true }
     }
 
     /// Sets an override, by its name or its id. `true` is 1. Those derived from it follow.
@@ -157,31 +164,25 @@ impl<'s> Cpu<'s> {
                 "include the padding that reflection shows",
             ));
         }
-        let word = |bytes: &[u8]| {
-            AtomicU32::new(u32::from_le_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
-        };
-        self.resources.buffers[index] = bytes.chunks(4).map(word).collect();
+        self.resources.buffers[index] = Some(resources::words_of(bytes));
         Ok(())
     }
 
     /// What a buffer holds now.
     pub fn buffer(&self, name: &str) -> Result<Vec<u8>, Error> {
-        Ok(self.resources.buffers[self.global(GlobalKind::Buffer, name)?.0]
-            .iter()
-            .flat_map(|word| word.load(Relaxed).to_le_bytes())
-            .collect())
+        Ok(resources::bytes_of(self.resources.buffer(self.global(GlobalKind::Buffer, name)?.0)))
     }
 
     /// Binds a texture.
     pub fn set_texture(&mut self, name: &str, texture: Texture) -> Result<(), Error> {
         let (index, _) = self.global(GlobalKind::Texture, name)?;
-        self.resources.textures[index] = Some(texture);
+        self.resources.textures[index] = Some(texture.into());
         Ok(())
     }
 
     /// The texture bound as `name`, with whatever has been stored into it.
     pub fn texture(&self, name: &str) -> Option<&Texture> {
-        self.resources.textures[self.global(GlobalKind::Texture, name).ok()?.0].as_ref()
+        self.resources.textures[self.global(GlobalKind::Texture, name).ok()?.0].as_deref()
     }
 
     /// Binds a sampler.

@@ -1,23 +1,49 @@
 //! What the host binds to a shader. All threads share it, so a buffer is made of atomics.
 
 use super::formulas::Settings;
+use super::races::{Shadow, Watch};
 use super::texture::{Sampler, Texture};
 use super::word::Packing;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Buffers, textures and samplers are each found by the index of their global.
-#[derive(Debug)]
+/// Globals on one slot may share one.
+pub type Buffer = Arc<[AtomicU32]>;
+
+/// A buffer of these bytes, padded with zeros to whole words.
+pub fn words_of(bytes: &[u8]) -> Buffer {
+    let (whole, rest) = bytes.as_chunks();
+    let last = (!rest.is_empty()).then(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
+    whole.iter().copied().chain(last).map(|word| AtomicU32::new(u32::from_le_bytes(word))).collect()
+}
+
+pub fn bytes_of(words: &[AtomicU32]) -> Vec<u8> {
+    words.iter().map(|word| word.load(Relaxed).to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+/// Buffers, textures and samplers are each found by the index of their global. A clone shares their memory.
+#[derive(Clone, Debug)]
 pub struct Resources {
-    pub buffers: Vec<Vec<AtomicU32>>,
-    pub textures: Vec<Option<Texture>>,
+    pub buffers: Vec<Option<Buffer>>,
+    pub textures: Vec<Option<Arc<Texture>>>,
     pub samplers: Vec<Sampler>,
     pub overrides: Settings,
     /// Held for each use of an atomic of 64 bits, which is two words.
-    pub long_atomics: Mutex<()>,
+    pub long_atomics: Arc<Mutex<()>>,
+    /// Set for a step of a kernel.
+    pub watch: Option<Watch>,
 }
 
 impl Resources {
+    /// It is empty if it has not been set.
+    pub fn buffer(&self, global: usize) -> &[AtomicU32] {
+        self.buffers[global].as_deref().unwrap_or_default()
+    }
+
+    pub fn shadow(&self, global: usize) -> Option<Arc<Shadow>> {
+        self.watch.as_ref()?.shadows.get(global)?.clone()
+    }
+
     pub fn lock_long_atomics(&self) -> MutexGuard<'_, ()> {
         self.long_atomics.lock().unwrap_or_else(PoisonError::into_inner)
     }

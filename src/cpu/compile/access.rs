@@ -18,7 +18,7 @@ impl Compiler<'_> {
     /// Buffers are fixed while a program runs, so a runtime length is known when compiling it.
     fn runtime_length(&self, pointer: Pointer, stride: u32) -> u32 {
         let Space::Buffer(buffer) = pointer.space else { return 0 };
-        (4 * self.resources.buffers[buffer].len() as u32).saturating_sub(pointer.offset) / stride
+        (4 * self.resources.buffer(buffer).len() as u32).saturating_sub(pointer.offset) / stride
     }
 
     pub fn array_length(&mut self, array: Handle<Expression>) -> Outcome<Reg> {

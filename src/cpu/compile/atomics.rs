@@ -3,6 +3,7 @@
 use super::Compiler;
 use crate::cpu::fault::Outcome;
 use crate::cpu::machine::{HELPER, Machine, Reg};
+use crate::cpu::races::Access;
 use crate::cpu::value::{Space, Value};
 use crate::cpu::word::{Word, words_in};
 use naga::{AtomicFunction, Expression, Handle, Scalar, ScalarKind};
@@ -66,12 +67,13 @@ impl Compiler<'_> {
         let (pointer, update) = (self.pointer(place)?, self.update(function, value)?);
         let (mut regs, expected) = (self.allocate(update.words()), update.expected.clone());
         let old = regs.clone();
+        self.watch(pointer, vec![0], Access::AtomicWrite);
         self.push(move |machine| {
             machine.each_active(|machine, lane| {
                 let (address, change) = (pointer.address(machine, lane), update.change(machine, lane));
                 let before = match pointer.space {
                     Space::Buffer(buffer) => {
-                        let words = &machine.resources.buffers[buffer][address as usize / 4..][..old.len()];
+                        let words = &machine.resources.buffer(buffer)[address as usize / 4..][..old.len()];
                         machine.resources.update(words, change)
                     }
                     _ => machine.workgroup.update(address, old.len(), change),

@@ -80,6 +80,21 @@ impl<'c> Compiler<'c> {
         arguments: &[Handle<Expression>],
         result: Option<Handle<Expression>>,
     ) -> Outcome {
+        if !self.resources.watch.as_ref().is_some_and(|watch| watch.trips.contains(&function)) {
+            return self.plain_call(function, arguments, result);
+        }
+        self.act(|machine| machine.mark_trips(true));
+        self.plain_call(function, arguments, result)?;
+        self.act(|machine| machine.mark_trips(false));
+        Ok(())
+    }
+
+    fn plain_call(
+        &mut self,
+        function: Handle<Function>,
+        arguments: &[Handle<Expression>],
+        result: Option<Handle<Expression>>,
+    ) -> Outcome {
         let arguments = arguments.iter().map(|argument| self.value(*argument)).collect::<Outcome<Vec<_>>>()?;
         let (callee, info) = (&self.module.functions[function], &self.shader.info[function]);
         let mut returns = crate::passes::ir::statements(&callee.body)

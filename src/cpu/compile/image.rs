@@ -25,7 +25,7 @@ struct Image {
 
 impl Image {
     fn of<'r>(self, machine: &Machine<'r>) -> &'r Texture {
-        machine.resources.textures[self.global].as_ref().expect("compiling checks that it is set")
+        machine.resources.textures[self.global].as_deref().expect("compiling checks that it is set")
     }
 
     fn storage_format(self) -> Option<TexelFormat> {

@@ -4,6 +4,7 @@ use super::Compiler;
 use super::layout::{ScalarOffset, consecutive};
 use crate::cpu::fault::{Outcome, refuse, unsupported};
 use crate::cpu::machine::{HELPER, Reg};
+use crate::cpu::races::Access;
 use crate::cpu::resources::buffer_word;
 use crate::cpu::value::{Pointer, Space, Value};
 use naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, TypeInner};
@@ -43,7 +44,7 @@ impl Compiler<'_> {
                 Value::Pointer(Pointer::to(Space::Workgroup, start as u32))
             }
             AddressSpace::Handle => Value::Handle(handle),
-            _ if self.resources.buffers[handle.index()].is_empty() => {
+            _ if self.resources.buffers[handle.index()].is_none() => {
                 let name = global.name.as_deref().unwrap_or_default();
                 let message = format!("the buffer `{name}` is used, and has not been set");
                 return refuse(span, message, "give its bytes with `set_buffer`");
@@ -108,7 +109,7 @@ impl Compiler<'_> {
                     .nth(buffer)
                     .is_some_and(|(_, global)| !global.space.access().contains(naga::StorageAccess::STORE)) =>
             {
-                let words = &self.resources.buffers[buffer];
+                let words = self.resources.buffer(buffer);
                 return offsets
                     .into_iter()
                     .map(|ScalarOffset { offset, packing }| {
@@ -122,32 +123,30 @@ impl Compiler<'_> {
         let regs = stored.unwrap_or_else(|| self.allocate(offsets.len()));
         let parts: Vec<_> = regs.iter().copied().zip(offsets).collect();
         let is_long_atomic = is_atomic && regs.len() == 2;
+        if let Space::Buffer(buffer) = pointer.space {
+            self.watch(pointer, parts.iter().map(|(_, part)| part.offset).collect(), Access::new(is_store, is_atomic));
+            self.transfer_in_buffer(buffer, pointer, parts, is_store, is_long_atomic);
+            return regs;
+        }
         self.push(move |machine| {
-            let _alone = is_long_atomic.then(|| machine.resources.lock_long_atomics());
             if let (Space::Registers, false, Some(start)) = (pointer.space, is_store, pointer.shared_address(machine)) {
                 parts.iter().for_each(|&(reg, ScalarOffset { offset, .. })| machine.copy(reg, Reg(start + offset)));
                 return Ok(());
             }
             machine.each_active(|machine, lane| {
                 let start = pointer.address(machine, lane);
-                for &(reg, ScalarOffset { offset, packing }) in &parts {
+                for &(reg, ScalarOffset { offset, .. }) in &parts {
                     let (address, new) = (start + offset, is_store.then(|| machine.get::<u32>(reg, lane)));
                     let value = match pointer.space {
                         Space::Registers => new
                             .inspect(|new| machine.set(Reg(address), lane, *new))
                             .unwrap_or_else(|| machine.get(Reg(address), lane)),
-                        Space::Workgroup if is_atomic => {
+                        _ if is_atomic => {
                             let word = machine.workgroup.atomic(address);
                             *word = new.unwrap_or(*word);
                             *word
                         }
-                        Space::Workgroup => machine.workgroup.access(address, lane, new, span)?,
-                        Space::Buffer(buffer) => buffer_word(
-                            &machine.resources.buffers[buffer],
-                            address,
-                            packing,
-                            new.filter(|_| !machine.get::<bool>(HELPER, lane)),
-                        ),
+                        _ => machine.workgroup.access(address, lane, new, span)?,
                     };
                     if !is_store {
                         machine.set(reg, lane, value);
@@ -157,5 +156,43 @@ impl Compiler<'_> {
             })
         });
         regs
+    }
+
+    fn transfer_in_buffer(
+        &mut self,
+        buffer: usize,
+        pointer: Pointer,
+        parts: Vec<(Reg, ScalarOffset)>,
+        is_store: bool,
+        is_long_atomic: bool,
+    ) {
+        self.push(move |machine| {
+            let _alone = is_long_atomic.then(|| machine.resources.lock_long_atomics());
+            let words = machine.resources.buffer(buffer);
+            machine.each_active(|machine, lane| {
+                let start = pointer.address(machine, lane);
+                for &(reg, ScalarOffset { offset, packing }) in &parts {
+                    if !is_store {
+                        machine.set(reg, lane, buffer_word(words, start + offset, packing, None));
+                    } else if !machine.get::<bool>(HELPER, lane) {
+                        buffer_word(words, start + offset, packing, Some(machine.get(reg, lane)));
+                    }
+                }
+                Ok(())
+            })
+        });
+    }
+
+    /// Shows an access at `offsets` from `pointer` to the race detector, if that watches its buffer.
+    pub fn watch(&mut self, pointer: Pointer, offsets: Vec<u32>, access: Access) {
+        let Space::Buffer(buffer) = pointer.space else { return };
+        let Some(shadow) = self.resources.shadow(buffer) else { return };
+        let span = self.frame.span;
+        self.push(move |machine| {
+            machine.each_active(|machine, lane| {
+                let (start, actor) = (pointer.address(machine, lane), machine.actors[lane]);
+                offsets.iter().try_for_each(|offset| shadow.note(start + offset, actor, access, span, lane))
+            })
+        });
     }
 }
