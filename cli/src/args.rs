@@ -54,20 +54,8 @@ pub enum Command {
     },
     /// Draw a fragment entry into a PNG
     Render(Render),
-    /// Call an exported function on the CPU, and print its result as JSON
-    Run {
-        /// The shader; `-` is standard input
-        file: PathBuf,
-        /// The function
-        function: String,
-        /// Its arguments, as JSON: a vector is an array, and a struct an object
-        #[arg(value_name = "ARG", allow_negative_numbers = true, value_parser = json)]
-        arguments: Vec<serde_json::Value>,
-        #[command(flatten)]
-        inputs: Inputs,
-        #[command(flatten)]
-        source: Source,
-    },
+    /// Call an exported function or a kernel, and print what it gives as JSON
+    Run(Run),
     /// Serve an editor, on standard input and output
     Lsp {
         /// Accepted because some editors pass it
@@ -100,7 +88,7 @@ pub enum Command {
 
 impl Command {
     pub fn prints_result(&self) -> bool {
-        matches!(self, Self::Reflect { .. } | Self::Run { .. })
+        matches!(self, Self::Reflect { .. } | Self::Run(_))
             || matches!(self, Self::Build(build) if build.output.is_empty())
             || matches!(self, Self::Convert(convert) if convert.prints_result())
     }
@@ -237,6 +225,40 @@ pub enum Backend {
     Cpu,
 }
 
+#[derive(Args)]
+pub struct Run {
+    /// The shader; `-` is standard input
+    pub file: PathBuf,
+    /// The function
+    pub function: String,
+    /// Its arguments, as JSON or as @FILE.json: a vector is an array, and a struct an object
+    #[arg(value_name = "ARG", allow_negative_numbers = true, value_parser = argument)]
+    pub arguments: Vec<Argument>,
+    /// What runs it. Only a kernel can run on the GPU
+    #[arg(long, value_enum, default_value = "cpu")]
+    pub backend: RunBackend,
+    /// Run a kernel's loops in order, in one invocation, to check a result
+    #[arg(long)]
+    pub serial: bool,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum RunBackend {
+    Cpu,
+    Gpu,
+}
+
+/// An argument of `run`.
+#[derive(Clone)]
+pub enum Argument {
+    Json(serde_json::Value),
+    File(PathBuf),
+}
+
 /// What a shader reads while it runs.
 #[derive(Args)]
 pub struct Inputs {
@@ -296,6 +318,12 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| "write a size such as 640x480, with sides from 1 to 8192".to_owned())
 }
 
-fn json(text: &str) -> serde_json::Result<serde_json::Value> {
-    serde_json::from_str(text)
+fn argument(text: &str) -> Result<Argument, String> {
+    match text.strip_prefix('@') {
+        Some("") => Err("write the name of a file after `@`".into()),
+        Some(path) => Ok(Argument::File(path.into())),
+        None => serde_json::from_str(text)
+            .map(Argument::Json)
+            .map_err(|error| format!("{error}; write JSON, or `@` and the name of a file that holds it")),
+    }
 }

@@ -8,6 +8,7 @@ mod convert;
 mod init;
 mod lsp;
 mod render;
+mod run;
 mod session;
 mod watch;
 
@@ -54,17 +55,7 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
             });
             Ok(session::print(format!("{json:#}\n").as_bytes())?)
         }
-        Command::Run { file, function, arguments, inputs, source } => {
-            let shader = session.compile(file, source)?;
-            let reflection = shader.reflect();
-            let supplies = render::Supplies::new(&reflection, inputs, session)?;
-            supplies.note_unset(&reflection);
-            let call = render::cpu::prepare(&shader, &reflection, &supplies, inputs)?.call_json(function, arguments)?;
-            if call.discarded {
-                session::note("note: the call discarded\n");
-            }
-            Ok(session::print(format!("{}\n", call.result).as_bytes())?)
-        }
+        Command::Run(call) => run::run(call, session),
         Command::Lsp { .. } => Ok(lsp::serve()?),
         Command::Init { folder } => Ok(init::run(folder)?),
         Command::Declare { files } => files.iter().try_for_each(|file| init::declare(file)),

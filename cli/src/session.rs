@@ -45,6 +45,8 @@ pub struct Session {
     format: MessageFormat,
     /// Whether standard output carries the result, and so no diagnostics.
     prints_result: bool,
+    /// Whether each kernel is compiled as one serial step.
+    pub serial_kernels: bool,
     status: u8,
     inputs: Inputs,
 }
@@ -79,7 +81,7 @@ impl Loader for Inputs {
 
 impl Session {
     pub fn new(format: MessageFormat, prints_result: bool) -> Self {
-        Self { format, prints_result, status: 0, inputs: Inputs::default() }
+        Self { format, prints_result, serial_kernels: false, status: 0, inputs: Inputs::default() }
     }
 
     /// Compiles a file and prints its warnings.
@@ -111,7 +113,7 @@ impl Session {
         piped: Option<&str>,
         defines: impl Iterator<Item = (&'a str, Define)>,
     ) -> Result<Shader, naga_ts::Error> {
-        let frontend = Frontend::new().with_loader(self.inputs.clone());
+        let frontend = Frontend::new().with_loader(self.inputs.clone()).serial_kernels(self.serial_kernels);
         let mut frontend = defines.fold(frontend, |frontend, (name, value)| frontend.define(name, value));
         match piped {
             Some(text) => frontend.compile_as("<stdin>", text),

@@ -53,9 +53,9 @@ impl Cpu<'_> {
         let exports = || {
             self.shader.exports().iter().filter_map(|&handle| Some((module.functions[handle].name.as_deref()?, handle)))
         };
-        let (_, handle) = exports()
-            .find(|(each, _)| *each == name)
-            .ok_or_else(|| self.shader.no_such("exported function", name, exports().map(|(name, _)| name).chain(kernels)))?;
+        let (_, handle) = exports().find(|(each, _)| *each == name).ok_or_else(|| {
+            self.shader.no_such("exported function", name, exports().map(|(name, _)| name).chain(kernels))
+        })?;
         let function = &module.functions[handle];
         if function.arguments.len() != arguments.len() {
             let names: Vec<_> = function.arguments.iter().flat_map(|argument| argument.name.as_deref()).collect();

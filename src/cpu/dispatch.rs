@@ -47,7 +47,8 @@ impl Cpu<'_> {
         let locals: Vec<_> = (0..padded).map(|lane| unflatten(lane, size)).collect();
         let run = |machine: &mut Machine, index| {
             let group = unflatten(index, workgroups);
-            let global = |lane: usize, axis: usize| group[axis].wrapping_mul(size[axis]).wrapping_add(locals[lane][axis]);
+            let global =
+                |lane: usize, axis: usize| group[axis].wrapping_mul(size[axis]).wrapping_add(locals[lane][axis]);
             for port in &stage.inputs {
                 let Binding::BuiltIn(builtin) = port.binding else { continue };
                 for (axis, &reg) in port.regs.iter().enumerate() {
@@ -55,7 +56,9 @@ impl Cpu<'_> {
                         BuiltIn::GlobalInvocationId if size[axis] == 1 => machine.fill(reg, group[axis]),
                         BuiltIn::GlobalInvocationId => machine.set_lanes(reg, |lane| global(lane, axis)),
                         BuiltIn::LocalInvocationId => machine.set_lanes(reg, |lane| locals[lane][axis]),
-                        BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId => machine.set_lanes(reg, |lane| lane as u32),
+                        BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupId => {
+                            machine.set_lanes(reg, |lane| lane as u32)
+                        }
                         BuiltIn::WorkGroupId => machine.fill(reg, group[axis]),
                         BuiltIn::NumWorkGroups => machine.fill(reg, workgroups[axis]),
                         BuiltIn::NumSubgroups => machine.fill(reg, lanes as u32),

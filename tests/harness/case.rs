@@ -2,6 +2,8 @@
 
 use crate::Result;
 use crate::headless::Shape;
+use crate::kernels::Call;
+use crate::loops::is_serial_loop;
 use naga_ts::reflect::Scalar;
 use naga_ts::{Define, Diagnostic, Frontend, Severity, Sources};
 use std::collections::BTreeMap;
@@ -33,6 +35,8 @@ pub struct Case {
     pub draws: u32,
     pub nearer_wins: bool,
     pub cpu_may_refuse: bool,
+    pub calls: Vec<Call>,
+    pub has_exact_floats: bool,
     out: Option<(Scalar, Vec<f64>)>,
     /// A target, a pixel's index, and its values.
     pixels: Vec<(usize, usize, Vec<f64>)>,
@@ -119,13 +123,13 @@ impl Case {
         if let Some((_, mark)) = text.split_once("//~").or_else(|| text.split_once("// ~ ")) {
             self.marks.push(Mark::parse(line, mark)?);
         } else if let Some(comment) = text.trim_start().strip_prefix("//") {
-            self.read_comment(comment.trim())?;
+            self.read_comment(line, comment.trim())?;
         }
         Ok(())
     }
 
     /// A comment with a line to itself is a directive or prose. Anything else is taken for a misspelling.
-    fn read_comment(&mut self, text: &str) -> Result {
+    fn read_comment(&mut self, line: usize, text: &str) -> Result {
         let (head, tail) = match text.split_once(':') {
             Some(parts) => parts,
             None if text
@@ -194,11 +198,24 @@ impl Case {
             ["pixel", x, y] => self.pixels.push((0, pixel(x, y)?, numbers()?)),
             ["pixel", x, y, "target", target] => self.pixels.push((target.parse()?, pixel(x, y)?, numbers()?)),
             ["depth", x, y] => self.depths.push((pixel(x, y)?, numbers()?)),
-            // These are read by the tests of the docs and of generated programs.
-            ["file" | "tint" | "objects"] => {}
+            ["call", kernel] => {
+                let given = serde_json::from_str(tail)?;
+                self.calls.push(Call { line, kernel: kernel.into(), given, ..Call::default() });
+            }
+            ["after"] => self.last_call()?.after = serde_json::from_str(tail)?,
+            ["result"] => self.last_call()?.result = Some(serde_json::from_str(tail)?),
+            ["serial", "result"] => self.last_call()?.serial_result = Some(serde_json::from_str(tail)?),
+            ["unmet"] => self.last_call()?.unmet = Some(tail.trim().into()),
+            ["floats"] if tail.trim() == "exact" => self.has_exact_floats = true,
+            // These are read by people, or by the tests of the docs and of generated programs.
+            ["shape" | "file" | "tint" | "objects" | "loops"] => {}
             _ => expect_prose(text)?,
         }
         Ok(())
+    }
+
+    fn last_call(&mut self) -> Result<&mut Call> {
+        Ok(self.calls.last_mut().ok_or("this belongs after a `// call` line")?)
     }
 
     pub fn frontend(&self) -> Frontend {
@@ -236,7 +253,7 @@ impl Case {
         bytes
     }
 
-    /// Every mark has its diagnostic, and every error its mark.
+    /// Every mark has its diagnostic, and every error its mark. Where kernels are called, so has each serial loop.
     /// A library's marks count in each case that imports it.
     pub fn check_marks(&self, diagnostics: &[Diagnostic], sources: &Sources) -> Result {
         let mut marks: Vec<_> = self.marks.iter().map(|mark| (sources.files()[0].path(), mark.clone())).collect();
@@ -251,7 +268,8 @@ impl Case {
             let location = sources.location(diagnostic.span);
             location.path == *path && location.line == mark.line && diagnostic.severity == mark.severity
         };
-        let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        let is_serial = |diagnostic: &Diagnostic| !self.calls.is_empty() && is_serial_loop(diagnostic.code);
+        let mut errors = diagnostics.iter().filter(|each| each.severity == Severity::Error || is_serial(each));
         if let Some(stray) = errors.find(|error| !marks.iter().any(|mark| is_at(error, mark))) {
             return Err(format!("unexpected {}", stray.emit_to_string(sources)).into());
         }

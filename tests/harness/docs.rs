@@ -17,6 +17,7 @@ pub fn check(page: &Path) -> Result {
         let (diagnostics, sources) = said(&compiled);
         let checked = case.check_marks(diagnostics, sources).and_then(|()| match &compiled {
             Ok(shader) if case.runs() => crate::judge(&case, shader).and_then(|()| crate::run(&case, shader)),
+            Ok(shader) if !case.calls.is_empty() => crate::kernels::run(&case, &path, shader, crate::EVERY_WAY),
             _ => Ok(()),
         });
         checked.map_err(|error| format!("the block at line {}: {error}", text[..start].lines().count() + 1))?;

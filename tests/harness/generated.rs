@@ -7,8 +7,8 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// Runs `check` on each generated file, and gives the share of them that naga-ts refused.
-fn each(generator: &str, count: u64, check: impl Fn(&Path, &str) -> Result<bool>) -> Result<f64> {
+/// Has a generator write `count` files.
+pub fn generate(generator: &str, count: u64) -> Result<Vec<PathBuf>> {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(generator);
     _ = std::fs::remove_dir_all(&folder);
     let script = format!("tests/generators/{generator}.mjs");
@@ -17,9 +17,15 @@ fn each(generator: &str, count: u64, check: impl Fn(&Path, &str) -> Result<bool>
         &[&script, &setting("SEED", 1)?.to_string(), &count.to_string(), &folder.to_string_lossy()],
         &[],
     )?;
-    let (paths, mut refused, mut failures) = (cases(&folder), 0, Vec::new());
+    let paths = cases(&folder);
     assert_eq!(paths.len() as u64, count);
-    for path in paths {
+    Ok(paths)
+}
+
+/// Runs `check` on each generated file, and gives the share of them that naga-ts refused.
+fn each(generator: &str, count: u64, check: impl Fn(&Path, &str) -> Result<bool>) -> Result<f64> {
+    let (mut refused, mut failures) = (0, Vec::new());
+    for path in generate(generator, count)? {
         match check(&path, &std::fs::read_to_string(&path)?) {
             Ok(is_accepted) => refused += u32::from(!is_accepted),
             Err(error) => failures.push(format!("{}: {error}", path.display())),

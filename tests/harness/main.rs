@@ -15,13 +15,16 @@ mod fixes;
 mod generated;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;
+mod kernels;
 mod kills;
+mod loops;
 mod mutants;
 mod oracles;
 mod widths;
 
 use case::Case;
 use headless::Result;
+use kernels::{EVERY_WAY, Way};
 use libtest_mimic::{Arguments, Completion, Trial};
 use naga_ts::emit::{Dialect, Options};
 use naga_ts::{Diagnostic, Shader, Sources};
@@ -36,7 +39,7 @@ fn main() {
         std::env::var("CASES").map_or(vec!["tests/cases".into(), "examples/shaders".into()], |only| vec![only]);
     for path in folders.into_iter().flat_map(|folder: String| cases(folder)) {
         // Running needs a GPU and no oracle, so it is a test of its own.
-        if read_case(&path).is_ok_and(|case| case.runs()) {
+        if read_case(&path).is_ok_and(|case| case.runs() || !case.calls.is_empty()) {
             let (name, path) = (format!("run {}", path.display()), path.clone());
             runs.push(Trial::ignorable_test(name, move || run_case(&path).map_err(|error| error.to_string().into())));
         }
@@ -55,6 +58,9 @@ fn main() {
     add("generated numbers".into(), Box::new(generated::numbers));
     add("generated uniformity".into(), Box::new(generated::uniformity));
     add("generated wgsl".into(), Box::new(convert::generated));
+    add("generated kernels".into(), Box::new(loops::kernels));
+    add("generated sums".into(), Box::new(|| loops::case_from("sums")));
+    add("generated algorithms".into(), Box::new(|| loops::case_from("algorithms")));
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("builtins on other widths".into(), Box::new(widths::run));
@@ -126,10 +132,16 @@ fn run_case(path: &Path) -> Result<Completion> {
     let case = read_case(path)?;
     let shader = case.frontend().compile_file(path)?;
     let lacking = shader.reflect().required_features() - device::working_features();
-    if lacking.is_empty() || setting("EVERY_FEATURE", 0)? == 1 {
-        return run(&case, &shader).map(|()| Completion::Completed);
+    let uses_gpu = lacking.is_empty() || setting("EVERY_FEATURE", 0)? == 1;
+    if !case.calls.is_empty() {
+        kernels::run(&case, path, &shader, if uses_gpu { EVERY_WAY } else { &[Way::Cpu, Way::Serial] })?;
     }
-    run_on_cpu(&case, &shader)?;
+    if case.runs() {
+        if uses_gpu { run(&case, &shader)? } else { run_on_cpu(&case, &shader)? }
+    }
+    if uses_gpu {
+        return Ok(Completion::Completed);
+    }
     Ok(Completion::ignored_with(format!("this device lacks {lacking}; `scripts/judge --layer` runs it")))
 }
 

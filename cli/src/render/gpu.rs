@@ -1,8 +1,10 @@
-//! Draws a scene on wgpu.
+//! Draws a scene on wgpu, or calls a kernel there.
 
-use super::{Scene, resources};
+use super::{Scene, Supplies, resources};
 use crate::session::{Failure, Session};
 use anyhow::{Context, anyhow};
+use naga_ts::cpu::{Call, Packed};
+use naga_ts::reflect::Reflection;
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -22,24 +24,69 @@ fn permission(features: wgpu::Features) -> wgpu::ExperimentalFeatures {
     unsafe { wgpu::ExperimentalFeatures::enabled() }
 }
 
-pub fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Result<Vec<u8>, Failure> {
+fn open(
+    adapter: &wgpu::Adapter,
+    reflection: &Reflection,
+    required_limits: wgpu::Limits,
+) -> anyhow::Result<(wgpu::Device, wgpu::Queue)> {
+    let required_features = reflection.required_features() & adapter.features();
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features,
+        experimental_features: permission(required_features),
+        required_limits,
+        ..Default::default()
+    };
+    pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the GPU")
+}
+
+/// `declared` has the kernel's steps, and the resources that the file declares.
+pub fn call_kernel(
+    shader: &naga_ts::Shader,
+    declared: &Reflection,
+    Supplies { values, images }: &Supplies,
+    name: &str,
+    packed: Packed,
+) -> Result<Call, Failure> {
+    let adapter = find_adapter().context("found no GPU; `--backend cpu` needs none")?;
+    // The arrays may be as many and as large as the adapter allows.
+    let (device, queue) = open(&adapter, declared, adapter.limits())?;
+    let scopes =
+        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|each| device.push_error_scope(each));
+    let name_of = |key: &String| declared.overrides.iter().find(|each| each.key() == *key).map(|each| &*each.name);
+    let overrides: Vec<_> = values.overrides.iter().filter_map(|(key, value)| Some((name_of(key)?, *value))).collect();
+    let mut kernel = naga_ts::gpu::Kernel::with_overrides(&device, shader, name, &overrides)?;
+
+    let mut held = declared.clone();
+    held.resources.retain(|resource| kernel.bind_group_layout(resource.group).is_some());
+    resources::check(&held)?;
+    let mut indices: Vec<_> = held.resources.iter().map(|resource| resource.group).collect();
+    indices.dedup();
+    let layouts = indices.iter().filter_map(|&index| Some((index, kernel.bind_group_layout(index)?)));
+    let groups = resources::bind(&device, &queue, &held, layouts, values, images)?;
+    indices.into_iter().zip(&groups).for_each(|(index, group)| kernel.set_bind_group(index, group));
+    for immediate in &declared.immediates {
+        kernel.set_immediate_bytes(&immediate.name, &values.bytes(&immediate.name, immediate.size));
+    }
+
+    let call = pollster::block_on(packed.run(&kernel, &queue));
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    match errors.first() {
+        Some(error) => Err(anyhow!("the device cannot run this: {error}").into()),
+        None => Ok(call?),
+    }
+}
+
+pub(super) fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) -> Result<Vec<u8>, Failure> {
     let Scene { reflection, supplies, .. } = scene;
     resources::check(reflection)?;
     // The picture and the textures may be as large as the adapter allows.
     let most = adapter.limits();
     let wanted = wgpu::Limits { max_buffer_size: most.max_buffer_size, ..reflection.required_limits() };
-    let required_features = reflection.required_features() & adapter.features();
-    let descriptor = wgpu::DeviceDescriptor {
-        required_features,
-        experimental_features: permission(required_features),
-        required_limits: wanted.or_worse_values_from(&most).using_resolution(most),
-        ..Default::default()
-    };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the GPU")?;
+    let (device, queue) = open(adapter, reflection, wanted.or_worse_values_from(&most).using_resolution(most))?;
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let module = scene.shader.create_module(&device)?;
     let (layouts, layout) = reflection.create_layouts(&device);
-    let groups = resources::bind(&device, &queue, reflection, &layouts, &supplies.values, &supplies.images)?;
+    let groups = resources::bind(&device, &queue, reflection, (0..).zip(&layouts), &supplies.values, &supplies.images)?;
     let pipeline = create_pipeline(&device, scene, &module, &layout, session)?;
     let pixels = draw(&device, &queue, scene.render.size, |pass| {
         pass.set_pipeline(&pipeline);

@@ -12,7 +12,7 @@
 //! ```
 
 pub mod cpu;
-mod gpu;
+pub mod gpu;
 mod images;
 mod resources;
 mod values;

@@ -46,16 +46,16 @@ pub fn check(reflection: &Reflection) -> anyhow::Result<()> {
             ResourceKind::AccelerationStructure { .. } => "acceleration structure",
             _ => continue,
         };
-        bail!("`render` cannot fill the {sort} `{name}`");
+        bail!("the command line cannot fill the {sort} `{name}`");
     }
     Ok(())
 }
 
-pub fn bind(
+pub fn bind<'l>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     reflection: &Reflection,
-    layouts: &[wgpu::BindGroupLayout],
+    layouts: impl IntoIterator<Item = (u32, &'l wgpu::BindGroupLayout)>,
     values: &Values,
     images: &BTreeMap<String, Image>,
 ) -> anyhow::Result<Vec<wgpu::BindGroup>> {
@@ -81,7 +81,7 @@ pub fn bind(
             entries: &entries.collect::<Vec<_>>(),
         })
     };
-    Ok((0..).zip(layouts).map(group).collect())
+    Ok(layouts.into_iter().map(group).collect())
 }
 
 fn create(
@@ -134,7 +134,7 @@ fn create(
             let atomic = if atomic { TextureUsages::STORAGE_ATOMIC } else { TextureUsages::empty() };
             (dimension, format, TextureUsages::STORAGE_BINDING | atomic, 1)
         }
-        _ => bail!("`render` cannot fill `{name}`"),
+        _ => bail!("the command line cannot fill `{name}`"),
     };
     let placeholder = Image::placeholder(dimension);
     let image = image.unwrap_or(&placeholder);

@@ -2,6 +2,8 @@
 
 mod layout;
 mod packed;
+#[cfg(test)]
+mod tests;
 
 pub use packed::{Packed, PackedArgument};
 
@@ -86,7 +88,7 @@ impl Cpu<'_> {
         }
     }
 
-    pub(super) fn run_step(&mut self, kernel: &Kernel, step: &Step, workgroups: [u32; 3]) -> Result<(), Error> {
+    fn run_step(&mut self, kernel: &Kernel, step: &Step, workgroups: [u32; 3]) -> Result<(), Error> {
         if workgroups.contains(&0) {
             return Ok(());
         }

@@ -84,6 +84,20 @@ impl<'a> Packed<'a> {
         uniform
     }
 
+    /// Makes the call on wgpu, and waits for it. `kernel` must be the one that the arguments were laid out for.
+    #[cfg(feature = "wgpu")]
+    pub async fn run(mut self, kernel: &crate::gpu::Kernel, queue: &wgpu::Queue) -> Result<Call, Error> {
+        use crate::gpu::{Argument, List};
+        let pairs = self.kernel.parameters.iter().zip(&mut self.arguments);
+        let arguments = pairs.map(|(parameter, PackedArgument { bytes, length })| match (&parameter.kind, length) {
+            (ParameterKind::Value(_), _) => Argument::bytes(bytes),
+            (_, Some(length)) => List { items: &mut bytes[..], length }.into(),
+            (_, None) => (&mut bytes[..]).into(),
+        });
+        let result = kernel.run_bytes(queue, arguments).await?;
+        Ok(self.unpack(&result))
+    }
+
     /// The call as JSON, given the bytes of its result.
     ///
     /// # Panics
@@ -91,7 +105,8 @@ impl<'a> Packed<'a> {
     /// If there are fewer than the result takes.
     pub fn unpack(self, result: &[u8]) -> Call {
         let argument = |(index, PackedArgument { bytes, length }): (usize, &PackedArgument)| {
-            let ParameterKind::Array(array @ ArrayParameter { written: true, .. }) = &self.kernel.parameters[index].kind
+            let ParameterKind::Array(array @ ArrayParameter { written: true, .. }) =
+                &self.kernel.parameters[index].kind
             else {
                 return self.given[index].clone();
             };

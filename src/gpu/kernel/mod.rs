@@ -103,8 +103,13 @@ impl Kernel {
 
     /// Sets the immediate `name`, for the calls from now on. One that the kernel does not use is passed over.
     pub fn set_immediate<T: NoUninit>(&mut self, name: &str, value: &T) {
+        self.set_immediate_bytes(name, bytemuck::bytes_of(value));
+    }
+
+    /// The same, from bytes.
+    pub fn set_immediate_bytes(&mut self, name: &str, bytes: &[u8]) {
         let used = self.immediates.iter_mut().filter(|each| each.declared.name == name);
-        used.for_each(|each| each.set = Some(bytemuck::bytes_of(value).to_vec()));
+        used.for_each(|each| each.set = Some(bytes.to_vec()));
     }
 
     /// Records a call, with an [`Argument`] for each parameter. It submits nothing and waits for nothing, and a later
