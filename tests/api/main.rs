@@ -3,6 +3,7 @@
 mod bindings;
 mod convert;
 mod cpu;
+mod cpu_kernels;
 mod cpu_native;
 mod device_limits;
 mod editor;

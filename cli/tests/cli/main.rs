@@ -2,6 +2,7 @@
 
 mod commands;
 mod convert;
+mod run;
 mod server;
 mod variants;
 

@@ -101,21 +101,22 @@ export async function open(scratch) {
   async function checkWebGpu(program) {
     const wgsl = program.build('case.wgsl');
     await ask('WebGPU', '/webgpu.mjs', { wgsl });
-    if (!program.hasValues) return;
-    if (program.immediates().length) throw new NotRun('valid, but this judge binds no immediates');
-    const { out, pixels, depths } = await ask('WebGPU', '/webgpu.mjs', {
-      wgsl,
-      entry: program.entry.name,
-      constants: constantsOf(program),
-      resources: program.resources(),
-      groups: program.groups,
-      draw: program.case.draws && {
-        hasVertexEntry: Boolean(program.vertexEntry),
-        targetCount: program.targetCount,
-        hasDepth: program.case.depths.length > 0,
-      },
+    await program.eachRun(async (run) => {
+      if (run.immediates().length) throw new NotRun('valid, but this judge binds no immediates');
+      const { out, pixels, depths } = await ask('WebGPU', '/webgpu.mjs', {
+        wgsl,
+        entry: run.entry.name,
+        constants: constantsOf(run),
+        resources: run.resources(),
+        groups: run.groups,
+        draw: run.case.draws && {
+          hasVertexEntry: Boolean(run.vertexEntry),
+          targetCount: run.targetCount,
+          hasDepth: run.case.depths.length > 0,
+        },
+      });
+      run.compare('WebGPU', Uint32Array.from(out), floats(pixels), floats(depths));
     });
-    program.compare('WebGPU', Uint32Array.from(out), floats(pixels), floats(depths));
   }
 
   async function checkWebGl(program) {

@@ -2,18 +2,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readCase } from './case.mjs';
+import { followPlan } from './plan.mjs';
 import { call, firstError } from './tools.mjs';
+import { NotRun, Unsupported } from './verdicts.mjs';
 
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 const INTERNAL_ERRORS = ['TS8100', 'TS8101', 'TS8122'];
 const BUFFER_WORDS = 1024; // The size of `out` and of a uniform, as in the harness.
 const SIDE = 4;
 
-/** Thrown where a judge has no verdict. Any other error is a failure. */
-export class NotRun extends Error {}
-
-/** A `NotRun` that one line may cause, so that the rest of the program could run without it. */
-export class Unsupported extends NotRun {}
+export { NotRun, Unsupported };
 
 const bitsOf = ({ type, value }) => new Uint32Array(ARRAYS[type].of(value).buffer)[0];
 const viewAs = (type, bits) => new ARRAYS[type](Uint32Array.from(bits).buffer);
@@ -35,7 +33,7 @@ export class Program {
     this.reflection = JSON.parse(this.#command('reflect', ...this.#overrides()));
     this.entries = this.reflection.entries;
     if (!this.entries.length) throw new NotRun('the case has no entry');
-    /** A case without values asks only that the output compiles. */
+    /** A case with neither values nor calls asks only that the output compiles. */
     this.hasValues = Boolean(this.case.out || this.case.draws);
     /** The entry that gives the values, and the case's own vertex entry if it has one. */
     this.entry = this.entries.find(({ name }) => name === (this.case.draws ? 'fs' : this.case.entry));
@@ -79,6 +77,38 @@ export class Program {
     fs.rmSync(output, { force: true });
     this.#command('build', '-o', output, ...options, ...(name.endsWith('.wgsl') ? [] : this.#overrides()));
     return fs.readFileSync(output, 'utf8');
+  }
+
+  /** Calls `run` with the program if it has values, and with a stand-in for it at each dispatch of a kernel. */
+  async eachRun(run) {
+    if (this.hasValues) await run(this);
+    const calls = this.case.calls.filter(({ unmet }) => !unmet);
+    const dispatch = (...step) => this.#dispatch(run, ...step);
+    const host = { room: BUFFER_WORDS, dispatch, isExact: this.case.hasExactFloats };
+    let made = 0;
+    for (const each of calls) made += await followPlan(this.reflection, each, host);
+    if (calls.length && !made) throw new NotRun('compiles, but each call needs a larger buffer than a judge has');
+  }
+
+  /** A host gives back only `out`, so a step runs once for each buffer that it may write, from the same start. */
+  async #dispatch(run, name, groups, buffers) {
+    const entry = this.entries.find((each) => each.name === name);
+    const used = this.reflection.resources.filter((resource) => entry.uses.includes(resource.name));
+    if (this.reflection.kernels[0].group !== 0) throw new NotRun('compiles, but no judge binds a second group');
+    const kinds = { uniform: 'uniform', read_write: 'storage' };
+    const written = new Map();
+    for (const out of used.filter(({ usage }) => usage === 'read_write')) {
+      const resources = () =>
+        used.map(({ name, binding, usage }) => ({
+          name,
+          binding,
+          kind: name === out.name ? 'out' : (kinds[usage] ?? 'read-only'),
+          words: [...buffers.get(binding).words],
+        }));
+      const compare = (_, words) => written.set(out.binding, words);
+      await run(Object.assign(Object.create(this), { entry, groups, resources, compare }));
+    }
+    for (const [binding, words] of written) buffers.get(binding).words.set(words);
   }
 
   /** Each resource that the entry uses, with the case's data for it. */
