@@ -93,6 +93,8 @@ codes! {
     ReservedName = 8068,
     /// A `"use typeshade"` that is not the first statement.
     LateDirective = 8069,
+    /// A loop of a kernel that runs in one invocation. A warning.
+    SerialLoop = 8070,
     /// An import that cannot be followed.
     BadImport = 8072,
     /// A misplaced `@inout` or `@out`, or an argument that is no writable place.
@@ -101,6 +103,8 @@ codes! {
     Aliasing = 8074,
     /// A read before assignment, or an `@out` parameter left unwritten.
     Unassigned = 8075,
+    /// A `@workgroup_size` that does not fit its function.
+    BadKernel = 8077,
     /// A TypeShade feature that naga-ts does not have.
     NotBuilt = 8100,
     /// A program past one of the compiler's limits.

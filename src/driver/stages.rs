@@ -7,6 +7,7 @@ use crate::frontend::Name;
 use crate::frontend::aliases::{self, Plans};
 use crate::frontend::check::{self, Decisions, Request};
 use crate::frontend::ids::InstanceId;
+use crate::frontend::kernels;
 use crate::frontend::lower::{self, Lowered};
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
@@ -35,7 +36,13 @@ pub fn compile(
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let lowered = with_request(&files, &settings.defines, budget, &mut report, |request, report| {
             let (checked, plans) = analyse(request, report)?;
-            Some(lower::lower(&checked, &plans, report))
+            if checked.kernels.is_empty() {
+                return Some(lower::lower(&checked, &plans, Vec::new(), report));
+            }
+            let (checked, plans, kernels) = kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
+            bindings::check(&checked, report);
+            budget.settle(report);
+            (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, report))
         });
         let sources = Arc::new(files.into_sources());
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
@@ -92,8 +99,8 @@ pub(super) fn analyse<'a>(request: &Request<'a>, report: &mut Report) -> Option<
         let is_acyclic = !budget.is_spent() && tree_passes(&checked, request.program.allowances, budget, &mut found);
         let plans = is_acyclic.then(|| aliases::plan(&mut checked, &mut found));
         budget.settle(&mut found);
-        // A static field that a call turns out to write was wrongly folded as a constant.
-        let needs_retry = plans.as_ref().is_some_and(|plans| decisions.add_written_statics(&plans.written_statics));
+        // A static field or an array of a kernel that a call turns out to write was wrongly taken to be fixed.
+        let needs_retry = plans.as_ref().is_some_and(|plans| decisions.add_written_globals(&plans.written_globals));
         if !needs_retry || found.has(Code::Limit) {
             fit_fixes(request, &mut found);
             report.0.append(&mut found.0);
@@ -122,7 +129,7 @@ fn tree_passes(checked: &Checked, allowances: Allowances, budget: &Budget, repor
     let exports: Vec<_> = checked.exports.iter().map(|(export, _)| export.node()).collect();
     let is_acyclic =
         recursion::check(&checked.calls, &[&roots[..], &[InstanceId::OUTSIDE.node()]].concat(), budget, report);
-    stages::check(&checked.calls, &checked.entries, &exports, &roots, budget, report);
+    stages::check(checked, &exports, &roots, budget, report);
     is_acyclic
 }
 

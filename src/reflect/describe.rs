@@ -44,6 +44,8 @@ impl Shader {
             });
         }
         reflection.entries = (0..module.entry_points.len()).map(|index| describer.entry(index)).collect();
+        let kernels = self.origins.kernels.iter().zip(&self.origins.signatures);
+        reflection.kernels = kernels.map(|(plan, signature)| describer.kernel(plan, signature)).collect();
         let needs = crate::stack::on_large_stack(|| self.needs(self.used().0));
         reflection.features = needs.into_iter().map(|(feature, _)| feature).collect();
         let mut limits = self.least_limits();

@@ -232,7 +232,7 @@ impl Solver<'_, '_, '_> {
         let global = &self.planner.checked.globals[id];
         match global.is_writable() {
             true => return true,
-            false if global.is_static => self.planner.plans.written_statics.push(global.span),
+            false if global.is_fixed_until_written() => self.planner.plans.written_globals.push(global.span),
             false => self.fail(global.refuse_write(span)),
         }
         false

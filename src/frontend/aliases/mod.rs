@@ -56,12 +56,28 @@ pub fn plan(checked: &mut Checked, report: &mut Report) -> Plans {
     plans
 }
 
+/// Plans `instances`, which a pass has made of code that was planned before. They hold no new mistakes.
+pub fn extend(checked: &Checked, plans: Plans, instances: impl Iterator<Item = InstanceId>) -> Plans {
+    let mut planner = Planner { checked, plans, report: &mut Report::default() };
+    instances.for_each(|instance| _ = planner.plan(instance, Vec::new()));
+    planner.plans
+}
+
 fn plan_as_written(checked: &Checked, report: &mut Report) -> Plans {
     let mut planner = Planner { checked, plans: Plans::default(), report };
     for instance in checked.live_instances() {
         planner.plan(instance, Vec::new());
     }
-    let entries = checked.entries.iter().map(|entry| (entry.instance, false));
+    for kernel in &checked.kernels {
+        let (plans, parameters) = (&mut planner.plans, &checked.instances[kernel.instance].parameters);
+        for (var, array) in kernel.arrays.iter().filter(|(_, array)| !checked.globals[*array].is_writable()) {
+            let summary = &plans.table[plans.base(kernel.instance)].summary;
+            let is_written = parameters.iter().position(|each| each == var).is_some_and(|at| summary.disturbs_input(at));
+            plans.written_globals.extend(is_written.then_some(checked.globals[*array].span));
+        }
+    }
+    let kernels = checked.kernels.iter().map(|kernel| kernel.instance);
+    let entries = checked.entries.iter().map(|entry| entry.instance).chain(kernels).map(|root| (root, false));
     for (root, is_export) in entries.chain(checked.exports.iter().map(|(export, _)| (*export, true))) {
         // Whatever outlives the module's code may be read.
         let outlives = |base| match base {

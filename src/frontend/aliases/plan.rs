@@ -57,7 +57,16 @@ impl Summary {
         self.writes.keys().any(|place| place.base == base)
     }
 
-    pub(super) fn writes_input(&self, input: usize) -> bool {
+    pub fn writes_nothing(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    /// Whether it writes nothing but the input at this position.
+    pub fn writes_only(&self, input: usize) -> bool {
+        self.writes.keys().all(|place| place.base == Base::Outer(input as u32))
+    }
+
+    pub fn writes_input(&self, input: usize) -> bool {
         self.writes_under(Base::Outer(input as u32))
     }
 
@@ -80,8 +89,8 @@ pub(super) type Overlap = Vec<(usize, Location, bool)>;
 pub struct Plans {
     pub table: Table<PlanId, Plan>,
     pub(super) known: FxHashMap<(InstanceId, Overlap), PlanId>,
-    /// The static fields that were taken for constants, but that some call writes.
-    pub written_statics: Vec<Span>,
+    /// The static fields and the arrays of kernels that were taken to be fixed, but that some call writes.
+    pub written_globals: Vec<Span>,
 }
 
 impl Plans {

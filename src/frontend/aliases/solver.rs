@@ -153,6 +153,8 @@ impl Solver<'_, '_, '_> {
             }
             Event::Initialize { to, from, span } => {
                 let from = from.as_ref().map(|from| self.resolve(from));
+                // A step of a kernel may declare a name anew.
+                self.state.aliases.remove(&to.base);
                 self.assign(to, from.as_ref(), Cause::at(*span), false);
             }
             Event::Clone { to, from, span } => {

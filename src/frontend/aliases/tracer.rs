@@ -257,7 +257,7 @@ impl<'a> Tracer<'_, 'a> {
                     }
                 }
             }
-            Kind::ValueCopy(source) => {
+            Kind::ValueCopy(source) | Kind::Cast(source) => {
                 self.evaluate(source).into_iter().for_each(|found| self.read(found.location, body[source].span))
             }
             kind @ (Kind::Fill(source) | Kind::ShallowCopy(source) | Kind::DeepCopy(source)) => {
@@ -376,6 +376,9 @@ impl<'a> Tracer<'_, 'a> {
             (Op::Atomic(_), Some((_, mut atomic))) => {
                 self.hold(atomic.container, &mut atomic);
                 self.emit(Event::Write { to: atomic.location, from: None, span });
+            }
+            (Op::Push, Some((_, list))) => {
+                self.emit(Event::Write { to: list.location.join(&[Step::Any]), from: None, span });
             }
             (Op::UniformLoad, Some((place, found))) => {
                 self.read(found.location, self.body[place].span);

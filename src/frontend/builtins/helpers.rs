@@ -34,9 +34,15 @@ pub enum Helper {
     WideRemainder,
     WideQuotient,
     WideFloorQuotient,
+    FirstTrip,
+    NodeOfTrip,
+    TripInTreeOrder,
 }
 
 impl Helper {
+    /// What the steps of a kernel may call.
+    pub const OF_KERNELS: [Self; 3] = [Self::FirstTrip, Self::NodeOfTrip, Self::TripInTreeOrder];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::BitsOfFloat => "bits_of_float",
@@ -65,6 +71,9 @@ impl Helper {
             Self::WideRemainder => "wide_remainder",
             Self::WideQuotient => "wide_quotient",
             Self::WideFloorQuotient => "wide_floor_quotient",
+            Self::FirstTrip => "first_trip",
+            Self::NodeOfTrip => "node_of_trip",
+            Self::TripInTreeOrder => "trip_in_tree_order",
         }
     }
 

@@ -205,5 +205,30 @@ function wide_floor_quotient(a: vec2u, b: vec2u): vec2u {
   return wide_negation(wide_sum(parts.xy, vec2u(u32((parts.z | parts.w) !== 0), 0)));
 }
 
+// The tree of a kernel's reduction. Each level joins the 16 nodes whose trips differ in one hexadecimal digit: the
+// second digit, then the first, the fourth, the third, and so on. A level numbers its nodes by the digits that are left.
+
+/** The least trip under a node, or the largest `u32` if none is. */
+function first_trip(node: u32, level: u32): u32 {
+  const odd = level & 1 & u32(level < 8);
+  const low = (node & (odd * 15)) << (4 * level - 4);
+  const high = node >> (4 * odd);
+  const shift = 4 * (level + odd);
+  const fits = high === 0 || (shift < 32 && (high << shift) >> shift === high);
+  return fits ? (high << shift) | low : 0xffffffff;
+}
+
+function node_of_trip(trip: u32, level: u32): u32 {
+  const odd = level & 1;
+  return ((trip >> (4 * (level + odd))) << (4 * odd)) | ((trip >> (4 * level - 4)) & (odd * 15));
+}
+
+/** The trip that comes at `position` when neighbours are joined first: each byte's bits in reverse. */
+function trip_in_tree_order(position: u32): u32 {
+  const digits = ((position & 0x0f0f0f0f) << 4) | ((position >> 4) & 0x0f0f0f0f);
+  const pairs = ((digits & 0x33333333) << 2) | ((digits >> 2) & 0x33333333);
+  return ((pairs & 0x55555555) << 1) | ((pairs >> 1) & 0x55555555);
+}
+
 /** What `_ = resource` calls. */
 function mention<T>(_value: T): void {}

@@ -131,6 +131,7 @@ pub enum Op {
     Barrier(naga::Barrier),
     UniformLoad,
     ArrayLength,
+    Push,
     Subgroup(SubgroupOp),
     Texture(TextureOp),
     Ray(RayOp),
@@ -218,6 +219,7 @@ pub enum Restricted {
     WritableResource,
     TaskPayload,
     TaskPayloadWrite,
+    Subgroup,
 }
 
 impl Op {
@@ -237,7 +239,7 @@ impl Op {
     pub fn acts(self) -> bool {
         match self {
             Self::Ray(op) => !matches!(op, RayOp::Intersection { .. } | RayOp::Positions { .. }),
-            Self::Subgroup(_) => true,
+            Self::Subgroup(_) | Self::Push => true,
             _ => self.restriction().is_some_and(|what| what != Restricted::Derivative),
         }
     }
@@ -249,6 +251,9 @@ impl Op {
 }
 
 impl Builtin {
+    /// `list.push(value)`, which is a method and has no row.
+    pub const PUSH: &Self = &table::PUSH;
+
     pub fn all() -> &'static [Self] {
         table::TABLE
     }

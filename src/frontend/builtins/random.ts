@@ -18,3 +18,13 @@ export function hash32(x: u32): u32 {
 export function uniform(word: u32): f32 {
   return f32(word >> 8) * 5.9604644775390625e-8;
 }
+
+/** Fills `out` with words that depend only on the seed and the index. */
+export function fillWords(out: u32[], seed: u32): void {
+  for (let i: u32 = 0; i < out.length; i++) out[i] = hash32(seed ^ i);
+}
+
+/** Fills `out` with the same words, as numbers in [0, 1). */
+export function fillUniform(out: f32[], seed: u32): void {
+  for (let i: u32 = 0; i < out.length; i++) out[i] = uniform(hash32(seed ^ i));
+}

@@ -52,6 +52,8 @@ const fn row(
     Builtin { name, names, family, parameters, result, op, doc }
 }
 
+pub const PUSH: Builtin = row("push", "list value", NONE, &[Memory, T], Void, Op::Push, "Appends to a kernel's list.");
+
 const fn unary(name: &'static str, family: Family, op: Op, doc: &'static str) -> Builtin {
     row(name, "x", family, &[T], T, op, doc)
 }

@@ -19,7 +19,7 @@ use swc_ecma_ast as ast;
 pub struct Decisions<'a> {
     /// For sites whose function has been checked, or that lie in none. These types name no struct.
     sites: FxHashMap<Site, Ty<'a>>,
-    pub(super) written_statics: FxHashSet<Span>,
+    pub(super) written_globals: FxHashSet<Span>,
     /// The distinct type arguments written after the name of each generic class.
     pub(super) class_arguments: FxHashMap<Span, IndexMap<String, &'a ast::TsTypeParamInstantiation>>,
     /// The generic classes that a `new` names with no type arguments.
@@ -27,11 +27,11 @@ pub struct Decisions<'a> {
 }
 
 impl Decisions<'_> {
-    /// Notes that these static fields are no constants, and says whether that is news.
-    pub fn add_written_statics(&mut self, fields: &[Span]) -> bool {
-        let known = self.written_statics.len();
-        self.written_statics.extend(fields);
-        self.written_statics.len() > known
+    /// Notes that these static fields and arrays of kernels are written, and says whether that is news.
+    pub fn add_written_globals(&mut self, fields: &[Span]) -> bool {
+        let known = self.written_globals.len();
+        self.written_globals.extend(fields);
+        self.written_globals.len() > known
     }
 }
 

@@ -123,6 +123,8 @@ struct Checker<'a, 'r> {
 
     /// The functions of the compiled file that only a call can give their parameters' types.
     uncalled: Vec<(FunctionId, This)>,
+    /// The kernel that is being checked.
+    kernel: Option<FunctionId>,
     /// The function bodies, defaults and classes that have been checked at least once.
     checked_units: FxHashSet<Span>,
     /// For an editor: each name after a dot, with what it was looked up in.
@@ -170,6 +172,8 @@ impl<'a, 'r> Checker<'a, 'r> {
             instances: Table::default(),
             calls: Default::default(),
             entries: Vec::new(),
+            kernels: Vec::new(),
+            element_copies: Vec::new(),
             exports: Vec::new(),
             exported_types: Vec::new(),
             roots: Vec::new(),
@@ -208,6 +212,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             headers: Default::default(),
             instances: Default::default(),
             uncalled: Vec::new(),
+            kernel: None,
             checked_units: Default::default(),
             member_uses: None,
             decorators: Default::default(),

@@ -145,13 +145,6 @@ pub fn parameter_without_type(span: Span, name: &str) -> Diagnostic {
         .with_help(format!("write one, as in `{name}: f32`"))
 }
 
-pub fn kernel_function(span: Span, name: &str) -> Diagnostic {
-    let message =
-        format!("`{name}` is exported and takes an unsized array, which makes it a kernel function; naga-ts has none");
-    Diagnostic::error(Code::NotBuilt, span, message)
-        .with_help("remove `export`, take `array<T, N>` with a type parameter `N`, or write a `@compute` entry")
-}
-
 pub fn function_without_body(span: Span, name: &str) -> Diagnostic {
     Diagnostic::error(Code::BadFunction, span, format!("`{name}` has no body"))
         .with_help("write its implementation; a shader links to no other code")

@@ -51,11 +51,6 @@ pub fn name_not_exported(span: Span, name: &str, near: Option<String>) -> Diagno
     Diagnostic::error(Code::BadImport, span, format!("that file does not export `{name}`")).with_suggestion(near)
 }
 
-pub fn import_of_kernel_function(span: Span, name: &str) -> Diagnostic {
-    name_not_exported(span, name, None)
-        .with_help("it is a kernel function in TypeShade, and naga-ts has no kernel functions")
-}
-
 pub fn ambiguous_star_export(span: Span, name: &str) -> Diagnostic {
     name_not_exported(span, name, None).with_help("two of its `export *` give that name; export one of them by name")
 }
@@ -71,10 +66,6 @@ pub fn program_too_large(span: Span) -> Diagnostic {
 
 fn cannot_import(code: Code, span: Span, specifier: &str, reason: &str) -> Diagnostic {
     Diagnostic::error(code, span, format!("cannot import {specifier:?}: {reason}"))
-}
-
-pub fn import_of_kernel_library(span: Span, specifier: &str) -> Diagnostic {
-    cannot_import(Code::NotBuilt, span, specifier, "naga-ts has no kernel functions")
 }
 
 pub fn import_of_builtins(span: Span, specifier: &str) -> Diagnostic {

@@ -47,7 +47,7 @@ pub fn static_depends_on_itself(span: Span, name: &str) -> Diagnostic {
 
 pub fn array_lacks_method(span: Span, name: &str, near: Option<String>) -> Diagnostic {
     match name {
-        "push" | "pop" | "shift" | "unshift" | "splice" => array_method_resizes(span, name),
+        "pop" | "shift" | "unshift" | "splice" => array_method_resizes(span, name),
         "filter" => {
             array_method_resizes(span, name).with_help("test each element with an `if`, in a loop or in `reduce`")
         }

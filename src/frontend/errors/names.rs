@@ -92,7 +92,6 @@ pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
         "coop_mat8x8" | "coop_mat16x16" | "coopLoad" | "coopLoadT" | "coopStore" | "coopStoreT" | "coopMultiplyAdd" => {
             cooperative_matrices_not_built(span)
         }
-        "workgroup_size" => kernels_not_built(span),
         _ => return None,
     })
 }
@@ -109,11 +108,6 @@ fn console_not_built(span: Span) -> Diagnostic {
 fn grad_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have `grad`")
         .with_help("take the difference of two evaluations")
-}
-
-fn kernels_not_built(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have kernel functions")
-        .with_help("write a `@compute([x, y, z])` entry")
 }
 
 pub fn top_level_name_declared_twice(span: Span, name: &str, first: Span) -> Diagnostic {

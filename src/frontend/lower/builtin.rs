@@ -124,6 +124,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if op == Op::ArrayLength {
             return self.length(&place).into();
         }
+        if op == Op::Push {
+            self.push(place, arguments[1]);
+            return Place::nothing(ty);
+        }
         if op == Op::UniformLoad {
             return self.uniform_load(place);
         }

@@ -2,10 +2,11 @@
 
 use super::place::Value;
 use super::types::{Layout, Part};
-use super::{FunctionLowerer, Lowerer};
+use super::{FunctionLowerer, KernelSignature, Lowerer};
+use crate::frontend::kernels::KernelPlan;
 use crate::frontend::tree::Extent;
 use crate::frontend::tree::{Entry, Interface};
-use crate::frontend::types::Ty;
+use crate::frontend::types::{Length, Ty};
 use naga::Expression;
 use naga::{Binding, FunctionResult, Handle};
 
@@ -80,6 +81,19 @@ impl<'a> Lowerer<'_, 'a> {
             task_payload,
             incoming_ray_payload: None,
         });
+    }
+
+    pub fn signature(&mut self, kernel: &KernelPlan) -> KernelSignature {
+        let (checked, instance) = (self.checked, &self.checked.instances[kernel.instance]);
+        let parameters = instance.parameters.iter().map(|var| match checked.vars[*var].ty {
+            Ty::Array(element, Length::Runtime) => self.ty(*element),
+            ty => self.ty(ty),
+        });
+        let parameters = parameters.collect();
+        let mut buffer = |id| self.lowered(checked.globals[id].ty, self.layout_of(id)).handle;
+        let (arguments, scratch) = (buffer(kernel.arguments), kernel.scratch.as_ref().map(|each| buffer(each.buffer)));
+        let result = instance.result.filter(|ty| *ty != Ty::Void).map(|ty| self.ty(ty));
+        KernelSignature { parameters, result, arguments, scratch }
     }
 
     fn entry(&mut self, entry: &Entry) -> naga::Function {

@@ -4,7 +4,7 @@ use super::FunctionLowerer;
 use super::place::{Place, Value};
 use crate::frontend::builtins::{AtomicOp, Builtin, Op};
 use crate::frontend::ids::NodeId;
-use crate::frontend::tree::{Kind, Node};
+use crate::frontend::tree::{Kind, Node, View, ViewMode};
 use crate::frontend::types::{Ty, U32};
 use crate::limits;
 use naga::AtomicFunction;
@@ -122,6 +122,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let (left, right) = (self.value(left), self.value(right));
                 self.combine(op, left, right).into()
             }
+            Kind::Cast(value) if ty.scalar().is_none() => {
+                let whole = self.place(value);
+                self.recast(whole, ty).into()
+            }
             Kind::Cast(value) => match (self.value(value), ty.scalar()) {
                 // A key is held as its rank.
                 (value @ Value { ty: Ty::Key(_), .. }, Some(scalar)) => {
@@ -151,8 +155,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.helper(helper, &arguments, ty).into()
             }
             Kind::Checked(inner, check) => self.checked(inner, check),
-            Kind::Assign(target, value) => {
-                let (target, value) = (self.place(target), self.value(value));
+            Kind::Assign(assigned, value) => {
+                let target = self.place(assigned);
+                if let Some(View { mode: ViewMode::Atomic, .. }) = self.view_of(&target) {
+                    return self.scatter(&target, assigned, value);
+                }
+                let value = self.value(value);
                 self.store(&target, value.clone());
                 if ty.is_object() { target } else { Value { constant: None, ..value }.into() }
             }

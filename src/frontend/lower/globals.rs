@@ -100,6 +100,7 @@ impl<'a> Lowerer<'_, 'a> {
         };
         let expression = match &global.kind {
             GlobalKind::Resource(space, binding) => variable(self, *space, *binding, None),
+            GlobalKind::View(view) => self.global(view.memory),
             GlobalKind::Workgroup => variable(self, AddressSpace::WorkGroup, None, None),
             GlobalKind::TaskPayload => variable(self, AddressSpace::TaskPayload, None, None),
             GlobalKind::Private(start) => {

@@ -33,6 +33,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     /// The naga expression for `place`, without its swizzle.
     pub fn access(&mut self, place: &Place<'a>) -> Expr {
+        if let Some(view) = self.view_of(place) {
+            let real = self.behind(view, place);
+            return self.access(&real);
+        }
         let (mut base, mut layout) = match place.root {
             Root::Value(expr) | Root::Local(expr) => (expr, Layout::Natural),
             Root::Global(id) => (self.global(id), self.module.layout_of(id)),
@@ -190,6 +194,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let variable = self.global_place(id);
                 let count = self.load(&variable);
                 self.cast(count, Scalar::U32)
+            }
+            Some(Length::Runtime) if let Some(view) = self.view_of(array) => {
+                let length = self.global_part(&view.length);
+                self.load(&length)
             }
             Some(Length::Runtime) => {
                 let pointer = self.access(array);

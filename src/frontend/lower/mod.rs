@@ -12,7 +12,7 @@
 //! | Files | Job |
 //! | --- | --- |
 //! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
-//! | `place`, `memory`, `variables`, `globals`, `handles` | where things live, and loading and storing them |
+//! | `place`, `memory`, `variables`, `globals`, `handles`, `views` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
 //! | `expand`, `power`, `remainder`, `wide_bits` | formulas for what naga lacks |
 //! | `checks` | what only the CPU executor tests |
@@ -43,10 +43,12 @@ mod stmt;
 mod texture;
 mod types;
 mod variables;
+mod views;
 mod wide_bits;
 
 use super::aliases::{Plan, Plans};
 use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
+use super::kernels::KernelPlan;
 use super::tree::{Body, Check, Checked, GlobalKind, Instance};
 use super::types::Ty;
 use crate::diagnostic::Report;
@@ -123,6 +125,7 @@ pub struct Origins {
     pub checks: FxHashMap<Span, (Span, Check)>,
     /// How resources may be used in any variant. It is empty if the program drops no code that matters.
     pub potential_uses: FxHashMap<Handle<naga::GlobalVariable>, PotentialUse>,
+    pub kernels: Vec<KernelPlan>,
     /// For each kernel, the types that it declares.
     pub signatures: Vec<KernelSignature>,
 }
@@ -133,6 +136,8 @@ pub struct KernelSignature {
     /// For an array, the type of an element.
     pub parameters: Vec<Handle<naga::Type>>,
     pub result: Option<Handle<naga::Type>>,
+    pub arguments: Handle<naga::Type>,
+    pub scratch: Option<Handle<naga::Type>>,
 }
 
 /// What the entries do with a resource, counting the code that this variant drops.
@@ -172,7 +177,7 @@ pub struct Lowered {
     pub extensions: Vec<String>,
 }
 
-pub fn lower(checked: &Checked, plans: &Plans, report: &mut Report) -> Lowered {
+pub fn lower(checked: &Checked, plans: &Plans, kernels: Vec<KernelPlan>, report: &mut Report) -> Lowered {
     let (module, types, globals, functions, remainders, claims, origins, spare_builders) = Default::default();
     let mut lowerer = Lowerer {
         checked,
@@ -211,6 +216,8 @@ pub fn lower(checked: &Checked, plans: &Plans, report: &mut Report) -> Lowered {
         lowerer.claims.push((0, function));
     }
     checked.entries.iter().for_each(|entry| lowerer.add_entry(entry));
+    lowerer.origins.signatures = kernels.iter().map(|kernel| lowerer.signature(kernel)).collect();
+    lowerer.origins.kernels = kernels;
     lowerer.note_potential_uses();
     lowerer.settle_names();
     let exports = lowerer.claims.iter().filter(|(claim, _)| *claim == 0).map(|(_, function)| *function).collect();

@@ -76,7 +76,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             GlobalKind::Override(_) if self.is_formula => Root::Value(self.global(id)),
             GlobalKind::Override(_) => Root::Local(self.global(id)),
-            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::Resource(..) => {
+            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::Resource(..) | GlobalKind::View(_) => {
                 Root::Global(id)
             }
         };

@@ -84,16 +84,7 @@ pub fn is_open(ty: Ty) -> bool {
 
 /// The nodes of `body` that run. A constant's children do not.
 pub fn running(body: &Body) -> Vec<NodeId> {
-    let (mut pending, mut found) = (vec![body.root], Vec::new());
-    while let Some(node) = pending.pop() {
-        found.push(node);
-        let first_child = pending.len();
-        if body[node].value.is_none() {
-            body.for_each_child(node, |child| pending.push(child));
-        }
-        pending[first_child..].reverse();
-    }
-    found
+    body.running(body.root)
 }
 
 impl Cells {
@@ -115,7 +106,9 @@ impl Cells {
                 cells.seed(checked, value, global.ty);
             }
         }
-        for result in checked.exports.iter().filter_map(|(export, _)| checked.instances[*export].result) {
+        let exports = checked.exports.iter().map(|(export, _)| *export);
+        let called_by_host = exports.chain(checked.kernels.iter().map(|kernel| kernel.instance));
+        for result in called_by_host.filter_map(|instance| checked.instances[instance].result) {
             cells.show_to_host(checked, result);
         }
         let mut counters = Vec::new();

@@ -23,10 +23,11 @@ pub enum BuiltIn {
     Helpers,
     Random,
     Rays,
+    Algorithms,
 }
 
 impl BuiltIn {
-    const ALL: [Self; 4] = [Self::Prelude, Self::Helpers, Self::Random, Self::Rays];
+    const ALL: [Self; 5] = [Self::Prelude, Self::Helpers, Self::Random, Self::Rays, Self::Algorithms];
 
     /// Those that no program can name.
     pub(super) const HIDDEN: [Self; 2] = [Self::Prelude, Self::Helpers];
@@ -35,6 +36,7 @@ impl BuiltIn {
     pub(super) fn package(specifier: &str) -> Option<Self> {
         match specifier {
             "typeshade/random" => Some(Self::Random),
+            "typeshade/algorithms" => Some(Self::Algorithms),
             _ => None,
         }
     }
@@ -49,6 +51,7 @@ impl BuiltIn {
             Self::Helpers => include_str!("../builtins/helpers.ts"),
             Self::Random => include_str!("../builtins/random.ts"),
             Self::Rays => include_str!("../builtins/rays.ts"),
+            Self::Algorithms => include_str!("../builtins/algorithms.ts"),
         }
     }
 

@@ -173,7 +173,6 @@ impl Loading<'_> {
             _ if let Some(package) = BuiltIn::package(specifier) => {
                 return Imported::Package(self.files.packages.insert_full(package).0);
             }
-            "typeshade/algorithms" => return Imported::Failed(errors::import_of_kernel_library(span, specifier)),
             "typeshade" => return Imported::Failed(errors::import_of_builtins(span, specifier)),
             "typeshade/runtime" | "typeshade/fuse" => {
                 return Imported::Failed(errors::import_of_host_code(span, specifier));

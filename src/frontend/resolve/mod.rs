@@ -231,7 +231,6 @@ impl<'a> Program<'a> {
         let is_affordable = self.budget.spend(self.names(from).count(), Cost::Item);
         match declared {
             _ if name == "default" => errors::no_default_export(span),
-            _ if matches!(&**name, "fillUniform" | "fillWords") => errors::import_of_kernel_function(span, name),
             None if !is_affordable => errors::name_not_exported(span, name, None),
             None if self.names(from).any(|(_, given)| given == name) => errors::ambiguous_star_export(span, name),
             Some((_, at)) => errors::import_of_private_name(span, name, *at),
@@ -258,6 +257,11 @@ impl<'a> Program<'a> {
             next += 1;
         }
         scopes
+    }
+
+    /// Where the compiled file exports `name`, unless `export *` does that.
+    pub fn export_site(&self, name: &Atom) -> Option<Span> {
+        Some(self.scopes[self.root.exports].names.get(&(Space::Value, name.clone()))?.1)
     }
 
     /// The `export *` statements of the compiled file that lead nowhere.

@@ -151,6 +151,20 @@ impl Body {
         }
     }
 
+    /// The same as [`Self::descendants`], without the children of constants, which do not run.
+    pub fn running(&self, id: NodeId) -> Vec<NodeId> {
+        let (mut pending, mut found) = (vec![id], Vec::new());
+        while let Some(node) = pending.pop() {
+            found.push(node);
+            let first_child = pending.len();
+            if self[node].value.is_none() {
+                self.for_each_child(node, |child| pending.push(child));
+            }
+            pending[first_child..].reverse();
+        }
+        found
+    }
+
     /// `id` and all the nodes below it, each before its children, and those in the order they run.
     pub fn descendants(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let mut pending = vec![id];

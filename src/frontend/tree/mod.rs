@@ -33,17 +33,22 @@
 //! or copied: `aliases` decides that, in a table beside it.
 
 mod body;
+mod build;
 mod calls;
 mod copy;
+mod kernel;
 mod mentions;
 mod node;
 mod path;
 #[cfg(test)]
 pub mod print;
 mod program;
+mod update;
 
 pub use body::Body;
+pub use build::Builder;
 pub use calls::{CallEdge, CallGraph, CallNode, Use, calls_from};
+pub use kernel::{GlobalPart, Kernel, View, ViewMode};
 pub use mentions::Sampling;
 pub use node::{Check, Claim, FixedReceiver, Kind, List, Loop, Node, Swizzle};
 pub use path::{Step, Term, Terms};
@@ -51,3 +56,4 @@ pub use program::{
     Checked, DiagnosticSetting, Effects, Entry, Extent, Global, GlobalKind, Instance, Interface, MeshOutput, Setting,
     Sharing, UniformityRule, Var, VarKind,
 };
+pub use update::{Fold, Update};

@@ -50,7 +50,7 @@ pub enum Kind {
     IsNot(NodeId, Absence),
     Unary(UnaryOp, NodeId),
     Binary(BinaryOp, NodeId, NodeId),
-    /// The same shape, of another scalar.
+    /// The same shape, of another scalar. An object is cast part by part, by position.
     Cast(NodeId),
     /// An implicit conversion: to an optional or a wider key type, between a plain number and a
     /// scalar, or part by part to another struct or array.

@@ -24,6 +24,9 @@ pub struct Checked<'a> {
     /// Its nodes are numbered as `instances` are.
     pub calls: CallGraph,
     pub entries: Vec<Entry>,
+    pub kernels: Vec<super::Kernel>,
+    /// The `let` copies of objects in the arrays of kernels.
+    pub element_copies: Vec<VarId>,
     /// The functions that stay in the module although nothing calls them, and their names.
     pub exports: Vec<(InstanceId, Atom)>,
     pub exported_types: Vec<Ty<'a>>,
@@ -181,6 +184,8 @@ pub struct Global<'a> {
     pub kind: GlobalKind,
     /// A static field is a constant until something writes it.
     pub is_static: bool,
+    /// Whether it is an array of a kernel, which is read-only until something writes it.
+    pub is_argument: bool,
     pub sharing: Sharing,
     /// What computes its first value from overrides, in place of the constant in its kind.
     pub formula: Option<InstanceId>,
@@ -210,6 +215,7 @@ pub enum GlobalKind {
     TaskPayload,
     Override(Setting),
     Resource(naga::AddressSpace, Option<naga::ResourceBinding>),
+    View(super::View),
 }
 
 /// How the host sets an override.
@@ -223,7 +229,7 @@ pub struct Setting {
 impl<'a> Global<'a> {
     pub fn new(name: String, span: Span, ty: Ty<'a>, kind: GlobalKind) -> Self {
         let (sharing, decorations) = Default::default();
-        Self { name, span, ty, kind, is_static: false, sharing, formula: None, decorations }
+        Self { name, span, ty, kind, is_static: false, is_argument: false, sharing, formula: None, decorations }
     }
 
     /// What an override is unless the host sets it, if that is known.
@@ -233,15 +239,20 @@ impl<'a> Global<'a> {
 
     pub fn is_writable(&self) -> bool {
         match self.kind {
-            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload => true,
+            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::View(_) => true,
             GlobalKind::Resource(space, _) => space.access().contains(naga::StorageAccess::STORE),
             _ => false,
         }
     }
 
+    /// Whether a write makes it writable, instead of being a mistake.
+    pub fn is_fixed_until_written(&self) -> bool {
+        self.is_static || self.is_argument
+    }
+
     /// Whether it is GPU memory, which takes a copy of any object that is stored in it.
     pub fn owns_its_objects(&self) -> bool {
-        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup | GlobalKind::TaskPayload)
+        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::View(_))
     }
 
     /// Whether other invocations see its writes.

@@ -31,6 +31,13 @@ pub struct Struct<'a> {
 }
 
 impl<'a> Struct<'a> {
+    /// One with no fields yet.
+    pub fn new(name: String, span: Span, kind: StructKind) -> Self {
+        let (members, arguments, bases, fields, missing) = Default::default();
+        let emitted = name.clone();
+        Self { name, emitted, span, kind, is_anonymous: false, literal: None, members, arguments, bases, fields, missing, measure: None }
+    }
+
     /// Its fields in order, with those that this variant lacks.
     pub fn declared_fields(&self) -> Vec<Field<'a>> {
         let mut all = self.fields.clone();

@@ -12,7 +12,7 @@ pub enum Formula {
     Number(f64),
     /// Four bytes of the arguments.
     Argument {
-        /// What they hold, such as `xs.length` or `grid.width`.
+        /// What they hold, such as `xs_length` or `grid.width`.
         argument: String,
         /// Bytes from the start of the arguments.
         offset: u32,

@@ -1,6 +1,7 @@
 //! The plan of a kernel function: all that a host needs in order to call it.
 
 mod beside;
+mod describe;
 mod formula;
 mod schedule;
 

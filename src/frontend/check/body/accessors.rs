@@ -128,7 +128,7 @@ impl<'a> Checker<'a, '_> {
             (MemberKind::Accessor(_), _) => self.accessor(bound, owner, &name, span, usage),
             // Its heir's writes land on it, where JavaScript would leave it as it was.
             (MemberKind::Field(_), _)
-                if self.classes[owner].is_nameless && self.decisions.written_statics.contains(&found.span) =>
+                if self.classes[owner].is_nameless && self.decisions.written_globals.contains(&found.span) =>
             {
                 self.refuse(errors::written_static_read_through_super(span, &name)).into()
             }

@@ -84,8 +84,8 @@ impl<'a> Checker<'a, '_> {
         if let Some(id) = self.read_only_memory(target).filter(|_| reaches_in || matches!(storage, Storage::Global(_)))
         {
             let global = &self.out.globals[id];
-            self.needs_retry |= global.is_static && self.decisions.add_written_statics(&[global.span]);
-            return (!global.is_static).then(|| global.refuse_write(span));
+            self.needs_retry |= global.is_fixed_until_written() && self.decisions.add_written_globals(&[global.span]);
+            return (!global.is_fixed_until_written()).then(|| global.refuse_write(span));
         }
         match storage {
             Storage::Global(id) if is_whole => {
@@ -174,7 +174,11 @@ impl<'a> Checker<'a, '_> {
             return Typed::error(span);
         }
         if target.ty.scalar().is_none() && self.out.types.measure(target.ty).holds.pins_to_memory() {
-            return self.refuse(errors::cannot_assign_whole(target.span, &self.show(target.ty)));
+            let error = match self.is_kernel_array(&target) {
+ true => errors::kernel_array_assigned(target.span),
+ false => errors::cannot_assign_whole(target.span, &self.show(target.ty)),
+};
+            return self.refuse(error);
         }
         let (present, members) = (Absence::BOTH.without(value.ty.absence()), self.known_members(&value));
 

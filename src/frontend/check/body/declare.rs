@@ -307,6 +307,8 @@ impl<'a> Checker<'a, '_> {
         // Rule 4: a `let` bound to read-only GPU memory is a writable copy.
         let is_resource = |id: GlobalId| matches!(self.out.globals[id].kind, GlobalKind::Resource(..));
         if is_alias && !is_const && self.read_only_memory(&source).is_some_and(is_resource) {
+            let is_element = self.memory_of(&source).is_some_and(|array| self.out.globals[array].is_argument);
+            self.out.element_copies.extend(is_element.then_some(id));
             (source, is_alias) = (self.node(Kind::ValueCopy(source.node), source.ty, source.span), false);
         }
         let is_named = is_alias || source.ty.is_handle();

@@ -10,7 +10,7 @@ use crate::frontend::errors;
 use crate::frontend::ids::NodeId;
 use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::{Effects, Kind, Loop, VarKind};
-use crate::frontend::types::{BOOL, BinaryOp, Plain, Scalar, Ty};
+use crate::frontend::types::{BOOL, BinaryOp, Length, Plain, Scalar, Ty};
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr, Pat, Stmt};
@@ -152,7 +152,9 @@ impl<'a> Checker<'a, '_> {
         let array = self.variable(whole, span);
         let count = self.length_of(&array, header);
         let count = self.wrapped_to(count.clone(), count.ty.held().scalar().unwrap_or(Scalar::I32));
-        let count = self.keep(&count);
+        // The body may push onto a kernel's list, and the loop then visits that too.
+        let may_grow = self.kernel.is_some() && matches!(array.ty, Ty::Array(_, Length::Runtime));
+        let count = if may_grow { count } else { self.keep(&count) };
         let counter = self.new_var(&"index".into(), header, count.ty, VarKind::Let);
         self.out.vars[counter].is_assigned = true;
         self.emit(Kind::Let(counter, None), header);

@@ -28,6 +28,7 @@ impl<'a> Checker<'a, '_> {
                 _ if ArrayFunction::REARRANGING.contains(&name) && !is_sized => {
                     errors::array_method_needs_size(at, name)
                 }
+                "push" => return self.push(array, at, call),
                 "slice" if call.arguments.is_empty() => return self.copy_of(array, false, call.span),
                 "slice" => return self.slice(array, call),
                 "concat" => return self.concat(array, call),

@@ -3,7 +3,7 @@
 use super::inputs::{Arity, Input, Inputs, WrongCount};
 use crate::Few;
 use crate::diagnostic::Diagnostic;
-use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Slot, SubgroupOp};
+use crate::frontend::builtins::{AtomicOp, Builtin, Expansion, Op, Restricted, Slot, SubgroupOp};
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
 use crate::frontend::check::body::operators::typing_of;
@@ -72,6 +72,10 @@ impl<'a> Checker<'a, '_> {
         }
         match builtin.op {
             Op::Ray(_) => {}
+            Op::Subgroup(_) => {
+ self.restrict(Restricted::Subgroup, builtin.name, span);
+ self.involves(Effects::OUTER_WRITE);
+}
             op if op.acts() => self.involves(Effects::OUTER_WRITE),
             op if op.restriction().is_some() => self.involves(Effects::DERIVATIVE),
             _ => {}

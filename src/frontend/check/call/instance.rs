@@ -43,7 +43,7 @@ pub struct InstanceKey<'a> {
     pub parameters: Vec<Ty<'a>>,
     /// The result that a function type asks of a function that writes none.
     pub result: Option<Ty<'a>>,
-    /// The parameters that are given arrays of objects in GPU memory, each with that memory.
+    /// The parameters that are given arrays of objects in GPU memory, or the arrays of a kernel, each with that memory.
     pub buffers: Vec<(usize, GlobalId)>,
     /// Whether it gives only the indices of the place that it returns.
     pub returns_indices: bool,
@@ -418,7 +418,7 @@ impl<'a> Checker<'a, '_> {
                 || matches!(ty, Ty::Array(..)) && self.out.types.measure(ty).holds.unsized_array
         };
         if header.parameters.iter().any(|parameter| parameter.ty.is_some_and(is_open)) {
-            if !self.refuse_kernel(function, &header, span) && self.functions[function].enclosing.is_none() {
+            if self.functions[function].enclosing.is_none() {
                 self.uncalled.push((function, this));
             }
             return None;
@@ -456,18 +456,5 @@ impl<'a> Checker<'a, '_> {
     fn is_passed_as_it_is(&self, actual: Ty<'a>, declared: Ty<'a>) -> bool {
         let object = if actual.is_object() && actual == actual.present() { declared.present() } else { declared };
         actual.fits(object) || self.stands_for(actual, object)
-    }
-
-    /// An exported function with an unsized parameter is a kernel function in TypeShade.
-    pub fn refuse_kernel(&mut self, function: FunctionId, header: &Header<'a>, used: Span) -> bool {
-        let function = &self.functions[function];
-        let is_unsized = |parameter: &ParameterType| matches!(parameter.ty, Some(Ty::Array(_, Length::Runtime)));
-        let is_kernel = function.role == Role::Exported
-            && header.parameters.iter().take(function.syntax.rest().unwrap_or(usize::MAX)).any(is_unsized);
-        if is_kernel {
-            let span = if self.program.root.span.contains(function.span.start) { function.span } else { used };
-            self.report_lasting(errors::kernel_function(span, &function.name));
-        }
-        is_kernel
     }
 }

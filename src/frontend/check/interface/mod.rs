@@ -10,7 +10,8 @@
 pub mod entry;
 pub mod gaps;
 pub mod io;
-pub mod mesh;
+pub mod kernel;
+mod mesh;
 pub mod options;
 pub mod ports;
 pub mod values;

@@ -16,6 +16,7 @@ pub const IO: &[&str] = &["location", "builtin", "interpolate", "invariant", "bl
 pub const LAYOUT: &[&str] = &["align", "size"];
 pub const SLOT: &[&str] = &["group", "binding"];
 pub const QUALIFIERS: &[&str] = &["inout", "out"];
+pub const WORKGROUP_SIZE: &[&str] = &["workgroup_size"];
 pub const DIAGNOSTIC: &[&str] = &["diagnostic"];
 
 const PLACES: [(&[&str], errors::DecoratorTarget); 6] = [
@@ -104,6 +105,7 @@ impl<'a> Checker<'a, '_> {
             };
             self.report_lasting(match PLACES.iter().find(|(names, _)| names.contains(&name)) {
                 Some(&(_, target)) => errors::misplaced_decorator(span, name, target),
+                None if WORKGROUP_SIZE.contains(&name) => errors::workgroup_size_outside_kernel(span),
                 None => {
                     let near = suggest::nearest(name, PLACES.iter().flat_map(|(names, _)| *names));
                     errors::unknown_decorator(span, name, near)

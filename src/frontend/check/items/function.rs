@@ -1,6 +1,6 @@
 //! Functions before they are instantiated, and their parameter types.
 
-use super::decorators::{DIAGNOSTIC, QUALIFIERS, STAGES};
+use super::decorators::{DIAGNOSTIC, QUALIFIERS, STAGES, WORKGROUP_SIZE};
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::flow::Path;
@@ -15,7 +15,7 @@ use crate::frontend::ids::{ClassId, FunctionId, InstanceId, ScopeId, StructId};
 use crate::frontend::resolve::Item;
 use crate::frontend::syntax::{self, At, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{Step, VarKind};
-use crate::frontend::types::{Absence, Callable, Field, Signature, StructKind, Ty};
+use crate::frontend::types::{Absence, Callable, Field, Length, Signature, StructKind, Ty};
 use crate::limits;
 use crate::source::Span;
 use std::rc::Rc;
@@ -39,6 +39,8 @@ pub struct Function<'a> {
     pub is_instantiated: bool,
     /// Whether it is a closure in code that a constant drops.
     pub is_in_dropped_code: bool,
+    /// What `@workgroup_size` says.
+    pub workgroup_size: Option<(u32, Span)>,
     /// Its code, if that is WGSL. Its syntax then has only the names of its parameters.
     pub wgsl: Option<WgslFunction<'a>>,
 }
@@ -145,6 +147,7 @@ impl<'a> Checker<'a, '_> {
             enclosing: None,
             is_instantiated: false,
             is_in_dropped_code: false,
+            workgroup_size: None,
             wgsl: None,
         })
     }
@@ -171,6 +174,8 @@ impl<'a> Checker<'a, '_> {
         }
         let role = if item.exported { Role::Exported } else { Role::Free };
         let function = self.new_function(&item.name, prefix.to_owned(), item.span, syntax.clone(), item.scope, role);
+        let size = self.claim(syntax.decorators, WORKGROUP_SIZE).pop();
+        self.functions[function].workgroup_size = size.and_then(|size| self.kernel_workgroup_size(size));
         Symbol::Function(
             Callable::Declared(function),
             annotation.and_then(|written| self.function_annotation(function, written)),
@@ -361,6 +366,10 @@ impl<'a> Checker<'a, '_> {
         let Some(&applied) = written.first() else { return VarKind::Parameter };
         let error = match role {
             _ if matches!(ty, Some(Ty::Missing(_))) => return VarKind::Parameter,
+            // The host's buffer is written either way.
+            Role::Exported if applied.name == "inout" && written.len() == 1 && matches!(ty, Some(Ty::Array(_, Length::Runtime))) => {
+ return VarKind::Parameter;
+}
             _ if written.len() > 1 => errors::parameter_has_two_qualifiers(applied.span),
             _ if parameter.default.is_some() || parameter.optional => {
                 errors::optional_reference_parameter(applied.span)

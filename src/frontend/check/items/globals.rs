@@ -319,7 +319,7 @@ impl<'a> Checker<'a, '_> {
     pub fn static_global(&mut self, name: String, span: Span, field: FieldSyntax<'a>) -> Symbol<'a> {
         let symbol = match field.value {
             _ if field.optional => self.refuse_variable(errors::optional_static_field(span)),
-            Some(value) if !self.decisions.written_statics.contains(&span) => {
+            Some(value) if !self.decisions.written_globals.contains(&span) => {
                 self.settable_constant(name, span, field.ty, value)
             }
             value => self.private_variable(name, span, field.ty, value),

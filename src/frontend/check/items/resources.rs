@@ -193,16 +193,7 @@ impl<'a> Checker<'a, '_> {
         let whole = if ty.is_error() { ty } else { whole };
         let (holds, is_storage) = (self.out.types.measure(ty).holds, wrapper == "storage");
         let error = match () {
-            _ if holds.handle => errors::buffer_holds_handle(at, wrapper, &self.show(ty)),
-            _ if holds.bool => errors::buffer_holds_bool(at, wrapper, &self.show(ty)),
-            _ if holds.union => errors::union_outside_functions(at, &self.show(ty)),
-            _ if holds.optional => errors::buffer_holds_optional(at, wrapper, &self.show(ty)),
-            _ if holds.atomic && !is_storage => errors::atomic_outside_storage(at, wrapper, &self.show(ty)),
-            _ if holds.array && wrapper == "immediate" => errors::immediate_holds_array(at, wrapper, &self.show(ty)),
-            _ if holds.unsized_array && !is_storage => {
-                errors::unsized_array_outside_storage(at, wrapper, &self.show(ty))
-            }
-            _ if holds.misplaced_array => errors::unsized_array_is_not_last(at, wrapper, &self.show(ty)),
+            _ if let Some(error) = self.refusal_to_buffer(ty, wrapper, at) => error,
             _ if holds.atomic
                 && space == (AddressSpace::Storage { access: StorageAccess::LOAD })
                 && !self.program.allowances.contains(Allowances::READ_ONLY_ATOMICS) =>
@@ -214,6 +205,24 @@ impl<'a> Checker<'a, '_> {
             _ => return (Ty::Error, space),
         };
         (self.refuse(error).ty, space)
+    }
+
+    /// Why a buffer of the sort `wrapper` cannot hold a `ty`, if it cannot.
+    pub fn refusal_to_buffer(&self, ty: Ty<'a>, wrapper: &str, at: Span) -> Option<Diagnostic> {
+        let (holds, is_storage) = (self.out.types.measure(ty).holds, wrapper == "storage");
+        Some(match () {
+            _ if holds.handle => errors::buffer_holds_handle(at, wrapper, &self.show(ty)),
+            _ if holds.bool => errors::buffer_holds_bool(at, wrapper, &self.show(ty)),
+            _ if holds.union => errors::union_outside_functions(at, &self.show(ty)),
+            _ if holds.optional => errors::buffer_holds_optional(at, wrapper, &self.show(ty)),
+            _ if holds.atomic && !is_storage => errors::atomic_outside_storage(at, wrapper, &self.show(ty)),
+            _ if holds.array && wrapper == "immediate" => errors::immediate_holds_array(at, wrapper, &self.show(ty)),
+            _ if holds.unsized_array && !is_storage => {
+                errors::unsized_array_outside_storage(at, wrapper, &self.show(ty))
+            }
+            _ if holds.misplaced_array => errors::unsized_array_is_not_last(at, wrapper, &self.show(ty)),
+            _ => return None,
+        })
     }
 
     /// The value of `expr`, if it is a whole constant that a slot, location or size can be.

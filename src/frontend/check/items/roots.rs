@@ -11,7 +11,7 @@ use crate::frontend::errors;
 use crate::frontend::ids::{ClassId, FunctionId, Id, InstanceId};
 use crate::frontend::numbers;
 use crate::frontend::resolve::{BuiltIn, Declared, Item, ItemKind};
-use crate::frontend::tree::{GlobalKind, Instance};
+use crate::frontend::tree::GlobalKind;
 use crate::frontend::types::{Callable, Plain, Signature, Site, Ty};
 use crate::frontend::wgsl::Keyword;
 use crate::limits;
@@ -99,12 +99,23 @@ impl<'a> Checker<'a, '_> {
         self.frame.scope = item.scope;
         match self.item_value(item, item.span) {
             Symbol::Entry(entry) => return self.check_entry(entry),
+            Symbol::Function(Callable::Declared(function), through)
+                if let Some(name) = &export
+                    && let Some(parameters) = self.kernel_parameters(function, through) =>
+            {
+                self.check_kernel(function, name.clone(), parameters, through.map(|signature| signature.result));
+            }
             Symbol::Function(Callable::Declared(function), through) => {
+                if let Some((_, span)) = self.functions[function].workgroup_size {
+                    self.report_lasting(errors::workgroup_size_outside_kernel(span));
+                }
                 let instance = self.check_root(function, This::None, through);
-                let instance = instance
-                    .filter(|id| export.is_some() && !self.passes_held_handles(*id))
-                    .map(|instance| self.for_host(function, instance));
-                self.out.exports.extend(instance.zip(export));
+                if let Some((instance, name)) = instance.zip(export).filter(|(id, _)| !self.passes_held_handles(*id)) {
+                    let parameters = self.out.instances[instance].parameters.iter().map(|var| self.out.vars[*var].ty);
+                    let own = self.for_host(InstanceKey::new(function, This::None, parameters.collect()), instance);
+                    self.note_call(own, item.span, true);
+                    self.out.exports.push((own, name));
+                }
             }
             Symbol::Class(class) if !self.classes[class].is_mixin => self.check_class(class, export.is_some()),
             _ => {}
@@ -131,18 +142,12 @@ impl<'a> Checker<'a, '_> {
 
     /// The instance that the host calls. Its plain result has a site, since the host must know its type,
     /// and that type must not bind the program's own calls.
-    fn for_host(&mut self, function: FunctionId, instance: InstanceId) -> InstanceId {
-        let Instance { result: Some(result), ref parameters, .. } = self.out.instances[instance] else {
-            return instance;
-        };
-        if !result.present().is_plain() || result.present().held() != result.present() {
-            return instance;
-        }
-        let (span, parameters) =
-            (self.functions[function].span, parameters.iter().map(|var| self.out.vars[*var].ty).collect());
+    pub fn for_host(&mut self, key: InstanceKey<'a>, instance: InstanceId) -> InstanceId {
+        let is_open = |result: &Ty<'a>| result.present().is_plain() && result.present().held() == result.present();
+        let Some(result) = self.out.instances[instance].result.filter(is_open) else { return instance };
+        let span = self.functions[key.function].span;
         let result = Some(self.out.types.optional(Ty::Plain(Plain::Shared(Site(span, 0))), result.absence()));
-        let own = self.instantiate(InstanceKey { result, ..InstanceKey::new(function, This::None, parameters) }, span);
-        own.inspect(|own| self.note_call(*own, span, true)).unwrap_or(instance)
+        self.instantiate(InstanceKey { result, ..key }, span).unwrap_or(instance)
     }
 
     /// Runs the stage `numbers`, and makes an instance of each helper that the trees then use.
@@ -215,7 +220,8 @@ impl<'a> Checker<'a, '_> {
         let mut walk = Dfs::empty(&calls);
         let (entries, exports) =
             (self.out.entries.iter().map(|entry| entry.instance), self.out.exports.iter().map(|(export, _)| *export));
-        walk.stack.extend(entries.chain(exports).map(InstanceId::node));
+        let kernels = self.out.kernels.iter().map(|kernel| kernel.instance);
+        walk.stack.extend(entries.chain(exports).chain(kernels).map(InstanceId::node));
         while let Some(node) = walk.next(&calls) {
             self.lasting.0.extend(self.notes[InstanceId::of_node(node)].if_emitted.take().map(|error| *error));
         }

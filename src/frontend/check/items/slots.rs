@@ -32,6 +32,10 @@ struct Footprint {
 }
 
 impl Footprint {
+    fn groups(&self) -> impl Iterator<Item = u32> {
+        self.written.iter().chain(&self.automatic).map(|slot| slot.group)
+    }
+
     fn add(&mut self, slot: Option<ResourceBinding>, is_uniform: bool, is_array: bool) {
         self.written.extend(slot);
         self.is_automatic |= slot.is_none();
@@ -60,6 +64,12 @@ impl<'a> Checker<'a, '_> {
             .filter(|footprint| footprint.is_automatic)
             .for_each(|footprint| footprint.automatic = free.next());
         part_arrays_from_uniforms(&mut footprints);
+        if let Some(kernel) = self.out.kernels.first() {
+            match free_group(&footprints) {
+                Some(group) => self.out.kernels.iter_mut().for_each(|kernel| kernel.group = group),
+                None => self.report_lasting(errors::no_group_for_kernel(kernel.span)),
+            }
+        }
         for Footprint { resource, automatic, .. } in footprints.into_values() {
             if let Some(GlobalKind::Resource(_, slot @ None)) = resource.map(|id| &mut self.out.globals[id].kind) {
                 *slot = automatic;
@@ -75,12 +85,13 @@ impl<'a> Checker<'a, '_> {
     fn refuse_shared_names(&mut self) {
         let globals = self.out.globals.iter().map(|(_, global)| global);
         let mut supplied: Vec<_> = globals
-            .filter(|global| matches!(global.kind, GlobalKind::Resource(..) | GlobalKind::Override(_)))
+            .filter(|global| matches!(global.kind, GlobalKind::Resource(..) | GlobalKind::Override(_)) && !global.is_argument)
             .collect();
         supplied.sort_by_key(|global| self.place_of(global.span));
         let entries = self.out.entries.iter().map(|entry| (entry.name.as_str(), entry.span));
+        let kernels = self.out.kernels.iter().map(|kernel| (kernel.name.as_str(), kernel.span));
         let mut names = FxHashMap::default();
-        for (name, span) in entries.chain(supplied.iter().map(|global| (global.name.as_str(), global.span))) {
+        for (name, span) in entries.chain(kernels).chain(supplied.iter().map(|global| (global.name.as_str(), global.span))) {
             if let Some(first) = names.insert(name, span) {
                 self.lasting.push(errors::host_name_used_twice(span, name, first));
             }
@@ -109,6 +120,7 @@ impl<'a> Checker<'a, '_> {
         for (id, global) in self.out.globals.iter() {
             if let GlobalKind::Resource(space, slot) = global.kind
                 && space != AddressSpace::Immediate
+                && !global.is_argument
             {
                 let footprint = footprints.entry(self.place_of(global.span)).or_default();
                 footprint.add(slot, space == AddressSpace::Uniform, matches!(global.ty, Ty::BindingArray(..)));
@@ -182,18 +194,19 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
+fn free_group(footprints: &Footprints) -> Option<u32> {
+    let used: BTreeSet<_> = footprints.values().flat_map(Footprint::groups).collect();
+    (0..limits::GROUPS).find(|group| !used.contains(group))
+}
+
 /// wgpu refuses a group with both a binding array and a uniform. So such an array moves to the first free group
 /// if it names no slot, which moves nothing else.
 fn part_arrays_from_uniforms(footprints: &mut Footprints) {
-    let groups = |footprint: &Footprint| {
-        footprint.written.iter().chain(&footprint.automatic).map(|slot| slot.group).collect::<Vec<_>>()
-    };
     let is_uniform = |footprint: &&Footprint| footprint.may_be_uniform && !footprint.may_be_array;
-    if !footprints.values().filter(is_uniform).flat_map(groups).any(|group| group == 0) {
+    if !footprints.values().filter(is_uniform).flat_map(Footprint::groups).any(|group| group == 0) {
         return;
     }
-    let used: BTreeSet<_> = footprints.values().flat_map(groups).collect();
-    let Some(group) = (0..limits::GROUPS).find(|group| !used.contains(group)) else { return };
+    let Some(group) = free_group(footprints) else { return };
     let arrays = footprints.values_mut().filter(|footprint| footprint.may_be_array && footprint.is_automatic);
     arrays.zip(0..).for_each(|(array, binding)| array.automatic = Some(ResourceBinding { group, binding }));
 }

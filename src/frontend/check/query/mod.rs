@@ -284,6 +284,7 @@ impl<'a> Checker<'a, '_> {
                 ),
                 GlobalKind::Override(_) => format!("const {name}: override<{ty}>"),
                 GlobalKind::Workgroup => format!("let {name}: workgroup<{ty}>"),
+                GlobalKind::View(_) => format!("{name}: {ty}"),
                 GlobalKind::TaskPayload => format!("let {name}: task_payload<{ty}>"),
                 GlobalKind::Private(_) => format!("let {name}: {ty}"),
             };

@@ -24,20 +24,8 @@ impl<'a> Checker<'a, '_> {
         let suffix: String =
             arguments.iter().map(|argument| format!("_{}", self.out.types.identifier(*argument))).collect();
         self.spend(1, Cost::Declaration);
-        self.out.types.structs.push(Struct {
-            name: name.to_owned(),
-            emitted: format!("{prefix}{name}{suffix}"),
-            span,
-            kind,
-            is_anonymous: false,
-            literal: None,
-            members: Vec::new(),
-            arguments: arguments.to_vec(),
-            bases: Vec::new(),
-            fields: Vec::new(),
-            missing: Vec::new(),
-            measure: None,
-        })
+        let (emitted, arguments) = (format!("{prefix}{name}{suffix}"), arguments.to_vec());
+        self.out.types.structs.push(Struct { emitted, arguments, ..Struct::new(name.to_owned(), span, kind)})
     }
 
     pub fn close_struct(&mut self, id: StructId) -> Ty<'a> {
