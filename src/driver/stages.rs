@@ -39,7 +39,8 @@ pub fn compile(
             if checked.kernels.is_empty() {
                 return Some(lower::lower(&checked, &plans, Vec::new(), report));
             }
-            let (checked, plans, kernels) = kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
+            let (checked, plans, kernels) =
+                kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
             bindings::check(&checked, report);
             budget.settle(report);
             (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, report))

@@ -39,7 +39,14 @@ pub fn check(checked: &Checked, exports: &[NodeIndex], roots: &[NodeIndex], budg
     }
     for kernel in kernels.iter().take_while(|_| !budget.is_spent()) {
         let allows = |what| matches!(what, Restricted::Write | Restricted::WritableResource);
-        check_root(graph, kernel.instance.node(), allows, |used| describe_in_kernel(used, &kernel.name), budget, report);
+        check_root(
+            graph,
+            kernel.instance.node(),
+            allows,
+            |used| describe_in_kernel(used, &kernel.name),
+            budget,
+            report,
+        );
     }
     if graph.node_weights().flat_map(|function| &function.uses).all(|used| used.what != Restricted::Discard) {
         return;

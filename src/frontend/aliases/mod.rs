@@ -72,7 +72,8 @@ fn plan_as_written(checked: &Checked, report: &mut Report) -> Plans {
         let (plans, parameters) = (&mut planner.plans, &checked.instances[kernel.instance].parameters);
         for (var, array) in kernel.arrays.iter().filter(|(_, array)| !checked.globals[*array].is_writable()) {
             let summary = &plans.table[plans.base(kernel.instance)].summary;
-            let is_written = parameters.iter().position(|each| each == var).is_some_and(|at| summary.disturbs_input(at));
+            let is_written =
+                parameters.iter().position(|each| each == var).is_some_and(|at| summary.disturbs_input(at));
             plans.written_globals.extend(is_written.then_some(checked.globals[*array].span));
         }
     }

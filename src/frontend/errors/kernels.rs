@@ -4,7 +4,9 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
 pub fn kernel_cannot_take(span: Span, kernel: &str, what: &str) -> Diagnostic {
-    let message = format!("`{kernel}` is a kernel, since it is exported and takes an unsized array, and a host cannot give it {what}");
+    let message = format!(
+        "`{kernel}` is a kernel, since it is exported and takes an unsized array, and a host cannot give it {what}"
+    );
     Diagnostic::error(Code::BadFunction, span, message)
         .with_help("take only arrays and values; or remove `export`, and call it from a kernel")
 }
@@ -20,8 +22,12 @@ pub fn kernel_array_assigned(span: Span) -> Diagnostic {
 }
 
 pub fn workgroup_size_outside_kernel(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::BadKernel, span, "`@workgroup_size` is for a kernel: an exported function that takes an unsized array")
-        .with_help("remove it; an entry gives its size as `@compute([x, y, z])`")
+    Diagnostic::error(
+        Code::BadKernel,
+        span,
+        "`@workgroup_size` is for a kernel: an exported function that takes an unsized array",
+    )
+    .with_help("remove it; an entry gives its size as `@compute([x, y, z])`")
 }
 
 pub fn bad_kernel_workgroup_size(span: Span) -> Diagnostic {
@@ -41,14 +47,22 @@ pub fn push_outside_kernel(span: Span) -> Diagnostic {
 }
 
 pub fn push_during_array_method(span: Span, name: &str) -> Diagnostic {
-    Diagnostic::error(Code::ArrayMethod, span, format!("this pushes onto `{name}` while one of its methods is visiting it"))
-        .with_help(format!("keep `{name}.length` in a constant, and count up to that"))
+    Diagnostic::error(
+        Code::ArrayMethod,
+        span,
+        format!("this pushes onto `{name}` while one of its methods is visiting it"),
+    )
+    .with_help(format!("keep `{name}.length` in a constant, and count up to that"))
 }
 
 pub fn write_to_unread_element(span: Span, name: &str, declared: Span) -> Diagnostic {
-    Diagnostic::error(Code::ReadOnly, span, format!("this changes `{name}`, which is a copy that nothing reads afterwards"))
-        .with_label(declared, "nothing else writes its array, so `let` makes a copy")
-        .with_help("declare it with `const` to change the element itself, or store the copy somewhere")
+    Diagnostic::error(
+        Code::ReadOnly,
+        span,
+        format!("this changes `{name}`, which is a copy that nothing reads afterwards"),
+    )
+    .with_label(declared, "nothing else writes its array, so `let` makes a copy")
+    .with_help("declare it with `const` to change the element itself, or store the copy somewhere")
 }
 
 pub fn no_group_for_kernel(span: Span) -> Diagnostic {
@@ -152,5 +166,7 @@ impl Obstacle {
 pub fn loop_runs_serially(header: Span, access: Option<Span>, problem: &str, cure: &str) -> Diagnostic {
     let help = format!("{cure}. A long serial step can trip the GPU's watchdog");
     let warning = Diagnostic::error(Code::SerialLoop, header, format!("this loop runs in one invocation: {problem}"));
-    access.into_iter().fold(warning.with_help(help).into_warning(), |warning, access| warning.with_label(access, "here"))
+    access
+        .into_iter()
+        .fold(warning.with_help(help).into_warning(), |warning, access| warning.with_label(access, "here"))
 }

@@ -69,11 +69,22 @@ struct Analyser<'n, 'a> {
 }
 
 /// `lengths` has the field of `arguments` for each array.
-pub fn analyse(checked: &Checked, body: &Body, kernel: &Kernel, arguments: GlobalId, lengths: &[u32], statements: Vec<Statement>) -> Analysis {
+pub fn analyse(
+    checked: &Checked,
+    body: &Body,
+    kernel: &Kernel,
+    arguments: GlobalId,
+    lengths: &[u32],
+    statements: Vec<Statement>,
+) -> Analysis {
     let mut first = Walker::new(checked, body, kernel, arguments, lengths.iter().copied().map(Some).collect());
     let all_facts: Vec<_> = statements.iter().map(|statement| first.statement(statement, &[])).collect();
     let (mut lengths, mut last_write, mut last_push) = (first.lengths, FxHashMap::default(), FxHashMap::default());
-    for (position, access) in all_facts.iter().enumerate().flat_map(|(position, facts)| facts.accesses.iter().map(move |access| (position, access))) {
+    for (position, access) in all_facts
+        .iter()
+        .enumerate()
+        .flat_map(|(position, facts)| facts.accesses.iter().map(move |access| (position, access)))
+    {
         last_write.extend(access.mode.writes().then_some((access.root, position)));
         if let (Mode::Push, Root::Array(list)) = (access.mode, access.root) {
             lengths[list] = None;
@@ -82,7 +93,16 @@ pub fn analyse(checked: &Checked, body: &Body, kernel: &Kernel, arguments: Globa
     }
     let walker = Walker::new(checked, body, kernel, arguments, lengths);
     let (requirements, required) = Default::default();
-    let mut analyser = Analyser { checked, body, kernel, walker, has_left: 0.into(), may_have_returned: false, requirements, required };
+    let mut analyser = Analyser {
+        checked,
+        body,
+        kernel,
+        walker,
+        has_left: 0.into(),
+        may_have_returned: false,
+        requirements,
+        required,
+    };
     let (mut analysed, mut has_acted) = (Vec::new(), false);
     for (position, (statement, facts)) in statements.into_iter().zip(all_facts).enumerate() {
         let is_repeatable = |access: &Access| {
@@ -91,7 +111,8 @@ pub fn analyse(checked: &Checked, body: &Body, kernel: &Kernel, arguments: Globa
         };
         let is_pure = facts.accesses.iter().all(is_repeatable) && !facts.scans_array && statement.buried.is_empty();
         let written: Vec<_> = facts.writes().collect::<FxHashSet<_>>().into_iter().collect();
-        let mut serial_loops: Vec<_> = statement.buried.iter().map(|(span, obstacle)| (*span, (obstacle.clone(), None))).collect();
+        let mut serial_loops: Vec<_> =
+            statement.buried.iter().map(|(span, obstacle)| (*span, (obstacle.clone(), None))).collect();
         let role = match body[statement.node].kind {
             Kind::Loop(each) => analyser.top_loop(&statement, &written, each).unwrap_or_else(|refusal| {
                 serial_loops.push((statement.site, refusal));
@@ -126,12 +147,16 @@ impl Analyser<'_, '_> {
     /// Notes `statement` if it is a guard.
     fn guard(&mut self, statement: &Statement) -> bool {
         let Kind::If(test, accept, None) = self.body[statement.node].kind else { return false };
-        let condition = self.walker.condition(statement, test).filter(|test| test.is_formula() && self.always_returns(accept));
-        condition.map(|test| self.has_left = Term::apply(Operation::Or, Arithmetic::Bool, [self.has_left.clone(), test])).is_some()
+        let condition =
+            self.walker.condition(statement, test).filter(|test| test.is_formula() && self.always_returns(accept));
+        condition
+            .map(|test| self.has_left = Term::apply(Operation::Or, Arithmetic::Bool, [self.has_left.clone(), test]))
+            .is_some()
     }
 
     fn top_loop(&mut self, statement: &Statement, written: &[Root], each: Loop) -> Result<Role, Refusal> {
-        let (reader, span_of) = (self.walker.reader(), |node: NodeId| Some(self.body[node].span).filter(|span| !span.is_built_in()));
+        let (reader, span_of) =
+            (self.walker.reader(), |node: NodeId| Some(self.body[node].span).filter(|span| !span.is_built_in()));
         let counting = reader.counting(each).ok_or((Obstacle::NotCounted, None)).and_then(|counting| {
             match each.test.into_iter().chain([each.body]).find_map(|part| reader.change_of(counting.counter, part)) {
                 Some(change) => Err((Obstacle::ChangesCounter, span_of(change))),
@@ -174,14 +199,17 @@ impl Analyser<'_, '_> {
     fn require_end(&mut self, span: Span, counting: &Counting, top: &TopLoop, trips: &Term) {
         if let Some(first) = top.first.as_ref().filter(|_| counting.step.abs() > 1) {
             let last = first.exactly(Operation::Add, trips.exactly(Operation::Multiply, f64::from(counting.step)));
-            let arithmetic = if self.checked.vars[counting.counter].ty == U32 { Arithmetic::U32 } else { Arithmetic::I32 };
+            let arithmetic =
+                if self.checked.vars[counting.counter].ty == U32 { Arithmetic::U32 } else { Arithmetic::I32 };
             self.require(span, Vec::new(), Condition::Fits(arithmetic), last);
         }
     }
 
     /// Has the host check the least and the greatest index of `access`, if it surely runs and a host can compute them.
     fn require_in_range(&mut self, access: &Access) -> Option<()> {
-        let (Root::Array(array), false) = (access.root, access.is_conditional || self.may_have_returned) else { return None };
+        let (Root::Array(array), false) = (access.root, access.is_conditional || self.may_have_returned) else {
+            return None;
+        };
         let trips = |number: usize| self.walker.ranges[number].trips.clone().filter(Term::is_formula);
         let when = access.loops.iter().map(|number| trips(*number)).collect::<Option<Vec<_>>>()?;
         let (fixed, loops) = Polynomial::of(access.index()?)?.by_loops()?;

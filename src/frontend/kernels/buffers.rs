@@ -97,7 +97,8 @@ impl<'b, 'a> Buffers<'b, 'a> {
 
     /// Gives each parameter a field of the arguments, and gives the declarations of those that are values.
     pub fn take_parameters(&mut self, code: &Builder<'_, 'a>) -> Vec<NodeId> {
-        let (parameters, mut declarations) = (self.checked.borrow().instances[self.kernel.instance].parameters.clone(), Vec::new());
+        let (parameters, mut declarations) =
+            (self.checked.borrow().instances[self.kernel.instance].parameters.clone(), Vec::new());
         for var in parameters {
             let (name, ty) = {
                 let var = &self.checked.borrow().vars[var];
@@ -107,7 +108,12 @@ impl<'b, 'a> Buffers<'b, 'a> {
                 let length = self.argument(&format!("{name}_length"), U32);
                 self.lengths.push(length);
                 let stride = self.checked.borrow().types.measure(*element).stride() as u32;
-                self.arrays.push(ArrayPlan { binding: self.lengths.len() as u32, stride, is_written: false, list: None });
+                self.arrays.push(ArrayPlan {
+                    binding: self.lengths.len() as u32,
+                    stride,
+                    is_written: false,
+                    list: None,
+                });
             } else {
                 let field = self.argument(&name, ty);
                 declarations.push(code.declare(var, load(code, &(self.arguments, vec![field]), ty)));
@@ -191,8 +197,10 @@ impl<'b, 'a> Buffers<'b, 'a> {
 
     /// A global that stands for an array whose elements are in `memory`.
     pub fn view(&mut self, array: usize, memory: GlobalId, mode: ViewMode, length: Option<GlobalPart>) -> GlobalId {
-        let (capacity, length) = ((self.arguments, vec![self.lengths[array]]), length.unwrap_or_else(|| self.length(array)));
-        let (checked, kind) = (&mut *self.checked.borrow_mut(), GlobalKind::View(View { memory, capacity, length, mode }));
+        let (capacity, length) =
+            ((self.arguments, vec![self.lengths[array]]), length.unwrap_or_else(|| self.length(array)));
+        let (checked, kind) =
+            (&mut *self.checked.borrow_mut(), GlobalKind::View(View { memory, capacity, length, mode }));
         let var = &checked.vars[self.kernel.arrays[array].0];
         checked.globals.push(Global::new(var.name.to_string(), self.kernel.span, var.ty, kind))
     }
@@ -211,7 +219,8 @@ impl<'b, 'a> Buffers<'b, 'a> {
             array.is_written |= checked.types.measure(checked.globals[id].ty).holds.atomic;
             let global = &mut checked.globals[id];
             let space = if array.is_written { WRITABLE } else { AddressSpace::Storage { access: StorageAccess::LOAD } };
-            global.kind = GlobalKind::Resource(space, Some(ResourceBinding { group: self.kernel.group, binding: array.binding }));
+            global.kind =
+                GlobalKind::Resource(space, Some(ResourceBinding { group: self.kernel.group, binding: array.binding }));
             global.name = self.shared.claim(format!("{}_{}", self.kernel.name, global.name));
             global.span = Some(global.span).filter(|span| !span.is_built_in()).unwrap_or(self.kernel.span);
         }

@@ -17,11 +17,14 @@ pub fn check(checked: &Checked, plans: &Plans, report: &mut Report) {
     for &var in checked.element_copies.iter().filter(|var| live.contains(&checked.vars[**var].owner)) {
         let copy = &checked.vars[var];
         let (body, plan) = (&checked.instances[copy.owner].body, &plans.table[plans.base(copy.owner)]);
-        let mut walk = Walk { checked, plans, plan, body, names: vec![var], is_declared: false, unread: None, reads: 0 };
+        let mut walk =
+            Walk { checked, plans, plan, body, names: vec![var], is_declared: false, unread: None, reads: 0 };
         if checked.types.budget.spend(body.nodes().len(), Cost::Item) {
             walk.statement(body.root);
         }
-        report.0.extend(walk.unread.map(|write| errors::write_to_unread_element(body[write].span, &copy.name, copy.span)));
+        report
+            .0
+            .extend(walk.unread.map(|write| errors::write_to_unread_element(body[write].span, &copy.name, copy.span)));
     }
 }
 
@@ -43,7 +46,9 @@ impl Walk<'_, '_> {
         loop {
             node = match self.body[self.body.underlying(node)].kind {
                 Kind::Part(whole, _) | Kind::Index(whole, _) | Kind::Lanes(whole, _) | Kind::Narrowed(whole) => whole,
-                Kind::Call(callee, arguments, _) if self.checked.instances[callee].returns_this => self.body[arguments][0],
+                Kind::Call(callee, arguments, _) if self.checked.instances[callee].returns_this => {
+                    self.body[arguments][0]
+                }
                 kind => return matches!(kind, Kind::Local(var) if self.names.contains(&var)),
             }
         }
@@ -56,7 +61,8 @@ impl Walk<'_, '_> {
             Kind::Call(callee, arguments, _) => self.plan.calls.get(&node).is_some_and(|plan| {
                 let (summary, callee) = (&self.plans.table[*plan].summary, &self.checked.instances[callee]);
                 let captured = callee.captures.keys().map(|var| self.names.contains(var));
-                let mut inputs = captured.chain(self.body[arguments].iter().map(|argument| self.is_part(*argument))).enumerate();
+                let mut inputs =
+                    captured.chain(self.body[arguments].iter().map(|argument| self.is_part(*argument))).enumerate();
                 inputs.any(|(input, is_copy)| is_copy && summary.writes_input(input) && summary.writes_only(input))
             }),
             _ => false,
@@ -70,7 +76,12 @@ impl Walk<'_, '_> {
             Kind::Let(var, _) if var == self.names[0] => self.is_declared = true,
             Kind::Alias(var, place) if self.is_part(place) => self.names.push(var),
             Kind::Pin(place) if self.is_part(place) => {}
-            Kind::Block(_) | Kind::Loop(_) | Kind::Switch(..) | Kind::Clause { .. } | Kind::Labeled(..) | Kind::If(..) => {
+            Kind::Block(_)
+            | Kind::Loop(_)
+            | Kind::Switch(..)
+            | Kind::Clause { .. }
+            | Kind::Labeled(..)
+            | Kind::If(..) => {
                 body.for_each_child(node, |child| self.statement(child));
             }
             _ if body.running(node).into_iter().any(|inner| self.mentions(inner)) => {
@@ -86,7 +97,9 @@ impl Walk<'_, '_> {
 
     fn mentions(&self, node: NodeId) -> bool {
         match self.body[node].kind {
-            Kind::Call(callee, ..) => self.names.iter().any(|var| self.checked.instances[callee].captures.contains_key(var)),
+            Kind::Call(callee, ..) => {
+                self.names.iter().any(|var| self.checked.instances[callee].captures.contains_key(var))
+            }
             Kind::Local(_) | Kind::Pinned(_) => self.is_part(node),
             _ => false,
         }

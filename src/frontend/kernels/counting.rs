@@ -51,7 +51,10 @@ impl Reader<'_, '_> {
         };
         let old = self.body.underlying(self.body.same_integer(&self.checked.types, old));
         let is_counter = matches!(self.body[old].kind, Kind::Local(var) if var == counter);
-        if !is_counter || !self.checked.vars[counter].ty.is_integer() || !(1. ..=i32::MAX.into()).contains(&amount.abs()) {
+        if !is_counter
+            || !self.checked.vars[counter].ty.is_integer()
+            || !(1. ..=i32::MAX.into()).contains(&amount.abs())
+        {
             return None;
         }
         let mut counting = Counting { counter, step: amount as i32, limits: Vec::new() };
@@ -128,7 +131,8 @@ impl Reader<'_, '_> {
 
     /// The node under `node` that may assign `var`, if one does.
     pub fn change_of(self, var: VarId, node: NodeId) -> Option<NodeId> {
-        let is_it = |place: NodeId| matches!(self.body[self.body.underlying(place)].kind, Kind::Local(own) if own == var);
+        let is_it =
+            |place: NodeId| matches!(self.body[self.body.underlying(place)].kind, Kind::Local(own) if own == var);
         self.running(node).find(|inner| match self.body[*inner].kind {
             Kind::Assign(target, _) => is_it(target),
             Kind::Call(callee, arguments, _) => {
@@ -175,7 +179,8 @@ impl Counting {
 
 impl Limit {
     fn trips(&self) -> Term {
-        let [test, greater, lesser] = [self.test, self.greater, self.lesser].map(|node| Term::Leaf(Leaf::Node(node), None));
+        let [test, greater, lesser] =
+            [self.test, self.greater, self.lesser].map(|node| Term::Leaf(Leaf::Node(node), None));
         let gap = if self.is_float {
             let gap = Term::apply(Operation::Subtract, Arithmetic::F32, [greater, lesser]);
             let rounding = if self.is_inclusive { Operation::Floor } else { Operation::Ceil };

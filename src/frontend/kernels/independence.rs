@@ -110,7 +110,9 @@ impl Judge<'_, '_> {
     }
 
     fn variable(&self, var: VarId, accesses: &[&Access], found: &mut Independence) -> Result<(), Refusal> {
-        let refuse = |obstacle: fn(String) -> Obstacle, access: &Access| Err((obstacle(self.name(Root::Variable(var))), Some(access.span)));
+        let refuse = |obstacle: fn(String) -> Obstacle, access: &Access| {
+            Err((obstacle(self.name(Root::Variable(var))), Some(access.span)))
+        };
         let mut updates = IndexMap::new();
         for &access in accesses.iter().filter(|access| access.mode.writes()) {
             match (access.mode, access.constant_path()) {
@@ -124,7 +126,8 @@ impl Judge<'_, '_> {
         }
         self.checked.types.budget.spend(updates.len() * accesses.len(), Cost::Item);
         for (path, (fold, first)) in updates {
-            let is_same = |other: &Access| matches!(other.mode, Mode::Update(own, _) if own == fold) && other.path == first.path;
+            let is_same =
+                |other: &Access| matches!(other.mode, Mode::Update(own, _) if own == fold) && other.path == first.path;
             match accesses.iter().find(|other| other.may_overlap(first) && !is_same(other)) {
                 None => found.reduced.push(Reduced { var, path, fold }),
                 Some(other) if other.mode.writes() => return refuse(Obstacle::TwoOperators, other),
@@ -136,10 +139,21 @@ impl Judge<'_, '_> {
     }
 
     /// `is_rehearsed` says whether the trips may also run with no effect.
-    fn array(&self, array: usize, all: &[&Access], is_rehearsed: bool, found: &mut Independence) -> Result<Written, Refusal> {
-        let refuse = |obstacle: fn(String) -> Obstacle, access: &Access| Err((obstacle(self.name(Root::Array(array))), Some(access.span)));
+    fn array(
+        &self,
+        array: usize,
+        all: &[&Access],
+        is_rehearsed: bool,
+        found: &mut Independence,
+    ) -> Result<Written, Refusal> {
+        let refuse = |obstacle: fn(String) -> Obstacle, access: &Access| {
+            Err((obstacle(self.name(Root::Array(array))), Some(access.span)))
+        };
         if all.iter().any(|access| access.mode == Mode::Push) {
-            return all.iter().find(|other| other.mode != Mode::Push).map_or(Ok(Written::Pushed), |other| refuse(Obstacle::UsesList, other));
+            return all
+                .iter()
+                .find(|other| other.mode != Mode::Push)
+                .map_or(Ok(Written::Pushed), |other| refuse(Obstacle::UsesList, other));
         }
         let accesses: Vec<_> = all.iter().copied().filter(|access| access.mode != Mode::Length).collect();
         let element = self.checked.types.part(self.checked.vars[self.kernel.arrays[array].0].ty, 0);
@@ -154,7 +168,9 @@ impl Judge<'_, '_> {
             Ok(own) => own,
             Err(access) => {
                 return match (access.mode, scatter) {
-                    (Mode::Update(..) | Mode::Atomic(_) | Mode::Subtract, Err((obstacle, blamed))) => refuse(obstacle, blamed),
+                    (Mode::Update(..) | Mode::Atomic(_) | Mode::Subtract, Err((obstacle, blamed))) => {
+                        refuse(obstacle, blamed)
+                    }
                     (mode, _) if mode.writes() => refuse(Obstacle::MayCollide, access),
                     _ => refuse(Obstacle::ReadsOtherTrip, access),
                 };
@@ -173,7 +189,11 @@ impl Judge<'_, '_> {
     }
 
     #[expect(clippy::type_complexity, reason = "an obstacle that still lacks its name")]
-    fn scatter<'s>(&self, element: Ty, accesses: &[&'s Access]) -> Result<Written, (fn(String) -> Obstacle, &'s Access)> {
+    fn scatter<'s>(
+        &self,
+        element: Ty,
+        accesses: &[&'s Access],
+    ) -> Result<Written, (fn(String) -> Obstacle, &'s Access)> {
         let first = accesses.iter().find(|access| access.mode.writes()).unwrap_or(&accesses[0]);
         let written = match first.mode {
             Mode::Atomic(_) => Written::Atomically,

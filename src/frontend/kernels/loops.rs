@@ -74,7 +74,13 @@ impl ParallelLoop<'_> {
 impl<'a> Writer<'_, 'a> {
     /// Adds the units of the loop `node`: one that counts its trips, its own, one that takes in its totals, and one
     /// that advances its counter. `repeated` is the weight of what a trip may run first.
-    pub fn add_loop(&mut self, whole: Unit, node: NodeId, parallel: Parallel, repeated: usize) -> (usize, ParallelLoop<'a>) {
+    pub fn add_loop(
+        &mut self,
+        whole: Unit,
+        node: NodeId,
+        parallel: Parallel,
+        repeated: usize,
+    ) -> (usize, ParallelLoop<'a>) {
         let (code, Parallel { counting, independence, trips, is_straight, weight }) = (self.source, parallel);
         let (mut aliases, mut setup) = (code.children(whole.node), Vec::new());
         aliases.pop();
@@ -84,24 +90,40 @@ impl<'a> Writer<'_, 'a> {
             setup.extend(aliases.iter().map(|alias| code.copy(*alias)));
             setup.push(buffers::store(code, &count.place, counting.trips().build(code, &operand)));
         }
-        let (counter, step, is_light) = (counting.counter, counting.step, is_straight && weight + repeated <= LIGHT_TRIP);
-        let mut each = ParallelLoop { counter, step, independence, count, is_light, size: None, reduction: None, scan: None };
+        let (counter, step, is_light) =
+            (counting.counter, counting.step, is_straight && weight + repeated <= LIGHT_TRIP);
+        let mut each =
+            ParallelLoop { counter, step, independence, count, is_light, size: None, reduction: None, scan: None };
         each.reduction = (!each.independence.reduced.is_empty()).then(|| self.reduction(&each, &mut setup));
         each.scan = each.independence.needs_scan().then(|| self.scan(&each, &mut setup));
-        each.size = (!each.has_totals()).then(|| self.size(&each.count, each.count.term(), self.workgroup_size(), &mut setup));
+        each.size =
+            (!each.has_totals()).then(|| self.size(&each.count, each.count.term(), self.workgroup_size(), &mut setup));
 
-        let unit = |node, sort, uses: &[Root], changes: &[Root]| {
-            Unit { node, site: whole.site, sort, uses: uses.to_vec(), changes: changes.to_vec(), declares: false, reasons: Vec::new() }
+        let unit = |node, sort, uses: &[Root], changes: &[Root]| Unit {
+            node,
+            site: whole.site,
+            sort,
+            uses: uses.to_vec(),
+            changes: changes.to_vec(),
+            declares: false,
+            reasons: Vec::new(),
         };
         if !setup.is_empty() {
             self.units.push(unit(code.block(setup), Sort::Acts, &whole.uses, &[]));
         }
         let position = self.units.len();
-        self.units.push(unit(code.block(aliases.into_iter().chain([self.one_trip(node)])), Sort::Trips, &whole.uses, &[]));
+        self.units.push(unit(
+            code.block(aliases.into_iter().chain([self.one_trip(node)])),
+            Sort::Trips,
+            &whole.uses,
+            &[],
+        ));
         if each.has_totals() {
-            let mut statements = each.reduction.as_ref().map(|reduction| reduction.take_in(code, &each)).unwrap_or_default();
+            let mut statements =
+                each.reduction.as_ref().map(|reduction| reduction.take_in(code, &each)).unwrap_or_default();
             statements.extend(each.scan.iter().flat_map(|scan| scan.take_in(code)));
-            let variables: Vec<_> = whole.changes.iter().copied().filter(|root| *root != Root::Variable(counter)).collect();
+            let variables: Vec<_> =
+                whole.changes.iter().copied().filter(|root| *root != Root::Variable(counter)).collect();
             let pushes = each.independence.arrays.iter().any(|(_, written)| *written == Written::Pushed);
             let node = code.when(code.with(each.count.read(code), BinaryOp::Gt, 0), statements);
             self.units.push(unit(node, if pushes { Sort::Acts } else { Sort::Computes }, &variables, &variables));
@@ -135,7 +157,11 @@ impl<'a> Writer<'_, 'a> {
         let fits = all.with(Operation::LessOrEqual, WORKGROUPS_PER_SIDE);
         let sides = [fits.then(all.clone(), row), fits.then(1, all.div_ceil(row)), 1.into()];
         let slot = self.buffers.slot("workgroups", ty);
-        setup.push(buffers::store(code, &slot, code.compose(ty, sides.map(|side| side.build(code, &|_| code.get(groups))))));
+        setup.push(buffers::store(
+            code,
+            &slot,
+            code.compose(ty, sides.map(|side| side.build(code, &|_| code.get(groups)))),
+        ));
         Size { workgroup, invocations: Invocations::Indirect(slot.1[1]) }
     }
 
@@ -152,13 +178,18 @@ impl<'a> Writer<'_, 'a> {
         // The body of a `for...of` takes its index from the test.
         let is_index = |inner: &NodeId| matches!(code.kind(*inner), Kind::Pin(read) if matches!(code.kind(code.body.borrow().underlying(read)), Kind::Local(_)));
         let pins = each.test.into_iter().flat_map(|test| code.descendants(test)).filter(is_index);
-        code.block(pins.chain([if continues { code.statement(Kind::Labeled(each.label, each.body)) } else { each.body }]))
+        code.block(pins.chain([if continues {
+            code.statement(Kind::Labeled(each.label, each.body))
+        } else {
+            each.body
+        }]))
     }
 
     /// Adds the steps of the loop whose unit is at `position`. Each trip runs `lines` first.
     pub fn parallel(&mut self, position: usize, each: &ParallelLoop<'a>, lines: &[Line]) {
         let (first, site) = (self.steps.len(), self.units[position].site);
-        let mut trip = |writer: &mut Self, is_rehearsal, reduction| writer.trip(position, each, lines, is_rehearsal, reduction);
+        let trip =
+            |writer: &mut Self, is_rehearsal, reduction| writer.trip(position, each, lines, is_rehearsal, reduction);
         if let Some(reduction) = &each.reduction {
             let function = trip(self, each.scan.is_some(), Some(reduction));
             self.reduce(site, each, reduction, function);
@@ -170,15 +201,26 @@ impl<'a> Writer<'_, 'a> {
         if let Some(size) = each.size.clone() {
             let (function, code) = (trip(self, false, None), self.builder(site));
             self.entry(&code, Work::Parallel, size, |_, index| {
-                vec![code.when(code.binary(code.get(index), BinaryOp::Lt, each.count.read(&code)), [code.call(function, [code.get(index)])])]
+                vec![code.when(
+                    code.binary(code.get(index), BinaryOp::Lt, each.count.read(&code)),
+                    [code.call(function, [code.get(index)])],
+                )]
             });
         }
-        let runs_trips = self.steps[first..].iter_mut().filter(|step| matches!(step.work, Work::Parallel | Work::Rehearsal));
+        let runs_trips =
+            self.steps[first..].iter_mut().filter(|step| matches!(step.work, Work::Parallel | Work::Rehearsal));
         runs_trips.for_each(|step| step.trips = each.count.is_known.then(|| each.count.term()));
     }
 
     /// The function that runs the trip with a given number. With a `reduction`, it gives what that trip folds in.
-    fn trip(&mut self, position: usize, each: &ParallelLoop<'a>, lines: &[Line], is_rehearsal: bool, reduction: Option<&Reduction<'a>>) -> InstanceId {
+    fn trip(
+        &mut self,
+        position: usize,
+        each: &ParallelLoop<'a>,
+        lines: &[Line],
+        is_rehearsal: bool,
+        reduction: Option<&Reduction<'a>>,
+    ) -> InstanceId {
         let (mut views, site) = (self.views.clone(), self.units[position].site);
         for &(array, written) in &each.independence.arrays {
             let cursor = each.scan.as_ref().and_then(|scan| scan.cursor_of(array));
@@ -190,7 +232,8 @@ impl<'a> Writer<'_, 'a> {
         statements.extend(reduction.iter().flat_map(|reduction| reduction.start_trip(&code)));
         let after = each.scan.as_ref().map(|scan| scan.around_trip(&code, &mut statements)).unwrap_or_default();
         statements.push(self.copy(&code, self.units[position].node, site));
-        statements.extend(after.into_iter().chain(reduction.map(|reduction| code.exit(Some(reduction.of_trip(&code))))));
+        statements
+            .extend(after.into_iter().chain(reduction.map(|reduction| code.exit(Some(reduction.of_trip(&code))))));
         let role = if is_rehearsal { "trip_rehearsed" } else { "trip" };
         self.function(&code, role, vec![index], reduction.map_or(Ty::Void, |reduction| reduction.ty), statements)
     }
@@ -219,7 +262,11 @@ impl ParallelLoop<'_> {
     /// Moves the counter on by this many `trips`.
     fn advance(&self, code: &Builder, trips: NodeId) -> NodeId {
         let (counter, size) = (code.get(self.counter), self.step.unsigned_abs());
-        let distance = code.cast(if size == 1 { trips } else { code.with(trips, BinaryOp::Mul, size) }, code.ty(counter));
-        code.set(self.counter, code.binary(counter, if self.step > 0 { BinaryOp::Add } else { BinaryOp::Sub }, distance))
+        let distance =
+            code.cast(if size == 1 { trips } else { code.with(trips, BinaryOp::Mul, size) }, code.ty(counter));
+        code.set(
+            self.counter,
+            code.binary(counter, if self.step > 0 { BinaryOp::Add } else { BinaryOp::Sub }, distance),
+        )
     }
 }

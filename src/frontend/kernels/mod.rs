@@ -60,11 +60,19 @@ use std::cell::RefCell;
 use steps::Writer;
 
 /// Adds the steps of each kernel to the program. If `is_serial`, each has one step.
-pub fn plan<'a>(checked: Checked<'a>, plans: Plans, sources: &Sources, is_serial: bool, report: &mut Report) -> (Checked<'a>, Plans, Vec<KernelPlan>) {
+pub fn plan<'a>(
+    checked: Checked<'a>,
+    plans: Plans,
+    sources: &Sources,
+    is_serial: bool,
+    report: &mut Report,
+) -> (Checked<'a>, Plans, Vec<KernelPlan>) {
     copies::check(&checked, &plans, report);
     let mut shared = Shared::default();
-    let globals = checked.globals.iter().filter(|(_, global)| !global.is_argument).map(|(_, global)| global.name.as_str());
-    let entries = checked.entries.iter().map(|entry| &entry.name).chain(checked.kernels.iter().map(|kernel| &kernel.name));
+    let globals =
+        checked.globals.iter().filter(|(_, global)| !global.is_argument).map(|(_, global)| global.name.as_str());
+    let entries =
+        checked.entries.iter().map(|entry| &entry.name).chain(checked.kernels.iter().map(|kernel| &kernel.name));
     let functions = entries.chain(checked.exports.iter().map(|(_, name)| name)).map(|name| name.as_str());
     shared.names.extend(globals.chain(functions).map(str::to_owned));
 
@@ -94,7 +102,9 @@ impl<'a> Planner<'_, 'a> {
         if let Some(((_, written), each)) = kernel.workgroup_size.zip(statements.iter().find(reduces)) {
             self.report.push(errors::workgroup_size_with_reduction(written, each.statement.site));
         }
-        let mut warn = |each: &Analysed| each.serial_loops.iter().filter_map(|(header, refusal)| self.warn(*header, refusal)).collect();
+        let mut warn = |each: &Analysed| {
+            each.serial_loops.iter().filter_map(|(header, refusal)| self.warn(*header, refusal)).collect()
+        };
         let reasons = statements.iter().map(&mut warn).collect();
         let mut writer = Writer::new(&code, buffers, &statements);
         writer.write(statements, reasons);
@@ -126,21 +136,30 @@ impl<'a> Planner<'_, 'a> {
         let (kernel, prologue) = (buffers.kernel, buffers.take_parameters(code));
         let flattener = || Flattener::new(code, self.plans, kernel.span);
         let analyse = |statements| {
-            analysis::analyse(&self.checked.borrow(), &code.body.borrow(), kernel, buffers.arguments, &buffers.lengths, statements)
+            analysis::analyse(
+                &self.checked.borrow(),
+                &code.body.borrow(),
+                kernel,
+                buffers.arguments,
+                &buffers.lengths,
+                statements,
+            )
         };
         let cut = (!self.is_serial).then(|| flattener().flatten(&prologue, kernel.instance)).flatten().map(analyse);
-        cut.filter(|analysis| analysis.statements.iter().all(|each| self.can_cross_steps(code, each))).unwrap_or_else(|| {
-            analyse(flattener().whole(&prologue, kernel.instance, (!self.is_serial).then_some(Obstacle::Tangled)))
-        })
+        cut.filter(|analysis| analysis.statements.iter().all(|each| self.can_cross_steps(code, each))).unwrap_or_else(
+            || analyse(flattener().whole(&prologue, kernel.instance, (!self.is_serial).then_some(Obstacle::Tangled))),
+        )
     }
 
     /// Whether the scratch can hold all that `each` leaves in variables, unless it is simply run again.
     fn can_cross_steps(&self, code: &Builder, each: &Analysed) -> bool {
         let checked = self.checked.borrow();
-        let declared = if let Kind::Let(var, _) = code.kind(each.statement.node) { Some(Root::Variable(var)) } else { None };
+        let declared =
+            if let Kind::Let(var, _) = code.kind(each.statement.node) { Some(Root::Variable(var)) } else { None };
         let is_storable = |ty| !matches!(ty, Ty::RayQuery { .. }) && !checked.types.measure(ty).holds.handle;
         let mut changed = each.facts.writes().chain(declared);
-        matches!(each.role, Role::Pure) || changed.all(|root| !matches!(root, Root::Variable(var) if !is_storable(checked.vars[var].ty)))
+        matches!(each.role, Role::Pure)
+            || changed.all(|root| !matches!(root, Root::Variable(var) if !is_storable(checked.vars[var].ty)))
     }
 
     /// Gives the reason, unless the host asked for serial steps.

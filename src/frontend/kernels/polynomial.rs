@@ -44,7 +44,8 @@ impl Polynomial {
     }
 
     fn atom(term: &Term) -> Option<Self> {
-        (term.is_fixed() || matches!(term, Term::Leaf(Leaf::Distance(_), _))).then(|| Self([(vec![term.clone()], 1)].into()))
+        (term.is_fixed() || matches!(term, Term::Leaf(Leaf::Distance(_), _)))
+            .then(|| Self([(vec![term.clone()], 1)].into()))
     }
 
     fn sum(products: impl Iterator<Item = (Vec<Term>, i32)>) -> Self {
@@ -125,7 +126,10 @@ impl Polynomial {
         };
         let holds = |claim: &Self| {
             let product = |(terms, coefficient): (&Vec<Term>, &i32)| {
-                terms.iter().take(8).try_fold(Self::from(*coefficient), |product, term| Some(product.times(&shifted(term)?)))
+                terms
+                    .iter()
+                    .take(8)
+                    .try_fold(Self::from(*coefficient), |product, term| Some(product.times(&shifted(term)?)))
             };
             let sum = claim.0.iter().try_fold(Self::default(), |sum, each| Some(sum.plus(&product(each)?)));
             claim.0.keys().all(|terms| terms.len() <= 8) && sum.is_some_and(|sum| sum.0.values().all(|each| *each > 0))
@@ -137,7 +141,10 @@ impl Polynomial {
     pub fn term(&self) -> Term {
         self.0.iter().fold(Term::from(0), |sum, (terms, coefficient)| {
             let start = Term::from(f64::from(*coefficient));
-            sum.exactly(Operation::Add, terms.iter().fold(start, |product, term| product.exactly(Operation::Multiply, term.clone())))
+            sum.exactly(
+                Operation::Add,
+                terms.iter().fold(start, |product, term| product.exactly(Operation::Multiply, term.clone())),
+            )
         })
     }
 }

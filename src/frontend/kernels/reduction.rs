@@ -80,7 +80,11 @@ fn sealed(code: &Builder, value: NodeId, zero: GlobalId) -> NodeId {
     let ty = code.ty(value);
     let Some((lanes, Scalar::F32 | Scalar::F16)) = ty.lanes() else { return value };
     let (single, words) = (Ty::lanes_of(lanes, Scalar::F32), Ty::lanes_of(lanes, Scalar::U32));
-    let bits = code.binary(code.builtin("bitcast", [code.cast(value, single)], words), BinaryOp::BitXor, code.read(code.global(zero)));
+    let bits = code.binary(
+        code.builtin("bitcast", [code.cast(value, single)], words),
+        BinaryOp::BitXor,
+        code.read(code.global(zero)),
+    );
     code.cast(code.builtin("bitcast", [bits], single), ty)
 }
 
@@ -96,15 +100,18 @@ impl Reduced {
 
 impl<'a> Writer<'_, 'a> {
     pub fn reduction(&mut self, each: &ParallelLoop<'a>, setup: &mut Vec<NodeId>) -> Reduction<'a> {
-        let (code, parts, count) = (self.builder(self.source.span.get()), each.independence.reduced.clone(), &each.count);
-        let (id, types): (_, Vec<_>) = (self.buffers.open_struct("Totals"), parts.iter().map(|part| code.ty(part.place(&code))).collect());
+        let (code, parts, count) =
+            (self.builder(self.source.span.get()), each.independence.reduced.clone(), &each.count);
+        let (id, types): (_, Vec<_>) =
+            (self.buffers.open_struct("Totals"), parts.iter().map(|part| code.ty(part.place(&code))).collect());
         for (part, ty) in parts.iter().zip(&types) {
             let name = code.checked.borrow().vars[part.var].name.clone();
             self.buffers.add_field(id, &name, *ty);
         }
         code.checked.borrow_mut().types.complete(id);
         let width: u32 = types.iter().map(|ty| word_count(*ty)).sum();
-        let room = ((MOST_WORDS >> if count.is_known { 0 } else { 2 }) / width.next_power_of_two()).max(FEWEST_PARTIALS);
+        let room =
+            ((MOST_WORDS >> if count.is_known { 0 } else { 2 }) / width.next_power_of_two()).max(FEWEST_PARTIALS);
 
         // At an odd level, 16 nodes share the trips that a node of the next has.
         let (trips, lowest) = (count.term(), u32::from(each.is_light));
@@ -145,23 +152,33 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// The functions that load and store the partial result whose first trip is given.
-    fn partials(&mut self, code: &Builder<'_, 'a>, reduction: &Reduction<'a>, words: &GlobalPart) -> (InstanceId, InstanceId) {
+    fn partials(
+        &mut self,
+        code: &Builder<'_, 'a>,
+        reduction: &Reduction<'a>,
+        words: &GlobalPart,
+    ) -> (InstanceId, InstanceId) {
         let begin = || {
             let (parameters, mut statements) = (["trip", "base"].map(|name| code.variable(name, U32)), Vec::new());
             let node = code.helper(Helper::NodeOfTrip, parameters.map(|each| code.get(each)), U32);
             let start = code.name(&mut statements, "start", code.with(node, BinaryOp::Mul, reduction.width));
-            let word = move |offset: u32| code.index(buffers::place(code, words), code.with(code.get(start), BinaryOp::Add, offset));
+            let word = move |offset: u32| {
+                code.index(buffers::place(code, words), code.with(code.get(start), BinaryOp::Add, offset))
+            };
             (parameters.to_vec(), statements, (0..).map(word))
         };
         let (parameters, mut statements, places) = begin();
-        let (mut read, types) = (places.map(|place| code.read(place)), |index| code.checked.borrow().types.part(reduction.ty, index));
-        let fields: Vec<_> = (0..reduction.parts.len()).map(|index| from_words(code, types(index), &mut read)).collect();
+        let (mut read, types) =
+            (places.map(|place| code.read(place)), |index| code.checked.borrow().types.part(reduction.ty, index));
+        let fields: Vec<_> =
+            (0..reduction.parts.len()).map(|index| from_words(code, types(index), &mut read)).collect();
         statements.push(code.exit(Some(code.compose(reduction.ty, fields))));
         let load = self.function(code, "load", parameters, reduction.ty, statements);
 
         let (mut parameters, mut statements, places) = begin();
         let totals = *parameters.push_mut(code.variable("totals", reduction.ty));
-        let values = (0..reduction.parts.len()).flat_map(|index| to_words(code, &|| code.part(code.local(totals), index)));
+        let values =
+            (0..reduction.parts.len()).flat_map(|index| to_words(code, &|| code.part(code.local(totals), index)));
         statements.extend(values.zip(places).map(|(value, place)| code.assign(place, value)));
         (load, self.function(code, "store", parameters, Ty::Void, statements))
     }
@@ -169,12 +186,17 @@ impl<'a> Writer<'_, 'a> {
     fn fold(&mut self, code: &Builder<'_, 'a>, reduction: &Reduction<'a>, count: &Count) -> InstanceId {
         let ([node, stage], mut statements) = (["node", "stage"].map(|name| code.variable(name, U32)), Vec::new());
         let base = code.name(&mut statements, "base", count.compute(code, &reduction.base));
-        let level = code.name(&mut statements, "level", code.binary(code.get(base), BinaryOp::Add, code.with(code.get(stage), BinaryOp::Mul, 2)));
+        let level = code.name(
+            &mut statements,
+            "level",
+            code.binary(code.get(base), BinaryOp::Add, code.with(code.get(stage), BinaryOp::Mul, 2)),
+        );
         statements.push(code.when(code.with(code.get(level), BinaryOp::GtEq, LEVELS), [code.exit(None)]));
         let top = code.apply("min", [code.with(code.get(level), BinaryOp::Add, 2), code.word(LEVELS)]);
         let top = code.name(&mut statements, "top", top);
         let leaf = |trip| code.call(reduction.load, [trip, code.get(base)]);
-        let subtree = Subtree { code, reduction, count, node, level, top, most_levels: 2, is_unrolled: true, leaf: &leaf };
+        let subtree =
+            Subtree { code, reduction, count, node, level, top, most_levels: 2, is_unrolled: true, leaf: &leaf };
         subtree.fold(base, &mut statements);
         self.function(code, "fold", vec![node, stage], Ty::Void, statements)
     }
@@ -185,15 +207,21 @@ impl<'a> Writer<'_, 'a> {
         let work = if each.scan.is_some() { Work::Rehearsal } else { Work::Parallel };
         self.entry(code, work, reduction.size.clone(), |_, node| {
             let mut statements = Vec::new();
-            let (level, top) = (code.name(&mut statements, "level", code.word(0)), code.name(&mut statements, "base", count.compute(code, &reduction.base)));
+            let (level, top) = (
+                code.name(&mut statements, "level", code.word(0)),
+                code.name(&mut statements, "base", count.compute(code, &reduction.base)),
+            );
             let (most_levels, leaf) = (reduction.highest_base, |number| code.call(trip, [number]));
-            Subtree { code, reduction, count, node, level, top, most_levels, is_unrolled: each.is_light, leaf: &leaf }.fold(top, &mut statements);
+            Subtree { code, reduction, count, node, level, top, most_levels, is_unrolled: each.is_light, leaf: &leaf }
+                .fold(top, &mut statements);
             statements
         });
         for (stage, share) in [(0, 1 << 12), (1, 1 << 20)] {
             let invocations = Invocations::Known(reduction.nodes.div_ceil(share).with(Operation::Multiply, 16));
             let size = Size { workgroup: WORKGROUP_SIZE, invocations };
-            self.entry(code, Work::Fold, size, |_, node| vec![code.call(reduction.fold, [code.get(node), code.word(stage)])]);
+            self.entry(code, Work::Fold, size, |_, node| {
+                vec![code.call(reduction.fold, [code.get(node), code.word(stage)])]
+            });
         }
     }
 }
@@ -211,7 +239,11 @@ impl Reduction<'_> {
     /// Finishes the tree, and joins its root to the variables' earlier values.
     pub fn take_in(&self, code: &Builder, each: &ParallelLoop) -> Vec<NodeId> {
         let mut statements = vec![code.call(self.fold, [code.word(0), code.word(2)])];
-        let totals = code.name(&mut statements, "totals", code.call(self.load, [code.word(0), each.count.compute(code, &self.base)]));
+        let totals = code.name(
+            &mut statements,
+            "totals",
+            code.call(self.load, [code.word(0), each.count.compute(code, &self.base)]),
+        );
         for (index, part) in self.parts.iter().enumerate() {
             let joined = combine(code, part.fold, code.read(part.place(code)), field(code, totals, index));
             statements.push(code.assign(part.place(code), joined));
@@ -253,26 +285,47 @@ impl Subtree<'_, '_> {
     fn fold(&self, base: VarId, statements: &mut Vec<NodeId>) {
         let Self { code, reduction, count, .. } = *self;
         let bits = |level| code.with(code.get(level), BinaryOp::Mul, 4);
-        let first = code.name(statements, "first", code.helper(Helper::FirstTrip, [code.get(self.node), code.get(self.top)], U32));
+        let first = code.name(
+            statements,
+            "first",
+            code.helper(Helper::FirstTrip, [code.get(self.node), code.get(self.top)], U32),
+        );
         let trips = code.name(statements, "trips", count.read(code));
         statements.push(code.when(code.binary(code.get(first), BinaryOp::GtEq, code.get(trips)), [code.exit(None)]));
         let unrolled_bits = if self.is_unrolled { 4 } else { 0 };
         let shift = code.name(statements, "shift", code.with(bits(self.level), BinaryOp::Add, unrolled_bits));
-        let units = code.binary(code.word(1), BinaryOp::LShift, code.binary(bits(self.top), BinaryOp::Sub, code.get(shift)));
-        let stack = code.checked.borrow().types.array(reduction.ty, Length::Fixed(4 * self.most_levels - unrolled_bits + 1));
-        let (waiting, [totals, padding]) = (code.mutable("waiting", stack), ["totals", "padding"].map(|name| code.mutable(name, reduction.ty)));
+        let units =
+            code.binary(code.word(1), BinaryOp::LShift, code.binary(bits(self.top), BinaryOp::Sub, code.get(shift)));
+        let stack =
+            code.checked.borrow().types.array(reduction.ty, Length::Fixed(4 * self.most_levels - unrolled_bits + 1));
+        let (waiting, [totals, padding]) =
+            (code.mutable("waiting", stack), ["totals", "padding"].map(|name| code.mutable(name, reduction.ty)));
         statements.extend([waiting, totals, padding].map(|var| code.statement(Kind::Let(var, None))));
         statements.push(code.count("unit", code.word(0), units, |unit| {
             let (mut body, height) = (Vec::new(), code.mutable("height", U32));
-            let offset = code.helper(Helper::TripInTreeOrder, [code.binary(code.get(unit), BinaryOp::LShift, code.get(shift))], U32);
+            let offset = code.helper(
+                Helper::TripInTreeOrder,
+                [code.binary(code.get(unit), BinaryOp::LShift, code.get(shift))],
+                U32,
+            );
             let start = code.name(&mut body, "start", code.binary(code.get(first), BinaryOp::Add, offset));
-            let (exists, slot) = (code.binary(code.get(start), BinaryOp::Lt, code.get(trips)), || code.index(code.local(waiting), code.get(height)));
-            let has_partner = code.with(code.with(code.binary(code.get(unit), BinaryOp::RShift, code.get(height)), BinaryOp::BitAnd, 1), BinaryOp::NotEqual, 0);
+            let (exists, slot) = (code.binary(code.get(start), BinaryOp::Lt, code.get(trips)), || {
+                code.index(code.local(waiting), code.get(height))
+            });
+            let has_partner = code.with(
+                code.with(code.binary(code.get(unit), BinaryOp::RShift, code.get(height)), BinaryOp::BitAnd, 1),
+                BinaryOp::NotEqual,
+                0,
+            );
             body.extend([
                 code.set(totals, code.get(padding)),
                 code.when(exists, self.unit(start, trips, totals, padding)),
                 code.declare(height, code.word(0)),
-                code.count_while(height, has_partner, [code.set(totals, code.call(reduction.join, [code.read(slot()), code.get(totals)]))]),
+                code.count_while(
+                    height,
+                    has_partner,
+                    [code.set(totals, code.call(reduction.join, [code.read(slot()), code.get(totals)]))],
+                ),
                 code.assign(slot(), code.get(totals)),
             ]);
             body
@@ -282,22 +335,34 @@ impl Subtree<'_, '_> {
 
     /// Sets `totals` to the fold of the one leaf or the 16 whose first trip is `start`, and sets `padding`.
     fn unit(&self, start: VarId, trips: VarId, totals: VarId, padding: VarId) -> Vec<NodeId> {
-        let (Self { code, reduction, leaf, .. }, mut statements) = (*self, Vec::new());
+        let (&Self { code, reduction, leaf, .. }, mut statements) = (self, Vec::new());
         let mut slots = vec![code.name(&mut statements, "leaf", leaf(code.get(start)))];
         statements.push(code.set(padding, reduction.padding(code, slots[0])));
         if self.is_unrolled {
             let digit = code.with(code.with(code.get(self.level), BinaryOp::BitXor, 1), BinaryOp::Mul, 4);
             let stride = code.name(&mut statements, "stride", code.binary(code.word(1), BinaryOp::LShift, digit));
             for child in 1..16 {
-                let trip = code.name(&mut statements, "trip", code.binary(code.get(start), BinaryOp::Add, code.with(code.get(stride), BinaryOp::Mul, child)));
-                let value = code.choose(code.binary(code.get(trip), BinaryOp::Lt, code.get(trips)), leaf(code.get(trip)), code.get(padding));
+                let trip = code.name(
+                    &mut statements,
+                    "trip",
+                    code.binary(code.get(start), BinaryOp::Add, code.with(code.get(stride), BinaryOp::Mul, child)),
+                );
+                let value = code.choose(
+                    code.binary(code.get(trip), BinaryOp::Lt, code.get(trips)),
+                    leaf(code.get(trip)),
+                    code.get(padding),
+                );
                 slots.push(code.name(&mut statements, "leaf", value));
             }
         }
         while slots.len() > 1 {
             let upper = slots.split_off(slots.len() / 2);
             for (slot, partner) in slots.iter_mut().zip(upper) {
-                *slot = code.name(&mut statements, "joined", code.call(reduction.join, [code.get(*slot), code.get(partner)]));
+                *slot = code.name(
+                    &mut statements,
+                    "joined",
+                    code.call(reduction.join, [code.get(*slot), code.get(partner)]),
+                );
             }
         }
         statements.push(code.set(totals, code.get(slots[0])));

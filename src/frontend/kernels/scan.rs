@@ -45,13 +45,19 @@ pub struct Scan {
 
 impl Scan {
     pub fn cursor_of(&self, list: usize) -> Option<GlobalId> {
-        self.cursors.iter().find(|(_, moves)| matches!(moves, Moves::List(own, _) if *own == list)).map(|(cursor, _)| *cursor)
+        self.cursors
+            .iter()
+            .find(|(_, moves)| matches!(moves, Moves::List(own, _) if *own == list))
+            .map(|(cursor, _)| *cursor)
     }
 
     /// The word for `cursor` of the count at `index` among those of `pass`.
     fn word(&self, code: &Builder, pass: usize, index: NodeId, cursor: usize) -> NodeId {
         let record = code.with(index, BinaryOp::Mul, self.cursors.len() as u32);
-        code.index(buffers::place(code, &self.words), code.with(record, BinaryOp::Add, self.starts[pass] + cursor as u32))
+        code.index(
+            buffers::place(code, &self.words),
+            code.with(record, BinaryOp::Add, self.starts[pass] + cursor as u32),
+        )
     }
 
     /// Adds what a trip does first, and gives what it does last.
@@ -63,7 +69,12 @@ impl Scan {
             let earlier = code.name(statements, "earlier", value());
             let added = code.cast(code.read(code.global(*cursor)), code.ty(value()));
             statements.push(code.assign(sum.place(code), code.binary(value(), BinaryOp::Add, added)));
-            after.push(code.assign(code.global(*cursor), code.cast(code.binary(value(), BinaryOp::Sub, code.get(earlier)), U32)));
+            after.push(
+                code.assign(
+                    code.global(*cursor),
+                    code.cast(code.binary(value(), BinaryOp::Sub, code.get(earlier)), U32),
+                ),
+            );
         }
         after
     }
@@ -103,20 +114,33 @@ impl<'a> Writer<'_, 'a> {
         Scan { cursors, words, starts, most_runs, run, runs, size }
     }
 
-    pub fn count_and_store(&mut self, site: Span, each: &ParallelLoop<'a>, scan: &Scan, rehearsal: InstanceId, trip: InstanceId) {
+    pub fn count_and_store(
+        &mut self,
+        site: Span,
+        each: &ParallelLoop<'a>,
+        scan: &Scan,
+        rehearsal: InstanceId,
+        trip: InstanceId,
+    ) {
         let (code, count, cursors) = (&self.builder(site), &each.count, || scan.cursors.iter().enumerate());
         let below = |own: VarId, limit: &Term| code.binary(code.get(own), BinaryOp::Lt, count.compute(code, limit));
         let run_trips = |function, run: VarId| {
             let mut statements = Vec::new();
             let length = code.name(&mut statements, "length", count.compute(code, &scan.run));
-            let first = code.name(&mut statements, "first", code.binary(code.get(run), BinaryOp::Mul, code.get(length)));
-            let own = code.apply("min", [code.get(length), code.binary(count.read(code), BinaryOp::Sub, code.get(first))]);
+            let first =
+                code.name(&mut statements, "first", code.binary(code.get(run), BinaryOp::Mul, code.get(length)));
+            let own =
+                code.apply("min", [code.get(length), code.binary(count.read(code), BinaryOp::Sub, code.get(first))]);
             let end = code.name(&mut statements, "end", code.binary(code.get(first), BinaryOp::Add, own));
-            statements.push(code.count("trip", code.get(first), code.get(end), |trip| vec![code.call(function, [code.get(trip)])]));
+            statements.push(
+                code.count("trip", code.get(first), code.get(end), |trip| vec![code.call(function, [code.get(trip)])]),
+            );
             statements
         };
         self.entry(code, Work::Rehearsal, scan.size.clone(), |_, run| {
-            let keep = |(index, (cursor, _)): (_, &(_, _))| code.assign(scan.word(code, 0, code.get(run), index), code.read(code.global(*cursor)));
+            let keep = |(index, (cursor, _)): (_, &(_, _))| {
+                code.assign(scan.word(code, 0, code.get(run), index), code.read(code.global(*cursor)))
+            };
             vec![code.when(below(run, &scan.runs), run_trips(rehearsal, run).into_iter().chain(cursors().map(keep)))]
         });
         for pass in 0..PASSES {
@@ -133,7 +157,10 @@ impl<'a> Writer<'_, 'a> {
                     statements.push(code.count("index", first(), code.get(end), |index| {
                         let (mut body, word) = (Vec::new(), || scan.word(code, pass, code.get(index), cursor));
                         let own = code.name(&mut body, "count", code.read(word()));
-                        body.extend([code.assign(word(), code.get(total)), code.set(total, code.binary(code.get(total), BinaryOp::Add, code.get(own)))]);
+                        body.extend([
+                            code.assign(word(), code.get(total)),
+                            code.set(total, code.binary(code.get(total), BinaryOp::Add, code.get(own))),
+                        ]);
                         body
                     }));
                     statements.push(code.assign(scan.word(code, pass + 1, code.get(group), cursor), code.get(total)));
@@ -143,9 +170,20 @@ impl<'a> Writer<'_, 'a> {
         }
         self.entry(code, Work::Parallel, scan.size.clone(), |_, run| {
             let start = |(index, (cursor, moves)): (_, &(_, Moves))| {
-                let within = |pass| code.read(scan.word(code, pass, code.with(code.get(run), BinaryOp::Div, RADIX.pow(pass as u32)), index));
-                let length = if let Moves::List(_, length) = moves { buffers::load(code, length, U32) } else { code.word(0) };
-                code.assign(code.global(*cursor), (0..PASSES).fold(length, |sum, pass| code.binary(sum, BinaryOp::Add, within(pass))))
+                let within = |pass| {
+                    code.read(scan.word(
+                        code,
+                        pass,
+                        code.with(code.get(run), BinaryOp::Div, RADIX.pow(pass as u32)),
+                        index,
+                    ))
+                };
+                let length =
+                    if let Moves::List(_, length) = moves { buffers::load(code, length, U32) } else { code.word(0) };
+                code.assign(
+                    code.global(*cursor),
+                    (0..PASSES).fold(length, |sum, pass| code.binary(sum, BinaryOp::Add, within(pass))),
+                )
             };
             vec![code.when(below(run, &scan.runs), cursors().map(start).chain(run_trips(trip, run)))]
         });

@@ -28,7 +28,12 @@ struct Reach {
 }
 
 /// `top` is the number of the loop. An error is an access that may meet one of another trip.
-pub fn prove<'s>(accesses: &[&'s Access], top: usize, ranges: &[Range], budget: &Budget) -> Result<OwnSpan, &'s Access> {
+pub fn prove<'s>(
+    accesses: &[&'s Access],
+    top: usize,
+    ranges: &[Range],
+    budget: &Budget,
+) -> Result<OwnSpan, &'s Access> {
     let mut outcome = attempt(accesses, top, ranges, 0, budget);
     for choice in 1..BOUNDS_TRIED {
         outcome = outcome.or_else(|first| attempt(accesses, top, ranges, choice, budget).map_err(|_| first));
@@ -36,7 +41,13 @@ pub fn prove<'s>(accesses: &[&'s Access], top: usize, ranges: &[Range], budget: 
     outcome
 }
 
-fn attempt<'s>(accesses: &[&'s Access], top: usize, ranges: &[Range], choice: usize, budget: &Budget) -> Result<OwnSpan, &'s Access> {
+fn attempt<'s>(
+    accesses: &[&'s Access],
+    top: usize,
+    ranges: &[Range],
+    choice: usize,
+    budget: &Budget,
+) -> Result<OwnSpan, &'s Access> {
     let (mut reaches, mut nonzero) = (Vec::<Reach>::new(), None);
     // A read is then blamed only if the writes agree.
     let (writes, reads): (Vec<&Access>, Vec<_>) = accesses.iter().partition(|access| access.mode.writes());
@@ -51,7 +62,8 @@ fn attempt<'s>(accesses: &[&'s Access], top: usize, ranges: &[Range], choice: us
         for other in reaches.iter().chain([&own]) {
             let facts = [&own.facts[..], &other.facts].concat();
             let gaps = [own.high.minus(&other.low), other.high.minus(&own.low)];
-            let exceeds = |size: &Polynomial| gaps.iter().all(|gap| size.minus(gap).minus(&1.into()).is_natural(&facts));
+            let exceeds =
+                |size: &Polynomial| gaps.iter().all(|gap| size.minus(gap).minus(&1.into()).is_natural(&facts));
             match () {
                 _ if other.stride != own.stride => return Err(access),
                 _ if exceeds(&own.stride) || exceeds(&own.stride.negated()) => {}

@@ -103,7 +103,8 @@ impl<'f, 'a> Flattener<'f, 'a> {
         for (&original, &copy) in &copies {
             self.calls.extend(plan.calls.get(&original).map(|callee| (copy, *callee)));
             self.held.extend(plan.copies_operand(original).then_some(copy));
-            self.snapshots.extend(matches!(source[original].kind, Kind::Alias(var, _) if plan.is_snapshot(var)).then_some(copy));
+            self.snapshots
+                .extend(matches!(source[original].kind, Kind::Alias(var, _) if plan.is_snapshot(var)).then_some(copy));
         }
         copies[&source.root]
     }
@@ -132,7 +133,9 @@ impl<'f, 'a> Flattener<'f, 'a> {
                     self.settle(place);
                     self.alias(var, place, self.snapshots.contains(&node));
                 }
-                Kind::Detach(var) => self.aliases.get(&var).copied().into_iter().for_each(|place| self.alias(var, place, true)),
+                Kind::Detach(var) => {
+                    self.aliases.get(&var).copied().into_iter().for_each(|place| self.alias(var, place, true))
+                }
                 _ if self.holds_operand(node) => self.push(node, None),
                 _ => {
                     self.split(node);
@@ -155,8 +158,9 @@ impl<'f, 'a> Flattener<'f, 'a> {
 
     fn push(&mut self, node: NodeId, obstacle: Option<Obstacle>) {
         let (code, mut mentioned, mut pins) = (self.code, IndexSet::new(), FxHashSet::default());
-        for inner in self.running(node).into_iter().filter(|inner| !self.is_constant(*inner)) {
+        for inner in self.running(node) {
             match code.kind(inner) {
+                _ if self.is_constant(inner) => {}
                 Kind::Pin(_) => _ = pins.insert(inner),
                 Kind::Pinned(pin) if let Some(&place) = self.pins.get(&pin) => code.replace(inner, code.copy(place)),
                 Kind::Pinned(pin) => self.is_tangled |= !pins.contains(&pin),
@@ -212,7 +216,9 @@ impl<'f, 'a> Flattener<'f, 'a> {
     }
 
     fn loops_over_array(&mut self, node: NodeId) -> bool {
-        let (Kind::Call(callee, ..), checked) = (self.code.kind(node), self.code.checked.borrow()) else { return false };
+        let (Kind::Call(callee, ..), checked) = (self.code.kind(node), self.code.checked.borrow()) else {
+            return false;
+        };
         let is_unsized = |var: VarId| matches!(checked.vars[var].ty, Ty::Array(_, Length::Runtime));
         checked.instances[callee].inputs().any(is_unsized) && self.contents(&checked, callee).counted_loop
     }
@@ -330,7 +336,8 @@ impl<'f, 'a> Flattener<'f, 'a> {
         }
         let root = self.import(id);
         let statements = self.opened(root);
-        let returns = |node: &NodeId| self.running(*node).iter().any(|inner| matches!(code.kind(*inner), Kind::Return(_)));
+        let returns =
+            |node: &NodeId| self.running(*node).iter().any(|inner| matches!(code.kind(*inner), Kind::Return(_)));
         let (body, tail) = statements.split_at(statements.iter().position(returns).unwrap_or(statements.len()));
         body.iter().for_each(|statement| self.statement(*statement));
         let ty = code.ty(call);
@@ -358,7 +365,8 @@ impl<'f, 'a> Flattener<'f, 'a> {
             && BuiltIn::containing(code.body.borrow()[*first].span) == Some(BuiltIn::Prelude)
         {
             let plan = &self.plans.table[plan];
-            let only_reads = plan.summary.writes_nothing() && !self.contents(&code.checked.borrow(), plan.instance).texture_write;
+            let only_reads =
+                plan.summary.writes_nothing() && !self.contents(&code.checked.borrow(), plan.instance).texture_write;
             match only_reads.then(|| self.search(*first, each)).flatten() {
                 Some(on_match) => *first = on_match,
                 None => obstacle = Some(Obstacle::SearchWrites),
@@ -393,6 +401,11 @@ impl<'f, 'a> Flattener<'f, 'a> {
         code.replace(accept, code.set(found, code.apply(fold, [code.get(found), code.get(counter)])));
         self.push(code.declare(found, code.filled(ty, none)), None);
         self.push(node, None);
-        Some(code.when(code.with(code.get(found), BinaryOp::NotEqual, none), [code.set(counter, code.get(found)), again]))
+        Some(
+            code.when(
+                code.with(code.get(found), BinaryOp::NotEqual, none),
+                [code.set(counter, code.get(found)), again],
+            ),
+        )
     }
 }

@@ -64,7 +64,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.source.span.set(statement.statement.site);
             let unit = Unit { reasons, ..self.unit(&statement) };
             match statement.role {
-                Role::Parallel(parallel) => loops.push(self.add_loop(unit, statement.statement.node, *parallel, repeated)),
+                Role::Parallel(parallel) => {
+                    loops.push(self.add_loop(unit, statement.statement.node, *parallel, repeated))
+                }
                 _ => {
                     repeated += if unit.sort == Sort::Pure { statement.facts.weight } else { 0 };
                     self.units.push(unit);
@@ -105,19 +107,26 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// The stages that do something, in order. There is at least one.
     fn stages(&mut self, loops: Vec<(usize, ParallelLoop<'a>)>) -> Vec<Stage<'a>> {
-        let (mut slicer, mut stages, mut end) = (Slicer { units: &self.units, saved: IndexSet::new() }, Vec::new(), self.units.len());
+        let (mut slicer, mut stages, mut end) =
+            (Slicer { units: &self.units, saved: IndexSet::new() }, Vec::new(), self.units.len());
         let budget = self.source.checked.borrow().types.budget;
-        for each in loops.into_iter().map(Some).rev().chain([None]).take_while(|_| budget.spend(self.units.len(), Cost::Item)) {
+        for each in
+            loops.into_iter().map(Some).rev().chain([None]).take_while(|_| budget.spend(self.units.len(), Cost::Item))
+        {
             let start = each.as_ref().map_or(0, |(position, _)| position + 1);
             let lines = slicer.serial(start..end);
-            let runs = |wanted: &dyn Fn(usize) -> bool| lines.iter().any(|line| matches!(line, Line::Run(own) if wanted(*own)));
+            let runs = |wanted: &dyn Fn(usize) -> bool| {
+                lines.iter().any(|line| matches!(line, Line::Run(own) if wanted(*own)))
+            };
             let is_last = end == self.units.len();
             let has_work = runs(&|own| match self.units[own].sort {
                 Sort::Guard => is_last && self.result.is_some(),
                 sort => sort != Sort::Pure,
             });
             // The unit after a loop takes in its totals.
-            let is_live = each.as_ref().is_some_and(|(_, each)| each.writes_memory() || each.has_totals() && runs(&|own| own == start));
+            let is_live = each
+                .as_ref()
+                .is_some_and(|(_, each)| each.writes_memory() || each.has_totals() && runs(&|own| own == start));
             stages.extend(has_work.then_some(Stage::Serial(lines)));
             if let Some((position, each)) = each {
                 stages.extend(is_live.then(|| Stage::Loop(position, each.into(), slicer.before_trip(position))));
@@ -139,7 +148,9 @@ impl<'w, 'a> Writer<'w, 'a> {
         let body = &mut *code.body.borrow_mut();
         let copies = body.import(&self.source.body.borrow(), node);
         self.source.checked.borrow().types.budget.spend(copies.len(), Cost::Node);
-        copies.values().for_each(|copy| body[*copy].span = Some(body[*copy].span).filter(|own| !own.is_built_in()).unwrap_or(site));
+        copies.values().for_each(|copy| {
+            body[*copy].span = Some(body[*copy].span).filter(|own| !own.is_built_in()).unwrap_or(site)
+        });
         copies[&node]
     }
 
@@ -163,7 +174,8 @@ impl<'w, 'a> Writer<'w, 'a> {
     /// The statements that name each array as one of `views`, and then run `lines`.
     pub fn lines(&mut self, code: &Builder<'_, 'a>, views: &[GlobalId], lines: &[Line]) -> Vec<NodeId> {
         let arrays = self.buffers.kernel.arrays.iter().zip(views);
-        let mut statements: Vec<_> = arrays.map(|((var, _), view)| code.statement(Kind::Alias(*var, code.global(*view)))).collect();
+        let mut statements: Vec<_> =
+            arrays.map(|((var, _), view)| code.statement(Kind::Alias(*var, code.global(*view)))).collect();
         for line in lines {
             match *line {
                 Line::Run(position) => {
@@ -178,7 +190,11 @@ impl<'w, 'a> Writer<'w, 'a> {
                 Line::Load(position, root) => {
                     let (slot, holder) = (self.slot(code, position, root), Self::holder(code, root));
                     let value = buffers::load(code, &slot, code.ty(holder));
-                    statements.push(if let Root::Variable(var) = root { code.declare(var, value) } else { code.assign(holder, value) });
+                    statements.push(if let Root::Variable(var) = root {
+                        code.declare(var, value)
+                    } else {
+                        code.assign(holder, value)
+                    });
                 }
             }
         }
@@ -186,8 +202,13 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn serial(&mut self, lines: &[Line], is_last: bool) {
-        let units = lines.iter().filter_map(|line| if let Line::Run(position) = line { Some(&self.units[*position]) } else { None });
-        let span = units.clone().find(|unit| !matches!(unit.sort, Sort::Pure | Sort::Guard)).map_or(self.buffers.kernel.span, |unit| unit.site);
+        let units = lines
+            .iter()
+            .filter_map(|line| if let Line::Run(position) = line { Some(&self.units[*position]) } else { None });
+        let span = units
+            .clone()
+            .find(|unit| !matches!(unit.sort, Sort::Pure | Sort::Guard))
+            .map_or(self.buffers.kernel.span, |unit| unit.site);
         let (reasons, code) = (units.flat_map(|unit| unit.reasons.clone()).collect(), self.builder(span));
         let earlier = self.returned.as_ref().map(|flag| code.when(buffers::load(&code, flag, BOOL), [code.exit(None)]));
         let views = self.views.clone();
@@ -217,18 +238,35 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.source.descendants(unit.node).into_iter().any(|node| matches!(self.source.kind(node), Kind::Return(_)))
     }
 
-    pub fn function(&mut self, code: &Builder<'_, 'a>, role: &str, parameters: Vec<VarId>, result: Ty<'a>, statements: Vec<NodeId>) -> InstanceId {
+    pub fn function(
+        &mut self,
+        code: &Builder<'_, 'a>,
+        role: &str,
+        parameters: Vec<VarId>,
+        result: Ty<'a>,
+        statements: Vec<NodeId>,
+    ) -> InstanceId {
         code.finish(format!("{}_{role}", self.buffers.kernel.name), parameters, result, statements)
     }
 
     /// Adds a step. `body` gets the variable that numbers the invocation.
-    pub fn entry(&mut self, code: &Builder<'_, 'a>, work: Work, size: Size, body: impl FnOnce(&mut Self, VarId) -> Vec<NodeId>) -> &mut StepPlan {
+    pub fn entry(
+        &mut self,
+        code: &Builder<'_, 'a>,
+        work: Work,
+        size: Size,
+        body: impl FnOnce(&mut Self, VarId) -> Vec<NodeId>,
+    ) -> &mut StepPlan {
         let (id, kernel) = (code.variable("id", Ty::Vector(3, Scalar::U32)), self.buffers.kernel);
         let lane = |lane| code.read(code.part(code.local(id), lane));
         let (mut statements, row) = (Vec::new(), f64::from(Size::row(size.workgroup)) * f64::from(size.workgroup));
         let invocation = match work {
             Work::Serial => id,
-            _ => code.name(&mut statements, "invocation", code.binary(lane(0), BinaryOp::Add, code.with(lane(1), BinaryOp::Mul, row))),
+            _ => code.name(
+                &mut statements,
+                "invocation",
+                code.binary(lane(0), BinaryOp::Add, code.with(lane(1), BinaryOp::Mul, row)),
+            ),
         };
         statements.extend(self.zero.map(|zero| code.assign(code.global(zero), lane(2))));
         statements.extend(body(self, invocation));

@@ -11,15 +11,20 @@ fn parts(ty: Ty<'_>) -> Option<(Ty<'_>, u32)> {
 }
 
 pub fn word_count(ty: Ty) -> u32 {
-    parts(ty).map_or(ty.scalar().map_or(1, |scalar| scalar.bits().div_ceil(32)), |(part, count)| count * word_count(part))
+    parts(ty)
+        .map_or(ty.scalar().map_or(1, |scalar| scalar.bits().div_ceil(32)), |(part, count)| count * word_count(part))
 }
 
 /// The words of what is at `place`, which gives a new node each time.
 pub fn to_words(code: &Builder, place: &dyn Fn() -> NodeId) -> Vec<NodeId> {
     let (ty, value) = (code.ty(place()), || code.read(place()));
     match (ty, parts(ty)) {
-        (_, Some((_, count))) => (0..count as usize).flat_map(|index| to_words(code, &|| code.part(place(), index))).collect(),
-        _ if word_count(ty) == 2 => (0..2).map(|half| code.read(code.part(code.builtin("bitcast", [value()], PAIR), half))).collect(),
+        (_, Some((_, count))) => {
+            (0..count as usize).flat_map(|index| to_words(code, &|| code.part(place(), index))).collect()
+        }
+        _ if word_count(ty) == 2 => {
+            (0..2).map(|half| code.read(code.part(code.builtin("bitcast", [value()], PAIR), half))).collect()
+        }
         (Ty::Scalar(scalar), _) if scalar.is_float() => vec![code.builtin("bitcast", [code.cast(value(), F32)], U32)],
         _ => vec![code.cast(value(), U32)],
     }

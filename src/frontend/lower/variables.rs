@@ -76,9 +76,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             GlobalKind::Override(_) if self.is_formula => Root::Value(self.global(id)),
             GlobalKind::Override(_) => Root::Local(self.global(id)),
-            GlobalKind::Private(_) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::Resource(..) | GlobalKind::View(_) => {
-                Root::Global(id)
-            }
+            GlobalKind::Private(_)
+            | GlobalKind::Workgroup
+            | GlobalKind::TaskPayload
+            | GlobalKind::Resource(..)
+            | GlobalKind::View(_) => Root::Global(id),
         };
         Place::new(root, global.ty)
     }

@@ -100,7 +100,8 @@ impl<'l, 'a> FunctionLowerer<'_, 'l, 'a> {
                 self.cast(value, scalar)
             }
             (Ty::Optional(..), _) => {
-                let parts = (0..3).map(|index| self.recast(self.part(place.clone(), index), types.part(ty, index)).expr);
+                let parts =
+                    (0..3).map(|index| self.recast(self.part(place.clone(), index), types.part(ty, index)).expr);
                 let parts = parts.collect();
                 self.compose(ty, parts)
             }

@@ -42,5 +42,8 @@ pub enum ViewMode {
     Sink,
     /// The memory is a private, direct-mapped cache of `source`, with room for all that one trip touches. `tags` has
     /// the index of each element plus one.
-    Cache { source: GlobalId, tags: GlobalId },
+    Cache {
+        source: GlobalId,
+        tags: GlobalId,
+    },
 }

@@ -252,7 +252,10 @@ impl<'a> Global<'a> {
 
     /// Whether it is GPU memory, which takes a copy of any object that is stored in it.
     pub fn owns_its_objects(&self) -> bool {
-        matches!(self.kind, GlobalKind::Resource(..) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::View(_))
+        matches!(
+            self.kind,
+            GlobalKind::Resource(..) | GlobalKind::Workgroup | GlobalKind::TaskPayload | GlobalKind::View(_)
+        )
     }
 
     /// Whether other invocations see its writes.

@@ -41,7 +41,7 @@ impl Update {
         let is_target = |node| is_same(body, node, target);
         let update = search.ty.scalar().and_then(|_| search.flow(value, &is_target))?;
         // A term that runs first could change an index that is written out twice.
-        let acts = |node| matches!(body[node].kind, Kind::Assign(..) | Kind::Call(..));
+        let acts = |node: NodeId| matches!(body[node].kind, Kind::Assign(..) | Kind::Call(..));
         let has_index = body.descendants(target).any(|node| matches!(body[node].kind, Kind::Index(..)));
         let may_differ = has_index && body.descendants(value).take_while(|node| *node != update.reads[0]).any(acts);
         Some((update.fold.filter(|_| !may_differ)?, update))
@@ -157,7 +157,9 @@ impl Search<'_, '_> {
         for node in body.descendants(body.root) {
             match body[node].kind {
                 Kind::Return(value) => all = all.and(Self { body, ..self }.flow(value?, &is_old)?)?,
-                Kind::Call(inner, ..) if self.checked.instances[inner].captures.contains_key(&parameter) => return None,
+                Kind::Call(inner, ..) if self.checked.instances[inner].captures.contains_key(&parameter) => {
+                    return None;
+                }
                 _ => mentions += usize::from(names_it(node)),
             }
         }

@@ -35,7 +35,20 @@ impl<'a> Struct<'a> {
     pub fn new(name: String, span: Span, kind: StructKind) -> Self {
         let (members, arguments, bases, fields, missing) = Default::default();
         let emitted = name.clone();
-        Self { name, emitted, span, kind, is_anonymous: false, literal: None, members, arguments, bases, fields, missing, measure: None }
+        Self {
+            name,
+            emitted,
+            span,
+            kind,
+            is_anonymous: false,
+            literal: None,
+            members,
+            arguments,
+            bases,
+            fields,
+            missing,
+            measure: None,
+        }
     }
 
     /// Its fields in order, with those that this variant lacks.

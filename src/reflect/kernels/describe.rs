@@ -1,6 +1,9 @@
 //! Gives the plan of a kernel the offsets that its buffers have in the finished module.
 
-use super::{ArrayParameter, Condition, Derived, Dispatch, Formula, Kernel, Parameter, ParameterKind, Requirement, Scratch, Step, Stored};
+use super::{
+    ArrayParameter, Condition, Derived, Dispatch, Formula, Kernel, Parameter, ParameterKind, Requirement, Scratch,
+    Step, Stored,
+};
 use crate::frontend::kernels::{self, Arithmetic, Invocations, KernelPlan, Leaf, Operation, Size, Term};
 use crate::frontend::lower::KernelSignature;
 use crate::reflect::describe::Describer;
@@ -18,7 +21,9 @@ fn locate(module: &Module, ty: Handle<naga::Type>, path: &[u32]) -> Located {
     for &index in path {
         let (suffix, offset) = match inner {
             TypeInner::Struct { ref members, .. } => {
-                let Some(member) = members.iter().filter(|member| member.name.is_some()).nth(index as usize) else { break };
+                let Some(member) = members.iter().filter(|member| member.name.is_some()).nth(index as usize) else {
+                    break;
+                };
                 let step = (format!(".{}", member.name.as_deref().unwrap_or_default()), member.offset);
                 found.ty = member.ty;
                 inner = module.types[found.ty].inner.clone();
@@ -74,7 +79,11 @@ impl Describer<'_> {
                 kernels::Condition::StrideOf(array) => Condition::Stride { array: arrays[array], stride: value },
                 kernels::Condition::Fits(arithmetic) => Condition::Ends { counter: value, arithmetic },
             };
-            Requirement { origin: shader.origin(requirement.span), when: requirement.when.iter().map(formula).collect(), condition }
+            Requirement {
+                origin: shader.origin(requirement.span),
+                when: requirement.when.iter().map(formula).collect(),
+                condition,
+            }
         });
         let steps = plan.steps.iter().map(|step| Step {
             entry: step.entry.clone(),
@@ -91,7 +100,11 @@ impl Describer<'_> {
         });
         let scratch = plan.scratch.as_ref().map(|scratch| {
             let (zeroed, least) = (in_scratch(&[1]).offset, self.size(in_scratch(&[]).ty));
-            let size = scratch.words.exactly(Operation::Multiply, 4).exactly(Operation::Add, zeroed).exactly(Operation::Max, least);
+            let size = scratch
+                .words
+                .exactly(Operation::Multiply, 4)
+                .exactly(Operation::Add, zeroed)
+                .exactly(Operation::Max, least);
             Scratch { binding: scratch.binding, zeroed, size: formula(&size) }
         });
         let derived = plan.derived.iter().map(|(field, value)| {

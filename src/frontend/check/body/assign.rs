@@ -175,9 +175,9 @@ impl<'a> Checker<'a, '_> {
         }
         if target.ty.scalar().is_none() && self.out.types.measure(target.ty).holds.pins_to_memory() {
             let error = match self.is_kernel_array(&target) {
- true => errors::kernel_array_assigned(target.span),
- false => errors::cannot_assign_whole(target.span, &self.show(target.ty)),
-};
+                true => errors::kernel_array_assigned(target.span),
+                false => errors::cannot_assign_whole(target.span, &self.show(target.ty)),
+            };
             return self.refuse(error);
         }
         let (present, members) = (Absence::BOTH.without(value.ty.absence()), self.known_members(&value));

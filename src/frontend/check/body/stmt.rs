@@ -194,6 +194,8 @@ impl<'a> Checker<'a, '_> {
         }
         match (CallSyntax::of(expr), self.outcome(typed.node)) {
             (Some(_), Kind::Builtin(builtin, _)) => builtin.op != Op::Select,
+            // `push` gives the new length.
+            (Some(_), Kind::Length(_)) => true,
             // A call that names a place.
             (Some((_, callee)), place) if place.is_place() && matches!(self.kind(typed.node), Kind::Block(_)) => {
                 callee.is_some() && !expr.is_new()

@@ -73,9 +73,9 @@ impl<'a> Checker<'a, '_> {
         match builtin.op {
             Op::Ray(_) => {}
             Op::Subgroup(_) => {
- self.restrict(Restricted::Subgroup, builtin.name, span);
- self.involves(Effects::OUTER_WRITE);
-}
+                self.restrict(Restricted::Subgroup, builtin.name, span);
+                self.involves(Effects::OUTER_WRITE);
+            }
             op if op.acts() => self.involves(Effects::OUTER_WRITE),
             op if op.restriction().is_some() => self.involves(Effects::DERIVATIVE),
             _ => {}

@@ -17,7 +17,7 @@ use crate::frontend::ids::{ClassId, FunctionId, GlobalId, InstanceId, StructId, 
 use crate::frontend::resolve::binding_of;
 use crate::frontend::syntax::{self, At, Body, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{CallNode, Effects, Instance, VarKind};
-use crate::frontend::types::{Callable, Length, Signature, Ty};
+use crate::frontend::types::{Callable, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
 use smallvec::smallvec;

@@ -163,8 +163,7 @@ impl<'a> Checker<'a, '_> {
         }
         let decides_the_copy =
             |parameter: &ParameterType| parameter.ty.is_none_or(|ty| matches!(ty, Ty::Signature(_) | Ty::Array(..)));
-        if passed().any(|(argument, parameter)| argument.ty.is_error() && decides_the_copy(parameter))
-        {
+        if passed().any(|(argument, parameter)| argument.ty.is_error() && decides_the_copy(parameter)) {
             return None;
         }
         let given: Few<_> = arguments.values.iter().map(|typed| typed.ty).collect();

@@ -22,7 +22,11 @@ fn is_unsized(ty: Ty) -> bool {
 
 impl<'a> Checker<'a, '_> {
     /// The types of the parameters of `function`, if exporting it makes it a kernel.
-    pub fn kernel_parameters(&mut self, function: FunctionId, through: Option<&'a Signature<'a>>) -> Option<Vec<Ty<'a>>> {
+    pub fn kernel_parameters(
+        &mut self,
+        function: FunctionId,
+        through: Option<&'a Signature<'a>>,
+    ) -> Option<Vec<Ty<'a>>> {
         let syntax = self.functions[function].syntax.clone();
         if !syntax.type_parameters.is_empty() || self.functions[function].wgsl.is_some() {
             return None;
@@ -42,7 +46,8 @@ impl<'a> Checker<'a, '_> {
         let syntax = self.functions[function].syntax.clone();
         let arrays = parameters.iter().zip(&syntax.parameters).enumerate().filter(|(_, (ty, _))| is_unsized(**ty));
         let buffers: Vec<_> = arrays.map(|(index, (ty, written))| (index, self.kernel_array(*ty, written))).collect();
-        let key = InstanceKey { buffers: buffers.clone(), result, ..InstanceKey::new(function, This::None, parameters) };
+        let key =
+            InstanceKey { buffers: buffers.clone(), result, ..InstanceKey::new(function, This::None, parameters) };
         self.kernel = Some(function);
         let instance = self.instantiate(key.clone(), span).map(|instance| self.for_host(key, instance));
         self.kernel = None;
@@ -54,7 +59,8 @@ impl<'a> Checker<'a, '_> {
         if self.out.types.measure(result).holds.handle {
             self.report_lasting(errors::kernel_cannot_return(syntax.result.map_or(span, At::at), &self.show(result)));
         }
-        let variables = self.out.instances[instance].parameters.iter().filter(|var| is_unsized(self.out.vars[**var].ty));
+        let variables =
+            self.out.instances[instance].parameters.iter().filter(|var| is_unsized(self.out.vars[**var].ty));
         let arrays = variables.copied().zip(buffers.into_iter().map(|(_, buffer)| buffer)).collect();
         let workgroup_size = self.functions[function].workgroup_size;
         self.out.helpers.extend(Helper::OF_KERNELS.map(|helper| (helper, Default::default())));
@@ -69,7 +75,9 @@ impl<'a> Checker<'a, '_> {
             let (holds, at) = (self.out.types.measure(ty).holds, written.ty.map_or(written.span, At::at));
             let refuse = |what| Some(errors::kernel_cannot_take(written.span, name, what));
             let error = match ty {
-                _ if matches!(declared.ty, Some(Ty::Signature(_))) || matches!(ty, Ty::Signature(_)) => refuse("a function"),
+                _ if matches!(declared.ty, Some(Ty::Signature(_))) || matches!(ty, Ty::Signature(_)) => {
+                    refuse("a function")
+                }
                 _ if holds.error => None,
                 _ if written.is_rest => refuse("a rest parameter"),
                 _ if holds.handle => refuse("a texture or a sampler"),
@@ -134,7 +142,11 @@ impl<'a> Checker<'a, '_> {
             }
             for value in values {
                 let (list, value) = (checker.again(&list), checker.again(&value));
-                let value = if element.is_object() { checker.node(Kind::ValueCopy(value.node), element, value.span) } else { value };
+                let value = if element.is_object() {
+                    checker.node(Kind::ValueCopy(value.node), element, value.span)
+                } else {
+                    value
+                };
                 let arguments = checker.node_list([list.node, value.node]);
                 checker.emit(Kind::Builtin(Builtin::PUSH, arguments), call.span);
             }

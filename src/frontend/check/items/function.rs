@@ -367,9 +367,13 @@ impl<'a> Checker<'a, '_> {
         let error = match role {
             _ if matches!(ty, Some(Ty::Missing(_))) => return VarKind::Parameter,
             // The host's buffer is written either way.
-            Role::Exported if applied.name == "inout" && written.len() == 1 && matches!(ty, Some(Ty::Array(_, Length::Runtime))) => {
- return VarKind::Parameter;
-}
+            Role::Exported
+                if applied.name == "inout"
+                    && written.len() == 1
+                    && matches!(ty, Some(Ty::Array(_, Length::Runtime))) =>
+            {
+                return VarKind::Parameter;
+            }
             _ if written.len() > 1 => errors::parameter_has_two_qualifiers(applied.span),
             _ if parameter.default.is_some() || parameter.optional => {
                 errors::optional_reference_parameter(applied.span)

@@ -85,13 +85,17 @@ impl<'a> Checker<'a, '_> {
     fn refuse_shared_names(&mut self) {
         let globals = self.out.globals.iter().map(|(_, global)| global);
         let mut supplied: Vec<_> = globals
-            .filter(|global| matches!(global.kind, GlobalKind::Resource(..) | GlobalKind::Override(_)) && !global.is_argument)
+            .filter(|global| {
+                matches!(global.kind, GlobalKind::Resource(..) | GlobalKind::Override(_)) && !global.is_argument
+            })
             .collect();
         supplied.sort_by_key(|global| self.place_of(global.span));
         let entries = self.out.entries.iter().map(|entry| (entry.name.as_str(), entry.span));
         let kernels = self.out.kernels.iter().map(|kernel| (kernel.name.as_str(), kernel.span));
         let mut names = FxHashMap::default();
-        for (name, span) in entries.chain(kernels).chain(supplied.iter().map(|global| (global.name.as_str(), global.span))) {
+        for (name, span) in
+            entries.chain(kernels).chain(supplied.iter().map(|global| (global.name.as_str(), global.span)))
+        {
             if let Some(first) = names.insert(name, span) {
                 self.lasting.push(errors::host_name_used_twice(span, name, first));
             }

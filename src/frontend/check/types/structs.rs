@@ -25,7 +25,7 @@ impl<'a> Checker<'a, '_> {
             arguments.iter().map(|argument| format!("_{}", self.out.types.identifier(*argument))).collect();
         self.spend(1, Cost::Declaration);
         let (emitted, arguments) = (format!("{prefix}{name}{suffix}"), arguments.to_vec());
-        self.out.types.structs.push(Struct { emitted, arguments, ..Struct::new(name.to_owned(), span, kind)})
+        self.out.types.structs.push(Struct { emitted, arguments, ..Struct::new(name.to_owned(), span, kind) })
     }
 
     pub fn close_struct(&mut self, id: StructId) -> Ty<'a> {

@@ -53,7 +53,11 @@ impl Walker<'_, '_> {
         let (reader, body) = (self.reader(), self.frame.body);
         let is_own = |counting: &Counting| {
             header.iter().any(|node| matches!(body[*node].kind, Kind::Let(var, _) if var == counting.counter))
-                && header.iter().chain(&each.test).chain([&each.body]).all(|node| reader.change_of(counting.counter, *node).is_none())
+                && header
+                    .iter()
+                    .chain(&each.test)
+                    .chain([&each.body])
+                    .all(|node| reader.change_of(counting.counter, *node).is_none())
         };
         self.facts.has_loop = true;
         self.loop_depth += 1;
@@ -87,7 +91,8 @@ impl Walker<'_, '_> {
         self.frame.variables.insert(counting.counter, Found::Own(counter));
         self.open_loops.push(number);
         each.test.into_iter().for_each(|test| _ = self.conditionally(|walker| walker.value(test)));
-        let (tested, outer, may_end) = (self.facts.accesses.len(), (self.is_conditional, self.jumps), self.reader().exit_of(each).is_some());
+        let (tested, outer, may_end) =
+            (self.facts.accesses.len(), (self.is_conditional, self.jumps), self.reader().exit_of(each).is_some());
         self.is_conditional |= may_end;
         self.effect(each.body);
         self.open_loops.pop();
@@ -107,7 +112,10 @@ impl Walker<'_, '_> {
         for limit in counting.limits.iter().filter(|limit| limit.rate == step && !limit.is_float) {
             let (lesser, slack) = (self.value(limit.lesser), u32::from(!limit.is_inclusive));
             let body = self.frame.body;
-            let is_counter = matches!(body[body.underlying(body.same_integer(&self.checked.types, limit.lesser))].kind, Kind::Local(_));
+            let is_counter = matches!(
+                body[body.underlying(body.same_integer(&self.checked.types, limit.lesser))].kind,
+                Kind::Local(_)
+            );
             for greater in self.value(limit.greater).iter().flat_map(least_of) {
                 let last = greater.exactly(Operation::Subtract, slack);
                 from_first.extend(lesser.clone().map(|lesser| last.exactly(Operation::Subtract, lesser)));
@@ -116,7 +124,8 @@ impl Walker<'_, '_> {
         }
         let is_fixed = |term: &Term| Polynomial::of(term).is_some_and(|sum| sum.is_fixed());
         [&mut from_first, &mut from_zero].into_iter().for_each(|bounds| bounds.retain(is_fixed));
-        let is_natural = ty == U32 || first.as_ref().and_then(Polynomial::of).is_some_and(|first| first.is_natural(&[]));
+        let is_natural =
+            ty == U32 || first.as_ref().and_then(Polynomial::of).is_some_and(|first| first.is_natural(&[]));
         let distance = Term::Leaf(Leaf::Distance(number), Some(Arithmetic::U32));
         // As in `for (let j = i; j < n; j++)`.
         if from_first.is_empty() && !from_zero.is_empty() && is_natural && !first.as_ref().is_some_and(Term::is_fixed) {
@@ -135,7 +144,9 @@ impl Walker<'_, '_> {
             return;
         }
         let (test, body) = self.facts.accesses[start..].split_at(tested - start);
-        for push in body.iter().filter(|push| push.mode == Mode::Push && test.iter().any(|length| length.root == push.root)) {
+        for push in
+            body.iter().filter(|push| push.mode == Mode::Push && test.iter().any(|length| length.root == push.root))
+        {
             if let Root::Array(number) = push.root {
                 let name = &self.checked.vars[self.kernel.arrays[number].0].name;
                 self.errors.push(errors::push_during_array_method(push.span, name));

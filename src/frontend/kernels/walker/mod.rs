@@ -79,7 +79,13 @@ pub struct Walker<'w, 'a> {
 }
 
 impl<'w, 'a> Walker<'w, 'a> {
-    pub fn new(checked: &'w Checked<'a>, body: &'w Body, kernel: &'w Kernel, arguments: GlobalId, lengths: Vec<Option<u32>>) -> Self {
+    pub fn new(
+        checked: &'w Checked<'a>,
+        body: &'w Body,
+        kernel: &'w Kernel,
+        arguments: GlobalId,
+        lengths: Vec<Option<u32>>,
+    ) -> Self {
         let (state, ranges, errors, facts, open_loops, walked) = Default::default();
         Self {
             checked,
@@ -220,7 +226,9 @@ impl<'w, 'a> Walker<'w, 'a> {
         let body = self.frame.body;
         match body[node].kind {
             Kind::Local(var) => return self.variable(var),
-            Kind::Global(id) if id == self.arguments => return Found::Own(Some(Term::Leaf(Leaf::Argument(Vec::new()), None))),
+            Kind::Global(id) if id == self.arguments => {
+                return Found::Own(Some(Term::Leaf(Leaf::Argument(Vec::new()), None)));
+            }
             Kind::Global(id) => return Found::Outer(Root::Global(id), Vec::new()),
             Kind::Part(whole, index) => {
                 let whole = self.place(whole);
@@ -302,7 +310,8 @@ impl<'w, 'a> Walker<'w, 'a> {
             return Found::Own(None);
         };
         let update = Update::of(self.checked, body, target, value).filter(|_| !is_used);
-        let (reads, first) = (update.iter().flat_map(|(_, update)| update.reads.clone()).collect(), self.facts.accesses.len());
+        let (reads, first) =
+            (update.iter().flat_map(|(_, update)| update.reads.clone()).collect(), self.facts.accesses.len());
         let outer = std::mem::replace(&mut self.frame.old_values, reads);
         self.value(value);
         self.frame.old_values = outer;
@@ -353,7 +362,8 @@ impl<'w, 'a> Walker<'w, 'a> {
         };
         if let Op::Texture(_) = builtin.op {
             self.note(&place, Mode::Read, first);
-            let is_storage = |ty| matches!(ty, Ty::Texture(texture) if matches!(texture.class, naga::ImageClass::Storage { .. }));
+            let is_storage =
+                |ty| matches!(ty, Ty::Texture(texture) if matches!(texture.class, naga::ImageClass::Storage { .. }));
             if arguments.iter().any(|argument| is_storage(self.ty(*argument))) {
                 self.note(&Found::Outer(Root::Texture, Vec::new()), mode, node);
                 return None;
@@ -400,7 +410,9 @@ impl<'w, 'a> Walker<'w, 'a> {
         (self.is_conditional, self.jumps) = outer;
         let results = std::mem::replace(&mut self.frame, caller).results;
         receiver.unwrap_or(match &results[..] {
-            [Some(only)] if self.ty(node).scalar().is_some() && self.is_in_scope(only) => Found::Own(Some(only.clone())),
+            [Some(only)] if self.ty(node).scalar().is_some() && self.is_in_scope(only) => {
+                Found::Own(Some(only.clone()))
+            }
             _ => Found::Own(opaque),
         })
     }

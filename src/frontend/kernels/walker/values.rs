@@ -50,7 +50,11 @@ impl<'a> Walker<'_, 'a> {
     }
 
     /// The result of any function of `operands` alone.
-    pub(super) fn opaque<'t>(&mut self, operands: impl IntoIterator<Item = &'t Option<Term>>, ty: Ty<'a>) -> Option<Term> {
+    pub(super) fn opaque<'t>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'t Option<Term>>,
+        ty: Ty<'a>,
+    ) -> Option<Term> {
         operands.into_iter().all(|operand| operand.as_ref().is_some_and(Term::is_fixed)).then(|| self.unique(ty))
     }
 
@@ -77,7 +81,9 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn step(&mut self, whole: Found, index: Option<Term>, node: NodeId) -> Found {
         match whole {
-            Found::Own(whole) => Found::Own(whole.zip(index).and_then(|(whole, index)| part(whole, &index)).map(|term| typed(term, self.ty(node)))),
+            Found::Own(whole) => Found::Own(
+                whole.zip(index).and_then(|(whole, index)| part(whole, &index)).map(|term| typed(term, self.ty(node))),
+            ),
             Found::Outer(root, mut path) => {
                 // The lanes of a swizzle, and the parts of a payload, are not told apart.
                 path.push(index.filter(|_| path.last().is_none_or(Option::is_some)));
@@ -104,7 +110,9 @@ impl<'a> Walker<'_, 'a> {
                 };
                 Some(Term::Leaf(Leaf::Argument(vec![field]), Some(Arithmetic::U32)))
             }
-            Found::Outer(Root::Global(id), path) if path.iter().all(|step| step.as_ref().is_some_and(Term::is_fixed)) => {
+            Found::Outer(Root::Global(id), path)
+                if path.iter().all(|step| step.as_ref().is_some_and(Term::is_fixed)) =>
+            {
                 let buffer = Term::Leaf(Leaf::Unique(usize::MAX - crate::frontend::ids::Id::index(id)), None);
                 Some(typed(path.iter().flatten().try_fold(buffer, part)?, U32))
             }
@@ -128,7 +136,10 @@ impl<'a> Walker<'_, 'a> {
             Kind::Binary(op, left, right) if op.is_comparison() => children.extend(compared(body, left, right)),
             _ => body.for_each_child(node, |child| children.push(child)),
         }
-        let is_guarded = matches!(body[node].kind, Kind::If(..) | Kind::Select(..) | Kind::Binary(BinaryOp::LogicalAnd | BinaryOp::LogicalOr, ..));
+        let is_guarded = matches!(
+            body[node].kind,
+            Kind::If(..) | Kind::Select(..) | Kind::Binary(BinaryOp::LogicalAnd | BinaryOp::LogicalOr, ..)
+        );
         let operand = |(position, child): (usize, &NodeId)| match is_guarded && position > 0 {
             true => self.conditionally(|walker| walker.value(*child)),
             false => self.value(*child),
@@ -148,7 +159,9 @@ impl<'a> Walker<'_, 'a> {
         let arithmetic = arithmetic_of(ty)?;
         let first = types.iter().map(|ty| arithmetic_of(*ty)).collect::<Option<Few<_>>>()?.first().copied()?;
         let operation = match kind {
-            Kind::Cast(_) | Kind::Convert(_) if first == Arithmetic::F32 && arithmetic.is_integer() => Operation::Truncate,
+            Kind::Cast(_) | Kind::Convert(_) if first == Arithmetic::F32 && arithmetic.is_integer() => {
+                Operation::Truncate
+            }
             Kind::Cast(_) => Operation::Cast,
             Kind::Convert(_) if matches!(ty, Ty::Scalar(_)) => Operation::Cast,
             Kind::Select(..) | Kind::If(..) => Operation::Choose,
@@ -173,7 +186,8 @@ impl<'a> Walker<'_, 'a> {
             Kind::Helper(Helper::FloorQuotient, _) => {
                 // The remainder has the dividend's sign, and the quotient is one less where the divisor's differs.
                 let apply = |operation, operands: [Term; 2]| Term::apply(operation, Arithmetic::I32, operands);
-                let [quotient, rest] = [Operation::Divide, Operation::Remainder].map(|each| apply(each, [operands[0].clone(), operands[1].clone()]));
+                let [quotient, rest] = [Operation::Divide, Operation::Remainder]
+                    .map(|each| apply(each, [operands[0].clone(), operands[1].clone()]));
                 let is_over = rest.exactly(Operation::Multiply, operands[1].clone()).with(Operation::Less, 0);
                 return Some(apply(Operation::Subtract, [quotient, is_over]));
             }
