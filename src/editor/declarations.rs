@@ -2,6 +2,7 @@
 
 use crate::frontend::builtins::describe::{call_signature, description, ray_declarations};
 use crate::frontend::builtins::{Builtin, CONSTANTS, Library, Op};
+use crate::frontend::resolve::BuiltIn;
 use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 
 /// A `.d.ts` with which TypeScript resolves every name that the language has.
@@ -9,6 +10,11 @@ use crate::frontend::types::{Scalar, Texture, Ty, numeric_types};
 /// TypeScript has no operators on vectors, so there every numeric type is `number`.
 pub fn declarations() -> String {
     let mut text = include_str!("preamble.d.ts").to_owned();
+    for (specifier, package) in BuiltIn::PACKAGES {
+        let exports = package.text().lines().filter(|line| line.starts_with("export function "));
+        let exports: String = exports.map(|line| format!("  {};\n", line.trim_end_matches(" {"))).collect();
+        text += &format!("declare module {specifier:?} {{\n{exports}}}\n\n");
+    }
     for name in numeric_types() {
         let ty = match Ty::numeric(&name) {
             Some(Ty::Scalar(Scalar::Bool)) => "boolean",

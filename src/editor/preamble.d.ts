@@ -81,9 +81,3 @@ declare const out: any;
 /** Values from WGSL are taken on trust. For its types, run `naga-ts declare`. */
 declare module "*.wgsl";
 
-declare module "typeshade/random" {
-  export function xorshift32(state: u32): u32;
-  export function hash32(x: u32): u32;
-  export function uniform(word: u32): f32;
-}
-

@@ -16,6 +16,11 @@ pub fn kernel_cannot_return(span: Span, ty: &str) -> Diagnostic {
         .with_help("return a value with no texture in it")
 }
 
+pub fn collections_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have a kernel's `Set` and `Map` parameters")
+        .with_help("take an array with an element for each key, or a list to `push` onto")
+}
+
 pub fn kernel_array_assigned(span: Span) -> Diagnostic {
     Diagnostic::error(Code::UnknownLength, span, "an array of a kernel is a buffer, and cannot be assigned whole")
         .with_help("copy its elements in a loop")

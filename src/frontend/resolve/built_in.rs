@@ -32,20 +32,19 @@ impl BuiltIn {
     /// Those that no program can name.
     pub(super) const HIDDEN: [Self; 2] = [Self::Prelude, Self::Helpers];
 
-    /// The file that an import of `specifier` gives.
+    /// Those that a program may import, each with its specifier.
+    pub const PACKAGES: [(&str, Self); 2] =
+        [("typeshade/random", Self::Random), ("typeshade/algorithms", Self::Algorithms)];
+
     pub(super) fn package(specifier: &str) -> Option<Self> {
-        match specifier {
-            "typeshade/random" => Some(Self::Random),
-            "typeshade/algorithms" => Some(Self::Algorithms),
-            _ => None,
-        }
+        Self::PACKAGES.into_iter().find(|(own, _)| *own == specifier).map(|(_, package)| package)
     }
 
     pub fn containing(span: Span) -> Option<Self> {
         Some(Self::ALL[(span.start.checked_sub(Span::BUILT_IN)? >> POSITION_BITS) as usize])
     }
 
-    fn text(self) -> &'static str {
+    pub fn text(self) -> &'static str {
         match self {
             Self::Prelude => include_str!("../builtins/prelude.ts"),
             Self::Helpers => include_str!("../builtins/helpers.ts"),

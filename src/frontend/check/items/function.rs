@@ -263,6 +263,9 @@ impl<'a> Checker<'a, '_> {
                 })
                 .unzip();
             let mut ty = match (written, parameter.default) {
+                (Some(written), _) if role == Role::Exported && self.marker(written, &["Set", "Map"]).is_some() => {
+                    Some(self.refuse_type(errors::collections_not_built(written.at())))
+                }
                 (Some(written), _) => Some(self.parameter_annotation(written)),
                 (None, Some(default)) => Some(match options(parameter) {
                     Some(options) => {

@@ -247,6 +247,12 @@ impl<'w, 'a> Walker<'w, 'a> {
                 return self.frame.pins.entry(node).insert_entry(found).get().clone();
             }
             Kind::Pinned(pin) => return self.frame.pins.get(&pin).cloned().unwrap_or(Found::Own(None)),
+            // `numbers` gives a type even to a value that is dropped.
+            Kind::Cast(inner) | Kind::Convert(inner) | Kind::Checked(inner, _)
+                if !is_used && self.ty(inner).is_number() =>
+            {
+                self.effect(inner)
+            }
             Kind::Length(array) => return Found::Own(self.length(array, node, is_used)),
             Kind::Assign(target, value) => return self.assign(node, target, value, is_used),
             Kind::Call(callee, arguments, _) => return self.call(node, callee, &body[arguments]),
