@@ -21,6 +21,11 @@ pub fn collections_not_built(span: Span) -> Diagnostic {
         .with_help("take an array with an element for each key, or a list to `push` onto")
 }
 
+pub fn kernel_returns_array(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::UnknownLength, span, "a kernel cannot return an unsized array")
+        .with_help("return nothing: the host has the buffer of each array that the kernel writes")
+}
+
 pub fn kernel_array_assigned(span: Span) -> Diagnostic {
     Diagnostic::error(Code::UnknownLength, span, "an array of a kernel is a buffer, and cannot be assigned whole")
         .with_help("copy its elements in a loop")
@@ -152,7 +157,7 @@ impl Obstacle {
                 "read one array and write another".into(),
             ),
             Self::FloatScatter(name) => (
-                format!("{it} may meet another trip in `{name}`, and only a sum, `min`, `max` or bit operator on `i32` or `u32` can be atomic"),
+                format!("{it} may meet another trip in `{name}`, and only a sum, `min`, `max` or bit operator on an array of `i32` or `u32` can be atomic"),
                 "add scaled integers, or let each trip gather its own element".into(),
             ),
             Self::UnknownStride(name) => (

@@ -170,7 +170,11 @@ impl<'a> Planner<'_, 'a> {
         let describe = |span: Span| {
             let (text, line) = (self.sources.text(span), self.sources.location(span).line);
             let is_short = (1..=48).contains(&text.len()) && !text.contains('\n');
-            if is_short { format!("`{}` on line {line}", text.trim_end_matches(';')) } else { format!("line {line}") }
+            if is_short {
+                format!("`{}` on line {line}", text.trim_end_matches(';'))
+            } else {
+                format!("the code on line {line}")
+            }
         };
         let (problem, cure) = obstacle.explain(&access.map_or("it".to_owned(), describe));
         self.report.push(errors::loop_runs_serially(header, *access, &problem, &cure));

@@ -38,7 +38,7 @@ impl Update {
     /// What assigning `value` to `target` does, if it is an update.
     pub fn of(checked: &Checked, body: &Body, target: NodeId, value: NodeId) -> Option<(Fold, Self)> {
         let search = Search { checked, body, ty: checked.types[body[target].ty] };
-        let is_target = |node| is_same(body, node, target);
+        let is_target = |node| is_same(checked, body, node, target);
         let update = search.ty.scalar().and_then(|_| search.flow(value, &is_target))?;
         // A term that runs first could change an index that is written out twice.
         let acts = |node: NodeId| matches!(body[node].kind, Kind::Assign(..) | Kind::Call(..));
@@ -62,24 +62,38 @@ impl Update {
 }
 
 /// Whether two nodes are written alike, and do nothing.
-fn is_same(body: &Body, one: NodeId, other: NodeId) -> bool {
+fn is_same(checked: &Checked, body: &Body, one: NodeId, other: NodeId) -> bool {
     let unread = |node: NodeId| if let Kind::Read(place) = body[node].kind { place } else { node };
     let (one, other) = (unread(one), unread(other));
-    let same = |one, other| with_stack(|| is_same(body, one, other));
-    match (body[one].kind, body[other].kind) {
-        _ if body[one].value.is_some() || body[other].value.is_some() => body.constant(one) == body.constant(other),
-        (Kind::Local(a), Kind::Local(b)) => a == b,
-        (Kind::Global(a), Kind::Global(b)) => a == b,
-        (Kind::Pinned(a), Kind::Pinned(b)) => a == b,
-        (Kind::Part(a, i), Kind::Part(b, j)) => i == j && same(a, b),
-        (Kind::Index(a, i), Kind::Index(b, j)) => same(a, b) && same(i, j),
-        (Kind::Binary(op, a, i), Kind::Binary(also, b, j)) => op == also && same(a, b) && same(i, j),
-        (Kind::Cast(a), Kind::Cast(b)) | (Kind::Convert(a), Kind::Convert(b)) => {
-            body[one].ty == body[other].ty && same(a, b)
+    let is_alike = match (body[one].kind, body[other].kind) {
+        _ if body[one].value.is_some() || body[other].value.is_some() => {
+            return body.constant(one) == body.constant(other);
         }
-        (Kind::Checked(a, _), Kind::Checked(b, _)) | (Kind::Length(a), Kind::Length(b)) => same(a, b),
+        (Kind::Local(a), Kind::Local(b)) => return a == b,
+        (Kind::Global(a), Kind::Global(b)) => return a == b,
+        (Kind::Pinned(a), Kind::Pinned(b)) => return a == b,
+        (Kind::Part(_, a), Kind::Part(_, b)) => a == b,
+        (Kind::Lanes(_, a), Kind::Lanes(_, b)) => a == b,
+        (Kind::Unary(a, _), Kind::Unary(b, _)) => a == b,
+        (Kind::Binary(a, ..), Kind::Binary(b, ..)) => a == b,
+        (Kind::Helper(a, _), Kind::Helper(b, _)) => a == b,
+        (Kind::Builtin(a, _), Kind::Builtin(b, _)) => a.op == b.op && !a.op.acts(),
+        (Kind::Call(a, ..), Kind::Call(b, ..)) => a == b && !checked.instances[a].effects.of_call().writes(),
+        (Kind::Index(..), Kind::Index(..)) | (Kind::Length(_), Kind::Length(_)) => true,
+        (Kind::Cast(_), Kind::Cast(_)) | (Kind::Convert(_), Kind::Convert(_)) => true,
+        (Kind::Checked(..), Kind::Checked(..)) | (Kind::Compose(_), Kind::Compose(_)) => true,
+        (Kind::Select(..), Kind::Select(..)) | (Kind::If(..), Kind::If(..)) => true,
         _ => false,
-    }
+    };
+    let [mine, theirs] = [one, other].map(|node| {
+        let mut children = Few::new();
+        body.for_each_child(node, |child| children.push(child));
+        children
+    });
+    is_alike
+        && body[one].ty == body[other].ty
+        && mine.len() == theirs.len()
+        && mine.into_iter().zip(theirs).all(|(one, other)| with_stack(|| is_same(checked, body, one, other)))
 }
 
 #[derive(Clone, Copy)]

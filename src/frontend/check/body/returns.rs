@@ -37,7 +37,13 @@ impl<'a> Checker<'a, '_> {
             return ty;
         }
         if self.out.types.measure(ty).holds.unsized_array {
-            return self.refuse(errors::returns_unsized_array(span, &self.show(ty))).ty;
+            let is_kernel = self.kernel.is_some() && self.frame.function == self.kernel;
+            let error = if is_kernel {
+                errors::kernel_returns_array(span)
+            } else {
+                errors::returns_unsized_array(span, &self.show(ty))
+            };
+            return self.refuse(error).ty;
         }
         self.require_value(ty, span)
     }

@@ -40,10 +40,11 @@ impl<'a> Checker<'a, '_> {
     pub fn check_kernel(&mut self, function: FunctionId, name: Atom, parameters: Vec<Ty<'a>>, result: Option<Ty<'a>>) {
         let declared = self.functions[function].span;
         let span = if declared.is_built_in() { self.program.export_site(&name).unwrap_or_default() } else { declared };
-        if !self.can_be_passed(function, &name, &parameters) {
-            return;
-        }
         let syntax = self.functions[function].syntax.clone();
+        if !self.can_be_passed(function, &name, &parameters) {
+            // Its signature is the one mistake to report.
+            return self.note_checked(syntax.body.span(), syntax.span);
+        }
         let arrays = parameters.iter().zip(&syntax.parameters).enumerate().filter(|(_, (ty, _))| is_unsized(**ty));
         let buffers: Vec<_> = arrays.map(|(index, (ty, written))| (index, self.kernel_array(*ty, written))).collect();
         let key =
