@@ -52,8 +52,6 @@ pub struct Machine<'r> {
     pub in_quads: bool,
     /// Who runs in each lane of a dispatch.
     pub actors: Vec<Actor>,
-    /// How many trips each lane has begun.
-    trips: Vec<u32>,
 }
 
 impl Slot {
@@ -77,7 +75,6 @@ impl<'r> Machine<'r> {
             fuel: 0,
             in_quads: false,
             actors: Vec::new(),
-            trips: Vec::new(),
         }
     }
 
@@ -196,17 +193,14 @@ impl<'r> Machine<'r> {
     pub fn number_lanes(&mut self, first: u32, count: usize) {
         self.actors.clear();
         self.actors.extend((0..count as u32).map(|lane| Actor { invocation: first.wrapping_add(lane), trip: 0 }));
-        self.trips.clear();
     }
 
-    /// Notes that each active lane begins its next trip, or ends one.
-    pub fn mark_trips(&mut self, begin: bool) {
-        self.trips.resize(self.actors.len(), 0);
-        _ = self.each_active(|machine, lane| {
-            machine.trips[lane] += u32::from(begin);
-            machine.actors[lane].trip = if begin { machine.trips[lane] } else { 0 };
+    /// Notes that each active lane begins the trip whose number is in a register, or ends its trip.
+    pub fn mark_trips(&mut self, number: Option<Reg>) -> Outcome {
+        self.each_active(|machine, lane| {
+            machine.actors[lane].trip = number.map_or(0, |number| machine.get::<u32>(number, lane).wrapping_add(1));
             Ok(())
-        });
+        })
     }
 
     fn find_live(&mut self) {

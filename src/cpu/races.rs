@@ -6,6 +6,7 @@
 
 use super::fault::{Outcome, fault};
 use naga::Span;
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The cells behind one lock. A page that no one touches is never allocated.
@@ -25,7 +26,7 @@ pub struct Watch {
 pub struct Actor {
     /// Its index in the whole dispatch.
     pub invocation: u32,
-    /// Which of the invocation's trips, from 1. It is 0 outside them, and where an invocation is one trip.
+    /// The number of its present trip plus one, or 0 between trips.
     pub trip: u32,
 }
 
@@ -34,13 +35,13 @@ impl Actor {
     fn is_rival_of(self, other: Self) -> bool {
         self.invocation != other.invocation || self.trip != other.trip && self.trip != 0 && other.trip != 0
     }
+}
 
-    /// `is_trip` says that each invocation is one trip.
-    pub fn describe(self, is_trip: bool) -> String {
-        match self {
-            Self { invocation, trip: 0 } if is_trip => format!("trip {invocation}"),
-            Self { invocation, trip: 0 } => format!("invocation {invocation}"),
-            Self { invocation, trip } => format!("trip {} of invocation {invocation}", trip - 1),
+impl fmt::Display for Actor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.trip.checked_sub(1) {
+            Some(trip) => write!(formatter, "trip {trip}"),
+            None => write!(formatter, "invocation {}", self.invocation),
         }
     }
 }
@@ -91,17 +92,15 @@ pub struct Shadow {
     name: String,
     /// Bytes from one element to the next, if it is an array.
     stride: Option<u32>,
-    /// Whether each invocation is one trip.
-    is_trip: bool,
     words: usize,
     /// A cell for each word, and then one for the upper half of each, where scalars of 16 bits may lie.
     pages: Vec<Mutex<Vec<Cell>>>,
 }
 
 impl Shadow {
-    pub fn new(name: String, stride: Option<u32>, words: usize, is_trip: bool) -> Self {
+    pub fn new(name: String, stride: Option<u32>, words: usize) -> Self {
         let pages = (0..(2 * words).div_ceil(PAGE)).map(|_| Mutex::default()).collect();
-        Self { name, stride, is_trip, words, pages }
+        Self { name, stride, words, pages }
     }
 
     /// Notes an access to the scalar at a byte, and stops the program if it races with an earlier one.
@@ -136,6 +135,6 @@ impl Shadow {
         };
         let does = if access as u8 & WRITES == 0 { "reads" } else { "writes" };
         let did = if earlier & WRITES == 0 { "read" } else { "wrote" };
-        format!("a race: this {does} {place}, which {} {did}", rival.describe(self.is_trip))
+        format!("a race: this {does} {place}, which {rival} {did}")
     }
 }

@@ -3,9 +3,8 @@
 use crate::Result;
 use crate::headless::Shape;
 use crate::kernels::Call;
-use crate::loops::is_serial_loop;
 use naga_ts::reflect::Scalar;
-use naga_ts::{Define, Diagnostic, Frontend, Severity, Sources};
+use naga_ts::{Code, Define, Diagnostic, Frontend, Severity, Sources};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -268,7 +267,7 @@ impl Case {
             let location = sources.location(diagnostic.span);
             location.path == *path && location.line == mark.line && diagnostic.severity == mark.severity
         };
-        let is_serial = |diagnostic: &Diagnostic| !self.calls.is_empty() && is_serial_loop(diagnostic.code);
+        let is_serial = |diagnostic: &Diagnostic| !self.calls.is_empty() && diagnostic.code == Code::SerialLoop;
         let mut errors = diagnostics.iter().filter(|each| each.severity == Severity::Error || is_serial(each));
         if let Some(stray) = errors.find(|error| !marks.iter().any(|mark| is_at(error, mark))) {
             return Err(format!("unexpected {}", stray.emit_to_string(sources)).into());

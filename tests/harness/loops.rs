@@ -67,7 +67,7 @@ fn check_proofs(shader: &Shader, tally: &mut Tally) -> Vec<String> {
     for (index, kernel) in kernels.iter().enumerate() {
         let span = kernel.origin.span.start..kernels.get(index + 1).map_or(u32::MAX, |next| next.origin.span.start);
         let mut warnings = shader.warnings().iter();
-        let warning = warnings.find(|each| is_serial_loop(each.code) && span.contains(&each.span.start));
+        let warning = warnings.find(|each| each.code == Code::SerialLoop && span.contains(&each.span.start));
         tally.kernels += 1;
         if kernel.name.starts_with("depends") {
             tally.dependent += 1;
@@ -82,10 +82,6 @@ fn check_proofs(shader: &Shader, tally: &mut Tally) -> Vec<String> {
         }
     }
     failures
-}
-
-pub fn is_serial_loop(code: Code) -> bool {
-    code.to_string() == "TS8070"
 }
 
 /// One generated file of kernels, checked as a case is.

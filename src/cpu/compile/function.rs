@@ -80,12 +80,14 @@ impl<'c> Compiler<'c> {
         arguments: &[Handle<Expression>],
         result: Option<Handle<Expression>>,
     ) -> Outcome {
-        if !self.resources.watch.as_ref().is_some_and(|watch| watch.trips.contains(&function)) {
+        let is_trip = self.resources.watch.as_ref().is_some_and(|watch| watch.trips.contains(&function));
+        let Some(&number) = arguments.last().filter(|_| is_trip) else {
             return self.plain_call(function, arguments, result);
-        }
-        self.act(|machine| machine.mark_trips(true));
+        };
+        let number = self.operand(number)?[0];
+        self.push(move |machine| machine.mark_trips(Some(number)));
         self.plain_call(function, arguments, result)?;
-        self.act(|machine| machine.mark_trips(false));
+        self.push(|machine| machine.mark_trips(None));
         Ok(())
     }
 

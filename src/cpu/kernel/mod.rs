@@ -93,37 +93,33 @@ impl Cpu<'_> {
             return Ok(());
         }
         let trips = self.trip_functions(kernel, step);
-        let is_trip = step.work == Work::Parallel && trips.is_empty();
         let is_watched = self.detects_races && step.work != Work::Serial;
-        let shadows = if is_watched { self.shadows(kernel, step, is_trip) } else { Vec::new() };
+        let shadows = if is_watched { self.shadows(kernel, step) } else { Vec::new() };
         self.resources.watch = Some(Watch { shadows, trips });
         let stage = self.stage(ShaderStage::Compute, &step.entry)?;
         self.run_grid(&stage, workgroups, |_, actor| match step.work {
             Work::Serial => format!(", in `{}`", kernel.name),
-            _ => format!(", in {} of `{}`", actor.describe(is_trip), kernel.name),
+            _ => format!(", in {actor} of `{}`", kernel.name),
         })
     }
 
-    fn entry_index(&self, step: &Step) -> Option<usize> {
-        self.shader.module.entry_points.iter().position(|entry| entry.name == step.entry)
-    }
-
-    /// Where an invocation of `step` runs several trips, the functions that run one.
+    /// The functions that run one trip of the loop of `step`, given its number. Unlike the author's own, which may have
+    /// such a name too, they are declared at that loop.
     fn trip_functions(&self, kernel: &Kernel, step: &Step) -> Vec<naga::Handle<naga::Function>> {
-        let (module, prefix) = (&self.shader.module, format!("{}_trip", kernel.name));
-        let body = self.entry_index(step).map(|index| &module.entry_points[index].function.body);
-        let callees = body.into_iter().flat_map(crate::passes::ir::statements).filter_map(|(each, _)| match each {
-            naga::Statement::Call { function, .. } => Some(*function),
-            _ => None,
-        });
-        callees.filter(|callee| module.functions[*callee].name.iter().any(|name| name.starts_with(&prefix))).collect()
+        let (functions, prefix) = (&self.shader.module.functions, format!("{}_trip", kernel.name));
+        let is_trip = |(handle, function): &(_, &naga::Function)| {
+            functions.get_span(*handle) == step.origin.span.into()
+                && function.name.as_ref().is_some_and(|name| name.starts_with(&prefix))
+        };
+        functions.iter().filter(is_trip).map(|(handle, _)| handle).collect()
     }
 
     /// A shadow for each buffer that `step` may write.
-    fn shadows(&self, kernel: &Kernel, step: &Step, is_trip: bool) -> Vec<Option<Arc<Shadow>>> {
+    fn shadows(&self, kernel: &Kernel, step: &Step) -> Vec<Option<Arc<Shadow>>> {
         let (globals, buffers) = (&self.shader.module.global_variables, &self.resources.buffers);
         let mut shadows = vec![None; globals.len()];
-        let Some(uses) = self.entry_index(step).map(|index| self.shader.info.get_entry_point(index)) else {
+        let entry = self.shader.module.entry_points.iter().position(|entry| entry.name == step.entry);
+        let Some(uses) = entry.map(|index| self.shader.info.get_entry_point(index)) else {
             return shadows;
         };
         for (handle, global) in globals.iter() {
@@ -138,7 +134,7 @@ impl Cpu<'_> {
                 _ => None,
             });
             let (name, stride) = parameter.unwrap_or_else(|| (global.name.clone().unwrap_or_default(), None));
-            let shadow = Arc::new(Shadow::new(name, stride, buffer.len(), is_trip));
+            let shadow = Arc::new(Shadow::new(name, stride, buffer.len()));
             for (other, its_shadow) in buffers.iter().zip(&mut shadows) {
                 if other.as_ref().is_some_and(|other| Arc::ptr_eq(other, buffer)) {
                     *its_shadow = Some(shadow.clone());

@@ -17,7 +17,9 @@ fn fault(declarations: &str, body: &str, workgroups: u32, detects_races: bool) -
     let memory = crate::cpu::resources::words_of(&[0; 4096]);
     // Two names of one memory.
     (0..2).for_each(|binding| cpu.bind(0, binding, &memory));
-    let origin = cpu.reflection.entries[0].origin.clone();
+    let (functions, entry) = (&shader.module.functions, &cpu.reflection.entries[0].origin);
+    let origin =
+        functions.iter().next().map_or(entry.clone(), |(trip, _)| shader.origin(functions.get_span(trip).into()));
     let step = Step {
         entry: "k".into(),
         origin: origin.clone(),
@@ -57,8 +59,8 @@ fn race(body: &str) -> Option<String> {
 }
 
 #[test]
-fn a_race_names_its_line_and_both_trips() {
-    let message = "a race: this writes byte 4 of `xs`, which trip 1 read, in trip 0 of `k`";
+fn a_race_names_its_line_and_both_sides() {
+    let message = "a race: this writes byte 4 of `xs`, which invocation 1 read, in invocation 0 of `k`";
     assert_eq!(fault(WORDS, "xs[i + 1] = xs[i];", 1, true), Some((3, message.into())));
     assert_eq!(fault(WORDS, "xs[i + 1] = xs[i];", 1, false), None);
 }
@@ -66,13 +68,13 @@ fn a_race_names_its_line_and_both_trips() {
 #[test]
 fn each_pair_of_accesses_is_judged() {
     for (body, races) in [
-        ("xs[i >> 1] = 1;", "writes byte 0 of `xs`, which trip 0 wrote, in trip 1"),
-        ("xs[i] = 1; xs[i + 8] = xs[3];", "reads byte 12 of `xs`, which trip 3 wrote, in trip 0"),
+        ("xs[i >> 1] = 1;", "writes byte 0 of `xs`, which invocation 0 wrote, in invocation 1"),
+        ("xs[i] = 1; xs[i + 8] = xs[3];", "reads byte 12 of `xs`, which invocation 3 wrote, in invocation 0"),
         // The writer is the first of many readers, and then the last.
-        ("const x = xs[9]; if (i === 0) xs[9] = x;", "which trip 3 read, in trip 0"),
-        ("const x = xs[9]; if (i === 3) xs[9] = x;", "which trip 0 read, in trip 3"),
+        ("const x = xs[9]; if (i === 0) xs[9] = x;", "which invocation 3 read, in invocation 0"),
+        ("const x = xs[9]; if (i === 3) xs[9] = x;", "which invocation 0 read, in invocation 3"),
         ("atomicAdd(bins[9], 1); xs[i] = xs[9];", "reads byte 36"),
-        ("xs[i] = 1; atomicAdd(bins[0], 1);", "which trip 0 wrote, in trip 1"),
+        ("xs[i] = 1; atomicAdd(bins[0], 1);", "which invocation 0 wrote, in invocation 1"),
     ] {
         assert!(race(body).is_some_and(|message| message.contains(races)), "{body}: {:?}", race(body));
     }
@@ -99,8 +101,7 @@ fn the_trips_of_one_invocation_are_told_apart() {
         )
     };
     assert_eq!(with_trip("xs[t] += 1;"), None);
-    let message =
-        "a race: this reads byte 0 of `xs`, which trip 0 of invocation 0 wrote, in trip 1 of invocation 0 of `k`";
+    let message = "a race: this reads byte 0 of `xs`, which trip 0 wrote, in trip 1 of `k`";
     assert_eq!(with_trip("xs[t & ~1] += 1;"), Some((1, message.into())));
 }
 
@@ -109,4 +110,25 @@ fn two_halves_of_a_word_are_two_scalars() {
     let halves = "declare const hs: storage<f16[], \"read_write\">;";
     assert_eq!(fault(halves, "hs[i] = 1;", 1, true), None);
     assert!(fault(halves, "hs[i | 1] = 1;", 1, true).is_some());
+}
+
+/// The plan of a loop is doctored, so that it lets through a stride which makes its trips collide.
+#[test]
+fn a_compiled_loop_races_once_its_requirement_is_gone() {
+    for (more, after) in [("", ""), ("sum += 1;", "return sum;")] {
+        let source = format!(
+            "export function spread(out: f32[], stride: u32) {{ let sum = 0.0;
+               for (let i: u32 = 0; i < 2; i++) {{
+                 out[i * stride + 3] = 1; {more} }} {after} }}"
+        );
+        let shader = Frontend::new().compile(&source).unwrap();
+        let mut reflection = shader.reflect();
+        reflection.kernels[0].requirements.clear();
+        let cpu = Cpu::with_reflection(&shader, reflection);
+        cpu.call::<serde_json::Value>("spread", ([0; 5], 1)).unwrap();
+        let error = cpu.call::<serde_json::Value>("spread", ([0; 5], 0)).unwrap_err();
+        let diagnostic = &error.diagnostics()[0];
+        assert_eq!(diagnostic.message, "a race: this writes `out[3]`, which trip 0 wrote, in trip 1 of `spread`");
+        assert_eq!(error.sources().location(diagnostic.span).line, 3);
+    }
 }

@@ -11,6 +11,6 @@ export function drop(out: f32[], balls: Ball[]) {
   for (let i = 0; i < out.length; i++) {
     let ball = balls[i];
     out[i] = ball.height;
-    ball.height = 0; //~ error
+    ball.height = 0; //~ error TS8005
   }
 }
