@@ -17,9 +17,9 @@ fn fault(declarations: &str, body: &str, workgroups: u32, detects_races: bool) -
     let memory = crate::cpu::resources::words_of(&[0; 4096]);
     // Two names of one memory.
     (0..2).for_each(|binding| cpu.bind(0, binding, &memory));
-    let (functions, entry) = (&shader.module.functions, &cpu.reflection.entries[0].origin);
-    let origin =
-        functions.iter().next().map_or(entry.clone(), |(trip, _)| shader.origin(functions.get_span(trip).into()));
+    let (functions, mut origin) = (&shader.module.functions, cpu.reflection.entries[0].origin.clone());
+    // A function counts as a trip only if it is declared where the step is.
+    functions.iter().for_each(|(trip, _)| origin.span = functions.get_span(trip).into());
     let step = Step {
         entry: "k".into(),
         origin: origin.clone(),
