@@ -39,6 +39,7 @@ function drawCase(random, index) {
   const name = `${label ? 'depends' : 'fits'}${index}`;
   for (let draw = 0; draw < MOST_DRAWS; draw++) {
     const kernel = drawKernel(random, name, FLAWS[label]);
+    if (kernel.mayBeSerial && !label) continue;
     const lines = kernel.lines();
     if (kernel.parameters.filter((parameter) => parameter.element).length > MOST_ARRAYS) continue;
     // Few trips, and then enough for several workgroups or blocks.

@@ -73,21 +73,21 @@ struct Caller<'s> {
     shader: &'s Shader,
     reflection: Reflection,
     way: Way,
+    cpu: Cpu<'s>,
     /// That of the last call, since the next is mostly to the same kernel.
     pipelines: Option<gpu::Kernel>,
 }
 
 impl<'s> Caller<'s> {
     fn new(case: &'s Case, shader: &'s Shader, way: Way) -> Self {
-        Self { case, shader, reflection: shader.reflect(), way, pipelines: None }
+        Self { case, shader, reflection: shader.reflect(), way, cpu: Cpu::new(shader), pipelines: None }
     }
 
     fn call(&mut self, name: &str, arguments: &[Value]) -> Result<cpu::Call> {
         let overrides: Vec<_> = self.case.overrides.iter().map(|(name, value)| (name.as_str(), *value)).collect();
         if self.way != Way::Gpu {
-            let mut cpu = Cpu::new(self.shader);
-            overrides.iter().try_for_each(|(name, value)| cpu.set_override(name, *value))?;
-            return Ok(cpu.call_json(name, arguments)?);
+            overrides.iter().try_for_each(|(name, value)| self.cpu.set_override(name, *value))?;
+            return Ok(self.cpu.call_json(name, arguments)?);
         }
         device::guarded(|gpu| {
             let kernel = match self.pipelines.take().filter(|kernel| kernel.plan().name == name) {

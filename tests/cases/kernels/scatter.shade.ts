@@ -32,8 +32,9 @@ export function masks(any: u32[], all: u32[], odd: u32[], words: u32[]) {
 
 interface Town { size: f32; people: u32 }
 
+// Only a whole element can be an atomic.
 export function census(towns: Town[], homes: u32[]) {
-  for (const home of homes) towns[home].people += 2;
+  for (const home of homes) towns[home].people += 2; //~ warning TS8070
 }
 
 // One array is plain, then atomic, and then plain again.

@@ -9,10 +9,14 @@ function drawSpan(loop) {
   const stride = random.chance(0.3) ? kernel.between('width', 1, 3) : width;
   const span = new Span(loop, stride);
   const constant = () => span.at(stride === width ? random.between(0, width - 1) : 0);
+  const throughout = (lines) => {
+    loop.hasSpanOfAnySize ||= stride !== width;
+    return loop.inner(stride, (k) => lines(span.at(k), random.pick([constant(), span.at(k)])));
+  };
   const each = (lines) =>
     random.oneOf(
       [2, () => random.several(1, stride === width ? 2 : 1, () => lines(constant(), constant())).flat()],
-      [stride !== 1 && 2, () => loop.inner(stride, (k) => lines(span.at(k), random.pick([constant(), span.at(k)])))],
+      [stride !== 1 && 2, () => throughout(lines)],
       [stride === 4 && 1, () => loop.inner(2, (k) => lines(span.at(k), span.at(3)), { first: 1, test: '<=' })],
     );
   return { declarations: span.lines, each };
@@ -176,6 +180,7 @@ function scatter(loop) {
 
 function push(loop) {
   const { kernel } = loop;
+  loop.pushes = true;
   if (loop.random.chance(0.2)) {
     const list = kernel.array('list', kernel.cell, { isList: true });
     return repeated(loop, () => `${list}.push(new ${kernel.cell}(${loop.value()}, 1));`);
@@ -187,6 +192,7 @@ function push(loop) {
 /** What is pushed depends on a write of the same trip, which the counting pass must make and then forget. */
 function pushAfterWrite(loop) {
   const own = loop.hasCell ? 'cell.a' : loop.i && `${loop.output()}[${loop.i}]`;
+  loop.pushes ||= Boolean(own);
   return own && [`${own} += ${loop.value()};`, `if (${own} > 8) ${loop.list()}.push(${own});`];
 }
 

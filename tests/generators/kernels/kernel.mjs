@@ -20,6 +20,7 @@ export class Kernel {
   beside = [];
   body = [];
   loops = 0;
+  mayBeSerial = false;
   /** What earlier loops have left: numbers of the type `data`, counts of the type `index`, arrays and lists. */
   values = [];
   counts = [];

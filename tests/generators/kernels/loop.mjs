@@ -9,6 +9,9 @@ export class Loop {
   bound;
   /** What ends a trip. */
   skip = 'continue';
+  /** With both, the pass that counts pushes has no room for a copy of the span, and the loop may be serial. */
+  pushes = false;
+  hasSpanOfAnySize = false;
   #head;
   #tail = '';
   /** What to tell the kernel once the loop is over. */
@@ -188,6 +191,7 @@ export class Loop {
   finish(lines) {
     this.kernel.body.push(...braces(this.#head, lines, this.#tail));
     this.kernel.loops += 1;
+    this.kernel.mayBeSerial ||= this.pushes && this.hasSpanOfAnySize;
     for (const tell of this.#later) tell();
   }
 }
