@@ -79,6 +79,8 @@ mod pages {
     mod cpu {}
     #[doc = include_str!("../docs/fragment.md")]
     mod fragment {}
+    #[doc = include_str!("../docs/kernels.md")]
+    mod kernels {}
     #[doc = include_str!("../docs/rust.md")]
     mod rust {}
     #[doc = include_str!("../docs/targets.md")]

@@ -5,7 +5,7 @@ use super::names::Names;
 use super::structs::RustType;
 use super::{Generator, Part, doc, number, runtime};
 use crate::emit::Wgsl;
-use crate::reflect::{ArrayParameter, Kernel, ParameterKind, Reflection, Stored, Type};
+use crate::reflect::{ArrayParameter, Field, Kernel, ParameterKind, Reflection, Stored, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -181,11 +181,7 @@ impl Generator<'_> {
                     all.add_array(&name, array, &self.rust_type(&whole).stored);
                 }
                 ParameterKind::Value(stored) => {
-                    let (ty, convert) = match truths(&stored.declared, &stored.ty) {
-                        Some((ty, true)) => (ty, quote!(value.map(u32::from))),
-                        Some((ty, false)) => (ty, quote!(u32::from(value))),
-                        None => self.rust_type(&stored.ty).plain(),
-                    };
+                    let (ty, convert) = self.value(stored);
                     if convert.to_string() != "value" {
                         all.conversions.extend(quote!(let #name = { let value = #name; #convert };));
                     }
@@ -212,6 +208,25 @@ impl Generator<'_> {
             all.immediates.extend(steps.map(|step| quote!((#step, ::bytemuck::bytes_of(#name)))));
         }
         all
+    }
+
+    /// The Rust type of a value parameter, and an expression that lays out such a `value` as the arguments hold it.
+    fn value(&mut self, stored: &Stored) -> (TokenStream, TokenStream) {
+        match (truths(&stored.declared, &stored.ty), unpadded(&self.part.reflection, &stored.ty)) {
+            (Some((ty, true)), _) => (ty, quote!(value.map(u32::from))),
+            (Some((ty, false)), _) => (ty, quote!(u32::from(value))),
+            (None, Some(index)) => {
+                let RustType { stored: ty, size, .. } = self.buffer_struct(index);
+                let (used, whole) = (number(size), number(stored.size));
+                let padded = quote!({
+                    let mut bytes = [0u8; #whole];
+                    bytes[..#used].copy_from_slice(::bytemuck::bytes_of(&value));
+                    bytes
+                });
+                (ty, padded)
+            }
+            (None, None) => self.rust_type(&stored.ty).plain(),
+        }
     }
 
     /// The Rust type of a result, and a closure that makes one from its bytes.
@@ -244,6 +259,18 @@ impl Generator<'_> {
             None => (stored, value),
         }
     }
+}
+
+/// The layout that other buffers give the struct `ty`, if the arguments only pad its end. One Rust type serves both.
+fn unpadded(reflection: &Reflection, ty: &Type) -> Option<usize> {
+    let Type::Struct { index, .. } = *ty else { return None };
+    let padded = &reflection.structs[index];
+    let is_alike = |(ours, theirs): (&Field, &Field)| ours.offset == theirs.offset && ours.ty == theirs.ty;
+    reflection.structs.iter().position(|other| {
+        (&other.name, &other.origin) == (&padded.name, &padded.origin)
+            && other.size < padded.size
+            && padded.fields.iter().zip(&other.fields).all(is_alike)
+    })
 }
 
 /// The Rust type for a `bool` or a vector of them, which a buffer holds as `u32`s, and whether it is a vector.

@@ -315,3 +315,23 @@ fn formula(whole: &Formula) -> TokenStream {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proc_macro2::{TokenStream, TokenTree};
+
+    fn numbers(tokens: TokenStream) -> Vec<String> {
+        let within = |tree| match tree {
+            TokenTree::Group(group) => numbers(group.stream()),
+            other => Some(other.to_string()).into_iter().filter(|text| text.starts_with(char::is_numeric)).collect(),
+        };
+        tokens.into_iter().flat_map(within).collect()
+    }
+
+    /// The macro never prints it, and prettyplease runs `0. ..end` together.
+    #[test]
+    fn the_module_survives_printing() {
+        let printed = super::super::pretty(super::module());
+        assert_eq!(numbers(printed.parse().unwrap()), numbers(super::module()));
+    }
+}

@@ -62,7 +62,7 @@ pub struct Reflection {
     /// What the device must have.
     pub features: Vec<Feature>,
     /// The least value of each limit that the shader draws on, with every override at its default.
-    /// The entries of a stage count together, as they do in one pipeline layout.
+    /// The entries of a stage count together, as they do in one pipeline layout, and each kernel by itself.
     pub limits: BTreeMap<Limit, u64>,
 }
 

@@ -1,7 +1,7 @@
 //! What a host passes to a kernel.
 
 use super::runtime::{AsSlice, Given, Host, List};
-use crate::reflect::{Parameter, ParameterKind, Scalar, Type, Unmet};
+use crate::reflect::{Parameter, ParameterKind, Scalar, Stored, Struct, Type, Unmet};
 use bytemuck::{NoUninit, Pod};
 use std::borrow::Cow;
 
@@ -25,7 +25,8 @@ enum Form<'a> {
 }
 
 impl<'a> Argument<'a> {
-    /// A value with the layout that [`Stored`](crate::reflect::Stored) describes, such as `[f32; 3]` for a `vec3`.
+    /// A value with the layout that [`Stored`] describes, such as `[f32; 3]` for a `vec3`. A struct may lack the
+    /// padding at its end.
     pub fn value<T: NoUninit>(value: &'a T) -> Self {
         Self::bytes(bytemuck::bytes_of(value))
     }
@@ -35,8 +36,8 @@ impl<'a> Argument<'a> {
         Self(Form::Bytes(bytes.into()))
     }
 
-    /// Gives a number the type of `parameter`, and checks the size of an element.
-    pub(super) fn prepare(&mut self, parameter: &Parameter) -> Result<Host<'_>, Unmet> {
+    /// Gives a number the type of `parameter`, pads the end of a struct, and checks the size of an element.
+    pub(super) fn prepare(&mut self, parameter: &Parameter, structs: &[Struct]) -> Result<Host<'_>, Unmet> {
         let name = &parameter.name;
         let refuse = |message, help| Unmet { origin: parameter.origin.clone(), message, help };
         match (&self.0, &parameter.kind) {
@@ -48,6 +49,12 @@ impl<'a> Argument<'a> {
                 };
                 let message = || format!("`{name}` is a `{}`, and cannot be {number}", stored.declared);
                 self.0 = Form::Bytes(bytes.ok_or_else(|| refuse(message(), "pass a value of that type"))?.into());
+            }
+            (Form::Bytes(bytes), &ParameterKind::Value(Stored { ty: Type::Struct { index, .. }, size, .. })) => {
+                let used = structs[index].fields.last().map_or(0, |last| last.offset + last.size);
+                if (used as usize..size as usize).contains(&bytes.len()) {
+                    self.0 = Form::Bytes([bytes, &vec![0; size as usize - bytes.len()][..]].concat().into());
+                }
             }
             (&Form::Array(_, size), ParameterKind::Array(array)) if size != 1 && size != array.stride as usize => {
                 let message = format!("an element of `{name}` takes {} bytes, and was given {size}", array.stride);

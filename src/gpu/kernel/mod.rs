@@ -32,6 +32,7 @@ use std::sync::Arc;
 pub struct Kernel {
     pipelines: Pipelines,
     sources: Arc<Sources>,
+    structs: Vec<reflect::Struct>,
     groups: Vec<Group>,
     immediates: Vec<Immediate>,
 }
@@ -81,7 +82,7 @@ impl Kernel {
         let layouts: Vec<_> = groups.iter().map(|group| (group.resource.group, group.layout.clone())).collect();
         let size = immediates.iter().map(|each| each.declared.size.next_multiple_of(4)).max().unwrap_or(0);
         let pipelines = Pipelines::new(device, plan.clone(), (&module, &entries), &constants, (&layouts, size));
-        Ok(Self { pipelines, sources: shader.sources.clone(), groups, immediates })
+        Ok(Self { pipelines, sources: shader.sources.clone(), structs: reflection.structs, groups, immediates })
     }
 
     /// Its parameters, its result and its steps.
@@ -165,7 +166,11 @@ impl Kernel {
 
     fn prepare<'a>(&self, arguments: &'a mut [Argument]) -> Result<Vec<Host<'a>>, Unmet> {
         self.pipelines.check_count(arguments.len())?;
-        arguments.iter_mut().zip(&self.plan().parameters).map(|(argument, each)| argument.prepare(each)).collect()
+        arguments
+            .iter_mut()
+            .zip(&self.plan().parameters)
+            .map(|(argument, each)| argument.prepare(each, &self.structs))
+            .collect()
     }
 
     fn groups(&self) -> Result<Vec<(u32, &wgpu::BindGroup, &[u32])>, Unmet> {

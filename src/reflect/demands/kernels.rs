@@ -1,4 +1,4 @@
-//! What a kernel needs. Each has a pipeline layout of its own, so it counts by itself.
+//! What one kernel needs of a device. A host may have made the file's groups larger than the shader has them.
 
 use super::{Limit, Subject, count_in_stages};
 use crate::Shader;
@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 
 impl Shader {
     /// The least that each limit may be for the pipelines of `kernel`, whose layout also holds `beside`.
-    #[cfg(any(feature = "wgpu", feature = "bindings"))]
     pub(crate) fn kernel_limits(
         &self,
         reflection: &Reflection,

@@ -9,6 +9,7 @@
 //! let b: workgroup<f32>;                 16400    warning[TS8128]: `main` needs 16400 bytes of workgroup memory, ...
 //! ```
 
+#[cfg(any(feature = "wgpu", feature = "bindings"))]
 mod kernels;
 mod memory;
 mod ports;
@@ -136,6 +137,7 @@ impl Shader {
     pub(crate) fn for_each_demand(&self, mut found: impl FnMut(Demand)) {
         let mut meter = Meter { shader: self, module: &self.module, found: &mut found };
         meter.resources();
+        self.origins.kernels.iter().for_each(|kernel| meter.kernel_resources(kernel));
         meter.memory();
         for (entry, (name, result)) in self.module.entry_points.iter().zip(&self.origins.entries) {
             match entry.stage {

@@ -82,7 +82,7 @@ impl Kernel {
                 let ParameterKind::Array(buffer) = &parameter.kind else { return Ok(()) };
                 let length =
                     u32::from_le_bytes(std::array::from_fn(|at| arguments[buffer.length_offset as usize + at]));
-                if (0. ..length.into()).contains(&index) {
+                if (0.0..length.into()).contains(&index) {
                     return Ok(());
                 }
                 let name = &parameter.name;

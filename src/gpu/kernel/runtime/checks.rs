@@ -1,7 +1,7 @@
 //! Refuses a call that wgpu would reject with no line, or that would give a wrong result.
 
 use super::dispatch::{Bound, Given, Pipelines};
-use crate::reflect::{Kernel, Origin, Parameter, ParameterKind, Schedule, Unmet, Workgroups};
+use crate::reflect::{Kernel, Origin, Parameter, ParameterKind, Unmet};
 use wgpu::BufferUsages;
 
 pub(super) fn refuse<T>(origin: &Origin, message: String, help: &'static str) -> Result<T, Unmet> {
@@ -105,24 +105,6 @@ impl Pipelines {
             }
             None => Ok(()),
         }
-    }
-
-    pub(super) fn check_schedule(&self, schedule: &Schedule) -> Result<(), Unmet> {
-        self.check_size(&self.plan.origin, &self.plan.name, schedule.scratch)?;
-        let most = self.limits.max_compute_workgroups_per_dimension;
-        for (step, size) in self.plan.steps.iter().zip(&schedule.steps) {
-            let longest = match size {
-                Workgroups::Direct([x, y, _]) => *x.max(y),
-                // wgpu would skip a larger one in silence.
-                Workgroups::Indirect(_) => u16::MAX.into(),
-            };
-            if longest > most {
-                let limit = "max_compute_workgroups_per_dimension";
-                let message = format!("this may take {longest} workgroups, and the device's `{limit}` is {most}");
-                return refuse(&step.origin, message, RAISE_OR_SPLIT);
-            }
-        }
-        Ok(())
     }
 }
 

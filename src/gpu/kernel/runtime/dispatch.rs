@@ -110,7 +110,7 @@ impl Pipelines {
     ) -> Result<Readback, Unmet> {
         let (mut arguments, arrays) = self.accept(given)?;
         let schedule = self.plan.schedule(&mut arguments)?;
-        self.check_schedule(&schedule)?;
+        self.check_size(&self.plan.origin, &self.plan.name, schedule.scratch)?;
 
         // A new buffer is zero, and no other call in the submission can touch it.
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
