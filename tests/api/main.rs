@@ -10,6 +10,10 @@ mod editor;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;
 mod imports_of_wgsl;
+mod kernel_bindings;
+mod kernel_hosts;
+mod kernel_refusals;
+mod kernels;
 mod layers;
 mod limits;
 mod native;

@@ -8,14 +8,14 @@ const drivers = path.join(folder, 'lavapipe/share/vulkan/icd.d');
 if (fs.existsSync(drivers)) process.env.VK_ICD_FILENAMES = path.join(drivers, fs.readdirSync(drivers)[0]);
 
 const dawn = await loadDawn();
-const { GPUBufferUsage: Usage, GPUMapMode } = dawn.globals;
+export const { GPUBufferUsage: Usage, GPUMapMode, GPUShaderStage } = dawn.globals;
 // Tint would count each loop down from 2^32, and lavapipe may follow that count to its end when compiling.
 // The programs' loops all end, and their indices are in range.
 const flags = ['enable-dawn-features=disable_robustness'];
 globalThis.gpu = dawn.create(flags); // Dawn crashes if this is collected.
 const adapter = await globalThis.gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn finds no adapter; scripts/test installs lavapipe');
-const device = await adapter.requestDevice();
+export const device = await adapter.requestDevice();
 
 /** The first `count` words at binding 0 after one workgroup of `main`. Invalid WGSL is a fault of the generator. */
 export async function runOnDawn(code, count) {
