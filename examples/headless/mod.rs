@@ -181,14 +181,18 @@ impl Gpu {
 
     /// Saves an RGBA target to the path on the command line, or else to `name`.
     pub fn save(&self, view: &wgpu::TextureView, name: &str) -> Result {
-        let path = std::env::args_os().nth(1).unwrap_or_else(|| name.into());
-        let mut encoder =
-            png::Encoder::new(std::fs::File::create(&path)?, view.texture().width(), view.texture().height());
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.write_header()?.write_image_data(&self.read_texture(view)?)?;
-        println!("wrote {}", Path::new(&path).display());
-        Ok(())
+        save([view.texture().width(), view.texture().height()], &self.read_texture(view)?, name)
     }
+}
+
+/// Saves RGBA pixels to the path on the command line, or else to `name`.
+pub fn save([width, height]: [u32; 2], pixels: &[u8], name: &str) -> Result {
+    let path = std::env::args_os().nth(1).unwrap_or_else(|| name.into());
+    let mut encoder = png::Encoder::new(std::fs::File::create(&path)?, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header()?.write_image_data(pixels)?;
+    println!("wrote {}", Path::new(&path).display());
+    Ok(())
 }
 
 /// Ray queries and mesh shaders need this permission.
