@@ -1,15 +1,17 @@
-//! Every figure in `docs/speed.md`, each a ratio of two timings in this run.
+//! The figures in `docs/speed.md`, each a ratio of two timings in this run.
 //!
 //! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code`, `converted` or `cpu`.
 
 #[path = "../examples/headless/mod.rs"]
 mod headless;
 mod programs;
+mod race;
 
 use naga_ts::Frontend;
+use race::race;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 const EXAMPLES: [(&str, &str); 4] = [
     ("raymarch", "raymarch"),
@@ -39,24 +41,6 @@ fn main() -> headless::Result {
         .into_iter()
         .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
         .try_for_each(|(_, part)| part())
-}
-
-/// Prints the best time of each, and their ratio. They take turns, so that noise hits both.
-fn race<A, B>(name: &str, mut ours: impl FnMut() -> A, mut theirs: impl FnMut() -> B) {
-    let time = |work: &mut dyn FnMut()| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    let (start, mut best, mut rounds) = (Instant::now(), [Duration::MAX; 2], 0);
-    while rounds < 5 || start.elapsed() < Duration::from_secs(3) {
-        best = [
-            best[0].min(time(&mut || drop(std::hint::black_box(ours())))),
-            best[1].min(time(&mut || drop(std::hint::black_box(theirs())))),
-        ];
-        rounds += 1;
-    }
-    println!("{name:32} {:10.2?} {:10.2?} {:6.2}", best[0], best[1], best[0].div_duration_f64(best[1]));
 }
 
 fn naga(wgsl: &str) -> naga::Module {
