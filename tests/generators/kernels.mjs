@@ -41,7 +41,8 @@ function drawCase(random, index) {
     const kernel = drawKernel(random, name, FLAWS[label]);
     if (kernel.mayBeSerial && !label) continue;
     const lines = kernel.lines();
-    if (kernel.parameters.filter((parameter) => parameter.element).length > MOST_ARRAYS) continue;
+    const arrays = kernel.parameters.filter((parameter) => parameter.element);
+    if (arrays.length === 0 || arrays.length > MOST_ARRAYS) continue;
     // Few trips, and then enough for several workgroups or blocks.
     const sizes = [random.pick([0, 1, 2, 3, 5, 9]), random.pick([17, 40, 64, 65, 130, 257, 300])];
     const calls = evaluate(kernel, joinLines(lines), sizes);

@@ -105,7 +105,7 @@ export async function open(scratch) {
       if (run.immediates().length) throw new NotRun('valid, but this judge binds no immediates');
       const { out, pixels, depths } = await ask('WebGPU', '/webgpu.mjs', {
         wgsl,
-        entry: run.entry.name,
+        entry: run.reflection.targets.wgsl?.renamed[run.entry.name] ?? run.entry.name,
         constants: constantsOf(run),
         resources: run.resources(),
         groups: run.groups,

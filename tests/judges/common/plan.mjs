@@ -86,36 +86,42 @@ const expand = (value) =>
   value?.repeat ? Array.from({ length: value.length }, (_, i) => value.repeat[i % value.repeat.length]) : value;
 
 /**
- * Makes one call of a case, unless it needs a buffer of more than `room` words, and says whether it did.
+ * Makes one call of a case, unless it needs a buffer of more than `most` words, and says whether it did.
+ * Each buffer has at least `least` words.
  * `dispatch(entry, workgroups, buffers)` runs a step on buffers by binding, and updates them.
  */
-export async function followPlan({ kernels, structs }, call, { room, dispatch, isExact }) {
+export async function followPlan({ kernels, structs }, call, { least, most, dispatch, isExact }) {
   const kernel = kernels.find(({ name }) => name === call.kernel);
   const arrays = kernel.parameters.filter(({ kind }) => kind === 'array');
   const capacityOf = ({ name }) => call.given[name].capacity ?? call.given[name].length;
-  if (arrays.some((array) => capacityOf(array) * array.stride > 4 * room)) return false;
+  if (arrays.some((array) => capacityOf(array) * array.stride > 4 * most)) return false;
+  const allocate = (bytes, word) => new Memory(Math.max(least, Math.ceil(bytes / 4)), word);
   const itemsOf = ({ name, element, stride }, value) =>
     numbersOf(structs, { element, stride }, 0, expand(value.items ?? value), name);
 
-  const [uniform, scratch] = [new Memory(room, 0), new Memory(room, LITTER)];
+  const uniform = allocate(kernel.arguments_size, 0);
   const buffers = new Map([[0, uniform]]);
-  if (kernel.scratch) {
-    scratch.words.fill(0, 0, kernel.scratch.zeroed / 4);
-    buffers.set(kernel.scratch.binding, scratch);
-  }
   const store = (memory, numbers) => [...numbers].forEach((each) => memory.set(...each));
   for (const { name, type, offset } of kernel.parameters.filter(({ kind }) => kind === 'value')) {
     store(uniform, numbersOf(structs, type, offset, call.given[name], name));
   }
   for (const array of arrays) {
-    const given = call.given[array.name];
-    buffers.set(array.binding, new Memory(room, LITTER));
-    store(buffers.get(array.binding), itemsOf(array, given));
+    buffers.set(array.binding, allocate(capacityOf(array) * array.stride, LITTER));
+    store(buffers.get(array.binding), itemsOf(array, call.given[array.name]));
     uniform.set('u32', array.length_offset, capacityOf(array));
-    if (array.list_offset !== null) scratch.set('u32', array.list_offset, given.items.length);
   }
   for (const { offset, value } of kernel.derived) uniform.set('u32', offset, uniform.evaluate(value));
-  if (kernel.scratch && uniform.evaluate(kernel.scratch.size) > 4 * room) return false;
+
+  const scratchSize = uniform.evaluate(kernel.scratch?.size ?? 0);
+  if (scratchSize > 4 * most) return false;
+  const scratch = allocate(scratchSize, LITTER);
+  if (kernel.scratch) {
+    scratch.words.fill(0, 0, kernel.scratch.zeroed / 4);
+    buffers.set(kernel.scratch.binding, scratch);
+  }
+  for (const { name, list_offset: offset } of arrays) {
+    if (offset !== null) scratch.set('u32', offset, call.given[name].items.length);
+  }
 
   for (const step of kernel.steps) {
     const workgroups = workgroupsOf(step, uniform, scratch);

@@ -9,6 +9,7 @@ import { NotRun, Unsupported } from './verdicts.mjs';
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 const INTERNAL_ERRORS = ['TS8100', 'TS8101', 'TS8122'];
 const BUFFER_WORDS = 1024; // The size of `out` and of a uniform, as in the harness.
+const KERNEL_WORDS = 16384; // The largest buffer that every host takes.
 const SIDE = 4;
 
 export { NotRun, Unsupported };
@@ -84,7 +85,7 @@ export class Program {
     if (this.hasValues) await run(this);
     const calls = this.case.calls.filter(({ unmet }) => !unmet);
     const dispatch = (...step) => this.#dispatch(run, ...step);
-    const host = { room: BUFFER_WORDS, dispatch, isExact: this.case.hasExactFloats };
+    const host = { least: BUFFER_WORDS, most: KERNEL_WORDS, dispatch, isExact: this.case.hasExactFloats };
     let made = 0;
     for (const each of calls) made += await followPlan(this.reflection, each, host);
     if (calls.length && !made) throw new NotRun('compiles, but each call needs a larger buffer than a judge has');
@@ -156,7 +157,8 @@ export class Program {
       line.push(kind, name, slot, space, width, Number(repeats), words.length, ...words);
     }
     const words = Uint32Array.from((await host.ask(who, line.join(' '))).trim().split(' '), Number);
-    this.compare(who, words.slice(0, BUFFER_WORDS), new Float32Array(words.slice(BUFFER_WORDS).buffer));
+    const count = resources.find(({ kind }) => kind === 'out')?.words.length ?? BUFFER_WORDS;
+    this.compare(who, words.slice(0, count), new Float32Array(words.slice(count).buffer));
   }
 
   /** Throws at the first wrong value. `out` holds bits; `pixels` holds each target, row by row. */
