@@ -12,7 +12,7 @@ use crate::diagnostic::Report;
 use crate::reflect::{self, Origin, Reflection, Unmet};
 use crate::{Code, Error, Shader, Sources};
 use bytemuck::{NoUninit, Pod};
-use runtime::{Host, Pipelines, Readback, Resources, check_limits};
+use runtime::{Host, Pipelines, Readback, Resources, SetGroup, check_limits};
 use std::sync::Arc;
 
 /// The pipelines of a kernel function.
@@ -173,7 +173,7 @@ impl Kernel {
             .collect()
     }
 
-    fn groups(&self) -> Result<Vec<(u32, &wgpu::BindGroup, &[u32])>, Unmet> {
+    fn groups(&self) -> Result<Vec<SetGroup<'_>>, Unmet> {
         let groups = self.groups.iter().map(|Group { resource, set, .. }| {
             let (name, index) = (&resource.name, resource.group);
             let message = || format!("`{}` uses `{name}`, and group {index} is not set", self.plan().name);

@@ -41,11 +41,13 @@ pub enum Given<'a> {
     Array(wgpu::BufferSlice<'a>, Option<wgpu::BufferSlice<'a>>),
 }
 
+/// An index, a bind group and its dynamic offsets.
+pub type SetGroup<'a> = (u32, &'a wgpu::BindGroup, &'a [u32]);
+
 /// What a kernel uses of its file's own resources.
 #[derive(Clone, Copy, Debug)]
 pub struct Resources<'a> {
-    /// Each with its index and its dynamic offsets.
-    pub groups: &'a [(u32, &'a wgpu::BindGroup, &'a [u32])],
+    pub groups: &'a [SetGroup<'a>],
     /// The index of each step that uses an immediate, and its bytes.
     pub immediates: &'a [(usize, &'a [u8])],
 }

@@ -10,6 +10,6 @@ mod slices;
 
 pub(super) use checks::check_limits;
 pub use dispatch::{AsSlice, List};
-pub(super) use dispatch::{Given, Pipelines, Resources};
+pub(super) use dispatch::{Given, Pipelines, Resources, SetGroup};
 pub(super) use readback::Readback;
 pub(super) use slices::Host;
