@@ -302,7 +302,11 @@ fn formula(whole: &Formula) -> TokenStream {
         }
         Formula::Argument { argument, offset, arithmetic } => {
             let (offset, arithmetic) = (number(*offset), variant(arithmetic));
-            quote!(Formula::Argument { argument: #argument.into(), offset: #offset, arithmetic: Arithmetic::#arithmetic })
+            quote!(Formula::Argument {
+                argument: #argument.into(),
+                offset: #offset,
+                arithmetic: Arithmetic::#arithmetic,
+            })
         }
         Formula::Apply { operation, arithmetic, operands } => {
             let (operation, arithmetic, operands) =

@@ -139,7 +139,10 @@ fn more_workgroups_than_one_side_holds() {
 #[test]
 fn halves_need_not_fill_a_word() {
     let shader = compile(
-        "export function last(xs: f16[], by: f16): f16 { for (let i = 0; i < xs.length; i++) xs[i] += by; return xs[xs.length - 1]; }",
+        "export function last(xs: f16[], by: f16): f16 {
+            for (let i = 0; i < xs.length; i++) xs[i] += by;
+            return xs[xs.length - 1];
+        }",
     );
     let (kernel, mut xs) =
         (Kernel::new(&gpu().device, &shader, "last").unwrap(), [1., 2., 3.].map(half::f16::from_f32));
@@ -197,7 +200,8 @@ pub fn wide(name: &str, count: usize) -> String {
     let names: Vec<_> = (1..count).map(|index| format!("x{index}")).collect();
     let (parameters, sum) = (names.join(": f32[], "), names.join("[i] + "));
     format!(
-        "export function {name}(out: f32[], {parameters}: f32[]) {{ for (let i = 0; i < out.length; i++) out[i] = {sum}[i]; }}\n"
+        "export function {name}(out: f32[], {parameters}: f32[]) \
+        {{ for (let i = 0; i < out.length; i++) out[i] = {sum}[i]; }}\n"
     )
 }
 

@@ -43,7 +43,8 @@ function holds(kernel, requirement, bytes) {
   const value = (formula) => evaluate(formula, bytes);
   if (!requirement.when.every(value)) return true;
   if (requirement.kind === 'stride') return value(requirement.stride) !== 0;
-  if (requirement.kind === 'ends') return FIT[requirement.type](value(requirement.counter)) === value(requirement.counter);
+  const { counter, type } = requirement;
+  if (requirement.kind === 'ends') return FIT[type](value(counter)) === value(counter);
   const [length] = word(bytes, 'u32', kernel.parameters[requirement.array].length_offset);
   return value(requirement.index) >= 0 && value(requirement.index) < length;
 }

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 /// | a number or a `bool` | `f32`, `f64`, `i32`, `u32` or `bool`, if the parameter's type holds the value |
 /// | any value | [`Argument::value`] or [`Argument::bytes`] |
 /// | an array | `&wgpu::Buffer` or `wgpu::BufferSlice`; for [`run`](super::Kernel::run) also `&[T]` or `&mut [T]` |
-/// | an array that is pushed onto | a [`List`] of two buffers or slices of buffers; for `run` also of `&mut [T]` and `&mut u32` |
+/// | an array that is pushed onto | a [`List`] of two of those buffers; for `run` also of `&mut [T]` and `&mut u32` |
 #[derive(Debug)]
 pub struct Argument<'a>(Form<'a>);
 

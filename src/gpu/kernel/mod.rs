@@ -18,7 +18,8 @@ use std::sync::Arc;
 /// The pipelines of a kernel function.
 ///
 /// ```no_run
-/// # async fn example(device: &wgpu::Device, queue: &wgpu::Queue, buffer: &wgpu::Buffer) -> Result<(), naga_ts::Error> {
+/// # async fn example(device: &wgpu::Device, queue: &wgpu::Queue, buffer: &wgpu::Buffer)
+/// # -> Result<(), naga_ts::Error> {
 /// let shader = naga_ts::Frontend::new().compile(
 ///     "export function scale(xs: f32[], factor: f32) { for (let i = 0; i < xs.length; i++) xs[i] *= factor; }",
 /// )?;
@@ -140,7 +141,7 @@ impl Kernel {
     }
 
     /// Uploads the slices among `arguments`, submits one call, and reads back its result and the slices that it writes.
-    /// `T` is as for [`Call::read`]. This suits a first try: for speed, keep data in buffers and [`record`](Self::record).
+    /// `T` is as for [`Call::read`]. This suits a first try: for speed, keep data in buffers and use `record`.
     pub async fn run<'a, T: Pod>(
         &self,
         queue: &wgpu::Queue,

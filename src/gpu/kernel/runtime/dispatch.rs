@@ -71,7 +71,7 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    /// `entries` are the names of the steps in `module`, and `groups` the layouts of the file's own groups that they use.
+    /// `entries` are the names of the steps in `module`, and `groups` the file's own groups that they use.
     pub fn new(
         device: &wgpu::Device,
         plan: Kernel,
