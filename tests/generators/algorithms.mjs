@@ -83,7 +83,10 @@ function* drawCalls(random, size) {
   const offsets = flags.map((_, i) => sum(flags.slice(0, i)));
   const kept = x.filter((_, i) => flags[i]);
   yield ['compact', { out, x, flags, offsets }, { out: out.map((_, i) => kept[i] ?? 0) }];
-  const counts = times(8, (bin) => 1 + x.filter((value) => Math.min(Math.max(Math.floor(2 * value + 4), 0), 7) === bin).length);
+  const counts = times(
+    8,
+    (bin) => 1 + x.filter((value) => Math.min(Math.max(Math.floor(2 * value + 4), 0), 7) === bin).length,
+  );
   yield ['histogram', { bins: times(8, () => 1), x, lo: -2, hi: 2 }, { bins: counts }];
   const seed = random.between(0, 2 ** 32 - 1);
   yield ['fillWords', { out, seed }, { out: out.map((_, i) => lowbias32(seed ^ i)) }];
@@ -110,6 +113,9 @@ await writeCases('algorithms', (random) => {
     `// after: ${JSON.stringify(after)}`,
     ...(result === undefined ? [] : [`// result: ${result}`]),
   ]);
-  const exports = ["export * from 'typeshade/algorithms';", "export { fillUniform, fillWords } from 'typeshade/random';"];
+  const exports = [
+    "export * from 'typeshade/algorithms';",
+    "export { fillUniform, fillWords } from 'typeshade/random';",
+  ];
   return { 'shade.ts': joinLines([...lines, ...exports]) };
 });

@@ -16,7 +16,9 @@ const MOST_DRAWS = 200;
 function addLoop(kernel, flaw) {
   const { random } = kernel;
   const loop = new Loop(kernel, flaw?.header);
-  const parts = random.several(flaw ? 0 : 1, 2, () => random.oneOf(...EFFECTS.map(([weight, draw]) => [weight, () => draw(loop)])));
+  const parts = random.several(flaw ? 0 : 1, 2, () =>
+    random.oneOf(...EFFECTS.map(([weight, draw]) => [weight, () => draw(loop)])),
+  );
   if (flaw) parts.splice(random.between(0, parts.length), 0, flaw.draw(loop));
   // A loop whose bound or counter its body changes must reach that change.
   const skip = !flaw && random.chance(0.15) ? [`if (${loop.test()}) ${loop.skip};`] : [];

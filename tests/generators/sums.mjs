@@ -87,7 +87,10 @@ function drawCall(random, { name, operator, terms }, length) {
   const [repeat, start] = [Array.from({ length: PATTERN }, draw), draw()];
   const xs = Array.from({ length }, (_, i) => repeat[i % PATTERN]);
   const trips = xs.map((_, i) => terms(xs, i));
-  const tree = foldTree(operator, trips.map((trip) => trip.reduce(operator.join, operator.identity)));
+  const tree = foldTree(
+    operator,
+    trips.map((trip) => trip.reduce(operator.join, operator.identity)),
+  );
   return [
     `// call ${name}: ${JSON.stringify({ xs: { repeat, length }, count: [length], start })}`,
     `// result: ${operator.join(start, tree)}`,

@@ -4,7 +4,11 @@ import { Span } from './spans.mjs';
 const INTEGERS = ['i32', 'u32'];
 
 /** A flaw whose `draw` is given the loop, its counter and a new array to write. */
-const withOutput = (draw, options) => ({ header: 'indexed', draw: (loop) => draw(loop, loop.i, loop.output()), ...options });
+const withOutput = (draw, options) => ({
+  header: 'indexed',
+  draw: (loop) => draw(loop, loop.i, loop.output()),
+  ...options,
+});
 
 /** The same, with a span of a constant width. */
 const withSpan = (draw) =>
@@ -20,7 +24,8 @@ const withCells = (draw) => ({
 });
 
 const withVariable = (draw, header) => ({ header, draw: (loop) => draw(loop, loop.variable()) });
-const withBins = (draw) => withOutput((loop, i, bins) => draw(loop, () => `${bins}[${loop.key()}]`, bins, i), { data: INTEGERS });
+const withBins = (draw) =>
+  withOutput((loop, i, bins) => draw(loop, () => `${bins}[${loop.key()}]`, bins, i), { data: INTEGERS });
 const withList = (draw) => ({
   header: 'indexed',
   draw(loop) {
@@ -61,7 +66,10 @@ const SPANS = {
   }),
   'an inner counter that starts at the stride': withOutput((loop, i, out) => {
     const [width, k] = [loop.kernel.between('width', 1, 3), loop.kernel.fresh('k')];
-    return [`${out}[${i} * ${width}] += 1;`, `for (let ${k} = ${width}; ${k} > 0; ${k}--) ${out}[${i} * ${width} + ${k}] = ${loop.value()};`];
+    return [
+      `${out}[${i} * ${width}] += 1;`,
+      `for (let ${k} = ${width}; ${k} > 0; ${k}--) ${out}[${i} * ${width} + ${k}] = ${loop.value()};`,
+    ];
   }),
   'a constant that a stride may not exceed': withOutput((loop, i, out) => {
     const width = loop.kernel.between('width', 1, 1);
@@ -78,12 +86,18 @@ const SPANS = {
   'two bases': withOutput((loop, i, out) => [
     `${out}[${loop.kernel.between('offset', 1, 3)} + ${i}] = ${out}[${i} + ${loop.kernel.between('offset', 0, 0)}] + 1;`,
   ]),
-  'two directions': withOutput((loop, i, out) => [`${out}[${i}] = ${out}[${loop.before('last', loop.bound)} - ${i}] + 1;`]),
+  'two directions': withOutput((loop, i, out) => [
+    `${out}[${i}] = ${out}[${loop.before('last', loop.bound)} - ${i}] + 1;`,
+  ]),
   'a base that differs by trip': collides((loop, i) => `${i} + ${loop.key()}`),
   'a stride that differs by trip': collides((loop, i) => `${i} * ${loop.key()}`),
-  'a halved counter': collides((loop, i) => loop.random.pick([`${i} >> 1`, `Math.floor(${i} / 2)`, `${i} & ~1`, `${i} | 1`])),
+  'a halved counter': collides((loop, i) =>
+    loop.random.pick([`${i} >> 1`, `Math.floor(${i} / 2)`, `${i} & ~1`, `${i} | 1`]),
+  ),
   'a counter that wraps': collides((loop, i) => loop.random.pick([`${i} % 3`, `${i} & 7`, `min(${i}, 2)`])),
-  'a stride that cancels': collides((loop, i) => loop.random.pick([`${i} - ${i}`, `0 * ${i} + 1`, `2 * ${i} - ${i} - ${i} + 2`])),
+  'a stride that cancels': collides((loop, i) =>
+    loop.random.pick([`${i} - ${i}`, `0 * ${i} + 1`, `2 * ${i} - ${i} - ${i} + 2`]),
+  ),
   'a fixed element': collides((loop) => loop.kernel.between('offset', 0, 3)),
   'a choice of indices': collides((loop, i) => `${loop.test()} ? ${i} + 1 : ${i}`),
   'a scatter that stores': collides((loop) => loop.key()),
@@ -109,7 +123,9 @@ const NEIGHBOURS = {
   'a neighbour as an inner bound': withOutput((loop, i, out) =>
     loop.inner(`${loop.kernel.index}(min(max(${out}[${i}], 0), 3))`, () => [`${out}[${i} + 1] += 1;`]),
   ),
-  'a read of the first element': withOutput((loop, i, out) => [`${out}[${i}] += ${out}[${loop.random.between(0, 2)}];`]),
+  'a read of the first element': withOutput((loop, i, out) => [
+    `${out}[${i}] += ${out}[${loop.random.between(0, 2)}];`,
+  ]),
   'a read at a key': withOutput((loop, i, out) => [`${out}[${i}] = ${out}[${loop.key()}] + 1;`]),
   'a neighbour through a callee': withOutput((loop, i, out) => {
     const { data, index } = loop.kernel;
@@ -118,7 +134,11 @@ const NEIGHBOURS = {
   }),
   'a callee that moves its index': withOutput((loop, i, out) => {
     const { data, index } = loop.kernel;
-    const put = loop.callee('put', `to: ${data}[], at: ${index}, value: ${data}`, ['to[at] += 1;', 'at++;', 'to[at] = value;']);
+    const put = loop.callee('put', `to: ${data}[], at: ${index}, value: ${data}`, [
+      'to[at] += 1;',
+      'at++;',
+      'to[at] = value;',
+    ]);
     return [`${put}(${out}, ${i}, ${loop.value()});`];
   }),
   'one callee at two indices': withOutput((loop, i, out) => {
@@ -139,7 +159,9 @@ const NEIGHBOURS = {
   }),
   'a neighbour as the argument of a method': withCells((_, i, cells) => [`${cells}[${i} + 1].follow(${cells}[${i}]);`]),
   'a neighbour through a getter': withCells((_, i, cells) => [`${cells}[${i} + 1].a = ${cells}[${i}].total;`]),
-  'a method on a neighbour': withCells((loop, i, cells) => [`${cells}[${i}].bump(${cells}[${i} + 1].turn(${loop.value()}));`]),
+  'a method on a neighbour': withCells((loop, i, cells) => [
+    `${cells}[${i}].bump(${cells}[${i} + 1].turn(${loop.value()}));`,
+  ]),
   'an element that is named before the loop': withCells((loop, i, cells) => [
     `${cells}[${i}].a += ${loop.before('head', `${cells}[1]`)}.a;`,
   ]),
@@ -154,7 +176,10 @@ const NEIGHBOURS = {
 };
 
 const REDUCTIONS = {
-  'a running sum': withVariable((loop, v) => [`${v} += ${loop.value()};`, `${loop.output()}[${loop.i}] = ${v};`], 'indexed'),
+  'a running sum': withVariable(
+    (loop, v) => [`${v} += ${loop.value()};`, `${loop.output()}[${loop.i}] = ${v};`],
+    'indexed',
+  ),
   'the value of an increment': withVariable((loop, v) => [`${loop.output()}[${loop.i}] = ${v}++;`], 'indexed'),
   'the value of an assignment': withVariable((loop, v) => [`${loop.variable()} += ${v} += 1;`]),
   'a sum that tests itself': withVariable((loop, v) => [`if (${v} < 20) ${v} += ${loop.value()};`]),
@@ -168,9 +193,17 @@ const REDUCTIONS = {
     `if (${loop.test()}) ${v} = min(${v}, ${loop.value()});`,
     `else ${v} = max(${v}, ${loop.value()});`,
   ]),
-  'two operators in one statement': withVariable((loop, v) => [`${v} = min(${v} + ${loop.value()}, 25 + ${loop.value()});`]),
-  'two bit operators': { ...withVariable((loop, v) => [`${v} ^= ${loop.value()};`, `${v} |= ${loop.value()} & 2;`]), data: INTEGERS },
-  'a difference the wrong way round': { ...withVariable((loop, v) => [`${v} = ${loop.value()} - ${v};`]), data: ['i32', 'f32'] },
+  'two operators in one statement': withVariable((loop, v) => [
+    `${v} = min(${v} + ${loop.value()}, 25 + ${loop.value()});`,
+  ]),
+  'two bit operators': {
+    ...withVariable((loop, v) => [`${v} ^= ${loop.value()};`, `${v} |= ${loop.value()} & 2;`]),
+    data: INTEGERS,
+  },
+  'a difference the wrong way round': {
+    ...withVariable((loop, v) => [`${v} = ${loop.value()} - ${v};`]),
+    data: ['i32', 'f32'],
+  },
   'a sum that is reset': withVariable((loop, v) => [`if (${loop.test()}) ${v} = 0;`, `${v} += ${loop.value()};`]),
   'the last value': withVariable((loop, v) => [`if (${loop.test()}) ${v} = ${loop.value()};`]),
   'two variables that feed each other': withVariable((loop, v) => {
@@ -249,8 +282,13 @@ const LISTS = {
   ]),
   'a list that tests its length': withList((loop, list) => [`if (${list}.length < 6) ${list}.push(${loop.value()});`]),
   'the last item of a list': withList((loop, list) => [`${list}.push(${list}[${list}.length - 1] + ${loop.value()});`]),
-  'a list that is written': withList((loop, list) => [`${list}.push(${loop.value()});`, `${list}[0] = ${loop.value()};`]),
-  'the value of a push': withList((loop, list) => [`${loop.output()}[${loop.i}] = ${loop.kernel.data}(${list}.push(${loop.value()}));`]),
+  'a list that is written': withList((loop, list) => [
+    `${list}.push(${loop.value()});`,
+    `${list}[0] = ${loop.value()};`,
+  ]),
+  'the value of a push': withList((loop, list) => [
+    `${loop.output()}[${loop.i}] = ${loop.kernel.data}(${list}.push(${loop.value()}));`,
+  ]),
   'a list of work': {
     header(loop) {
       loop.array = loop.kernel.array('list', loop.kernel.data, { isList: true, isRead: true, least: 1 });

@@ -87,7 +87,9 @@ class Argument {
 
 function call(kernel, instantiate, size) {
   const { random, parameters, name } = kernel;
-  const inputs = parameters.map((each) => (each.element ? new Argument(random, each, size) : { value: each.draw(size) }));
+  const inputs = parameters.map((each) =>
+    each.element ? new Argument(random, each, size) : { value: each.draw(size) },
+  );
   // Each call gets its module variables anew.
   const result = instantiate(...Object.values(GLOBALS))(...inputs.map(({ value }) => value));
   const [given, after] = [{}, {}];

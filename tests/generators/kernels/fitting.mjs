@@ -110,7 +110,11 @@ function useLocals(loop) {
   return [
     `let ${sum} = ${loop.value()};`,
     `const ${bins}: array<${kernel.data}, 2> = [1, 2];`,
-    ...loop.inner(loop.key(), (k) => [`if (${sum} > 20) break;`, `${bins}[${k} % 2] += ${sum};`, `${sum} = ${sum} * 2 + 1;`]),
+    ...loop.inner(loop.key(), (k) => [
+      `if (${sum} > 20) break;`,
+      `${bins}[${k} % 2] += ${sum};`,
+      `${sum} = ${sum} * 2 + 1;`,
+    ]),
     `${use} ${sum} + ${bins}[1];`,
   ];
 }

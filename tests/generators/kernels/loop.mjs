@@ -74,7 +74,10 @@ export class Loop {
       [!isSimple && 2, () => [start(first()), below(), up()]],
       [!isSimple && 2, () => [start(first()), below(), `${i} += ${step}`]],
       [!isSimple && 1, () => [start(bound), random.pick([`${i} > 0`, `${i} >= 1`, `0 < ${i}`]), down()]],
-      [!isSimple && isSigned && 2, () => [start(`${bound} - 1`), `${i} >= 0`, random.pick([down(), `${i} -= ${step}`])]],
+      [
+        !isSimple && isSigned && 2,
+        () => [start(`${bound} - 1`), `${i} >= 0`, random.pick([down(), `${i} -= ${step}`])],
+      ],
     );
     this.bound = bound;
     this.#head = `for (${parts.join('; ')})`;
