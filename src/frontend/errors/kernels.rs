@@ -52,8 +52,9 @@ pub fn workgroup_size_with_reduction(span: Span, header: Span) -> Diagnostic {
 }
 
 pub fn push_outside_kernel(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::ArrayMethod, span, "only a kernel can `push`, and only onto its own parameter")
-        .with_help("keep a count beside an array of the largest size")
+    Diagnostic::error(Code::ArrayMethod, span, "only a kernel can `push`, and only onto its own parameter").with_help(
+        "push in the kernel or in a closure of it; elsewhere, keep a count beside an array of the largest size",
+    )
 }
 
 pub fn push_during_array_method(span: Span, name: &str) -> Diagnostic {
@@ -124,8 +125,8 @@ impl Obstacle {
                 "skip trips with `continue`, or search with `findIndex`, `some` or `every`".into(),
             ),
             Self::Nested => own(
-                "it stands under a condition, or after a `return` of its function",
-                "move it to the top level of the kernel, and put the condition in its bound or its body",
+                "it stands under a condition or after a `return`, or in a call that shares an object or gives one back",
+                "move it to the top level of the kernel, and put any condition in its bound or its body",
             ),
             Self::Tangled => own(
                 "the statements around it cannot be cut into steps",
@@ -142,7 +143,7 @@ impl Obstacle {
             Self::Texture => (format!("{it} writes a texture"), "write an array that the kernel takes, or use a `@compute` entry".into()),
             Self::Overwrites(name) => (
                 format!("{it} hands `{name}` from trip to trip"),
-                "declare it in the loop's body, or change it only by one of `+=`, `*=`, `&=`, `|=`, `^=`, `min` and `max`".into(),
+                "declare it in the loop's body, or make it a number or a `bool` that changes only by one of `+=`, `*=`, `&=`, `|=`, `^=`, `min`, `max`, `a = a && b` and `a = a || b`".into(),
             ),
             Self::SubtractsFloats(name) => (format!("{it} subtracts from `{name}` in order"), "add the negated value, which may be regrouped".into()),
             Self::LocalArray(name) => (format!("{it} indexes `{name}`, which every trip shares"), "take it as an unsized array".into()),

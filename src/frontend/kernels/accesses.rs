@@ -60,10 +60,6 @@ impl Access {
         self.path.first()?.as_ref()
     }
 
-    pub fn constant_path(&self) -> Option<Vec<u32>> {
-        self.path.iter().map(|step| Some(step.as_ref()?.number()? as u32)).collect()
-    }
-
     /// Whether the two may touch one scalar of one variable.
     pub fn may_overlap(&self, other: &Self) -> bool {
         let number = |step: &Option<Term>| step.as_ref()?.number();

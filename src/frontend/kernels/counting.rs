@@ -12,6 +12,7 @@ use crate::stack::with_stack;
 pub struct Counting {
     pub counter: VarId,
     pub step: i32,
+    pub test: NodeId,
     /// The comparisons that `&&` joins in its test.
     pub limits: Vec<Limit>,
 }
@@ -57,8 +58,8 @@ impl Reader<'_, '_> {
         {
             return None;
         }
-        let mut counting = Counting { counter, step: amount as i32, limits: Vec::new() };
-        self.add_limits(each.test?, &mut counting)?;
+        let mut counting = Counting { counter, step: amount as i32, test: each.test?, limits: Vec::new() };
+        self.add_limits(counting.test, &mut counting)?;
         Some(counting)
     }
 
@@ -102,7 +103,9 @@ impl Reader<'_, '_> {
             _ if !self.mentions(node, counter) => Some(0),
             Kind::Local(_) => Some(1),
             Kind::Read(inner) | Kind::Pin(inner) | Kind::Checked(inner, _) => slope(inner),
-            Kind::Cast(inner) | Kind::Convert(inner) if is_integer(inner) => slope(inner),
+            Kind::Cast(inner) | Kind::Convert(inner) if is_integer(inner) || body[inner].ty == body[node].ty => {
+                slope(inner)
+            }
             Kind::Unary(UnaryOp::Negate, inner) => slope(inner)?.checked_neg(),
             Kind::Binary(BinaryOp::Add, left, right) => slope(left)?.checked_add(slope(right)?),
             Kind::Binary(BinaryOp::Sub, left, right) => slope(left)?.checked_sub(slope(right)?),

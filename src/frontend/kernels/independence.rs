@@ -109,13 +109,26 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// The part of `var` that an update by `access` reduces. Some lanes of a vector count as all of it.
+    fn reduced_path(&self, var: VarId, access: &Access) -> Option<Vec<u32>> {
+        let (mut path, mut ty) = (Vec::new(), self.checked.vars[var].ty);
+        for step in &access.path {
+            let Some(index) = step.as_ref().and_then(Term::number) else {
+                return matches!(ty, Ty::Vector(..)).then_some(path);
+            };
+            path.push(index as u32);
+            ty = self.checked.types.part(ty, index as usize);
+        }
+        Some(path)
+    }
+
     fn variable(&self, var: VarId, accesses: &[&Access], found: &mut Independence) -> Result<(), Refusal> {
         let refuse = |obstacle: fn(String) -> Obstacle, access: &Access| {
             Err((obstacle(self.name(Root::Variable(var))), Some(access.span)))
         };
         let mut updates = IndexMap::new();
         for &access in accesses.iter().filter(|access| access.mode.writes()) {
-            match (access.mode, access.constant_path()) {
+            match (access.mode, self.reduced_path(var, access)) {
                 (_, None) if self.checked.types.measure(self.checked.vars[var].ty).holds.array => {
                     return refuse(Obstacle::LocalArray, access);
                 }
@@ -126,8 +139,10 @@ impl Judge<'_, '_> {
         }
         self.checked.types.budget.spend(updates.len() * accesses.len(), Cost::Item);
         for (path, (fold, first)) in updates {
-            let is_same =
-                |other: &Access| matches!(other.mode, Mode::Update(own, _) if own == fold) && other.path == first.path;
+            let is_same = |other: &Access| {
+                matches!(other.mode, Mode::Update(own, _) if own == fold)
+                    && self.reduced_path(var, other).as_ref() == Some(&path)
+            };
             match accesses.iter().find(|other| other.may_overlap(first) && !is_same(other)) {
                 None => found.reduced.push(Reduced { var, path, fold }),
                 Some(other) if other.mode.writes() => return refuse(Obstacle::TwoOperators, other),

@@ -88,7 +88,10 @@ impl<'a> Writer<'_, 'a> {
         if !count.is_known {
             let operand = |leaf: &Leaf| if let Leaf::Node(node) = leaf { code.copy(*node) } else { code.word(0) };
             setup.extend(aliases.iter().map(|alias| code.copy(*alias)));
-            setup.push(buffers::store(code, &count.place, counting.trips().build(code, &operand)));
+            // The test comes first, since one side of an `&&` may guard the other.
+            let store = |trips| buffers::store(code, &count.place, trips);
+            let (test, trips) = (code.copy(counting.test), counting.trips().build(code, &operand));
+            setup.extend([store(code.word(0)), code.when(test, [store(trips)])]);
         }
         let (counter, step, is_light) =
             (counting.counter, counting.step, is_straight && weight + repeated <= LIGHT_TRIP);

@@ -56,6 +56,8 @@ fn combine(code: &Builder, fold: Fold, left: NodeId, right: NodeId) -> NodeId {
         Fold::Max => return code.apply("max", [left, right]),
         Fold::Add => BinaryOp::Add,
         Fold::Multiply => BinaryOp::Mul,
+        Fold::And if is_truth => BinaryOp::LogicalAnd,
+        Fold::Or if is_truth => BinaryOp::LogicalOr,
         Fold::And => BinaryOp::BitAnd,
         Fold::Or => BinaryOp::BitOr,
         Fold::Xor if is_truth => BinaryOp::NotEqual,

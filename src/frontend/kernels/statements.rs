@@ -55,14 +55,29 @@ pub struct Flattener<'f, 'a> {
     calls: FxHashMap<NodeId, PlanId>,
     snapshots: FxHashSet<NodeId>,
     held: FxHashSet<NodeId>,
+    /// The variables that are declared inside a statement, where no other can see them.
+    hidden: FxHashSet<VarId>,
     contents: FxHashMap<InstanceId, Contents>,
     is_tangled: bool,
 }
 
 impl<'f, 'a> Flattener<'f, 'a> {
     pub fn new(code: &'f Builder<'f, 'a>, plans: &'f Plans, site: Span) -> Self {
-        let (statements, aliases, pins, calls, snapshots, held, contents) = Default::default();
-        Self { code, plans, statements, site, aliases, pins, calls, snapshots, held, contents, is_tangled: false }
+        let (statements, aliases, pins, calls, snapshots, held, hidden, contents) = Default::default();
+        Self {
+            code,
+            plans,
+            statements,
+            site,
+            aliases,
+            pins,
+            calls,
+            snapshots,
+            held,
+            hidden,
+            contents,
+            is_tangled: false,
+        }
     }
 
     /// The statements of `kernel`, after those of `prologue`. `None` if they cannot be told apart.
@@ -153,11 +168,13 @@ impl<'f, 'a> Flattener<'f, 'a> {
             self.push(self.code.declare(var, self.code.read(self.code.copy(place))), None);
         } else {
             self.aliases.insert(var, place);
+            self.hidden.remove(&var);
         }
     }
 
     fn push(&mut self, node: NodeId, obstacle: Option<Obstacle>) {
         let (code, mut mentioned, mut pins) = (self.code, IndexSet::new(), FxHashSet::default());
+        let mut declared = FxHashSet::default();
         for inner in self.running(node) {
             match code.kind(inner) {
                 _ if self.is_constant(inner) => {}
@@ -165,15 +182,20 @@ impl<'f, 'a> Flattener<'f, 'a> {
                 Kind::Pinned(pin) if let Some(&place) = self.pins.get(&pin) => code.replace(inner, code.copy(place)),
                 Kind::Pinned(pin) => self.is_tangled |= !pins.contains(&pin),
                 Kind::Local(var) => _ = mentioned.insert(var),
+                Kind::Let(var, _) | Kind::Alias(var, _) => _ = declared.insert(var),
                 Kind::Call(callee, ..) => mentioned.extend(code.checked.borrow().instances[callee].captures.keys()),
                 _ => {}
             }
         }
+        self.is_tangled |= mentioned.iter().any(|var| self.hidden.contains(var) && !declared.contains(var));
+        mentioned.retain(|var| !declared.contains(var));
+        self.hidden.extend(declared);
         let alias = |var: VarId| Some(code.statement(Kind::Alias(var, code.copy(*self.aliases.get(&var)?))));
         let aliases = mentioned.into_iter().filter_map(alias).collect();
         let mut buried = Vec::new();
         if let Kind::Let(var, _) = code.kind(node) {
             self.aliases.remove(&var);
+            self.hidden.remove(&var);
         }
         if !matches!(code.kind(node), Kind::Loop(_)) {
             self.find_loops(node, &mut buried);
@@ -245,10 +267,20 @@ impl<'f, 'a> Flattener<'f, 'a> {
         }
     }
 
+    /// Whether `node` is a block that gives an object a name, which may be used after it, as a returned place is.
+    fn names_object(&self, node: NodeId) -> bool {
+        let is_name = |child: &NodeId| match self.code.kind(*child) {
+            Kind::Let(var, _) | Kind::Alias(var, _) => self.code.checked.borrow().vars[var].ty.is_object(),
+            _ => false,
+        };
+        matches!(self.code.kind(node), Kind::Block(_)) && self.code.children(node).iter().any(is_name)
+    }
+
     fn needs_splitting(&mut self, node: NodeId) -> bool {
         self.spend(1, Cost::Item)
             && !self.is_constant(node)
             && (matches!(self.code.kind(node), Kind::Pin(_))
+                || self.names_object(node)
                 || self.inlined(node).is_some()
                 || self.operands(node).into_iter().any(|operand| with_stack(|| self.needs_splitting(operand))))
     }
@@ -270,9 +302,11 @@ impl<'f, 'a> Flattener<'f, 'a> {
                 self.code.replace(node, self.code.copy(inner));
             }
             (Kind::Block(_), _) => self.open_expression(node, Self::split),
-            _ => {
+            (kind, _) => {
+                let settle =
+                    if matches!(kind, Kind::Object(_) | Kind::Compose(_)) { Self::settle_part } else { Self::settle };
                 let last = operands.iter().rposition(|operand| self.needs_splitting(*operand)).unwrap_or(0);
-                operands[..last].iter().for_each(|operand| self.settle(*operand));
+                operands[..last].iter().for_each(|operand| settle(self, *operand));
                 self.split(operands[last]);
             }
         });
@@ -293,6 +327,8 @@ impl<'f, 'a> Flattener<'f, 'a> {
         self.split(node);
         let (code, ty) = (self.code, self.code.ty(node));
         with_stack(|| match code.kind(node) {
+            // The object of a literal may be written.
+            _ if self.is_constant(node) && ty.is_object() => self.keep(node),
             _ if self.is_constant(node) => {}
             Kind::Local(var) if let Some(&place) = self.aliases.get(&var) => code.replace(node, code.copy(place)),
             Kind::Pinned(pin) if let Some(&place) = self.pins.get(&pin) => code.replace(node, code.copy(place)),
@@ -312,12 +348,28 @@ impl<'f, 'a> Flattener<'f, 'a> {
                 self.push(code.moved(node), None);
                 code.replace(node, code.statement(Kind::Nothing));
             }
-            _ => {
-                let (name, value) = (code.variable("operand", ty), code.moved(node));
-                self.push(code.declare(name, value), None);
-                code.replace(node, code.local(name));
-            }
+            _ => self.keep(node),
         });
+    }
+
+    /// Leaves in the place of `node` a variable that holds its present value.
+    fn keep(&mut self, node: NodeId) {
+        let (code, name) = (self.code, self.code.variable("operand", self.code.ty(node)));
+        self.push(code.declare(name, code.moved(node)), None);
+        code.replace(node, code.local(name));
+    }
+
+    /// Settles a part of an object that is being made, which takes a copy.
+    fn settle_part(&mut self, node: NodeId) {
+        match self.code.kind(node) {
+            _ if self.is_constant(node) => {}
+            Kind::Field(_, value) => self.settle_part(value),
+            _ if self.code.ty(node).is_object() => {
+                self.split(node);
+                self.keep(node);
+            }
+            _ => self.settle(node),
+        }
     }
 
     fn inline(&mut self, call: NodeId, id: PlanId, arguments: &[NodeId]) {

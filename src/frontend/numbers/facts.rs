@@ -199,11 +199,16 @@ pub fn rounded_quotient(body: &Body, node: NodeId) -> Option<[NodeId; 2]> {
     matches!(builtin.op, Op::Math(MathFunction::Floor | MathFunction::Trunc)).then_some([dividend, divisor])
 }
 
-fn counts_back_from_length(body: &Body, mut node: NodeId) -> bool {
+/// A GPU binds no empty buffer, but the arrays of a kernel have lengths of their own.
+fn may_be_empty(checked: &Checked, body: &Body, array: NodeId) -> bool {
+    !checked.kernels.is_empty() && !body.is_in_global(array)
+}
+
+fn counts_back_from_length(checked: &Checked, body: &Body, mut node: NodeId) -> bool {
     while let Kind::Binary(BinaryOp::Sub, left, _) = body[node].kind {
         node = left;
     }
-    matches!(body[node].kind, Kind::Length(_)) && body[node].value.is_none()
+    matches!(body[node].kind, Kind::Length(array) if !may_be_empty(checked, body, array)) && body[node].value.is_none()
 }
 
 /// Works out the facts of the nodes of one instance from those of the cells.
@@ -283,7 +288,7 @@ impl Reader<'_, '_> {
         match body[node].kind {
             Kind::Length(array) => match self.checked.types.length(self.checked.types[body[array].ty]) {
                 Some(Length::Fixed(length)) => Fact::exactly(Range::only(length.into()), leaning),
-                // A GPU binds no empty buffer.
+                _ if may_be_empty(self.checked, body, array) => Fact { leaning, ..count },
                 _ => Fact { leaning, shown: Range::new(1., MODEST), ..count },
             },
             // The index of a `for...of`.
@@ -296,7 +301,7 @@ impl Reader<'_, '_> {
                 let fact = self.fact(left).arithmetic(op, self.fact(right));
                 // Nothing shows that `xs.length - 1 - i` goes below zero.
                 let from_zero = Range::new(0., fact.shown.high.max(0.));
-                if counts_back_from_length(body, node) && fact.sure.high > MODEST {
+                if counts_back_from_length(self.checked, body, node) && fact.sure.high > MODEST {
                     Fact { shown: from_zero, ..fact }
                 } else {
                     fact

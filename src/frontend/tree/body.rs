@@ -95,6 +95,14 @@ impl Body {
         id
     }
 
+    /// Whether `place` names a global or a field of one.
+    pub fn is_in_global(&self, mut place: NodeId) -> bool {
+        while let Kind::Part(whole, _) = self[self.underlying(place)].kind {
+            place = whole;
+        }
+        matches!(self[self.underlying(place)].kind, Kind::Global(_))
+    }
+
     /// The node that `id` only checks, or turns from one integer type into another.
     pub fn same_integer(&self, types: &Types, mut id: NodeId) -> NodeId {
         let is_integer = |id: NodeId| types[self[id].ty].is_integer();

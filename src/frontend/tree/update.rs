@@ -7,7 +7,7 @@ use crate::Few;
 use crate::budget::Cost;
 use crate::frontend::builtins::{Expansion, Op};
 use crate::frontend::ids::{InstanceId, NodeId};
-use crate::frontend::types::{BinaryOp, Scalar, Ty};
+use crate::frontend::types::{BOOL, BinaryOp, Scalar, Ty};
 use crate::stack::with_stack;
 use naga::MathFunction;
 
@@ -117,10 +117,19 @@ impl Search<'_, '_> {
         match body[node].kind {
             _ if is_old(node) => Some(Update { reads: [node].into_iter().collect(), ..Update::default() }),
             Kind::Checked(inner, _) | Kind::Cast(inner) | Kind::Convert(inner) => flow(inner),
+            // `||` and `&&`.
+            Kind::If(left, known, Some(right)) if ty == BOOL && body.number(known) == Some(1.) => {
+                self.among(Fold::Or, &[left, right], is_old).filter(|_| !self.acts(right))
+            }
+            Kind::If(left, right, Some(known)) if ty == BOOL && body.number(known) == Some(0.) => {
+                self.among(Fold::And, &[left, right], is_old).filter(|_| !self.acts(right))
+            }
             Kind::Select(_, accept, reject) | Kind::If(_, accept, Some(reject)) => {
                 flow(accept)?.and(flow(reject)?)?.and(Update::indirect())
             }
-            Kind::Binary(BinaryOp::Sub, left, right) if ty.scalar().is_some_and(Scalar::is_integer) => {
+            Kind::Binary(BinaryOp::Sub, left, right)
+                if ty.scalar().is_some_and(Scalar::is_integer) || body[right].value.is_some() =>
+            {
                 let terms = [(right, true)].into_iter().collect();
                 flow(left)?.and(Update { fold: Some(Fold::Add), terms, ..Update::default() })
             }
@@ -152,6 +161,15 @@ impl Search<'_, '_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether it matters that `node` runs.
+    fn acts(self, node: NodeId) -> bool {
+        self.body.descendants(node).any(|inner| match self.body[inner].kind {
+            Kind::Builtin(builtin, _) => builtin.op.acts(),
+            Kind::Call(callee, ..) => self.checked.instances[callee].effects.of_call().writes(),
+            kind => matches!(kind, Kind::Assign(..)),
+        })
     }
 
     fn among(self, fold: Fold, operands: &[NodeId], is_old: &dyn Fn(NodeId) -> bool) -> Option<Update> {

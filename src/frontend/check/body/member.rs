@@ -158,6 +158,10 @@ impl<'a> Checker<'a, '_> {
     pub fn constant_part(&mut self, object: &Typed<'a>, index: usize, span: Span) -> Typed<'a> {
         let ty = self.out.types.part(object.ty, index);
         let constant = object.constant.as_ref().map(|whole| whole.part(index, ty));
+        if matches!(object.ty, Ty::Array(_, Length::Runtime)) {
+            // It may be out of range, so a test that guards it must come first.
+            self.involves(Effects::WORK);
+        }
         self.part_of(object, Kind::Part(object.node, index as u32), ty, span, constant)
     }
 

@@ -152,9 +152,9 @@ impl<'a> Checker<'a, '_> {
     pub fn is_unsigned(&self, typed: &Typed<'a>) -> bool {
         match self.kind(typed.node) {
             _ if let Some(value) = typed.number() => Scalar::U32.holds(value),
-            // A GPU binds no empty buffer.
-            Kind::Binary(BinaryOp::Sub, length, one) => {
-                matches!(self.kind(length), Kind::Length(_)) && self.tree().number(one) == Some(1.)
+            // A GPU binds no empty buffer, but the arrays of a kernel have lengths of their own.
+            Kind::Binary(BinaryOp::Sub, length, one) if let Kind::Length(array) = self.kind(length) => {
+                self.tree().number(one) == Some(1.) && (self.kernel.is_none() || self.tree().is_in_global(array))
             }
             kind => matches!(kind, Kind::Length(_)),
         }

@@ -17,7 +17,7 @@ use crate::frontend::ids::{ClassId, FunctionId, GlobalId, InstanceId, StructId, 
 use crate::frontend::resolve::binding_of;
 use crate::frontend::syntax::{self, At, Body, FunctionSyntax, Parameter, Pattern};
 use crate::frontend::tree::{CallNode, Effects, Instance, VarKind};
-use crate::frontend::types::{Callable, Signature, Ty};
+use crate::frontend::types::{Callable, Length, Signature, Ty};
 use crate::limits;
 use crate::source::Span;
 use smallvec::smallvec;
@@ -47,6 +47,8 @@ pub struct InstanceKey<'a> {
     pub buffers: Vec<(usize, GlobalId)>,
     /// Whether it gives only the indices of the place that it returns.
     pub returns_indices: bool,
+    /// Whether a parameter may be an array of a kernel, which can be empty and can grow.
+    pub is_in_kernel: bool,
 }
 
 impl<'a> InstanceKey<'a> {
@@ -59,6 +61,7 @@ impl<'a> InstanceKey<'a> {
             result: None,
             buffers: Vec::new(),
             returns_indices: false,
+            is_in_kernel: false,
         }
     }
 }
@@ -114,6 +117,8 @@ impl<'a> Checker<'a, '_> {
     pub fn instantiate(&mut self, mut key: InstanceKey<'a>, requested: Span) -> Option<InstanceId> {
         let syntax = self.functions[key.function].syntax.clone();
         key.result = key.result.filter(|_| syntax.result.is_none() && self.functions[key.function].wgsl.is_none());
+        key.is_in_kernel =
+            self.kernel.is_some() && key.parameters.iter().any(|ty| matches!(ty, Ty::Array(_, Length::Runtime)));
         if let Some(&known) = self.instances.get(&key) {
             return Some(known);
         }
