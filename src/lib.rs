@@ -66,6 +66,7 @@ mod stack;
 pub use diagnostic::{Code, Diagnostic, Error, Fix, Label, Severity};
 pub use driver::Frontend;
 pub use frontend::constant::Define;
+pub use frontend::lower::Float64;
 pub use naga;
 pub use shader::Shader;
 pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, decode};

@@ -61,6 +61,8 @@ codes! {
     MisplacedBuiltinValue = 8025,
     /// A workgroup above WebGPU's default limits. A warning.
     LargeWorkgroup = 8026,
+    /// A matrix of `f64` that is not square.
+    BadMatrix = 8027,
     /// An unknown, malformed or misplaced decorator.
     BadDecorator = 8028,
     /// A compute input that is no built-in value.
@@ -81,6 +83,8 @@ codes! {
     NoOverload = 8036,
     /// A malformed workgroup size.
     BadWorkgroupSize = 8037,
+    /// An `f64` that an entry cannot take or give.
+    DoubleInterface = 8038,
     /// A texture argument of the wrong type or value.
     TextureArgument = 8041,
     /// An unknown extension in an `"enable ..."` directive.
@@ -159,6 +163,8 @@ codes! {
     Pipeline = 8125,
     /// A fault while a shader runs on the CPU.
     Execution = 8126,
+    /// Something that `grad` cannot differentiate.
+    NoDerivative = 8127,
     /// Anything else above WebGPU's default limits. A warning.
     AboveDefaultLimit = 8128,
     /// A field, a parameter or a resource that this variant lacks.

@@ -8,12 +8,12 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
-use crate::Define;
 use crate::diagnostic::{Error, Report};
 use crate::frontend::Name;
 use crate::frontend::errors;
 use crate::shader::Shader;
 use crate::source::{FileLoader, Loader, Sources, Span};
+use crate::{Define, Float64};
 use indexmap::IndexMap;
 use stages::compile;
 use std::path::Path;
@@ -38,6 +38,7 @@ pub struct Frontend {
 struct Settings {
     defines: IndexMap<String, Define>,
     serial_kernels: bool,
+    float64: Float64,
 }
 
 impl std::fmt::Debug for Frontend {
@@ -71,6 +72,13 @@ impl Frontend {
     #[must_use]
     pub fn serial_kernels(mut self, serial: bool) -> Self {
         self.settings.serial_kernels = serial;
+        self
+    }
+
+    /// Says how `f64` is computed.
+    #[must_use]
+    pub fn float64(mut self, method: Float64) -> Self {
+        self.settings.float64 = method;
         self
     }
 

@@ -37,13 +37,13 @@ pub fn compile(
         let lowered = with_request(&files, &settings.defines, budget, &mut report, |request, report| {
             let (checked, plans) = analyse(request, report)?;
             if checked.kernels.is_empty() {
-                return Some(lower::lower(&checked, &plans, Vec::new(), report));
+                return Some(lower::lower(&checked, &plans, Vec::new(), settings.float64, report));
             }
             let (checked, plans, kernels) =
                 kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
             bindings::check(&checked, report);
             budget.settle(report);
-            (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, report))
+            (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, settings.float64, report))
         });
         let sources = Arc::new(files.into_sources());
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {

@@ -37,11 +37,23 @@ pub enum Helper {
     FirstTrip,
     NodeOfTrip,
     TripInTreeOrder,
+    DoubleOfWide,
+    /// The function of `doubles.ts` that has this name.
+    Double(&'static str),
 }
 
 impl Helper {
     /// What the steps of a kernel may call.
     pub const OF_KERNELS: [Self; 3] = [Self::FirstTrip, Self::NodeOfTrip, Self::TripInTreeOrder];
+
+    /// What an operation on `f64` may call.
+    #[rustfmt::skip]
+    pub const OF_DOUBLES: [&str; 24] = [
+        "double_sum", "double_product", "double_quotient", "double_remainder", "double_root", "double_sin", "double_cos",
+        "double_floor", "double_ceil", "double_trunc", "double_round", "double_round_up", "double_sign",
+        "double_min", "double_max", "double_less", "double_at_most", "double_equal",
+        "double_of_f32", "double_of_i32", "double_of_u32", "double_to_f32", "double_to_i32", "double_to_u32",
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -74,6 +86,8 @@ impl Helper {
             Self::FirstTrip => "first_trip",
             Self::NodeOfTrip => "node_of_trip",
             Self::TripInTreeOrder => "trip_in_tree_order",
+            Self::DoubleOfWide => "wide_to_f64",
+            Self::Double(name) => name,
         }
     }
 

@@ -232,3 +232,7 @@ function trip_in_tree_order(position: u32): u32 {
 
 /** What `_ = resource` calls. */
 function mention<T>(_value: T): void {}
+
+function wide_to_f64(a: vec2u): f64 {
+  return f64(i32(a.y)) * 4294967296.0 + f64(a.x);
+}

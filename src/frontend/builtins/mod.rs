@@ -280,6 +280,14 @@ impl Builtin {
         self.parameters.first() == Some(&Slot::Memory)
     }
 
+    /// Whether it computes a `T` from numbers of that type.
+    pub fn keeps_type(&self) -> bool {
+        matches!(self.op, Op::Math(_) | Op::Expand(_))
+            && self.op != Op::Expand(Expansion::Fround)
+            && self.result == Slot::T
+            && self.parameters.iter().all(|slot| matches!(slot, Slot::T | Slot::Splat))
+    }
+
     pub fn slot(&self, index: usize) -> Slot {
         self.parameters[index.min(self.parameters.len() - 1)]
     }

@@ -78,6 +78,7 @@ pub fn is_type(name: &str) -> bool {
 /// Whether a program's own type of this name is meant, where it has one. The other built-in types always win.
 pub fn yields_to_the_author(name: &str) -> bool {
     matches!(name, "i64" | "u64" | "i16" | "u16" | "acceleration_structure" | "ray_query" | "texture_external")
+        || Ty::numeric(name).is_some_and(Ty::is_double)
 }
 
 pub fn is_value(name: &str) -> bool {

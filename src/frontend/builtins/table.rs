@@ -3,7 +3,7 @@
 use super::RayOp as R;
 use super::Slot::{Condition, Exactly, Exponent, Integer, Lane, Memory, Splat, Struct, T, Transposed, Void};
 use super::{AtomicOp, Builtin, Expansion as X, Family, Op, Shape, Slot, SubgroupOp as S, TextureOp};
-use crate::frontend::types::Scalar::{Bool, F16, F32, I32, U32};
+use crate::frontend::types::Scalar::{Bool, F16, F32, F64, I32, U32};
 use crate::frontend::types::Scalar::{I16, I64, U16, U64};
 use crate::frontend::types::{Predeclared, Scalar, Ty};
 use Op::{Atomic, Derivative, Expand, Math, Subgroup};
@@ -17,7 +17,8 @@ const fn family(scalars: &'static [Scalar], shape: Shape) -> Family {
 }
 
 const FLOAT: Family = family(&[F32, F16], Shape::ScalarOrVector);
-const ONE_FLOAT: Family = family(&[F32, F16], Shape::Scalar);
+const ANY_FLOAT: Family = family(&[F32, F16, F64], Shape::ScalarOrVector);
+const ONE_FLOAT: Family = family(&[F32, F16, F64], Shape::Scalar);
 const SINGLE: Family = family(&[F32], Shape::ScalarOrVector);
 const INTEGER: Family = family(&[I32, U32, I64, U64, I16, U16], Shape::ScalarOrVector);
 
@@ -25,10 +26,11 @@ const WHOLE: Family = family(&[I32, U32], Shape::Scalar);
 const ATOMIC: Family = family(&[I32, U32, I64, U64, F32], Shape::Scalar);
 const WHOLE_ATOMIC: Family = family(&[I32, U32, I64, U64], Shape::Scalar);
 const NUMBER: Family = family(&[F32, F16, I32, U32, I64, U64, I16, U16], Shape::ScalarOrVector);
-const SIGNED: Family = family(&[F32, F16, I32, I64, I16], Shape::ScalarOrVector);
+const ANY_NUMBER: Family = family(&[F32, F16, F64, I32, U32, I64, U64, I16, U16], Shape::ScalarOrVector);
+const SIGNED: Family = family(&[F32, F16, F64, I32, I64, I16], Shape::ScalarOrVector);
 
 const MASK: Family = family(&[Bool], Shape::ScalarOrVector);
-const ANY: Family = family(&[F32, F16, I32, U32, I64, U64, I16, U16, Bool], Shape::ScalarOrVector);
+const ANY: Family = family(&[F32, F16, F64, I32, U32, I64, U64, I16, U16, Bool], Shape::ScalarOrVector);
 const DIRECTION: Family = family(&[F32, F16], Shape::Vector);
 const NONE: Family = family(&[], Shape::Scalar);
 
@@ -77,8 +79,8 @@ const fn ray(name: &'static str, result: Slot, op: R, doc: &'static str) -> Buil
 
 #[rustfmt::skip]
 pub const TABLE: &[Builtin] = &[
-    unary("sin", FLOAT, Math(M::Sin), "The sine of an angle in radians."),
-    unary("cos", FLOAT, Math(M::Cos), "The cosine of an angle in radians."),
+    unary("sin", ANY_FLOAT, Math(M::Sin), "The sine of an angle in radians."),
+    unary("cos", ANY_FLOAT, Math(M::Cos), "The cosine of an angle in radians."),
     unary("tan", FLOAT, Math(M::Tan), "The tangent of an angle in radians."),
     unary("asin", FLOAT, Math(M::Asin), "The angle whose sine is `x`."),
     unary("acos", FLOAT, Math(M::Acos), "The angle whose cosine is `x`."),
@@ -102,7 +104,7 @@ pub const TABLE: &[Builtin] = &[
     unary("log10", FLOAT, Expand(X::Log10), "The logarithm to base 10."),
     unary("log1p", FLOAT, Expand(X::Log1p), "`log(1 + x)`, accurate near zero."),
     row("pow", "x y", FLOAT, &[Splat, Splat], T, Math(M::Pow), "`x` to the power `y`. Undefined for a negative `x`, which `**` takes."),
-    unary("sqrt", FLOAT, Math(M::Sqrt), "The square root."),
+    unary("sqrt", ANY_FLOAT, Math(M::Sqrt), "The square root."),
     unary("cbrt", FLOAT, Expand(X::Cbrt), "The cube root, of negative numbers too."),
     unary("inverseSqrt", FLOAT, Math(M::InverseSqrt), "`1 / sqrt(x)`."),
     row("hypot", "x ...", FLOAT, &[T], T, Expand(X::Hypot), "The square root of the sum of the squares."),
@@ -110,22 +112,22 @@ pub const TABLE: &[Builtin] = &[
     row("frexp", "x", FLOAT, &[T], Struct(Predeclared::Frexp), Math(M::Frexp), "Splits `x` into `fract`, of magnitude in [0.5, 1), and the power of two `exp`."),
     row("modf", "x", FLOAT, &[T], Struct(Predeclared::Modf), Math(M::Modf), "Splits `x` into `fract` and `whole`, both with its sign."),
 
-    unary("floor", FLOAT, Math(M::Floor), "Rounds down."),
-    unary("ceil", FLOAT, Math(M::Ceil), "Rounds up."),
-    unary("trunc", FLOAT, Math(M::Trunc), "Rounds towards zero."),
-    unary("round", FLOAT, Math(M::Round), "Rounds to the nearest whole number, halves to the even one."),
-    unary("fract", FLOAT, Math(M::Fract), "`x - floor(x)`."),
+    unary("floor", ANY_FLOAT, Math(M::Floor), "Rounds down."),
+    unary("ceil", ANY_FLOAT, Math(M::Ceil), "Rounds up."),
+    unary("trunc", ANY_FLOAT, Math(M::Trunc), "Rounds towards zero."),
+    unary("round", ANY_FLOAT, Math(M::Round), "Rounds to the nearest whole number, halves to the even one."),
+    unary("fract", ANY_FLOAT, Math(M::Fract), "`x - floor(x)`."),
     unary("saturate", FLOAT, Math(M::Saturate), "Clamps to [0, 1]."),
-    unary("abs", NUMBER, Math(M::Abs), "The magnitude."),
+    unary("abs", ANY_NUMBER, Math(M::Abs), "The magnitude."),
     unary("sign", SIGNED, Math(M::Sign), "-1, 0 or 1."),
-    row("min", "a b", NUMBER, &[Splat, Splat], T, Math(M::Min), "The lesser of two."),
-    row("min", "a b c ...", NUMBER, &[Splat, Splat, Splat], T, Expand(X::Min), "The least of three or more."),
-    row("max", "a b", NUMBER, &[Splat, Splat], T, Math(M::Max), "The greater of two."),
-    row("max", "a b c ...", NUMBER, &[Splat, Splat, Splat], T, Expand(X::Max), "The greatest of three or more."),
-    row("clamp", "x low high", NUMBER, &[Splat, Splat, Splat], T, Math(M::Clamp), "`x`, kept between `low` and `high`."),
-    row("mod", "x y", FLOAT, &[T, Splat], T, Expand(X::Mod), "`x - y * floor(x / y)`: a remainder with the sign of `y`."),
+    row("min", "a b", ANY_NUMBER, &[Splat, Splat], T, Math(M::Min), "The lesser of two."),
+    row("min", "a b c ...", ANY_NUMBER, &[Splat, Splat, Splat], T, Expand(X::Min), "The least of three or more."),
+    row("max", "a b", ANY_NUMBER, &[Splat, Splat], T, Math(M::Max), "The greater of two."),
+    row("max", "a b c ...", ANY_NUMBER, &[Splat, Splat, Splat], T, Expand(X::Max), "The greatest of three or more."),
+    row("clamp", "x low high", ANY_NUMBER, &[Splat, Splat, Splat], T, Math(M::Clamp), "`x`, kept between `low` and `high`."),
+    row("mod", "x y", ANY_FLOAT, &[T, Splat], T, Expand(X::Mod), "`x - y * floor(x / y)`: a remainder with the sign of `y`."),
     row("fmod", "x y", FLOAT, &[Splat, Splat], T, Expand(X::Fmod), "`x - y * trunc(x / y)`: WGSL's `%`, which is faster than ours and rounds."),
-    row("mix", "a b t", FLOAT, &[T, T, Splat], T, Math(M::Mix), "The linear blend: `a` at 0, `b` at 1."),
+    row("mix", "a b t", ANY_FLOAT, &[T, T, Splat], T, Math(M::Mix), "The linear blend: `a` at 0, `b` at 1."),
     row("step", "edge x", FLOAT, &[Splat, Splat], T, Math(M::Step), "0 below `edge`, else 1."),
     row("smoothstep", "low high x", FLOAT, &[Splat, Splat, Splat], T, Math(M::SmoothStep), "A smooth rise from 0 at `low` to 1 at `high`."),
     row("fma", "a b c", FLOAT, &[T, T, T], T, Math(M::Fma), "`a * b + c`."),
@@ -134,20 +136,20 @@ pub const TABLE: &[Builtin] = &[
     row("any", "mask", MASK, &[T], Lane, Op::Reduce(RelationalFunction::Any), "Whether some lane is true."),
     row("random", "seed", family(&[F32], Shape::UpToThreeLanes), &[T], Lane, Expand(X::Random), "A cheap hash into [0, 1], which varies between drivers. `typeshade/random` is exact."),
 
-    row("length", "v", FLOAT, &[T], Lane, Math(M::Length), "The Euclidean length."),
-    row("distance", "a b", FLOAT, &[T, T], Lane, Math(M::Distance), "`length(a - b)`."),
-    row("dot", "a b", family(NUMBER.scalars, Shape::Vector), &[T, T], Lane, Math(M::Dot), "The dot product."),
-    row("cross", "a b", family(FLOAT.scalars, Shape::ThreeLanes), &[T, T], T, Math(M::Cross), "The cross product."),
-    row("normalize", "v", DIRECTION, &[T], T, Math(M::Normalize), "The vector of length 1 in the direction of `v`."),
+    row("length", "v", ANY_FLOAT, &[T], Lane, Math(M::Length), "The Euclidean length."),
+    row("distance", "a b", ANY_FLOAT, &[T, T], Lane, Math(M::Distance), "`length(a - b)`."),
+    row("dot", "a b", family(ANY_NUMBER.scalars, Shape::Vector), &[T, T], Lane, Math(M::Dot), "The dot product."),
+    row("cross", "a b", family(ANY_FLOAT.scalars, Shape::ThreeLanes), &[T, T], T, Math(M::Cross), "The cross product."),
+    row("normalize", "v", family(ANY_FLOAT.scalars, Shape::Vector), &[T], T, Math(M::Normalize), "The vector of length 1 in the direction of `v`."),
     row("reflect", "incident normal", DIRECTION, &[T, T], T, Math(M::Reflect), "The direction mirrored in a surface."),
     row("refract", "incident normal eta", DIRECTION, &[T, T, Lane], T, Math(M::Refract), "The direction bent through a surface, or zero on total reflection."),
     row("faceForward", "normal incident reference", DIRECTION, &[T, T, T], T, Math(M::FaceForward), "`normal` if `dot(incident, reference)` is negative, else its opposite."),
-    row("transpose", "m", family(FLOAT.scalars, Shape::Matrix), &[T], Transposed, Math(M::Transpose), "Swaps rows and columns."),
+    row("transpose", "m", family(ANY_FLOAT.scalars, Shape::Matrix), &[T], Transposed, Math(M::Transpose), "Swaps rows and columns."),
     row("determinant", "m", family(FLOAT.scalars, Shape::Square), &[T], Lane, Math(M::Determinant), "The determinant."),
     row("inverse", "m", family(FLOAT.scalars, Shape::Square), &[T], T, Expand(X::Inverse), "The inverse matrix. Undefined if the determinant is zero, or outside the range of `f32`."),
 
-    unary("Math.round", FLOAT, Expand(X::Round), "Rounds to the nearest whole number, halves up."),
-    unary("Math.fround", NUMBER, Expand(X::Fround), "Converts to `f32`."),
+    unary("Math.round", ANY_FLOAT, Expand(X::Round), "Rounds to the nearest whole number, halves up."),
+    unary("Math.fround", ANY_NUMBER, Expand(X::Fround), "Converts to `f32`."),
     unary("Math.asin", FLOAT, Expand(X::Asin), "The angle whose sine is `x`, of tiny numbers too."),
     unary("Math.acos", FLOAT, Expand(X::Acos), "The angle whose cosine is `x`, of numbers near 1 too."),
     unary("Math.atan", FLOAT, Expand(X::Atan), "The angle whose tangent is `x`, of tiny numbers too."),
@@ -161,8 +163,8 @@ pub const TABLE: &[Builtin] = &[
     row("Math.imul", "a b", WHOLE, &[Integer, Integer], Exactly(Ty::Scalar(I32)), Expand(X::Imul), "The low 32 bits of a product, signed."),
     row("Math.pow", "x y", FLOAT, &[Splat, Splat], T, Expand(X::Pow), "`x ** y`. A negative `x` takes a whole `y`."),
     row("Math.atan2", "y x", FLOAT, &[T, T], T, Expand(X::Atan2), "The angle of the point (x, y), and 0 at the origin."),
-    row("Math.min", "x ...", NUMBER, &[Splat], T, Expand(X::Min), "The least of its arguments."),
-    row("Math.max", "x ...", NUMBER, &[Splat], T, Expand(X::Max), "The greatest of its arguments."),
+    row("Math.min", "x ...", ANY_NUMBER, &[Splat], T, Expand(X::Min), "The least of its arguments."),
+    row("Math.max", "x ...", ANY_NUMBER, &[Splat], T, Expand(X::Max), "The greatest of its arguments."),
     row("Number.isNaN", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsNaN), "Whether its bits are a NaN's. Sure only of a value read from a resource."),
     row("Number.isFinite", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsFinite), "Whether it is no NaN and no infinity. Sure only of a value read from a resource."),
     row("Number.isInteger", "x", ONE_FLOAT, &[T], TRUTH, Expand(X::IsInteger), "Whether it is finite and whole."),
@@ -175,7 +177,7 @@ pub const TABLE: &[Builtin] = &[
     unary("reverseBits", INTEGER, Math(M::ReverseBits), "The bits in reverse order."),
     row("extractBits", "x offset count", INTEGER, &[T, WORD, WORD], T, Math(M::ExtractBits), "A field of bits, sign-extended for `i32`."),
     row("insertBits", "x bits offset count", INTEGER, &[T, T, WORD, WORD], T, Math(M::InsertBits), "`x` with a field of bits replaced."),
-    unary("bitcast", NUMBER, Op::Bitcast, "The same bits as another type of the same size: `bitcast<u32>(x)`, `bitcast<vec2h>(word)`."),
+    unary("bitcast", ANY_NUMBER, Op::Bitcast, "The same bits as another type of the same size: `bitcast<u32>(x)`, `bitcast<vec2h>(word)`."),
     unary("quantizeToF16", SINGLE, Math(M::QuantizeToF16), "Rounds to the precision of `f16`."),
 
     row("pack4x8unorm", "v", NONE, &[VEC4], WORD, Math(M::Pack4x8unorm), "Four numbers in [0, 1] as bytes."),

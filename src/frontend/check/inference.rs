@@ -8,7 +8,7 @@
 use super::Checker;
 use super::typed::Typed;
 use crate::frontend::ids::{BindingId, InstanceId, VarId};
-use crate::frontend::types::{Absence, F32, Plain, Scalar, Site, Ty};
+use crate::frontend::types::{Absence, F32, F64, Plain, Scalar, Site, Ty};
 use crate::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -102,9 +102,12 @@ impl<'a> Checker<'a, '_> {
         let Some(id) = self.named_variable(target).filter(|id| self.locals[*id].is_inferred) else { return };
         let (own, given) = (self.out.vars[id].ty, self.own_type(value));
         let is_declared_bare = self.locals[id].is_declared_bare;
+        self.locals[id].is_untyped =
+            (self.locals[id].is_untyped || own == UNASSIGNED) && (given != F32 || self.is_untyped(value.node));
         let payload = match (own.present(), given.present()) {
             (_, Ty::Error) => return,
             (Ty::Absent(_), first) if is_declared_bare => first,
+            (F32, F64) if self.locals[id].is_untyped => F64,
             (Ty::Plain(Plain::Adopted(_)), _) => own.present(),
             (Ty::Plain(_), adopted @ Ty::Plain(Plain::Adopted(_))) => adopted,
             (Ty::Plain(_), Ty::Scalar(scalar)) if scalar != Scalar::Bool && !scalar.is_long_or_short() => {
@@ -116,6 +119,8 @@ impl<'a> Checker<'a, '_> {
         let absence = if is_declared_bare { own.absence().or(given.absence()) } else { own.absence() };
         let ty = self.out.types.optional(payload, absence);
         match (own, ty) {
+            // The right side may have made it a float since `target` was checked.
+            (F32, F32) if target.ty.is_plain() => {}
             _ if ty == own => return,
             // What has been checked reads it as a plain number, which may be any float too.
             (Ty::Plain(_), F32) => self.out.vars[id].ty = ty,

@@ -134,6 +134,8 @@ struct Checker<'a, 'r> {
     variance: Variance,
     /// How many declarations are waiting on each other.
     declaration_depth: usize,
+    /// By the span of each one's name.
+    unrounded_constants: FxHashMap<Span, body::doubles::Unrounded>,
     /// Whether plain numbers have been given their types, so that only helpers are left to check.
     has_resolved_numbers: bool,
     /// Set at a limit, after which nothing more is instantiated.
@@ -219,6 +221,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             spreads: Default::default(),
             variance: Default::default(),
             declaration_depth: 0,
+            unrounded_constants: Default::default(),
             has_resolved_numbers: false,
             exhausted: false,
             suggestions_left: limits::SUGGESTIONS,

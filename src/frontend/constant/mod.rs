@@ -51,6 +51,7 @@ impl Scalar {
             Self::Bool => u8::from(value != 0.).into(),
             Self::I32 => (value as i64 as i32).into(),
             Self::U32 => (value as i64 as u32).into(),
+            Self::F64 => value,
             Self::F32 => (value as f32).into(),
             Self::F16 => half::f16::from_f64(value).into(),
             Self::I64 | Self::U64 | Self::I16 | Self::U16 => self.wrap(value as i128) as f64,
@@ -175,7 +176,7 @@ impl Const {
         let numbers: Few<_> = parts.flat_map(Self::numbers).collect();
         let numbers = match (ty, first) {
             (Ty::Vector(lanes, _), Ty::Scalar(_)) if numbers.len() == 1 => Few::from_elem(numbers[0], lanes.into()),
-            (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, Scalar::F32 | Scalar::F16)) => numbers
+            (Ty::Matrix(columns, rows, _), Ty::Matrix(_, taller, _)) => numbers
                 .chunks(taller.into())
                 .take(columns.into())
                 .flat_map(|column| &column[..rows.into()])
@@ -192,7 +193,7 @@ impl Const {
             return widths::convert(self, from, to);
         }
         let truncates = from.scalar().is_some_and(Scalar::is_float) && to.scalar().is_some_and(Scalar::is_integer);
-        let mut numbers = self.numbers();
+        let mut numbers = if to.is_double() { self.fitted(from) } else { self.numbers() };
         if let (true, Some(from), Some(to)) = (truncates, from.scalar(), to.scalar()) {
             for value in &mut numbers {
                 *value = if value.fract() == 0. { *value } else { from.fit(*value).trunc() };

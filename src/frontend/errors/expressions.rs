@@ -137,6 +137,7 @@ pub fn number_out_of_range(span: Span, scalar: Scalar) -> Diagnostic {
         Scalar::U16 => "0 to 65535",
         Scalar::I16 => "-32768 to 32767",
         Scalar::F16 => "magnitudes up to 65504",
+        Scalar::F64 => "magnitudes up to 1.8e308",
         _ => "magnitudes up to 3.4e38",
     };
     let code = if scalar.is_float() { Code::BadConstant } else { Code::Mismatch };

@@ -78,7 +78,6 @@ pub fn unknown_name(
 /// The error for a name of TypeShade's that naga-ts lacks, if `name` is one.
 pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
     Some(match name {
-        "f64" | "vec2f64" | "vec3f64" | "vec4f64" => f64_not_built(span),
         "console" | "debugPrintf" => console_not_built(span),
         "grad" => grad_not_built(span),
         "ray_generation"
@@ -94,10 +93,6 @@ pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
         }
         _ => return None,
     })
-}
-
-fn f64_not_built(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have emulated `f64`").with_help("use `f32`")
 }
 
 fn console_not_built(span: Span) -> Diagnostic {

@@ -46,11 +46,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     pub fn bitcast(&mut self, value: Value<'a>, ty: Ty<'a>) -> Value<'a> {
+        if ty.is_double() || value.ty.is_double() {
+            return self.bitcast_by_words(value, ty);
+        }
         let target = self.module.ty(ty);
         self.operation([value], ty, |[expr]| Expression::Bitcast { expr, ty: target })
     }
 
     pub fn math(&mut self, fun: MathFunction, mut values: Vec<Value<'a>>, ty: Ty<'a>) -> Value<'a> {
+        if ty.is_double() {
+            return self.math_on_doubles(fun, &values, ty);
+        }
         if fun == MathFunction::Abs && ty.scalar().is_some_and(Scalar::is_unsigned) {
             return values.swap_remove(0);
         }
@@ -155,7 +161,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     fn uniform_load(&mut self, mut place: Place<'a>) -> Place<'a> {
         let mut ty = place.root_ty;
         let addressed = place.steps.iter().take_while(|step| {
-            let is_lane = matches!(ty, Ty::Vector(..));
+            let is_lane = matches!(ty, Ty::Vector(..)) || ty.is_double();
             if !is_lane {
                 ty = self.checked.types.part(ty, if let Access::Part(index) = step { *index as usize } else { 0 });
             }

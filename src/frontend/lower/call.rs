@@ -120,7 +120,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let mut ty = place.root_ty;
         let steps = place.steps.iter().map(|step| {
             let (field, index) = match *step {
-                Access::Part(field) if ty.indexed().is_none() => (Some(field), None),
+                Access::Part(field) if ty.indexed().is_none() || ty.is_double() => (Some(field), None),
                 // naga's validator takes only a constant index into these.
                 Access::Part(index) if matches!(ty, Ty::BindingArray(Ty::AccelerationStructure { .. }, _)) => {
                     (Some(index), None)

@@ -76,6 +76,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 .chunks(rows.into())
                 .map(|column| self.compose(Ty::Vector(rows, scalar), exprs(column)).expr)
                 .collect(),
+            (Ty::Vector(_, Scalar::F64), _) => {
+                values.iter().flat_map(|value| self.lanes_of(value)).map(|lane| lane.expr).collect()
+            }
             _ => exprs(&values),
         };
         self.compose(ty, parts)

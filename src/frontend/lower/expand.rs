@@ -36,6 +36,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn expand(&mut self, expansion: Expansion, values: Vec<Value<'a>>) -> Value<'a> {
         let (x, y) = (&values[0], &values[values.len() - 1]);
         match expansion {
+            _ if x.ty.is_double()
+                && let Some(result) = self.expand_doubles(expansion, x) =>
+            {
+                result
+            }
             Expansion::Pow => self.power(x.clone(), y.clone()),
             Expansion::Fround => self.cast(x.clone(), Scalar::F32),
             Expansion::Min | Expansion::Max => {

@@ -19,6 +19,7 @@ pub fn literal(scalar: Scalar, value: f64) -> Literal {
         Scalar::U64 => Literal::U64(value as u64),
         Scalar::I16 => Literal::I16(value as i16),
         Scalar::U16 => Literal::U16(value as u16),
+        Scalar::F64 => Literal::F64(value),
         Scalar::F32 => Literal::F32(value as f32),
         Scalar::F16 => Literal::F16(half::f16::from_f64(value)),
     }
@@ -36,6 +37,10 @@ impl<'a> Lowerer<'_, 'a> {
             }
             (Const::Long(value), Ty::Scalar(Scalar::U64)) => Expression::Literal(Literal::U64(**value as u64)),
             (Const::Long(value), _) => Expression::Literal(Literal::I64(**value as i64)),
+            (Const::Number(number), Ty::Scalar(Scalar::F64)) => {
+                let words = [0, 32].map(|shift| Expression::Literal(Literal::U32((number.to_bits() >> shift) as u32)));
+                Expression::Compose { ty: self.ty(ty), components: words.map(&mut *append).into() }
+            }
             (Const::Number(number), _) => {
                 // The WGSL writer enables a type of 16 bits only if it is among the types.
                 if ty.scalar().is_some_and(|scalar| scalar.bits() == 16) {
@@ -44,9 +49,10 @@ impl<'a> Lowerer<'_, 'a> {
                 Expression::Literal(literal(ty.scalar().unwrap_or(Scalar::U32), *number))
             }
             (Const::List(lanes), Ty::Vector(count, scalar))
-                if lanes.iter().all(|lane| {
-                    *lane == lanes[0] && lane.number().map(f64::to_bits) == lanes[0].number().map(f64::to_bits)
-                }) =>
+                if !ty.is_double()
+                    && lanes.iter().all(|lane| {
+                        *lane == lanes[0] && lane.number().map(f64::to_bits) == lanes[0].number().map(f64::to_bits)
+                    }) =>
             {
                 self.ty(ty);
                 Expression::Splat {

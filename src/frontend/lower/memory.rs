@@ -2,6 +2,7 @@
 
 use super::FunctionLowerer;
 use super::builder::Expr;
+use super::doubles::is_struct_of_doubles;
 use super::place::{Access, Place, Root, Value};
 use super::types::{Layout, vector_size};
 use crate::frontend::constant::Const;
@@ -56,7 +57,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let lowered =
             (matches!(ty, Ty::Struct(_)) || layout != Layout::Natural).then(|| self.module.lowered(ty, layout));
         let inner = match (step, ty, &lowered) {
-            (Access::Part(field), Ty::Struct(_), Some(lowered)) => {
+            (Access::Part(field), _, Some(lowered)) if matches!(ty, Ty::Struct(_)) || ty.is_double() => {
                 self.code.emit(Expression::AccessIndex { base, index: lowered.members[field as usize] }, &[base])
             }
             // Once the override is set, WGSL refuses a constant index past the end, even where it never runs.
@@ -79,9 +80,20 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             let resource = self.resolved(place.clone());
             return self.load(&resource);
         }
+        if let Some(alternatives) = self.alternatives(place) {
+            let choose = |chosen, (place, is_it): (Place<'a>, _)| {
+                let value = self.load(&place);
+                Some(if let Some(other) = chosen { self.select(is_it, value, other) } else { value })
+            };
+            return alternatives.into_iter().fold(None, choose).unwrap_or_else(|| self.zero(place.ty));
+        }
+        if place.ty.is_double() && !place.lanes.is_empty() {
+            let lanes = (0..place.lanes.len()).map(|lane| self.load(&self.part(place.clone(), lane)).expr).collect();
+            return Value { constant: place.constant.clone(), ..self.compose(place.ty, lanes) };
+        }
         let is_whole_buffer = place.steps.len() == usize::from(matches!(place.root_ty, Ty::BindingArray(..)));
         let layout = if is_whole_buffer { Layout::Uniform } else { Layout::InUniform };
-        if place.ty.is_object()
+        if (place.ty.is_object() || is_struct_of_doubles(place.ty))
             && matches!(place.root, Root::Global(id) if self.module.layout_of(id) == Layout::Uniform)
             && self.module.lowered(place.ty, layout).is_uniform_only
         {
@@ -131,6 +143,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     pub fn store(&mut self, place: &Place<'a>, value: Value<'a>) {
+        if let Some(alternatives) = self.alternatives(place) {
+            for (place, is_it) in alternatives {
+                self.branch(is_it, |arm| arm.store(&place, value.clone()), |_| {});
+            }
+            return;
+        }
         if place.lanes.is_empty() {
             let place = self.in_memory(place.clone());
             let (pointer, value) = (self.access(&place), self.stored(&place, &value));

@@ -14,7 +14,7 @@
 //! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
 //! | `place`, `memory`, `variables`, `globals`, `handles`, `views` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
-//! | `expand`, `power`, `remainder`, `wide_bits` | formulas for what naga lacks |
+//! | `expand`, `power`, `remainder`, `wide_bits`, `doubles` | formulas for what naga lacks |
 //! | `checks` | what only the CPU executor tests |
 //! | `types`, `builder` | naga's types, and its rules for a function |
 
@@ -23,6 +23,7 @@ mod builtin;
 mod call;
 mod checks;
 mod construct;
+mod doubles;
 mod entry;
 mod expand;
 mod expr;
@@ -46,6 +47,8 @@ mod variables;
 mod views;
 mod wide_bits;
 
+pub use doubles::Float64;
+
 use super::aliases::{Plan, Plans};
 use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
 use super::kernels::KernelPlan;
@@ -66,6 +69,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 struct Lowerer<'l, 'a> {
     checked: &'l Checked<'a>,
     plans: &'l Plans,
+    float64: Float64,
     module: Module,
     types: types::Cache<'a>,
     globals: FxHashMap<GlobalId, naga::Expression>,
@@ -167,6 +171,8 @@ pub enum StructForm {
     Tuple,
     /// The value, whether it is present, and whether it is `null`. It has no place in the source.
     Optional,
+    /// A vector of `f64`, or a matrix. It has no place in the source either.
+    Doubles,
 }
 
 pub struct Lowered {
@@ -177,11 +183,18 @@ pub struct Lowered {
     pub extensions: Vec<String>,
 }
 
-pub fn lower(checked: &Checked, plans: &Plans, kernels: Vec<KernelPlan>, report: &mut Report) -> Lowered {
+pub fn lower(
+    checked: &Checked,
+    plans: &Plans,
+    kernels: Vec<KernelPlan>,
+    float64: Float64,
+    report: &mut Report,
+) -> Lowered {
     let (module, types, globals, functions, remainders, claims, origins, spare_builders) = Default::default();
     let mut lowerer = Lowerer {
         checked,
         plans,
+        float64,
         module,
         types,
         globals,

@@ -1,6 +1,7 @@
 //! Operators and casts.
 
 use super::FunctionLowerer;
+use super::doubles::is_struct_of_doubles;
 use super::place::Value;
 use super::remainder::divides_exactly;
 use super::types::vector_size;
@@ -30,7 +31,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// `value` with the lanes of `like`, if it is a scalar.
     pub fn splat(&mut self, value: Value<'a>, like: Ty<'a>) -> Value<'a> {
         let (Ty::Scalar(scalar), Ty::Vector(lanes, _)) = (value.ty, like) else { return value };
-        let expr = self.code.emit(Expression::Splat { size: vector_size(lanes), value: value.expr }, &[value.expr]);
+        let expr = match scalar {
+            Scalar::F64 => self.compose(Ty::Vector(lanes, scalar), vec![value.expr; lanes.into()]).expr,
+            _ => self.code.emit(Expression::Splat { size: vector_size(lanes), value: value.expr }, &[value.expr]),
+        };
         Value { expr, ty: Ty::Vector(lanes, scalar), constant: value.constant.map(|lane| lane.repeat(lanes.into())) }
     }
 
@@ -39,6 +43,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         match value.constant.as_ref().map(|constant| constant.convert(value.ty, ty)) {
             _ if ty == value.ty => value,
             Some(Ok(constant)) => self.constant(&constant, ty),
+            _ if ty.is_double() || value.ty.is_double() => self.cast_doubles(&value, scalar),
             _ => {
                 self.module.ty(ty);
                 self.operation([value], ty, |[expr]| Expression::As { expr, target: scalar.naga() })
@@ -52,6 +57,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     pub fn select(&mut self, condition: Value<'a>, accept: Value<'a>, reject: Value<'a>) -> Value<'a> {
         let ty = accept.ty;
+        if is_struct_of_doubles(ty) {
+            return self.select_doubles([&condition, &accept, &reject]);
+        }
         self.operation([condition, accept, reject], ty, |[condition, accept, reject]| Expression::Select {
             condition,
             accept,
@@ -61,6 +69,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     pub fn unary(&mut self, op: UnaryOp, value: Value<'a>) -> Value<'a> {
         let op = match (op, value.ty) {
+            (_, ty) if ty.is_double() => return self.negate_doubles(&value),
             (UnaryOp::Negate, Ty::Matrix(.., scalar)) => {
                 let minus_one = self.number(scalar, -1.);
                 return self.combine(BinaryOp::Mul, value, minus_one);
@@ -76,6 +85,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// `left op right`, on scalars, vectors and matrices.
     pub fn combine(&mut self, op: BinaryOp, mut left: Value<'a>, mut right: Value<'a>) -> Value<'a> {
         let naga_op = match op {
+            _ if left.ty.is_double() && op != BinaryOp::NotEqual => return self.combine_doubles(op, &left, &right),
             BinaryOp::Exp => return self.power(left, right),
             // A target's own `!=` may be false for a NaN.
             BinaryOp::NotEqual if left.ty.scalar().is_some_and(Scalar::is_float) => {

@@ -4,10 +4,11 @@
 //! A padding member has no name. An array element that needs padding is wrapped in a struct with
 //! no name.
 
+use super::doubles::is_struct_of_doubles;
 use super::{Lowerer, StructForm, StructOrigin};
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
-use crate::frontend::types::{Absence, BOOL, Length, Predeclared, Scalar, StructKind, Ty, U32};
+use crate::frontend::types::{Absence, BOOL, F64, Length, Predeclared, Scalar, StructKind, Ty, U32};
 use crate::limits;
 use crate::source::Span;
 use naga::{ArraySize, Binding, Handle, PredeclaredType, StructMember, TypeInner, VectorSize};
@@ -102,6 +103,17 @@ impl<'a> Lowerer<'_, 'a> {
 
     fn lower_type(&mut self, ty: Ty<'a>, layout: Layout) -> Lowered {
         let inner = match ty {
+            F64 => {
+                let words = TypeInner::Vector { size: VectorSize::Bi, scalar: naga::Scalar::U32 };
+                return self.insert(Some("f64".into()), words, 8);
+            }
+            Ty::Vector(count, Scalar::F64) => {
+                return self.doubles(format!("vec{count}f64"), &["x", "y", "z", "w"][..count.into()], F64, layout);
+            }
+            Ty::Matrix(count, rows, Scalar::F64) => {
+                let (names, column) = (&["c0", "c1", "c2", "c3"][..count.into()], Ty::Vector(rows, Scalar::F64));
+                return self.doubles(format!("mat{count}f64"), names, column, layout);
+            }
             Ty::Scalar(scalar) => TypeInner::Scalar(scalar.naga()),
             Ty::Vector(lanes, scalar) => TypeInner::Vector { size: vector_size(lanes), scalar: scalar.naga() },
             Ty::Matrix(columns, rows, scalar) => {
@@ -154,6 +166,15 @@ impl<'a> Lowerer<'_, 'a> {
             _ => 1,
         };
         self.insert(None, inner, align.into())
+    }
+
+    /// The struct that holds a vector or a matrix of `f64`.
+    fn doubles(&mut self, name: String, members: &[&str], part: Ty<'a>, layout: Layout) -> Lowered {
+        let lowered =
+            self.structure(Some(name), members.iter().map(|name| Part::new(name, part, None)).collect(), layout);
+        let origin = StructOrigin { name: Default::default(), fields: Vec::new(), form: StructForm::Doubles };
+        self.origins.structs.entry(lowered.handle).or_insert(origin);
+        lowered
     }
 
     /// naga's `Layouter` could find `align`, but it passes over all earlier types for each new one.
@@ -264,7 +285,11 @@ impl<'a> Lowerer<'_, 'a> {
         let mut is_uniform_only = lowered.iter().any(|part| part.is_uniform_only);
         for (part, lowered) in parts.into_iter().zip(lowered) {
             let (own_align, size) = (part.align.unwrap_or(lowered.align), part.size.unwrap_or(0).max(lowered.size));
-            let step = if layout != Layout::Natural && part.ty.is_object() { 16 } else { 1 };
+            let step = if layout != Layout::Natural && (part.ty.is_object() || is_struct_of_doubles(part.ty)) {
+                16
+            } else {
+                1
+            };
             let offset = reserved.next_multiple_of(own_align.max(step));
             is_uniform_only |= offset != natural.next_multiple_of(own_align);
             self.pad(&mut members, end..offset, lowered.natural_align, natural_align);

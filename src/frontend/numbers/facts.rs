@@ -87,7 +87,7 @@ impl Fact {
             Scalar::I32 | Scalar::I16 => Self::exactly(Range::SIGNED, Holder::Signed),
             Scalar::U32 | Scalar::U16 => Self::exactly(Range::UNSIGNED, Holder::Unsigned),
             Scalar::I64 | Scalar::U64 => Self::exactly(Range::ANY, Holder::Wide),
-            Scalar::F32 | Scalar::F16 => {
+            Scalar::F32 | Scalar::F16 | Scalar::F64 => {
                 Self { sure: Range::ANY, shown: Range::around(MODEST), sort: Sort::Float, ..Self::default() }
             }
         }

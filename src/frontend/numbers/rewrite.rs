@@ -15,7 +15,7 @@ use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::{InstanceId, NodeId};
 use crate::frontend::tree::{Body, Check, Checked, Kind, List};
-use crate::frontend::types::{BinaryOp, I32, Length, Scalar, Ty, U32};
+use crate::frontend::types::{BinaryOp, F64, I32, Length, Scalar, Ty, U32};
 use crate::source::Sources;
 use crate::stack::with_stack;
 use rustc_hash::FxHashMap;
@@ -159,6 +159,7 @@ impl<'a> Rewriter<'_, 'a> {
     fn give(&mut self, node: NodeId, value: NodeId, scalar: Scalar) {
         let is_cast = matches!(self.body[node].kind, Kind::Cast(_));
         match self.fact(value).sort {
+            Sort::Whole if scalar == Scalar::F64 => self.give_to_double(value),
             Sort::Whole if scalar.bits() == 64 => self.give_to_long(value, scalar),
             sort if sort == Sort::Whole || !scalar.is_integer() => self.emit(value, Want::of(scalar)),
             _ if is_cast => self.emit(value, Want::default()),
@@ -174,6 +175,15 @@ impl<'a> Rewriter<'_, 'a> {
         if holder == Holder::Wide {
             let bitcast = &Builtin::named("bitcast").expect("a name in the table")[0];
             self.wrap(value, Ty::Scalar(scalar), |rewriter, words| Kind::Builtin(bitcast, rewriter.body.list([words])));
+        }
+    }
+
+    /// A whole `value`, with all the digits that an `f64` can take.
+    fn give_to_double(&mut self, value: NodeId) {
+        let holder = self.numbers[&value].kept_in.unwrap_or_else(|| self.holder_for(&[value], Need::Digits));
+        self.emit(value, Want::Value(holder));
+        if holder == Holder::Wide {
+            self.wrap(value, F64, |rewriter, words| rewriter.helper(Helper::DoubleOfWide, &[words]));
         }
     }
 

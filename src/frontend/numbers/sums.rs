@@ -28,7 +28,7 @@ pub fn keep_rounding(checked: &mut Checked, instance: InstanceId) {
         (Kind::Binary(op, left, right), Ty::Scalar(scalar) | Ty::Vector(_, scalar))
             if op == wanted && node.value.is_none() =>
         {
-            Scalar::is_float(scalar).then_some([left, right])
+            matches!(scalar, Scalar::F32 | Scalar::F16).then_some([left, right])
         }
         _ => None,
     };

@@ -28,7 +28,7 @@ impl Holder {
             Scalar::I32 | Scalar::I16 => Self::Signed,
             Scalar::U32 | Scalar::U16 => Self::Unsigned,
             Scalar::I64 | Scalar::U64 => Self::Wide,
-            Scalar::F32 | Scalar::F16 | Scalar::Bool => Self::Float,
+            Scalar::F32 | Scalar::F16 | Scalar::F64 | Scalar::Bool => Self::Float,
         }
     }
 
@@ -116,7 +116,7 @@ impl Uses {
         match scalar {
             Scalar::I32 => Self::INTEGER | Self::TYPED,
             Scalar::U32 => Self::INTEGER | Self::TYPED | Self::UNSIGNED,
-            Scalar::I64 | Scalar::U64 => Self::INTEGER | Self::VALUE,
+            Scalar::I64 | Scalar::U64 | Scalar::F64 => Self::INTEGER | Self::VALUE,
             _ => Self::VALUE,
         }
     }

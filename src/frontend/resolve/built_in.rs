@@ -24,13 +24,14 @@ pub enum BuiltIn {
     Random,
     Rays,
     Algorithms,
+    Doubles,
 }
 
 impl BuiltIn {
-    const ALL: [Self; 5] = [Self::Prelude, Self::Helpers, Self::Random, Self::Rays, Self::Algorithms];
+    const ALL: [Self; 6] = [Self::Prelude, Self::Helpers, Self::Random, Self::Rays, Self::Algorithms, Self::Doubles];
 
     /// Those that no program can name.
-    pub(super) const HIDDEN: [Self; 2] = [Self::Prelude, Self::Helpers];
+    pub(super) const HIDDEN: [Self; 3] = [Self::Prelude, Self::Helpers, Self::Doubles];
 
     /// Those that a program may import, each with its specifier.
     pub const PACKAGES: [(&str, Self); 2] =
@@ -51,6 +52,7 @@ impl BuiltIn {
             Self::Random => include_str!("../builtins/random.ts"),
             Self::Rays => include_str!("../builtins/rays.ts"),
             Self::Algorithms => include_str!("../builtins/algorithms.ts"),
+            Self::Doubles => include_str!("../builtins/doubles.ts"),
         }
     }
 

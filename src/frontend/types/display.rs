@@ -44,6 +44,8 @@ impl<'a> Types<'a> {
             Ty::Vector(lanes, scalar) if scalar.is_long_or_short() => {
                 *text += &format!("vec{lanes}<{}>", scalar.name())
             }
+            Ty::Vector(lanes, Scalar::F64) => *text += &format!("vec{lanes}f64"),
+            Ty::Matrix(size, _, Scalar::F64) => *text += &format!("mat{size}<f64>"),
             Ty::Vector(lanes, scalar) => *text += &format!("vec{lanes}{}", suffix(scalar)),
             Ty::Matrix(columns, rows, Scalar::F32) if columns == rows => *text += &format!("mat{rows}"),
             Ty::Matrix(columns, rows, scalar) => *text += &format!("mat{columns}x{rows}{}", suffix(scalar)),
@@ -96,8 +98,9 @@ pub fn numeric_types() -> Vec<String> {
             .into_iter()
             .chain((2..=4).map(move |rows| format!("mat{size}x{rows}")))
     });
-    let suffixed = shapes.flat_map(|shape| ["", "f", "i", "u", "h", "b"].map(|suffix| format!("{shape}{suffix}")));
-    ["f32", "f16", "i32", "u32", "i64", "u64", "i16", "u16", "bool"]
+    let suffixed =
+        shapes.flat_map(|shape| ["", "f", "i", "u", "h", "b", "d", "f64"].map(|suffix| format!("{shape}{suffix}")));
+    ["f32", "f16", "f64", "i32", "u32", "i64", "u64", "i16", "u16", "bool"]
         .map(String::from)
         .into_iter()
         .chain(suffixed)

@@ -42,6 +42,7 @@ pub enum Scalar {
     U64,
     I16,
     U16,
+    F64,
 }
 
 impl Scalar {
@@ -70,22 +71,22 @@ impl Scalar {
     pub fn bits(self) -> u32 {
         match self {
             Self::F16 | Self::I16 | Self::U16 => 16,
-            Self::I64 | Self::U64 => 64,
+            Self::I64 | Self::U64 | Self::F64 => 64,
             _ => 32,
         }
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F16)
+        matches!(self, Self::F32 | Self::F16 | Self::F64)
     }
 
     pub fn name(self) -> &'static str {
-        ["bool", "i32", "u32", "f32", "f16", "i64", "u64", "i16", "u16"][self as usize]
+        ["bool", "i32", "u32", "f32", "f16", "i64", "u64", "i16", "u16", "f64"][self as usize]
     }
 
     pub fn naga(self) -> naga::Scalar {
         use naga::Scalar as S;
-        [S::BOOL, S::I32, S::U32, S::F32, S::F16, S::I64, S::U64, S::I16, S::U16][self as usize]
+        [S::BOOL, S::I32, S::U32, S::F32, S::F16, S::I64, S::U64, S::I16, S::U16, S::F64][self as usize]
     }
 }
 
@@ -190,6 +191,7 @@ pub const BOOL: Ty = Ty::Scalar(Scalar::Bool);
 pub const I32: Ty = Ty::Scalar(Scalar::I32);
 pub const U32: Ty = Ty::Scalar(Scalar::U32);
 pub const F32: Ty = Ty::Scalar(Scalar::F32);
+pub const F64: Ty = Ty::Scalar(Scalar::F64);
 
 impl<'a> Ty<'a> {
     /// A scalar for one lane, else a vector.
@@ -202,18 +204,20 @@ impl<'a> Ty<'a> {
         let scalar = |suffix: &[u8]| match suffix {
             b"" | b"f" => Some(Scalar::F32),
             b"h" => Some(Scalar::F16),
+            b"d" | b"f64" => Some(Scalar::F64),
             b"i" => Some(Scalar::I32),
             b"u" => Some(Scalar::U32),
             b"b" => Some(Scalar::Bool),
             _ => None,
         };
-        let float = |suffix| scalar(suffix).filter(|scalar| scalar.is_float());
+        let float = |suffix| scalar(suffix).filter(|scalar| matches!(scalar, Scalar::F32 | Scalar::F16));
         Some(match name.as_bytes() {
             b"f32" => F32,
             b"i32" => I32,
             b"u32" => U32,
             b"bool" => BOOL,
             b"f16" => Self::Scalar(Scalar::F16),
+            b"f64" => F64,
             b"i64" => Self::Scalar(Scalar::I64),
             b"u64" => Self::Scalar(Scalar::U64),
             b"i16" => Self::Scalar(Scalar::I16),
@@ -281,6 +285,11 @@ impl<'a> Ty<'a> {
         self.scalar().is_some_and(Scalar::is_long_or_short)
     }
 
+    /// Whether it is an `f64`, or a vector or a matrix of them.
+    pub fn is_double(self) -> bool {
+        self.scalar() == Some(Scalar::F64)
+    }
+
     /// Whether values of this type have an identity, as JavaScript's objects do.
     pub fn is_object(self) -> bool {
         matches!(
@@ -346,7 +355,7 @@ pub struct Types<'a> {
     pub structs: Table<StructId, Struct<'a>>,
     interned: IndexSet<Ty<'a>, FxBuildHasher>,
     /// The ids of `void`, the scalars and the vectors, which most nodes have, without hashing.
-    common: [Option<TyId>; 45],
+    common: [Option<TyId>; 50],
     /// Numbers the names of fields.
     field_names: IndexSet<(Atom, Span), NameHasher>,
 }
@@ -370,7 +379,7 @@ impl<'a> Types<'a> {
     pub fn intern(&mut self, ty: Ty<'a>) -> TyId {
         let mut look_up = || TyId::new(self.interned.insert_full(ty).0);
         let slot = match ty.lanes() {
-            Some((lanes, scalar)) => 9 * usize::from(lanes) + scalar as usize,
+            Some((lanes, scalar)) => 10 * usize::from(lanes) + scalar as usize,
             None if matches!(ty, Ty::Void) => 0,
             None if matches!(ty, PLAIN) => 1,
             None => return look_up(),

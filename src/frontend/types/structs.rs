@@ -218,11 +218,12 @@ impl<'a> Types<'a> {
                 let lanes = u32::from(ty.lanes().map_or(1, |(lanes, _)| lanes));
                 let width = scalar.bits() / 8;
                 let holds = Holds { bool: scalar == super::Scalar::Bool, ..Holds::default() };
-                Measure { holds, ..Measure::leaf(lanes * width, lanes.next_power_of_two() * width) }
+                let align = if ty.is_double() { width } else { lanes.next_power_of_two() * width };
+                Measure { holds, ..Measure::leaf(lanes * width, align) }
             }
             Ty::Matrix(columns, rows, scalar) => {
-                let align = self.measure(Ty::Vector(rows, scalar)).align;
-                Measure::leaf(u32::from(columns) * align, align)
+                let Measure { size, align, .. } = self.measure(Ty::Vector(rows, scalar));
+                Measure::leaf(u32::from(columns) * (size as u32).next_multiple_of(align), align)
             }
             Ty::Atomic(scalar) => {
                 let holds = Holds { atomic: true, float_atomic: scalar.is_float(), ..Holds::default() };

@@ -10,6 +10,7 @@ function clear(pairs: Pair[]): f32 {
 }
 
 // call copied: {"pairs":[{"a":1,"b":1},{"a":2,"b":2}]}
+// after: {"pairs":[{"a":0,"b":0},{"a":0,"b":0}]}
 // result: 3
 export function copied(pairs: Pair[]): f32 {
   const both = { pair: pairs[1], count: clear(pairs) };

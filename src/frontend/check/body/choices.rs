@@ -76,8 +76,10 @@ impl<'a> Checker<'a, '_> {
 
     /// The one type that two alternatives can both become.
     pub fn common_type(&mut self, arms: &mut [Typed<'a>; 2], hint: Hint<'a>, span: Span) -> Ty<'a> {
-        if arms.iter().any(|arm| arm.ty.present() == Ty::Scalar(Scalar::F16)) {
-            arms.iter_mut().for_each(|arm| *arm = self.adapt(arm.clone(), Scalar::F16));
+        for scalar in [Scalar::F16, Scalar::F64] {
+            if arms.iter().any(|arm| arm.ty.present() == Ty::Scalar(scalar)) {
+                arms.iter_mut().for_each(|arm| *arm = self.adapt(arm.clone(), scalar));
+            }
         }
         let [first, second] = &*arms;
         let (a, b) = (first.ty, second.ty);

@@ -28,7 +28,7 @@ impl<'a> Checker<'a, '_> {
                 let typed = self.name(name, Usage::Read);
                 self.narrow(typed)
             }
-            Expr::Lit(ast::Lit::Num(number)) => self.number(NumberLiteral::new(number), span),
+            Expr::Lit(ast::Lit::Num(number)) => self.number_literal(NumberLiteral::new(number), span, hint),
             _ => with_stack(|| self.dispatch(expr, span, hint)),
         };
         self.spend(self.out.types.width(typed.ty), Cost::Step);
@@ -114,7 +114,7 @@ impl<'a> Checker<'a, '_> {
     fn dispatch(&mut self, expr: &'a Expr, span: Span, hint: Hint<'a>) -> Typed<'a> {
         match expr {
             Expr::Member(_) | Expr::Call(_) | Expr::New(_) | Expr::OptChain(_) => self.chain(expr, hint).0,
-            Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => self.number(number, span),
+            Expr::Unary(_) if let Some(number) = NumberLiteral::of(expr) => self.number_literal(number, span, hint),
             Expr::Unary(_) | Expr::Lit(_) if let Some(value) = syntax::bigint(expr) => self.bigint(value, span, hint),
             Expr::Bin(binary) if matches!(binary.op, ast::BinaryOp::LogicalAnd | ast::BinaryOp::LogicalOr) => {
                 self.logical_value(binary, hint).typed

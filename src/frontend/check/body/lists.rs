@@ -8,7 +8,7 @@ use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At};
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{Absence, F32, Field, Length, PLAIN, Plain, Site, Struct, StructKind, Ty};
+use crate::frontend::types::{Absence, F32, F64, Field, Length, PLAIN, Plain, Site, Struct, StructKind, Ty};
 use crate::limits;
 use crate::source::Span;
 use swc_ecma_ast::{self as ast, Expr};
@@ -128,7 +128,8 @@ impl<'a> Checker<'a, '_> {
         }
         let is_firm =
             |part: &&Typed| !part.ty.is_plain() && part.typing != Typing::Literal && !matches!(part.ty, Ty::Absent(_));
-        let firm = parts.iter().find(is_firm).or_else(|| parts.iter().find(|part| part.ty == F32));
+        let double = parts.iter().find(|part| part.ty == F64);
+        let firm = double.or_else(|| parts.iter().find(is_firm)).or_else(|| parts.iter().find(|part| part.ty == F32));
         let leader =
             firm.or_else(|| parts.iter().find(|part| !matches!(part.ty, Ty::Plain(Plain::Literal) | Ty::Absent(_))));
         let Some(leader) = leader.or(parts.iter().find(|part| part.ty == PLAIN)).or(parts.first()) else {

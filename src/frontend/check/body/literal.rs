@@ -5,7 +5,7 @@ use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At, NumberLiteral};
-use crate::frontend::types::{F32, PLAIN, Scalar, Ty};
+use crate::frontend::types::{F32, F64, PLAIN, Scalar, Ty};
 use crate::limits;
 use crate::source::Span;
 use swc_atoms::Atom;
@@ -32,7 +32,27 @@ impl<'a> Hint<'a> {
     }
 }
 
+/// Whether an `f32` would overflow on it, or lose it.
+pub fn is_beyond_single(number: NumberLiteral) -> bool {
+    number.value != 0. && !(number.value as f32).is_normal()
+}
+
 impl<'a> Checker<'a, '_> {
+    pub fn number_literal(&mut self, number: NumberLiteral, span: Span, hint: Hint<'a>) -> Typed<'a> {
+        match hint.scalar() {
+            Some(Scalar::F64) if number.value.is_infinite() => {
+                self.refuse(errors::number_out_of_range(span, Scalar::F64))
+            }
+            Some(Scalar::F64) if is_beyond_single(number) => self.literal(F64, span, Const::Number(number.value)),
+            // A plain number has no -0.
+            Some(Scalar::F64) if number.value == 0. => {
+                let is_integer = number.is_integer && number.value.is_sign_positive();
+                self.number(NumberLiteral { is_integer, ..number }, span)
+            }
+            _ => self.number(number, span),
+        }
+    }
+
     pub fn number(&mut self, number: NumberLiteral, span: Span) -> Typed<'a> {
         match number {
             _ if !Scalar::F32.holds(number.value) => self.refuse(errors::number_out_of_range(span, Scalar::F32)),
@@ -45,7 +65,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `5n`. It has no type of its own, since a `bigint` never wraps.
     pub fn bigint(&mut self, value: i128, span: Span, hint: Hint<'a>) -> Typed<'a> {
-        match hint.scalar().filter(|scalar| scalar.bits() == 64) {
+        match hint.scalar().filter(|scalar| matches!(scalar, Scalar::I64 | Scalar::U64)) {
             Some(scalar) if scalar.range().contains(&value) => {
                 self.literal(Ty::Scalar(scalar), span, Const::integer(value))
             }

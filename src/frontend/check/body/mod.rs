@@ -16,6 +16,7 @@ pub mod chains;
 pub mod choices;
 pub mod conditions;
 pub mod declare;
+pub mod doubles;
 pub mod expr;
 pub mod flow;
 pub mod lists;

@@ -94,6 +94,7 @@ impl<'a> Checker<'a, '_> {
         let (Ty::Scalar(scalar) | Ty::Plain(Plain::Adopted(scalar))) = typed.ty else { return typed };
         let (typed, scalar) = match scalar {
             Scalar::I64 | Scalar::U64 => return self.refuse(errors::long_as_number(typed.span, scalar.name())),
+            Scalar::F64 => return self.refuse(errors::double_as_number(typed.span, self.quote(typed.span))),
             Scalar::I16 | Scalar::U16 => {
                 (self.known_node(Kind::Cast(typed.node), I32, typed.span, typed.constant), Scalar::I32)
             }
@@ -108,6 +109,7 @@ impl<'a> Checker<'a, '_> {
     pub fn adapt(&mut self, typed: Typed<'a>, scalar: Scalar) -> Typed<'a> {
         match (typed.ty, scalar) {
             (_, Scalar::Bool) => typed,
+            (Ty::Plain(_) | F32, Scalar::F64) if self.is_untyped(typed.node) => self.as_double(typed),
             (Ty::Plain(_), _) => self.plain_to(typed, scalar),
             (F32, Scalar::F16) if typed.typing == Typing::Literal => match typed.number() {
                 Some(value) if !scalar.holds(value) => self.refuse(errors::number_out_of_range(typed.span, scalar)),

@@ -1,13 +1,13 @@
 //! Arithmetic, bitwise and ordering operators.
 
-use super::literal::Hint;
+use super::literal::{Hint, is_beyond_single};
 use super::places::Storage;
 use crate::frontend::builtins::Helper;
 use crate::frontend::check::Checker;
 use crate::frontend::check::typed::{Access, Typed, Typing};
 use crate::frontend::constant::{Const, Folded, fold_binary, fold_plain};
 use crate::frontend::errors;
-use crate::frontend::syntax::{self, At};
+use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::{Effects, Kind, VarKind};
 use crate::frontend::types::{BOOL, BinaryOp, F32, PLAIN, Plain, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
@@ -113,10 +113,9 @@ impl<'a> Checker<'a, '_> {
             op => self.operation(op, binary.at()),
         };
         let hint = if operation.op.is_comparison() { Hint::None } else { hint };
-        // A `bigint` takes its type from the other side, and runs nothing.
-        let is_swapped = syntax::bigint(&binary.left).is_some()
-            && syntax::bigint(&binary.right).is_none()
-            && !operation.op.is_shift();
+        // These take their type from the other side, and run nothing.
+        let needs_type = |side| syntax::bigint(side).is_some() || NumberLiteral::of(side).is_some_and(is_beyond_single);
+        let is_swapped = needs_type(&binary.left) && !needs_type(&binary.right) && !operation.op.is_shift();
         let (first, second) = if is_swapped { (&binary.right, &binary.left) } else { (&binary.left, &binary.right) };
         let first = self.value(first, hint);
         let second = self.value(second, if first.ty.is_plain() { hint } else { Hint::Type(first.ty) });
@@ -152,7 +151,7 @@ impl<'a> Checker<'a, '_> {
     /// Types and folds `left op right`.
     pub fn combine(&mut self, operation: Operation, left: Typed<'a>, right: Typed<'a>) -> Typed<'a> {
         let (op, typing) = (operation.op, typing_of([&left, &right]));
-        let is_float = |side: &Typed| matches!(side.ty, Ty::Scalar(scalar) if scalar.is_float());
+        let is_float = |side: &Typed| matches!(side.ty, Ty::Scalar(Scalar::F32 | Scalar::F16));
         let counts_as_plain = |side: &Typed| {
             side.ty.is_plain()
                 || op.is_bitwise() && is_float(side)
@@ -222,6 +221,9 @@ impl<'a> Checker<'a, '_> {
     /// `side`, in the type that it takes beside a `peer`.
     fn beside(&mut self, op: BinaryOp, side: Typed<'a>, peer: &Typed<'a>, is_right: bool) -> Typed<'a> {
         let Some(scalar) = peer.ty.scalar() else { return side };
+        if scalar == Scalar::F64 {
+            return self.widened(side);
+        }
         if scalar.is_long_or_short() && side.ty.is_plain() {
             return self.beside_long_or_short(op, side, scalar, is_right);
         }
@@ -292,6 +294,12 @@ impl<'a> Checker<'a, '_> {
         };
         let constants = left.constant.as_ref().zip(right.constant.as_ref());
         let value = constants.map(|(a, b)| fold_binary(op, (a, left.ty), (b, right.ty), ty));
+        if left.ty.is_double() && value.is_none() {
+            if op == BinaryOp::Exp && right.number() != Some(2.) {
+                return self.refuse(errors::power_of_double(span));
+            }
+            self.involves(Effects::WORK);
+        }
         if let (BinaryOp::Exp, None, Some(scalar)) = (op, &value, ty.scalar()) {
             let [base, exponent] = [left, right].map(|side| side.constant.as_ref().map(Const::numbers));
             let helper = Helper::for_power(scalar, base.as_deref(), exponent.as_deref());

@@ -12,7 +12,7 @@ use crate::frontend::constant::{fold_builtin, in_some_lane};
 use crate::frontend::errors;
 use crate::frontend::syntax::{At, TypeArguments};
 use crate::frontend::tree::{Effects, GlobalKind, Kind};
-use crate::frontend::types::{BOOL, F32, I32, Length, Scalar, Ty, U32};
+use crate::frontend::types::{BOOL, F32, F64, I32, Length, Scalar, Ty, U32};
 use crate::limits;
 use crate::source::Span;
 use naga::MathFunction;
@@ -125,7 +125,8 @@ impl<'a> Checker<'a, '_> {
         let generic = || {
             arguments.iter().enumerate().filter(|(index, _)| is_generic(builtin.slot(*index))).map(|(_, typed)| typed)
         };
-        let firm = generic().find(|typed| !typed.ty.is_plain() && typed.typing != Typing::Literal);
+        let double = generic().find(|typed| typed.ty.is_double());
+        let firm = double.or_else(|| generic().find(|typed| !typed.ty.is_plain() && typed.typing != Typing::Literal));
         let (typing, is_all_plain) = (typing_of(generic()), generic().all(|typed| typed.ty.is_plain()));
         let offered = hint.scalar().filter(|scalar| {
             builtin.family.scalars.contains(scalar) && (is_all_plain || scalar.is_float()) && !scalar.is_long_or_short()
@@ -141,6 +142,7 @@ impl<'a> Checker<'a, '_> {
             Slot::Exactly(ty) => self.adapt(argument, ty.scalar().unwrap_or(Scalar::Bool)),
             Slot::Exponent | Slot::Integer => self.adapt(argument, Scalar::I32),
             Slot::Condition => argument,
+            Slot::Splat if builtin.op == Op::Math(MathFunction::Mix) && scalar == Scalar::F64 => self.widened(argument),
             _ => self.adapt(argument, scalar),
         };
         let arguments = arguments.into_iter().enumerate().map(give).collect();
@@ -224,7 +226,8 @@ impl<'a> Checker<'a, '_> {
                 .filter(|(_, scalar)| *scalar != Scalar::Bool)
                 .map(|(lanes, scalar)| u32::from(lanes) * scalar.bits())
         };
-        let fits = from != to && bits(from) == bits(to);
+        let is_struct = |ty: Ty| ty.is_double() && ty != F64;
+        let fits = from != to && bits(from) == bits(to) && !is_struct(from) && !is_struct(to);
         if !fits {
             self.report(errors::impossible_bitcast(span, &self.show(from), &self.show(to)));
         }

@@ -10,7 +10,7 @@ use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::syntax::CallSyntax;
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{Length, Scalar, Ty};
+use crate::frontend::types::{F64, Length, Scalar, Ty};
 use crate::limits;
 use crate::source::Span;
 
@@ -34,7 +34,11 @@ impl<'a> Checker<'a, '_> {
                 )),
             }
         }
+        if !parts.iter().all(|part| ty.scalar().is_none_or(|scalar| self.can_cast(part, scalar))) {
+            return Typed::error(span);
+        }
         match (ty, &parts[..]) {
+            (F64, [only]) => parts[0] = self.adapt(only.clone(), Scalar::F64),
             (Ty::Scalar(scalar), [only @ Typed { ty: Ty::Plain(_), .. }]) => {
                 return self.cast_of_plain(name, only.clone(), scalar, span);
             }

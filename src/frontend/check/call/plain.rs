@@ -223,7 +223,7 @@ impl<'a> Checker<'a, '_> {
             scalar.is_integer() && !matches!(value.ty, Ty::Plain(Plain::Literal | Plain::Rounded | Plain::Shared(_)));
         let constant = value.number().map(|number| if scalar.is_integer() { number.trunc() } else { number });
         match constant {
-            Some(number) if scalar.bits() == 64 && !Scalar::I64.holds(number) => {
+            Some(number) if matches!(scalar, Scalar::I64 | Scalar::U64) && !Scalar::I64.holds(number) => {
                 self.refuse(errors::number_out_of_range(span, scalar))
             }
             Some(number) if !scalar.holds(number) && !wraps => {
@@ -250,9 +250,9 @@ impl<'a> Checker<'a, '_> {
             return Typed::error(call.span);
         };
         match self.value(argument, Hint::None) {
-            typed @ Typed { ty: Ty::Scalar(Scalar::F32 | Scalar::F16) | Ty::Plain(_) | Ty::Error, .. } => {
-                Typed { access: Access::Nothing, ..typed }
-            }
+            typed @ Typed {
+                ty: Ty::Scalar(Scalar::F32 | Scalar::F16 | Scalar::F64) | Ty::Plain(_) | Ty::Error, ..
+            } => Typed { access: Access::Nothing, ..typed },
             typed @ Typed { ty: Ty::Scalar(_), .. } => self.as_plain(typed),
             other => self.refuse(errors::conversion_needs_scalar(other.span, "Number", &self.show(other.ty))),
         }

@@ -6,7 +6,7 @@ use crate::frontend::check::Checker;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::MeshOutput;
-use crate::frontend::types::{Allowances, F32, Field, Io, Scalar, Side, StructKind, Ty};
+use crate::frontend::types::{Allowances, F32, F64, Field, Io, Scalar, Side, StructKind, Ty};
 use crate::source::Span;
 use naga::{Binding, BuiltIn, Interpolation, Sampling, ShaderStage};
 use swc_atoms::Atom;
@@ -197,6 +197,7 @@ impl<'a> Checker<'a, '_> {
     fn check_port(&mut self, port: &Port<'a>) -> bool {
         let (side, ty) = (port.side, port.carried());
         let known = BUILTIN_VALUES.iter().find(|known| Some(known.value) == port.io.builtin);
+        let is_flat_varying = side.is_varying() && matches!(port.io.interpolation, Some((Interpolation::Flat, _)));
         let limit = if side == Side::FragmentOut { 8 } else { 32 };
         let error = match known {
             Some(known) if known.sides.contains(&side) => return true,
@@ -210,7 +211,10 @@ impl<'a> Checker<'a, '_> {
             None if port.io.per_primitive && !matches!(side, Side::FragmentIn | Side::MeshPrimitive) => {
                 errors::misplaced_port_option(port.span, "per_primitive", side)
             }
-            None if !side.is_varying() && ty.scalar().is_some_and(|scalar| scalar.bits() == 64) => {
+            None if ty.is_double() && (ty != F64 || side != Side::VertexIn && !is_flat_varying) => {
+                errors::bad_double_port(port.span, side, &self.show(ty))
+            }
+            None if !side.is_varying() && matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64)) => {
                 errors::port_is_too_wide(port.span, side)
             }
             None if ty.lanes().is_none_or(|(_, scalar)| scalar == Scalar::Bool) => {

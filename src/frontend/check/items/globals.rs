@@ -252,6 +252,9 @@ impl<'a> Checker<'a, '_> {
         typed: Typed<'a>,
         declared: Option<Ty<'a>>,
     ) -> Symbol<'a> {
+        if declared.is_none() {
+            self.note_unrounded(span, &typed);
+        }
         let Some((mut ty, Evaluated { value: constant, sharing, .. })) =
             self.constant_value(typed, declared, Code::Mismatch)
         else {

@@ -3,6 +3,7 @@
 use super::classes::MemberKind;
 use super::function::MemberRole;
 use crate::budget::Cost;
+use crate::frontend::builtins::Helper;
 use crate::frontend::check::Checker;
 use crate::frontend::check::call::instance::{InstanceKey, This};
 use crate::frontend::check::interface::ports::Ports;
@@ -158,9 +159,13 @@ impl<'a> Checker<'a, '_> {
         }
         numbers::resolve(&mut self.out, self.request.sources, &mut self.lasting);
         self.has_resolved_numbers = true;
+        if self.out.types.interned().any(Ty::is_double) {
+            self.out.helpers.extend(Helper::OF_DOUBLES.map(|name| (Helper::Double(name), Default::default())));
+        }
         for index in 0..self.out.helpers.len() {
-            let helper = self.out.helpers.get_index(index).map(|(helper, _)| helper.name());
-            let function = helper.and_then(|name| self.built_in_function(BuiltIn::Helpers, name));
+            let Some((&helper, _)) = self.out.helpers.get_index(index) else { break };
+            let file = if let Helper::Double(_) = helper { BuiltIn::Doubles } else { BuiltIn::Helpers };
+            let function = self.built_in_function(file, helper.name());
             if let Some(instance) = function.and_then(|function| self.check_alone(function, This::None, None)) {
                 self.out.helpers[index] = instance;
             }

@@ -57,7 +57,9 @@ impl<'a> Checker<'a, '_> {
             }
             ("array", _) => "array<T, N>",
             ("atomic", [element]) => match self.annotation(element).held() {
-                Ty::Scalar(scalar) if scalar != Scalar::Bool && scalar.bits() >= 32 => return Some(Ty::Atomic(scalar)),
+                Ty::Scalar(scalar) if !matches!(scalar, Scalar::Bool | Scalar::F64) && scalar.bits() >= 32 => {
+                    return Some(Ty::Atomic(scalar));
+                }
                 Ty::Error => return Some(Ty::Error),
                 _ => return Some(self.refuse_type(errors::bad_atomic_type(span))),
             },
@@ -101,13 +103,16 @@ impl<'a> Checker<'a, '_> {
             }
             _ => Ty::Void,
         };
-        let is_open = name.ends_with(|last: char| last.is_ascii_digit());
+        let is_open = name.ends_with(|last: char| last.is_ascii_digit()) && !ty.is_double();
         match (ty, element) {
             (_, Ty::Error) => Ty::Error,
             // Nothing is inferred through a vector, so this waits for the other arguments.
             (_, Ty::Parameter(_)) => Ty::Parameter(u32::MAX),
             (_, Ty::Scalar(scalar)) if ty.scalar() == Some(scalar) => ty,
             (Ty::Vector(..), Ty::Scalar(scalar)) if is_open => ty.with_scalar(scalar),
+            (Ty::Matrix(columns, rows, _), Ty::Scalar(Scalar::F64)) if columns != rows => {
+                self.refuse_type(errors::doubles_are_not_square(span))
+            }
             (Ty::Matrix(..), Ty::Scalar(scalar)) if is_open && scalar.is_float() => ty.with_scalar(scalar),
             _ => self.refuse_type(errors::bad_numeric_type_argument(span, name)),
         }

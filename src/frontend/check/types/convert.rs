@@ -9,7 +9,7 @@ use crate::frontend::check::typed::{Typed, Typing};
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::Kind;
-use crate::frontend::types::{F32, I32, Plain, Scalar, Ty, U32};
+use crate::frontend::types::{F32, F64, I32, Plain, Scalar, Ty, U32};
 use crate::source::Span;
 
 impl<'a> Checker<'a, '_> {
@@ -39,7 +39,9 @@ impl<'a> Checker<'a, '_> {
 
     /// The same for a value, which may do where not every value of its type would.
     pub fn takes_as_is(&self, typed: &Typed<'a>, ty: Ty<'a>) -> bool {
-        self.converts(typed.ty, ty) || typed.typing == Typing::Literal && ty.present() == Ty::Scalar(Scalar::F16)
+        self.converts(typed.ty, ty)
+            || typed.typing == Typing::Literal && ty.present() == Ty::Scalar(Scalar::F16)
+            || typed.ty == F32 && ty.present() == F64 && self.is_untyped(typed.node)
     }
 
     /// Reports why `typed` cannot become a `ty`, if it cannot.
