@@ -2,8 +2,9 @@
 // but for a NaN's payload and the last place of `sin` and `cos`. As in `helpers.ts`, every number that is no constant
 // must have a declared type.
 //
-// Drivers inline every call, so each instruction here is paid for at each use. Hence the common operations choose with
-// `select` and do not branch, and the long ones are loops.
+// Drivers inline every call, so what an operation holds is compiled at each use, and that shapes this file. A loop costs
+// DXC and Mesa time in proportion to the whole shader, so only `%`, `sin` and `cos` have one. DXC is also slow over many
+// small calls and choices of vectors, so sums and products spell most things out. A shift uses five bits of its count.
 
 /** A double's bits, or an unsigned integer of 64 bits. The low word is `x`. */
 type Words = vec2u;
@@ -22,19 +23,17 @@ function words_difference(a: Words, b: Words): Words {
   return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x));
 }
 
-/** `a * digit`, for a digit below 2^16. */
-function words_times(a: Words, digit: u32): Words {
-  const carry = ((a.x >> 16) * digit + (((a.x & 0xffff) * digit) >> 16)) >> 16;
-  return vec2u(a.x * digit, a.y * digit + carry);
+/** `(a << count) - b * digit`, for a count from 1 to 31 and a digit below 2^16: one step of a long division. */
+function words_reduced(a: Words, count: u32, b: Words, digit: u32): Words {
+  const low = a.x << count;
+  const taken = b.x * digit;
+  const carry = ((b.x >> 16) * digit + (((b.x & 0xffff) * digit) >> 16)) >> 16;
+  return vec2u(low - taken, ((a.y << count) | (a.x >> (32 - count))) - b.y * digit - carry - u32(low < taken));
 }
 
 /** `a < b`, for numbers below 2^63. */
 function words_less(a: Words, b: Words): bool {
   return a.y < b.y + u32(a.x < b.x);
-}
-
-function words_zero(a: Words): bool {
-  return (a.x | a.y) === 0;
 }
 
 /** How many zeros lead `a`. */
@@ -48,22 +47,21 @@ function words_up(a: Words, count: u32): Words {
   return vec2u(a.x << count, (a.y << count) | (a.x >> (32 - count)));
 }
 
-/** `a << count`, for a count below 64. The carry moves in two steps, since a shift by 32 is one by 0. */
+/** `a << count`, for a count below 64. The carry moves by 1 and then by `31 - count`, as it cannot move by 32. */
 function words_left(a: Words, count: u32): Words {
-  const bits = count & 31;
-  const low = a.x << bits;
-  const high = (a.y << bits) | ((a.x >> 1) >> (bits ^ 31));
-  return select(vec2u(low, high), vec2u(0, low), count > 31);
+  const isFar = count > 31;
+  const low = a.x << count;
+  return vec2u(select(low, 0, isFar), select((a.y << count) | ((a.x >> 1) >> ~count), low, isFar));
 }
 
 /** `a >> count`, with bit 0 set if a one fell off. That bit tells a tie from a number just above it. */
 function words_right(a: Words, count: u32): Words {
   const isFar = count > 31;
-  const bits = min(count, 63) & 31;
+  const bits = min(count, 63);
   const low = select(a.x, a.y, isFar);
   const high = select(a.y, 0, isFar);
-  const lost = select(0, a.x, isFar) | ((low << 1) << (bits ^ 31));
-  return vec2u((low >> bits) | ((high << 1) << (bits ^ 31)) | min(lost, 1), high >> bits);
+  const lost = select(0, a.x, isFar) | ((low << 1) << ~bits);
+  return vec2u((low >> bits) | ((high << 1) << ~bits) | min(lost, 1), high >> bits);
 }
 
 /** Four limbs of 14 bits, lowest first. A GPU has no wide product, but four products of these add up in one word. */
@@ -71,23 +69,28 @@ function words_limbs(a: Words): vec4u {
   return vec4u(a.x & 0x3fff, (a.x >> 14) & 0x3fff, (a.x >> 28) | ((a.y & 0x3ff) << 4), a.y >> 10);
 }
 
+/** 2^68 over a mantissa, to 15 bits, and never more. */
+function words_reciprocal(divisor: Words): u32 {
+  return u32(0x80000000) / ((divisor.y >> 5) + 1);
+}
+
 /**
- * Divides `(a << count)` by `divisor`, which are mantissas. Gives the quotient's low 64 bits, then the remainder.
- * A trip guesses 12 bits from a reciprocal. The guess is never high and at most one low, which the next trip makes up.
+ * Takes up to 12 more bits of a quotient. Gives the new rest, and in `z` the digit. That is a guess, never high and at
+ * most one low, so a rest stays below twice the divisor and the next digit makes up for it.
  */
-function words_division(a: Words, divisor: Words, count: u32): vec4u {
-  const reciprocal = u32(0x80000000) / ((divisor.y >> 5) + 1);
-  let rest = a;
-  let quotient = vec2u(0);
-  for (let left = count; left !== 0;) {
-    const bits = min(left, 12);
-    const digit = ((rest.y >> 6) * reciprocal) >> (30 - bits);
-    rest = words_difference(words_up(rest, bits), words_times(divisor, digit));
-    quotient = words_sum(words_up(quotient, bits), vec2u(digit, 0));
-    left -= bits;
-  }
-  const isLow = !words_less(rest, divisor);
-  return vec4u(words_sum(quotient, vec2u(u32(isLow), 0)), select(rest, words_difference(rest, divisor), isLow));
+function words_division_step(rest: Words, divisor: Words, reciprocal: u32, bits: u32): vec3u {
+  const digit = ((rest.y >> 6) * reciprocal) >> (30 - bits);
+  return vec3u(words_reduced(rest, bits, divisor, digit), digit);
+}
+
+/**
+ * What to add to twice a quotient or a root, given its rest and the rest that would make it one more. An exact result
+ * comes out even. Any other is odd, and lies between the same two even numbers as the true one, so it rounds alike.
+ */
+function words_halves(rest: Words, unit: Words): u32 {
+  const low = rest.x - unit.x;
+  const high = rest.y - unit.y - u32(rest.x < unit.x);
+  return select(2 + min(low | high, 1), min(rest.x | rest.y, 1), i32(high) < 0);
 }
 
 // Taking doubles apart and putting them together. A `size` is a double with no sign, and sizes order as integers do.
@@ -101,113 +104,126 @@ function double_summary(a: Words): u32 {
   return (a.y & 0x7fffffff) | min(a.x, 1);
 }
 
-/** The exponent field less one. A subnormal has the scale of the least normal number, so both give 0. */
-function double_scale(size: Words): u32 {
-  return max(size.y >> 20, 1) - 1;
-}
-
-/** Taking away the scale leaves the implicit one of a normal number. */
-function double_mantissa(size: Words): Words {
-  return vec2u(size.x, size.y - (double_scale(size) << 20));
-}
-
-/** Zero gets an exponent so low that any product of it underflows. */
-function double_unpacked(size: Words): Unpacked {
-  const mantissa = double_mantissa(size);
-  const shift = words_leading(mantissa) - 11;
-  const exponent = select(i32(double_scale(size) + 1 - shift), -4096, words_zero(size));
-  return { mantissa: words_left(mantissa, shift), exponent };
+/** Ignores the sign. Zero gets an exponent so low that any product of it underflows. */
+function double_unpacked(a: Words): Unpacked {
+  const high = a.y & 0x7fffffff;
+  let mantissa = vec2u(a.x, (high & 0xfffff) | 0x100000);
+  let exponent = i32(high >> 20);
+  if (high < 0x100000) {
+    const shift = words_leading(vec2u(a.x, high)) - 11;
+    mantissa = words_left(vec2u(a.x, high), shift);
+    exponent = select(1 - i32(shift), -4096, shift === 53);
+  }
+  return { mantissa, exponent };
 }
 
 /**
- * The size nearest to a mantissa with four more bits, ties to even. Its leading one is at bit 56, or lower if the
- * scale is 0. That one is added into the exponent field, so a carry from rounding needs no care. It may overflow.
+ * The double nearest to `extended`, ties to even, with the sign of the word `signed`. `extended` is a mantissa with
+ * four more bits, and `scale` is the exponent field less one. The leading one is at bit 56, or lower at scale 0, and is
+ * added into that field, so subnormals and a carry from rounding need no care. `special` is the high word of an
+ * infinity or a NaN to give instead, or anything less.
  */
-function double_rounded(scale: u32, extended: Words): Words {
-  const raised = words_sum(extended, vec2u(7 + ((extended.x >> 4) & 1), 0));
-  return vec2u((raised.x >> 4) | (raised.y << 28), (scale << 20) + (raised.y >> 4));
+function double_rounded(signed: u32, scale: u32, extended: Words, special: u32): Words {
+  const low = extended.x + 7 + ((extended.x >> 4) & 1);
+  const high = extended.y + u32(low < extended.x);
+  const top = min((scale << 20) + (high >> 4), 0x7ff00000);
+  const isSpecial = special >= 0x7ff00000;
+  const rest = select((low >> 4) | (high << 28), 0, isSpecial || top === 0x7ff00000);
+  return vec2u(rest, select(top, special, isSpecial) | (signed & 0x80000000));
 }
 
-/** The same for any exponent. Below 1 the result is subnormal, and must lose its bits before it is rounded. */
-function double_packed(exponent: i32, extended: Words): Words {
-  const kept = max(exponent, 1);
-  return double_rounded(u32(kept - 1), words_right(extended, u32(kept - exponent)));
+/** The same for a scale below 0, where the result is subnormal, and must lose its bits before it is rounded. */
+function double_packed(signed: u32, scale: i32, extended: Words, special: u32): Words {
+  const kept = max(scale, 0);
+  return double_rounded(signed, u32(kept), words_right(extended, u32(kept - scale)), special);
 }
 
-/** The size nearest to `integer * 2 ** (exponent - 1075)`, for an integer below 2^57. */
-function double_scaled(integer: Words, exponent: i32): Words {
+/** The double nearest to `integer * 2 ** (exponent - 1075)`, for an integer below 2^57. */
+function double_scaled(signed: u32, integer: Words, exponent: i32): Words {
   const shift = words_leading(integer) - 7;
-  return double_packed(select(exponent + 4 - i32(shift), 0, words_zero(integer)), words_left(integer, shift));
-}
-
-/** Gives `size` the sign of the high word `signed`. It becomes infinite if it overflowed, and NaN if `isNan`. */
-function double_finished(size: Words, signed: u32, isInfinite: bool, isNan: bool): Words {
-  const special = vec2u(0, select(u32(0x7ff00000), u32(0x7ff80000), isNan));
-  const result = select(size, special, isInfinite || size.y >= 0x7ff00000);
-  return vec2u(result.x, result.y | (signed & 0x80000000));
+  return double_packed(signed, select(exponent + 3 - i32(shift), 0, shift === 57), words_left(integer, shift), 0);
 }
 
 // Arithmetic.
 
 function double_sum(a: Words, b: Words): Words {
-  const swaps = words_less(double_size(a), double_size(b));
-  const first = select(a, b, swaps);
-  const large = double_size(first);
-  const small = double_size(select(b, a, swaps));
-  const isOpposed = i32(a.y ^ b.y) < 0;
+  const aHigh = a.y & 0x7fffffff;
+  const bHigh = b.y & 0x7fffffff;
+  const swaps = aHigh < bHigh + u32(a.x < b.x);
+  const largeLow = select(a.x, b.x, swaps);
+  const largeHigh = max(aHigh, bHigh);
+  const smallLow = select(b.x, a.x, swaps);
+  const smallHigh = min(aHigh, bHigh);
+  // A subnormal has the scale of the least normal number. Taking the scale away leaves the others' implicit one.
+  const scale = max(largeHigh >> 20, 1) - 1;
+  const smallScale = max(smallHigh >> 20, 1) - 1;
   // Three more bits are enough: where the last of them stands for lost ones, at most one bit cancels.
-  const scale = double_scale(large);
-  const high = words_up(double_mantissa(large), 3);
-  const low = words_right(words_up(double_mantissa(small), 3), scale - double_scale(small));
-  const total = select(words_sum(high, low), words_difference(high, low), isOpposed);
+  const largeTop = ((largeHigh - (scale << 20)) << 3) | (largeLow >> 29);
+  const smallTop = ((smallHigh - (smallScale << 20)) << 3) | (smallLow >> 29);
+  const aligned = words_right(vec2u(smallLow << 3, smallTop), scale - smallScale);
+  // With opposite signs the mask is all ones, and `~(~large + aligned)` is the difference.
+  const mask = u32(i32(a.y ^ b.y) >> 31);
+  const low = ((largeLow << 3) ^ mask) + aligned.x;
+  const total = vec2u(low ^ mask, ((largeTop ^ mask) + aligned.y + u32(low < aligned.x)) ^ mask);
   // A subnormal sum is exact, so it is enough to stop shifting at scale 0.
-  const shift = min(words_leading(total) - 7, scale + 1);
-  const isZero = words_zero(total);
-  const size = double_rounded(select(scale + 1 - shift, 0, isZero), words_left(total, shift));
-  const isNan = double_summary(large) > 0x7ff00000 || isZero;
-  const isSpecial = large.y >= 0x7ff00000;
-  return double_finished(size, select(first.y, a.y & b.y, isZero), isSpecial, isSpecial && isNan);
+  const leading = words_leading(total);
+  const shift = min(leading - 7, scale + 1);
+  const isZero = leading === 64;
+  const signed = select(select(a.y, b.y, swaps), a.y & b.y, isZero);
+  // Infinities that cancel give NaN.
+  const special = largeHigh | min(largeLow | u32(isZero), 1);
+  return double_rounded(signed, select(scale + 1 - shift, 0, isZero), words_left(total, shift), special);
 }
 
 function double_product(a: Words, b: Words): Words {
+  const aHigh = a.y & 0x7fffffff;
+  const bHigh = b.y & 0x7fffffff;
+  const swaps = aHigh < bHigh + u32(a.x < b.x);
+  const largeLow = select(a.x, b.x, swaps);
+  const largeHigh = max(aHigh, bHigh);
   // Only the smaller factor needs unpacking. If the larger is subnormal too, the product is zero whatever its bits.
-  const swaps = words_less(double_size(a), double_size(b));
-  const large = select(double_size(a), double_size(b), swaps);
-  const small = select(double_size(b), double_size(a), swaps);
-  const factor = double_unpacked(small);
-  const s = words_limbs(vec2u(large.x, (large.y & 0xfffff) | 0x100000));
-  const t = words_limbs(factor.mantissa);
+  const small = double_unpacked(vec2u(select(b.x, a.x, swaps), min(aHigh, bHigh)));
+  const s = words_limbs(vec2u(largeLow, (largeHigh & 0xfffff) | 0x100000));
+  const t = words_limbs(small.mantissa);
   const c0 = s.x * t.x;
-  const c1 = s.x * t.y + s.y * t.x + (c0 >> 14);
-  const c2 = s.x * t.z + s.y * t.y + s.z * t.x + (c1 >> 14);
-  const c3 = s.x * t.w + s.y * t.z + s.z * t.y + s.w * t.x + (c2 >> 14);
-  const c4 = s.y * t.w + s.z * t.z + s.w * t.y + (c3 >> 14);
-  const c5 = s.z * t.w + s.w * t.z + (c4 >> 14);
+  const c1 = dot(s.xy, t.yx) + (c0 >> 14);
+  const c2 = dot(s.xyz, t.zyx) + (c1 >> 14);
+  const c3 = dot(s, t.wzyx) + (c2 >> 14);
+  const c4 = dot(s.yzw, t.wzy) + (c3 >> 14);
+  const c5 = dot(s.zw, t.wz) + (c4 >> 14);
   const c6 = s.w * t.w + (c5 >> 14);
   // These are the bits from 48 up, which lead at bit 56, or at 57 if the mantissas' product is 2 or more.
   const lost = ((c0 | c1 | c2) & 0x3fff) | (c3 & 0x3f);
   const low = ((c3 >> 6) & 0xff) | ((c4 & 0x3fff) << 8) | (c5 << 22) | min(lost, 1);
   const high = ((c5 >> 10) & 0xf) | (c6 << 4);
-  const scale = i32(large.y >> 20) + factor.exponent - 1024;
+  const scale = i32(largeHigh >> 20) + small.exponent - 1024;
   const kept = max(scale + i32(c6 >> 21), 0);
-  const size = double_rounded(u32(kept), words_right(vec2u(low, high), u32(kept - scale)));
-  const isNan = double_summary(large) > 0x7ff00000 || words_zero(small);
-  return double_finished(size, a.y ^ b.y, large.y >= 0x7ff00000, isNan);
+  // Infinity times zero is NaN.
+  const special = largeHigh | min(largeLow | u32(small.exponent === -4096), 1);
+  return double_rounded(a.y ^ b.y, u32(kept), words_right(vec2u(low, high), u32(kept - scale)), special);
 }
 
 function double_quotient(a: Words, b: Words): Words {
-  const dividend = double_unpacked(double_size(a));
-  const divisor = double_unpacked(double_size(b));
+  const dividend = double_unpacked(a);
+  const divisor = double_unpacked(b);
+  const { mantissa } = divisor;
+  const reciprocal = words_reciprocal(mantissa);
   // One more bit where the mantissas' quotient is below 1, so that it always leads at bit 56.
-  const extra = u32(words_less(dividend.mantissa, divisor.mantissa));
-  const division = words_division(dividend.mantissa, divisor.mantissa, 56 + extra);
-  const extended = vec2u(division.x | min(division.z | division.w, 1), division.y);
-  const size = double_packed(dividend.exponent - divisor.exponent + 1023 - i32(extra), extended);
+  const extra = u32(words_less(dividend.mantissa, mantissa));
+  const first = words_division_step(dividend.mantissa, mantissa, reciprocal, 11 + extra);
+  const second = words_division_step(first.xy, mantissa, reciprocal, 12);
+  const third = words_division_step(second.xy, mantissa, reciprocal, 11);
+  const fourth = words_division_step(third.xy, mantissa, reciprocal, 11);
+  const fifth = words_division_step(fourth.xy, mantissa, reciprocal, 10);
+  const last = (fifth.z << 1) + words_halves(fifth.xy, mantissa);
+  const middle = (third.z << 11) + fourth.z + (last >> 11);
+  const extended = vec2u((middle << 11) | (last & 0x7ff), (first.z << 13) + (second.z << 1) + (middle >> 21));
   const above = double_summary(a);
   const below = double_summary(b);
+  const scale = select(dividend.exponent - divisor.exponent + 1022 - i32(extra), -64, below === 0x7ff00000);
   const isNan = max(above, below) > 0x7ff00000 || min(above, below) === 0x7ff00000 || (above | below) === 0;
-  const isInfinite = isNan || above === 0x7ff00000 || below === 0;
-  return double_finished(select(size, vec2u(0), below === 0x7ff00000), a.y ^ b.y, isInfinite, isNan);
+  const special = select(above, 0x7ff00000 | u32(isNan), isNan || below === 0);
+  return double_packed(a.y ^ b.y, scale, extended, special);
 }
 
 /** JavaScript's `%`, which is exact and has the sign of `a`. */
@@ -215,37 +231,44 @@ function double_remainder(a: Words, b: Words): Words {
   const below = double_summary(b);
   if (double_summary(a) >= 0x7ff00000 || below > 0x7ff00000 || below === 0) return vec2u(0, 0x7ff80000);
   if (words_less(double_size(a), double_size(b))) return a;
-  const dividend = double_unpacked(double_size(a));
-  const divisor = double_unpacked(double_size(b));
-  const division = words_division(dividend.mantissa, divisor.mantissa, u32(dividend.exponent - divisor.exponent));
-  const size = double_scaled(division.zw, divisor.exponent);
-  return vec2u(size.x, size.y | (a.y & 0x80000000));
+  const dividend = double_unpacked(a);
+  const divisor = double_unpacked(b);
+  const { mantissa } = divisor;
+  const reciprocal = words_reciprocal(mantissa);
+  let rest = dividend.mantissa;
+  for (let left = dividend.exponent - divisor.exponent; left > 0; left -= 12) {
+    rest = words_division_step(rest, mantissa, reciprocal, u32(min(left, 12))).xy;
+  }
+  if (!words_less(rest, mantissa)) rest = words_difference(rest, mantissa);
+  return double_scaled(a.y, rest, divisor.exponent);
 }
 
-/** Finds a root of 56 bits as `words_division` finds a quotient: by digits that are never high, and at most one low. */
+/**
+ * Adds ten bits at `place` to the root in `xy`, by a digit like that of a division. `zw` is what the root's square
+ * lacks, in units of the last digit's place.
+ */
+function words_root_step(state: vec4u, reciprocal: u32, place: u32): vec4u {
+  const digit = ((state.w >> 10) * reciprocal) >> 20;
+  const low = state.x + (digit << place);
+  const high = state.y + ((digit >> 1) >> ~place) + u32(low < state.x);
+  return vec4u(low, high, words_reduced(state.zw, 10, words_sum(state.xy, vec2u(low, high)), digit));
+}
+
+/** Finds the root of the mantissa times 2^58, or 2^59 if that leaves an even power of 2. It has 56 bits. */
 function double_root(a: Words): Words {
-  const { mantissa, exponent } = double_unpacked(double_size(a));
-  const square = select(mantissa, words_up(mantissa, 1), (exponent & 1) === 0);
+  const { mantissa, exponent } = double_unpacked(a);
+  const square = words_up(mantissa, 11 - u32(exponent & 1));
   // The first 16 bits come from a float. The margin is over ten times the error that WGSL allows its `sqrt`.
-  const first = u32(sqrt(f32(words_up(square, 10).y)) - 0.5);
-  const reciprocal = u32(0x80000000) / (first + 2);
-  let root = vec2u(0, first << 8);
-  // What `root * root` lacks of `square << 58`, in units of the last digit's place.
-  let rest = words_difference(words_up(square, 18), vec2u(0, (first * first) << 8));
-  for (let place: u32 = 40; place !== 0;) {
-    place -= 10;
-    const digit = ((rest.y >> 10) * reciprocal) >> 20;
-    const next = words_sum(root, vec2u(digit << place, (digit >> 1) >> (31 - place)));
-    rest = words_difference(words_up(rest, 10), words_times(words_sum(root, next), digit));
-    root = next;
-  }
-  // With one more bit, an exact root is even. Any other is odd, and lies between the same two even numbers.
-  const odd = words_sum(words_up(root, 1), vec2u(1, 0));
-  const halves = u32(!words_zero(rest)) + u32(!words_less(rest, odd)) + u32(words_less(odd, rest));
-  const size = double_rounded(u32((exponent + 1021) >> 1), words_sum(words_up(root, 1), vec2u(halves, 0)));
+  const guess = u32(sqrt(f32(square.y)) - 0.5);
+  const reciprocal = u32(0x80000000) / (guess + 2);
+  const start = vec4u(0, guess << 8, words_up(vec2u(square.x, square.y - guess * guess), 8));
+  const halfway = words_root_step(words_root_step(start, reciprocal, 30), reciprocal, 20);
+  const end = words_root_step(words_root_step(halfway, reciprocal, 10), reciprocal, 0);
+  const twice = words_up(end.xy, 1);
+  const extended = words_sum(twice, vec2u(words_halves(end.zw, vec2u(twice.x | 1, twice.y)), 0));
   const summary = double_summary(a);
-  const special = select(a, vec2u(0, 0x7ff80000), i32(a.y) < 0 && summary !== 0);
-  return select(size, special, summary === 0 || a.y >= 0x7ff00000);
+  const special = select(summary, 0x7ff80000, i32(a.y) < 0);
+  return select(double_rounded(0, u32((exponent + 1021) >> 1), extended, special), a, summary === 0);
 }
 
 // Comparisons.
@@ -261,7 +284,7 @@ function double_precedes(a: Words, b: Words): bool {
 
 /** Above 0x7ff00000 if either is NaN, and 0 if both are zero. */
 function double_joint_summary(a: Words, b: Words): u32 {
-  return max(double_summary(a), double_summary(b));
+  return max((a.y & 0x7fffffff) | min(a.x, 1), (b.y & 0x7fffffff) | min(b.x, 1));
 }
 
 function double_less(a: Words, b: Words): bool {
@@ -299,7 +322,7 @@ function double_sign(a: Words): Words {
 /** Ones at the bits that hold the fraction of a number of size 1 or more. Infinities and NaN have none. */
 function double_fraction_bits(a: Words): Words {
   const count = 1075 - clamp((a.y >> 20) & 0x7ff, 1023, 1075);
-  const ones = (u32(1) << (count & 31)) - 1;
+  const ones = (u32(1) << count) - 1;
   return select(vec2u(ones, 0), vec2u(0xffffffff, ones), count > 31);
 }
 
@@ -373,7 +396,7 @@ function double_to_f32(a: Words): f32 {
   // The mantissa has 24 bits and seven more, the last of which stands for all that is lost.
   const whole = 0x40000000 | ((a.y & 0xfffff) << 10) | (a.x >> 22);
   const shift = u32(clamp(-scale, 0, 31));
-  const extended = (whole >> shift) | min((a.x << 10) | ((whole << 1) << (shift ^ 31)), 1);
+  const extended = (whole >> shift) | min((a.x << 10) | ((whole << 1) << ~shift), 1);
   const rounded = (extended + 63 + ((extended >> 7) & 1)) >> 7;
   const size = min((u32(clamp(scale, 0, 255)) << 23) + rounded, 0x7f800000);
   return bitcast<f32>(select(size, 0x7fc00000, double_summary(a) > 0x7ff00000) | (a.y & 0x80000000));
@@ -382,7 +405,7 @@ function double_to_f32(a: Words): f32 {
 /** The whole part of the size, or the most that a word holds. NaN gives 0. */
 function double_whole_size(a: Words): u32 {
   const exponent = (a.y >> 20) & 0x7ff;
-  const whole = (0x80000000 | (a.y << 11) | (a.x >> 21)) >> ((1054 - exponent) & 31);
+  const whole = (0x80000000 | (a.y << 11) | (a.x >> 21)) >> (1054 - exponent);
   return select(select(whole, 0xffffffff, exponent > 1054), 0, double_summary(a) > 0x7ff00000 || exponent < 1023);
 }
 
@@ -424,7 +447,7 @@ function double_turns(size: Words): vec4u {
     0x27cb09b7, 0x4f463f66, 0x9e5fea2d, 0x7527bac7, 0xebe5f17b, 0x3d0739f7, 0x8a5292ea, 0x6bfb5fb1, 0x1f8d5d08,
     0x56033046,
   ];
-  const mantissa = words_limbs(double_mantissa(size));
+  const mantissa = words_limbs(vec2u(size.x, (size.y & 0xfffff) | 0x100000));
   const start = (size.y >> 20) - 981;
   let limbs = vec4u(0);
   let column: u32 = 0;
@@ -473,8 +496,8 @@ function double_wave(size: Words, quarters: u32, tiny: Words): Words {
   const shift = words_leading(distance.zw);
   const factor = words_sum(words_left(distance.zw, shift), words_right(distance.xy, 64 - shift));
   const value = select(series, words_high_product(factor, series), isSine);
-  const result = double_scaled(words_right(value, 7), 1019 - i32(select(0, shift, isSine)));
-  return vec2u(result.x, result.y | (((quadrant >> 1) ^ u32(isSine && isBefore)) << 31));
+  const signed = ((quadrant >> 1) ^ u32(isSine && isBefore)) << 31;
+  return double_scaled(signed, words_right(value, 7), 1019 - i32(select(0, shift, isSine)));
 }
 
 function double_sin(a: Words): Words {
