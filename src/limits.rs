@@ -59,3 +59,6 @@ pub const REPAIRED_PARTS: usize = 100_000;
 /// The operations of all formulas in WGSL, which has no name for a part that one uses twice.
 #[cfg(feature = "wgsl-out")]
 pub const FORMULA_PARTS: usize = 100_000;
+
+/// The numbers in the `x` of a `grad` with no direction.
+pub const GRADIENT: usize = 64;

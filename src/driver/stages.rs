@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Error, Fix, Report};
 use crate::frontend::Name;
 use crate::frontend::aliases::{self, Plans};
 use crate::frontend::check::{self, Decisions, Request};
+use crate::frontend::grad;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::kernels;
 use crate::frontend::lower::{self, Lowered};
@@ -36,6 +37,7 @@ pub fn compile(
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let lowered = with_request(&files, &settings.defines, budget, &mut report, |request, report| {
             let (checked, plans) = analyse(request, report)?;
+            let (checked, plans) = grad::differentiate(checked, plans, report)?;
             if checked.kernels.is_empty() {
                 return Some(lower::lower(&checked, &plans, Vec::new(), settings.float64, report));
             }

@@ -11,6 +11,8 @@
 //! | `numbers` | a GPU type for each plain number |
 //! | `check` | a tree for each instance of each function, on which it runs those two |
 //! | `aliases` | a plan for holding each instance's objects |
+//! | `grad` | the derivative of each function that is given to `grad` |
+//! | `kernels` | the steps of each kernel |
 //! | `lower` | a `naga::Module` |
 //!
 //! ```text
@@ -23,6 +25,7 @@ pub mod check;
 pub mod constant;
 pub mod errors;
 pub mod evaluate;
+pub mod grad;
 pub mod ids;
 pub mod kernels;
 pub mod lower;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 23] = [
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 22] = [
     "frontend/numbers",
     "frontend/check",
     "frontend/aliases",
+    "frontend/grad",
     "frontend/kernels",
     "frontend/lower",
     "passes",

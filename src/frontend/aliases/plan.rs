@@ -66,6 +66,12 @@ impl Summary {
         self.writes.keys().all(|place| place.base == Base::Outer(input as u32))
     }
 
+    /// Where it writes a global, or one of its first `count` inputs.
+    pub fn write_beyond(&self, count: usize) -> Option<Span> {
+        let is_beyond = |base| !matches!(base, Base::Outer(input) | Base::Former(input) if input as usize >= count);
+        self.writes.iter().find(|(place, _)| is_beyond(place.base)).map(|(_, span)| *span)
+    }
+
     pub fn writes_input(&self, input: usize) -> bool {
         self.writes_under(Base::Outer(input as u32))
     }

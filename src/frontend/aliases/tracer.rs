@@ -215,7 +215,8 @@ impl<'a> Tracer<'_, 'a> {
         match location.base {
             Base::Var(id) => {
                 let var = &self.checked.vars[id];
-                var.constant.is_some() || var.owner == self.instance && !var.ty.is_object() && !var.kind.is_reference()
+                let is_own = !self.checked.instances[self.instance].captures.contains_key(&id);
+                var.constant.is_some() || is_own && !var.ty.is_object() && !var.kind.is_reference()
             }
             Base::Global(id) => !self.checked.globals[id].is_writable() && !self.checked.globals[id].ty.is_object(),
             _ => false,

@@ -132,6 +132,8 @@ pub enum Op {
     UniformLoad,
     ArrayLength,
     Push,
+    /// Its one argument is a call of the function to differentiate. The stage `grad` replaces it.
+    Grad,
     Subgroup(SubgroupOp),
     Texture(TextureOp),
     Ray(RayOp),
@@ -253,6 +255,9 @@ impl Op {
 impl Builtin {
     /// `list.push(value)`, which is a method and has no row.
     pub const PUSH: &Self = &table::PUSH;
+
+    /// `grad(f, x)`, which takes a function and has no row.
+    pub const GRAD: &Self = &table::GRAD;
 
     pub fn all() -> &'static [Self] {
         table::TABLE

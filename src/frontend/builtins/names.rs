@@ -42,10 +42,11 @@ pub enum Intrinsic {
     Boolean,
     Discard,
     ConstAssert,
+    Grad,
 }
 
 impl Intrinsic {
-    const NAMES: [(&str, Self); 7] = [
+    const NAMES: [(&str, Self); 8] = [
         ("array", Self::Array),
         ("fill", Self::Fill),
         ("structuredClone", Self::StructuredClone),
@@ -53,6 +54,7 @@ impl Intrinsic {
         ("Boolean", Self::Boolean),
         ("discard", Self::Discard),
         ("const_assert", Self::ConstAssert),
+        ("grad", Self::Grad),
     ];
 
     pub fn named(name: &str) -> Option<Self> {

@@ -164,3 +164,13 @@ function array_toSorted<T, N, R>(xs: array<T, N>, compare: (a: T, b: T) => R): a
   array_sort(sorted, compare);
   return sorted;
 }
+
+// What `grad` differentiates.
+
+function grad_at<X, R>(x: X, f: (x: X) => R): R {
+  return f(x);
+}
+
+function grad_along<X, R>(x: X, direction: X, f: (x: X) => R): R {
+  return f(x);
+}

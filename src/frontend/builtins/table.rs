@@ -56,6 +56,8 @@ const fn row(
 
 pub const PUSH: Builtin = row("push", "list value", NONE, &[Memory, T], Void, Op::Push, "Appends to a kernel's list.");
 
+pub const GRAD: Builtin = row("grad", "call", NONE, &[T], T, Op::Grad, "Differentiates a function.");
+
 const fn unary(name: &'static str, family: Family, op: Op, doc: &'static str) -> Builtin {
     row(name, "x", family, &[T], T, op, doc)
 }

@@ -183,6 +183,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             may_vary: program.has_variants,
             has_variants: program.has_variants,
             sampling: Default::default(),
+            has_grad: false,
             helpers: Default::default(),
             plain: Default::default(),
             extensions: program.extensions.iter().map(Atom::to_string).collect(),

@@ -79,7 +79,6 @@ pub fn unknown_name(
 pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
     Some(match name {
         "console" | "debugPrintf" => console_not_built(span),
-        "grad" => grad_not_built(span),
         "ray_generation"
         | "any_hit"
         | "closest_hit"
@@ -98,11 +97,6 @@ pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
 fn console_not_built(span: Span) -> Diagnostic {
     Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have GPU `console`")
         .with_help("write the values to a storage buffer")
-}
-
-fn grad_not_built(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have `grad`")
-        .with_help("take the difference of two evaluations")
 }
 
 pub fn top_level_name_declared_twice(span: Span, name: &str, first: Span) -> Diagnostic {

@@ -26,7 +26,7 @@ const LEVELS: u32 = 8;
 
 /// The scratch has room for this many words of partial results, which three stages of two levels can fold. It has a
 /// quarter where a host cannot tell how few are needed.
-const MOST_WORDS: u32 = 1 << 20;
+const MOST_WORDS: u32 = 1 << 18;
 
 /// Each is an invocation, so there are at least this many, however large they are.
 const FEWEST_PARTIALS: u32 = 1 << 12;

@@ -126,7 +126,7 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
             let value = Value::new(self.argument(&var.name, ty, None), var.ty);
             // A capture's own function has its variable; here it is only read. An alias stays one
             // until it is detached, since other aliases may be bound through it.
-            let is_own = var.owner == self.plan.instance;
+            let is_own = !self.instance.captures.contains_key(&id);
             return if (is_own || self.plan.is_written(id)) && !(is_own && var.is_alias && !self.plan.is_snapshot(id)) {
                 self.bind_own(id, value)
             } else {

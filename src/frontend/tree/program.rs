@@ -37,6 +37,8 @@ pub struct Checked<'a> {
     pub may_vary: bool,
     /// Whether it has a `define` or a `when`.
     pub has_variants: bool,
+    /// Whether it calls `grad`.
+    pub has_grad: bool,
     pub sampling: super::Sampling,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<String>,

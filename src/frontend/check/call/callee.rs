@@ -100,6 +100,7 @@ impl<'a> Checker<'a, '_> {
                 None => Typed::error(call.span),
             },
             Some(Intrinsic::ConstAssert) => self.assertion(call),
+            Some(Intrinsic::Grad) => self.grad(call),
             Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(at)),
             None if text == "require" => self.refuse(errors::dynamic_import(call.span)),
             None if STAGES.contains(&text) || matches!(text, "uniform" | "storage") => {

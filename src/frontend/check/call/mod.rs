@@ -18,6 +18,7 @@ pub mod callee;
 pub mod construct;
 pub mod constructors;
 pub mod defaults;
+mod grad;
 pub mod inputs;
 pub mod instance;
 pub mod invoke;
