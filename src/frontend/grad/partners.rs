@@ -73,8 +73,7 @@ impl<'a> Differentiator<'_, 'a> {
         *self.partners.entry((id, direction)).or_insert_with(|| {
             let vars = &mut self.checked.borrow_mut().vars;
             let (name, own) = (format!("d_{}", vars[id].name).into(), &vars[id]);
-            let kind = if own.kind == VarKind::This { VarKind::Parameter } else { own.kind };
-            vars.push(Var { name, kind, constant: None, is_in_buffer: false, ..*own })
+            vars.push(Var { name, constant: None, is_in_buffer: false, ..*own })
         })
     }
 }
