@@ -108,6 +108,17 @@ pub struct Source {
     /// Set a define to a number, `true`, `false` or a word. `check` takes lists, and tries every combination
     #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(choices))]
     pub define: Vec<(String, Vec<Choice>)>,
+    /// What computes with `f64`
+    #[arg(long = "f64", value_enum, default_value = "portable", value_name = "HOW")]
+    pub float64: Doubles,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Doubles {
+    /// Integers, which give the same bits on every device
+    Portable,
+    /// The device's own doubles, which only Vulkan has
+    Native,
 }
 
 /// One value of a define.

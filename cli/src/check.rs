@@ -19,14 +19,14 @@ pub fn run(files: &[PathBuf], source: &Source, session: &mut Session) -> Result<
     for file in files {
         let result = match combinations.count() {
             1 => session.compile(file, source).map(drop),
-            _ => check_each(file, &combinations, session),
+            _ => check_each(file, source, &combinations, session),
         };
         session.record(result);
     }
     Ok(())
 }
 
-fn check_each(file: &Path, combinations: &Combinations, session: &mut Session) -> Result<(), Failure> {
+fn check_each(file: &Path, source: &Source, combinations: &Combinations, session: &mut Session) -> Result<(), Failure> {
     let (text, mut findings) = (session.piped(file)?, BTreeMap::new());
     for index in 0..combinations.count() {
         let mut gather = |diagnostics: &[Diagnostic], sources: &Sources| {
@@ -38,7 +38,7 @@ fn check_each(file: &Path, combinations: &Combinations, session: &mut Session) -
                 findings.entry(key).or_insert_with(new).found_in.insert(index);
             }
         };
-        match session.compile_variant(file, text.as_deref(), combinations.get(index)).map_err(Failure::from) {
+        match session.compile_variant(file, text.as_deref(), source.float64, combinations.get(index)).map_err(Failure::from) {
             Ok(shader) => gather(shader.warnings(), shader.sources()),
             Err(Failure::Source(error)) => gather(error.diagnostics(), error.sources()),
             Err(usage) => return Err(usage),

@@ -1,9 +1,9 @@
 //! One run of a command: what it reads, what it reports, and how it ends.
 
-use crate::args::{MessageFormat, Source};
+use crate::args::{Doubles, MessageFormat, Source};
 use crate::combinations::{Combinations, Summary};
 use anyhow::{Context, ensure};
-use naga_ts::{Code, Define, Diagnostic, FileLoader, Frontend, Loader, Severity, Shader, Sources};
+use naga_ts::{Code, Define, Diagnostic, FileLoader, Float64, Frontend, Loader, Severity, Shader, Sources};
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read, Write};
@@ -90,7 +90,7 @@ impl Session {
         if let Some(name) = combinations.listed() {
             return Err(anyhow::anyhow!("only `check` takes a list of values; give `{name}` one").into());
         }
-        let shader = self.compile_variant(file, self.piped(file)?.as_deref(), combinations.get(0))?;
+        let shader = self.compile_variant(file, self.piped(file)?.as_deref(), source.float64, combinations.get(0))?;
         self.show(shader.warnings(), shader.sources());
         Ok(shader)
     }
@@ -111,9 +111,11 @@ impl Session {
         &self,
         file: &Path,
         piped: Option<&str>,
+        doubles: Doubles,
         defines: impl Iterator<Item = (&'a str, Define)>,
     ) -> Result<Shader, naga_ts::Error> {
         let frontend = Frontend::new().with_loader(self.inputs.clone()).serial_kernels(self.serial_kernels);
+        let frontend = frontend.float64(if doubles == Doubles::Native { Float64::Native } else { Float64::default() });
         let mut frontend = defines.fold(frontend, |frontend, (name, value)| frontend.define(name, value));
         match piped {
             Some(text) => frontend.compile_as("<stdin>", text),

@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use naga_ts::bindings::Hints;
-use naga_ts::{Define, Frontend, Shader};
+use naga_ts::{Define, Float64, Frontend, Shader};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use std::path::Path;
@@ -23,7 +23,8 @@ use syn::{Attribute, Error, Ident, Lit, LitStr, Result, Token, Visibility};
 /// ```
 ///
 /// `#[define(NAME = VALUE)]` on a module sets a define or a constant of that shader, to a number, a `bool`, a string
-/// or the name of an enum's member. What only the host knows goes at the top, and holds for every shader:
+/// or the name of an enum's member. `#[f64(native)]` has it compute with the device's own doubles, as
+/// [`Float64::Native`] does. What only the host knows goes at the top, and holds for every shader:
 ///
 /// | Hint | Meaning |
 /// | --- | --- |
@@ -49,6 +50,7 @@ struct Input {
 struct Module {
     attributes: Vec<Attribute>,
     defines: Vec<(String, Define)>,
+    float64: Float64,
     visibility: Visibility,
     name: Ident,
     path: LitStr,
@@ -115,10 +117,18 @@ impl Parse for Module {
         for define in attributes.extract_if(.., |attribute| attribute.path().is_ident("define")) {
             defines.extend(arguments(&define, |input| Ok((assigned(input)?, value(input)?)))?);
         }
+        let mut float64 = Float64::default();
+        for choice in attributes.extract_if(.., |attribute| attribute.path().is_ident("f64")) {
+            float64 = match choice.parse_args::<Ident>()?.to_string().as_str() {
+                "native" => Float64::Native,
+                "portable" => Float64::default(),
+                _ => return Err(Error::new_spanned(choice, "write `#[f64(native)]` or `#[f64(portable)]`")),
+            };
+        }
         let (visibility, _, name, _) =
             (input.parse()?, input.parse::<Token![mod]>()?, input.parse()?, input.parse::<Token![=]>()?);
         let (path, _) = (input.parse()?, input.parse::<Token![;]>()?);
-        Ok(Self { attributes, defines, visibility, name, path })
+        Ok(Self { attributes, defines, float64, visibility, name, path })
     }
 }
 
@@ -129,8 +139,9 @@ fn refuse(span: Span, error: &naga_ts::Error) -> Error {
 impl Module {
     fn compile(&self) -> Result<Shader> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+        let frontend = Frontend::new().float64(self.float64);
         let mut frontend =
-            self.defines.iter().fold(Frontend::new(), |frontend, (name, value)| frontend.define(name, value.clone()));
+            self.defines.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, value.clone()));
         frontend
             .compile_file(Path::new(&root).join(self.path.value()))
             .map_err(|error| refuse(self.path.span(), &error))

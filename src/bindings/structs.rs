@@ -90,6 +90,7 @@ impl Generator<'_> {
                 format!("{name} {:?} {layout}", self.part.identity(&declared.origin))
             }
             Type::Array { element, length, stride } => format!("[{} {length:?} {stride}]", self.key(element)),
+            Type::Matrix { stride, .. } => format!("{ty} {stride}"),
             other => other.to_string(),
         }
     }
@@ -101,7 +102,7 @@ impl Generator<'_> {
                 self.part.reflection.structs[*index].fields.iter().any(|field| self.holds_64_bits(&field.ty))
             }
             Type::Array { element, .. } => self.holds_64_bits(element),
-            _ => ty.components().is_some_and(|(scalar, _)| scalar.size() == 8),
+            Type::Scalar { scalar } | Type::Vector { scalar, .. } | Type::Matrix { scalar, .. } => scalar.size() == 8,
         }
     }
 

@@ -56,6 +56,9 @@ impl Format {
     /// The format that holds a type whole.
     fn whole(ty: &Type) -> Self {
         match ty.components().unwrap_or((Scalar::F32, 1)) {
+            (read @ Scalar::F64, _) => {
+                Self { ty: RustType::new(structs::scalar(read), 8), read, ..Self::new(Encoding::Uint, 32, 2) }
+            }
             (Scalar::F16, 3) => Self::new(Encoding::Float, 16, 4),
             (Scalar::F16, count) => Self::new(Encoding::Float, 16, count),
             (Scalar::I16, count) => Self::new(Encoding::Sint, 16, count.next_power_of_two()),
@@ -124,10 +127,11 @@ impl Generator<'_> {
             let comment =
                 parent.and_then(|(_, parent)| parent.fields.iter().find(|field| field.name == name)?.doc.as_deref());
             formats.push(variant);
-            let offset = stride;
-            stride += ty.size.next_multiple_of(4);
+            let offset = u32::next_multiple_of(stride, port.alignment());
+            stride = offset + ty.size.next_multiple_of(4);
             members.push(Member { name, doc: doc(comment, &format!("A `{}`.", port.ty)), offset, ty });
         }
+        stride = stride.next_multiple_of(ports.iter().map(|port| port.alignment()).max().unwrap_or(4));
         let mut offsets: Vec<_> = members.iter().map(|member| member.offset).collect();
         match parent
             .filter(|(index, parent)| !is_packed && parent.fields.len() == ports.len() && self.is_in_buffer(*index))

@@ -4,7 +4,7 @@
 //! such as a division by zero, fails here.
 
 use super::fault::{Outcome, refuse, unsupported};
-use super::word::{Word, scalar_words, to_words, words_in};
+use super::word::{Word, double_words, scalar_words, to_words, words_in};
 use crate::passes::ir;
 use crate::reflect::formulas::Formulas as Evaluator;
 use naga::{Expression, Handle, Literal, Module, Override, Scalar, Span};
@@ -23,6 +23,7 @@ fn literal_words(literal: Literal) -> Option<Vec<u32>> {
     let whole = |scalar: Scalar, value: i128| to_words(scalar, value)[..words_in(scalar)].to_vec();
     Some(match literal {
         Literal::F32(value) => vec![value.word()],
+        Literal::F64(value) => double_words(value).into(),
         Literal::F16(value) => vec![value.to_f32().word()],
         Literal::Bool(value) => vec![value.word()],
         Literal::I32(value) => vec![value.word()],

@@ -1,6 +1,6 @@
 //! Arguments and results of direct calls, between JSON and words.
 
-use super::word::{Word, from_words, is_long_or_short, range, to_words, word, words_in};
+use super::word::{Word, double_of, double_words, from_words, is_long_or_short, range, to_words, word, words_in};
 use crate::frontend::lower::StructForm;
 use crate::{Shader, reflect};
 use naga::proc::TypeResolution;
@@ -55,19 +55,38 @@ fn integer(value: &Value) -> Option<i128> {
     }
 }
 
+/// A number, or the text that [`decode`] gives for one that JSON cannot hold.
+fn double(value: &Value) -> Option<f64> {
+    match value.as_str() {
+        Some(text @ ("NaN" | "inf" | "-inf")) => text.parse().ok(),
+        _ => value.as_f64(),
+    }
+}
+
+fn is_double(shader: &Shader, ty: &TypeResolution) -> bool {
+    ty.handle().is_some_and(|ty| shader.is_double(ty))
+}
+
 /// Adds the words of `value` as a `ty`. With no value they are zero.
 pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words: &mut Vec<u32>) -> Result<(), String> {
     let inner = ty.inner_with(&shader.module.types);
+    if is_double(shader, ty) {
+        let number = value.map_or(Ok(0.), |value| double(value).ok_or_else(|| expected("a `f64`", value)))?;
+        words.extend(double_words(number));
+        return Ok(());
+    }
     if let Some((element, count)) = elements(inner) {
-        if let Some(wrong) = value.filter(|value| value.as_array().is_none_or(|list| list.len() != count)) {
-            return Err(expected(&format!("an array of {count}"), wrong));
-        }
+        expect_array(value, count)?;
         return (0..count).try_for_each(|index| encode(shader, &element, value.map(|list| &list[index]), words));
     }
     match (inner, value) {
         (TypeInner::Struct { members, .. }, _) => {
             return match ty.handle().and_then(|ty| form(shader, ty)) {
                 Some(StructForm::Optional) => encode_optional(shader, members, value, words),
+                Some(StructForm::Doubles) => {
+                    expect_array(value, members.iter().filter(|member| member.name.is_some()).count())?;
+                    encode_struct(shader, members, value, words)
+                }
                 _ => encode_struct(shader, members, value, words),
             };
         }
@@ -89,6 +108,13 @@ pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words
         }
     }
     Ok(())
+}
+
+fn expect_array(value: Option<&Value>, count: usize) -> Result<(), String> {
+    match value.filter(|value| value.as_array().is_none_or(|list| list.len() != count)) {
+        Some(wrong) => Err(expected(&format!("an array of {count}"), wrong)),
+        None => Ok(()),
+    }
 }
 
 fn encode_optional(
@@ -137,6 +163,10 @@ fn encode_struct(
 /// Takes a `ty` from `words`. A float that JSON cannot hold is `"NaN"`, `"inf"` or `"-inf"`.
 pub fn decode(shader: &Shader, ty: &TypeResolution, words: &mut dyn Iterator<Item = u32>) -> Value {
     let inner = ty.inner_with(&shader.module.types);
+    if is_double(shader, ty) {
+        let number = double_of(std::array::from_fn(|_| words.next().unwrap_or(0)));
+        return serde_json::Number::from_f64(number).map_or_else(|| number.to_string().into(), Value::Number);
+    }
     if let Some((element, count)) = elements(inner) {
         return (0..count).map(|_| decode(shader, &element, words)).collect();
     }
@@ -150,7 +180,7 @@ pub fn decode(shader: &Shader, ty: &TypeResolution, words: &mut dyn Iterator<Ite
         return match (ty.handle().and_then(|ty| form(shader, ty)), &mut fields[..]) {
             (Some(StructForm::Optional), [(_, value), (_, Value::Bool(true)), _]) => value.take(),
             (Some(StructForm::Optional), _) => Value::Null,
-            (Some(StructForm::Tuple), [_, ..]) => fields.into_iter().map(|(_, value)| value).collect(),
+            (Some(StructForm::Tuple | StructForm::Doubles), [_, ..]) => fields.into_iter().map(|(_, value)| value).collect(),
             _ => Value::Object(fields.into_iter().collect()),
         };
     }

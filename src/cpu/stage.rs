@@ -12,6 +12,8 @@ use naga::{Binding, Interpolation, ShaderStage, TypeInner};
 pub struct Port {
     pub binding: Binding,
     pub scalar: naga::Scalar,
+    /// Whether its two words are an `f64`.
+    pub is_double: bool,
     pub regs: Vec<Reg>,
 }
 
@@ -59,6 +61,7 @@ impl Cpu<'_> {
                 Some(Port {
                     binding: binding.clone()?,
                     scalar,
+                    is_double: self.shader.is_double(ty),
                     regs: regs
                         .by_ref()
                         .take((inner.size(module.to_ctx()) / u32::from(scalar.width)) as usize)

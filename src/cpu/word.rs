@@ -40,6 +40,14 @@ pub fn word(scalar: Scalar, number: f64) -> u32 {
     }
 }
 
+pub fn double_words(number: f64) -> [u32; 2] {
+    [number.to_bits() as u32, (number.to_bits() >> 32) as u32]
+}
+
+pub fn double_of([low, high]: [u32; 2]) -> f64 {
+    f64::from_bits(u64::from(high) << 32 | u64::from(low))
+}
+
 pub fn words_in(scalar: Scalar) -> usize {
     usize::from(scalar.width).div_ceil(4)
 }

@@ -65,7 +65,9 @@ impl Shader {
         let reader = only.and_then(|entry| hlsl::FragmentEntryPoint::new(&self.module, &entry.name));
         // An unused resource keeps its registers even if it is left out of the text, so that no others move.
         let declared = options.entry.is_none().then_some(&self.module);
-        self.write_native(options, Targets::HLSL, hlsl::supported_capabilities(), |module, info| {
+        // naga's HLSL has no bit cast of a double, and each native operation takes two.
+        let supported = hlsl::supported_capabilities() - naga::valid::Capabilities::FLOAT64;
+        self.write_native(options, Targets::HLSL, supported, |module, info| {
             let models = self.needs(module).into_iter().map(|(feature, _)| first_model(feature));
             let model = models.fold(ShaderModel::V5_1, |most, each| if each > most { each } else { most });
             write(module, info, declared, model, reader.as_ref())

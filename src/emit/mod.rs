@@ -45,7 +45,7 @@ pub use msl::{Msl, MslEntry, Slot, ThreadgroupMemory};
 pub use wgsl::{Dialect, Wgsl};
 
 use crate::passes::{ir, prune, validate::causes};
-use crate::reflect::Scalar;
+use crate::reflect::{Feature, Scalar};
 use crate::repairs::{Level, Targets};
 use crate::{Code, Error, Shader, Span};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -150,6 +150,11 @@ impl Shader {
             let lacking =
                 self.needs(module).into_iter().find(|(feature, _)| !supported.contains(feature.capabilities()));
             match lacking {
+                Some((Feature::Float64, span)) => {
+                    let message = format!("cannot write {target}: it has no native `f64`");
+                    let help = "leave out `--f64 native` or `Float64::Native`; by default `f64` runs on every target";
+                    self.refuse(Code::BackEnd, span, message, help)
+                }
                 Some((feature, span)) => {
                     self.cannot_write(target, span, &format!("it has no {}", feature.description()))
                 }

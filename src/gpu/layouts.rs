@@ -222,14 +222,16 @@ impl Entry {
         let attributes: Vec<_> = self
             .inputs
             .iter()
-            .filter_map(|port| Some((port.parent, port.location()?, port.ty.vertex_format()?)))
+            .filter_map(|port| Some((port.parent, port.location()?, port.ty.vertex_format()?, port.alignment())))
             .collect();
-        let layout = |run: &[(_, u32, VertexFormat)]| {
+        let layout = |run: &[(_, u32, VertexFormat, u32)]| {
             let mut layout = VertexLayout::default();
-            for &(_, shader_location, format) in run {
+            for &(_, shader_location, format, alignment) in run {
+                layout.stride = layout.stride.next_multiple_of(alignment.into());
                 layout.attributes.push(wgpu::VertexAttribute { format, offset: layout.stride, shader_location });
                 layout.stride += format.size().next_multiple_of(4);
             }
+            layout.stride = layout.stride.next_multiple_of(run.iter().map(|each| each.3).max().unwrap_or(4).into());
             layout
         };
         attributes.chunk_by(|one, next| one.0 == next.0).map(layout).collect()
@@ -243,6 +245,8 @@ impl Type {
         let (scalar, length) = self.components()?;
         let formats = match scalar {
             Scalar::Bool | Scalar::I64 | Scalar::U64 => return None,
+            // The shader reads its two words.
+            Scalar::F64 => return (length == 1).then_some(Uint32x2),
             Scalar::I16 => [Sint16, Sint16x2, Sint16x4, Sint16x4],
             Scalar::U16 => [Uint16, Uint16x2, Uint16x4, Uint16x4],
             Scalar::I32 => [Sint32, Sint32x2, Sint32x3, Sint32x4],

@@ -211,7 +211,8 @@ fn check_attributes(entry: &Entry, buffers: &[Option<wgpu::VertexBufferLayout>],
             }
             _ => Scalar::F32,
         };
-        if supplied != shape(port).0 {
+        let is_double = shape(port).0 == Scalar::F64 && attribute.format == Uint32x2;
+        if supplied != shape(port).0 && !is_double {
             let message =
                 format!("this attribute is `{}`, but its format `{:?}` gives `{supplied}`", port.ty, attribute.format);
             report

@@ -110,7 +110,18 @@ impl Describer<'_> {
         self.shader.module.types[ty].inner.size(self.shader.module.to_ctx())
     }
 
+    /// The size of a field. A uniform pads a vector of doubles as it does a struct, and that is no part of the vector.
+    pub fn field_size(&self, ty: Handle<naga::Type>) -> u32 {
+        match self.shader.doubles(ty) {
+            Some(Type::Vector { scalar, length }) => scalar.size() * length,
+            _ => self.size(ty),
+        }
+    }
+
     pub fn ty(&mut self, handle: Handle<naga::Type>) -> Type {
+        if let Some(doubles) = self.shader.doubles(handle) {
+            return doubles;
+        }
         let ty = &self.shader.module.types[handle];
         match ty.inner {
             TypeInner::Vector { size, scalar } => Type::Vector { scalar: scalar.into(), length: size as u32 },
@@ -161,7 +172,7 @@ impl Describer<'_> {
                 name: member.name.clone().unwrap_or_default(),
                 doc: self.shader.doc(span),
                 offset: member.offset,
-                size: self.size(member.ty),
+                size: self.field_size(member.ty),
                 ty: self.ty(member.ty),
             })
             .collect();

@@ -141,6 +141,8 @@ features! {
         [MEMORY_DECORATION_VOLATILE], [MEMORY_DECORATION_VOLATILE];
     VertexWritableStorage, "writable buffers and textures in vertex entries", Native,
         [], [VERTEX_WRITABLE_STORAGE];
+    Float64, "native `f64`", Native,
+        [FLOAT64], [SHADER_F64];
 }
 
 impl Feature {

@@ -18,6 +18,7 @@
 
 mod demands;
 mod describe;
+mod doubles;
 mod entries;
 mod features;
 pub(crate) mod formulas;
@@ -304,6 +305,12 @@ pub struct Port {
 }
 
 impl Port {
+    /// Where it may start in a vertex buffer. A double lies as in a `#[repr(C)]` struct.
+    #[cfg(any(feature = "wgpu", feature = "bindings"))]
+    pub(crate) fn alignment(&self) -> u32 {
+        if self.ty == (Type::Scalar { scalar: Scalar::F64 }) { 8 } else { 4 }
+    }
+
     /// Its location, unless it is a built-in value.
     pub fn location(&self) -> Option<u32> {
         if let naga::Binding::Location { location, .. } = self.binding { Some(location) } else { None }

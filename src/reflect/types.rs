@@ -27,6 +27,8 @@ pub enum Scalar {
     I64,
     /// `u64`.
     U64,
+    /// `f64`: the eight bytes of Rust's, whichever way the shader computes with it.
+    F64,
 }
 
 impl Scalar {
@@ -34,7 +36,7 @@ impl Scalar {
     pub fn size(self) -> u32 {
         match self {
             Self::F16 | Self::I16 | Self::U16 => 2,
-            Self::I64 | Self::U64 => 8,
+            Self::I64 | Self::U64 | Self::F64 => 8,
             _ => 4,
         }
     }
@@ -55,6 +57,7 @@ impl Scalar {
             Self::I64 => whole.and_then(|whole| whole.try_into().ok()).map(Literal::I64),
             Self::U64 => whole.and_then(|whole| whole.try_into().ok()).map(Literal::U64),
             Self::F32 => Some(value as f32).filter(|float| float.is_finite()).map(Literal::F32),
+            Self::F64 => value.is_finite().then_some(Literal::F64(value)),
             Self::F16 => Some(half::f16::from_f64(value)).filter(|half| half.is_finite()).map(Literal::F16),
         }
     }
@@ -65,6 +68,7 @@ impl Scalar {
             Literal::I32(number) => number.to_le_bytes().into(),
             Literal::U32(number) => number.to_le_bytes().into(),
             Literal::F32(number) => number.to_le_bytes().into(),
+            Literal::F64(number) => number.to_le_bytes().into(),
             Literal::F16(number) => number.to_le_bytes().into(),
             Literal::I16(number) => number.to_le_bytes().into(),
             Literal::U16(number) => number.to_le_bytes().into(),
@@ -86,6 +90,7 @@ impl From<naga::Scalar> for Scalar {
             naga::Scalar::U16 => Self::U16,
             naga::Scalar::I64 => Self::I64,
             naga::Scalar::U64 => Self::U64,
+            naga::Scalar::F64 => Self::F64,
             _ => Self::F32,
         }
     }
@@ -166,6 +171,8 @@ impl fmt::Display for Type {
         };
         match self {
             Self::Scalar { scalar } => write!(formatter, "{scalar}"),
+            Self::Vector { scalar: Scalar::F64, length } => write!(formatter, "vec{length}f64"),
+            Self::Matrix { scalar: Scalar::F64, columns, .. } => write!(formatter, "mat{columns}<f64>"),
             Self::Vector { scalar, length } => write!(formatter, "vec{length}{}", suffix(scalar)),
             Self::Matrix { scalar, columns, rows, .. } => write!(formatter, "mat{columns}x{rows}{}", suffix(scalar)),
             Self::Array { element, length: Some(length), .. } => write!(formatter, "array<{element}, {length}>"),

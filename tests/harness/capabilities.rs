@@ -12,7 +12,6 @@ const UNSAID: &[(C, &str)] = &[
     (C::COOPERATIVE_MATRIX, "cooperative matrices are TS8100"),
     (C::CULL_DISTANCE, "wgpu grants it to no device"),
     (C::DEBUG_PRINTF, "`debugPrintf` is TS8100"),
-    (C::FLOAT64, "the language has no `f64`"),
 ];
 
 /// Lavapipe lacks these, so their cases need give no values.

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::headless::Shape;
 use crate::kernels::Call;
 use naga_ts::reflect::Scalar;
-use naga_ts::{Code, Define, Diagnostic, Frontend, Severity, Sources};
+use naga_ts::{Code, Define, Diagnostic, Float64, Frontend, Severity, Sources};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -35,11 +35,22 @@ pub struct Case {
     pub nearer_wins: bool,
     pub cpu_may_refuse: bool,
     pub calls: Vec<Call>,
-    pub has_exact_floats: bool,
+    pub floats: Floats,
+    float64: Float64,
     out: Option<(Scalar, Vec<f64>)>,
     /// A target, a pixel's index, and its values.
     pixels: Vec<(usize, usize, Vec<f64>)>,
     depths: Vec<(usize, Vec<f64>)>,
+}
+
+/// How the floats of a kernel's call are compared.
+#[derive(Clone, Copy, Default)]
+pub enum Floats {
+    #[default]
+    Near,
+    Exact,
+    /// All are doubles, and exact.
+    Doubles,
 }
 
 #[derive(Clone)]
@@ -76,7 +87,7 @@ pub struct Outcome {
 }
 
 fn scalar(name: &str) -> Result<Scalar> {
-    [Scalar::F32, Scalar::I32, Scalar::U32]
+    [Scalar::F32, Scalar::F64, Scalar::I32, Scalar::U32]
         .into_iter()
         .find(|scalar| scalar.to_string() == name)
         .ok_or_else(|| format!("`{name}` is no type").into())
@@ -146,7 +157,7 @@ impl Case {
             |x: &str, y: &str| -> Result<usize> { Ok(y.parse::<usize>()? * SIDE as usize + x.parse::<usize>()?) };
         match head.split(' ').collect::<Vec<_>>()[..] {
             ["out"] => self.out.get_or_insert((Scalar::F32, Vec::new())).1.extend(numbers()?),
-            ["out", ty @ ("f32" | "i32" | "u32")] => {
+            ["out", ty @ ("f32" | "f64" | "i32" | "u32")] => {
                 self.out.get_or_insert((scalar(ty)?, Vec::new())).1.extend(numbers()?)
             }
             ["entry"] => self.entry = tail.trim().into(),
@@ -205,7 +216,9 @@ impl Case {
             ["result"] => self.last_call()?.result = Some(serde_json::from_str(tail)?),
             ["serial", "result"] => self.last_call()?.serial_result = Some(serde_json::from_str(tail)?),
             ["unmet"] => self.last_call()?.unmet = Some(tail.trim().into()),
-            ["floats"] if tail.trim() == "exact" => self.has_exact_floats = true,
+            ["floats"] if tail.trim() == "exact" => self.floats = Floats::Exact,
+            ["floats"] if tail.trim() == "f64" => self.floats = Floats::Doubles,
+            ["f64"] if tail.trim() == "native" => self.float64 = Float64::Native,
             // These are read by people, or by the tests of the docs and of generated programs.
             ["shape" | "file" | "tint" | "objects" | "loops"] => {}
             _ => expect_prose(text)?,
@@ -218,7 +231,8 @@ impl Case {
     }
 
     pub fn frontend(&self) -> Frontend {
-        self.defines.iter().fold(Frontend::new(), |frontend, (name, value)| frontend.define(name, value.clone()))
+        let frontend = Frontend::new().float64(self.float64);
+        self.defines.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, value.clone()))
     }
 
     /// How many elements the comments give to the binding array at `binding`.
@@ -308,11 +322,12 @@ impl Case {
 
 fn compare(what: &str, scalar: Scalar, expected: &[f64], bytes: &[u8]) -> Result {
     for (index, &expected) in expected.iter().enumerate() {
-        let word = *bytes.as_chunks().0.get(index).ok_or("too few results")?;
+        let bytes = bytes.chunks_exact(scalar.size() as usize).nth(index).ok_or("too few results")?;
         let (actual, tolerance) = match scalar {
-            Scalar::I32 => (i32::from_le_bytes(word).into(), 0.),
-            Scalar::U32 => (u32::from_le_bytes(word).into(), 0.),
-            _ => (f64::from(f32::from_le_bytes(word)), 1e-4 * expected.abs().max(1.)),
+            Scalar::I32 => (i32::from_le_bytes(bytes.try_into()?).into(), 0.),
+            Scalar::U32 => (u32::from_le_bytes(bytes.try_into()?).into(), 0.),
+            Scalar::F64 => (f64::from_le_bytes(bytes.try_into()?), 0.),
+            _ => (f64::from(f32::from_le_bytes(bytes.try_into()?)), 1e-4 * expected.abs().max(1.)),
         };
         if actual.is_nan() || (actual - expected).abs() > tolerance {
             return Err(format!("{what}[{index}] is {actual}, not {expected}").into());

@@ -1,6 +1,6 @@
 //! Makes the calls of a kernel case: on the CPU by the plan and in order, and on wgpu.
 
-use crate::case::Case;
+use crate::case::{Case, Floats};
 use crate::{Result, device};
 use naga_ts::cpu::{self, Cpu, Packed};
 use naga_ts::reflect::{ParameterKind, Reflection};
@@ -41,9 +41,9 @@ fn expand(value: &Value) -> Value {
 }
 
 /// Where `actual` first differs, from the top down, and how.
-fn difference(expected: &Value, actual: &Value, is_exact: bool) -> Option<String> {
+fn difference(expected: &Value, actual: &Value, floats: Floats) -> Option<String> {
     let within =
-        |step: &dyn Fn() -> String, expected, actual| difference(expected, actual, is_exact).map(|rest| step() + &rest);
+        |step: &dyn Fn() -> String, expected, actual| difference(expected, actual, floats).map(|rest| step() + &rest);
     let agrees = match (expected, actual) {
         (Value::Array(expected), Value::Array(actual)) if expected.len() != actual.len() => {
             return Some(format!(" has {} elements, not {}", actual.len(), expected.len()));
@@ -57,9 +57,10 @@ fn difference(expected: &Value, actual: &Value, is_exact: bool) -> Option<String
         }
         (Value::Number(expected), Value::Number(actual)) if actual.is_f64() => {
             let (expected, actual) = (expected.as_f64()?, actual.as_f64()?);
-            match is_exact {
-                true => expected as f32 == actual as f32,
-                false => (actual - expected).abs() <= 1e-4 * expected.abs().max(1.),
+            match floats {
+                Floats::Doubles => expected == actual,
+                Floats::Exact => expected as f32 == actual as f32,
+                Floats::Near => (actual - expected).abs() <= 1e-4 * expected.abs().max(1.),
             }
         }
         _ => expected == actual,
@@ -120,7 +121,7 @@ impl<'s> Caller<'s> {
         };
 
         let differs = |what: &str, expected: &Value, actual: &Value| -> Result {
-            let found = difference(expected, actual, self.case.has_exact_floats);
+            let found = difference(expected, actual, self.case.floats);
             found.map_or(Ok(()), |found| Err(format!("{what}{found}").into()))
         };
         for ((parameter, before), actual) in parameters.iter().zip(arguments).zip(&outcome.arguments) {

@@ -60,8 +60,8 @@ impl<'c> Compiler<'c> {
 
     fn compute(&mut self, handle: Handle<Expression>, expression: &Expression) -> Outcome<Vec<Reg>> {
         let (scalar, has_other_width) = (self.scalar(handle), self.has_other_width(expression));
-        if scalar == Scalar::F64 {
-            return unsupported(self.frame.span, "`f64`");
+        if let Some(regs) = self.on_doubles(expression, scalar) {
+            return regs;
         }
         let mut each = |operand, work: &dyn Fn(&mut Self, Reg, Scalar) -> Reg| {
             let (regs, scalar) = (self.words_of(operand)?, self.scalar(operand));

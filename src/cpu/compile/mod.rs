@@ -23,6 +23,7 @@ macro_rules! lanes {
 mod access;
 mod atomics;
 mod checks;
+mod doubles;
 mod expr;
 mod function;
 mod image;

@@ -3,7 +3,7 @@
 use super::{Attribute, Draw, LANES};
 use crate::cpu::Cpu;
 use crate::cpu::stage::{Port, Stage};
-use crate::cpu::word::{Word, word};
+use crate::cpu::word::{Word, double_words, word};
 use crate::{Code, Error};
 use naga::{Binding, BuiltIn};
 use std::array::from_fn;
@@ -94,7 +94,9 @@ impl Cpu<'_> {
                         "give the draw this attribute, or compute it from `vertex_index`",
                     )
                 })?;
-                port.regs.iter().zip(values).for_each(|(reg, value)| machine.set(*reg, lane, word(port.scalar, value)));
+                let [low, high] = double_words(values[0]);
+                let words = if port.is_double { [low, high, 0, 0] } else { values.map(|x| word(port.scalar, x)) };
+                port.regs.iter().zip(words).for_each(|(reg, word)| machine.set(*reg, lane, word));
             }
             machine.start(batch.len());
             stage.program.run(&mut machine, self.step_limit).map_err(|fault| {

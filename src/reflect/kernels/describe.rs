@@ -127,7 +127,7 @@ impl Describer<'_> {
     }
 
     fn stored(&mut self, declared: &str, Located { offset, ty, .. }: Located) -> Stored {
-        Stored { declared: declared.to_owned(), ty: self.ty(ty), offset, size: self.size(ty) }
+        Stored { declared: declared.to_owned(), ty: self.ty(ty), offset, size: self.field_size(ty) }
     }
 }
 

@@ -3,7 +3,7 @@ import { NotRun } from './verdicts.mjs';
 
 const WORKGROUPS_PER_SIDE = 65535;
 const LITTER = 0xdeadbeef;
-const ACCESSORS = { f32: 'Float32', i32: 'Int32', u32: 'Uint32' };
+const ACCESSORS = { f32: 'Float32', f64: 'Float64', i32: 'Int32', u32: 'Uint32' };
 
 const FIT = { bool: (x) => Number(x !== 0), i32: (x) => x | 0, u32: (x) => x >>> 0, f32: Math.fround, exact: (x) => x };
 const isWrapping = (type) => type === 'i32' || type === 'u32';
@@ -72,7 +72,8 @@ function* numbersOf(structs, type, offset, value, path) {
     }
   } else {
     const element = type.element ?? { kind: type.kind === 'matrix' ? 'vector' : 'scalar', scalar: type.scalar };
-    for (const [index, part] of value.entries()) yield* within(element, index * (type.stride ?? 4), part, `[${index}]`);
+    const stride = type.stride ?? (type.scalar === 'f64' ? 8 : 4);
+    for (const [index, part] of value.entries()) yield* within(element, index * stride, part, `[${index}]`);
   }
 }
 

@@ -6,7 +6,7 @@ import { followPlan } from './plan.mjs';
 import { call, firstError } from './tools.mjs';
 import { NotRun, Unsupported } from './verdicts.mjs';
 
-const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
+const ARRAYS = { f32: Float32Array, f64: Float64Array, i32: Int32Array, u32: Uint32Array };
 const INTERNAL_ERRORS = ['TS8100', 'TS8101', 'TS8122'];
 const BUFFER_WORDS = 1024; // The size of `out` and of a uniform, as in the harness.
 const KERNEL_WORDS = 16384; // The largest buffer that every host takes.
@@ -14,7 +14,7 @@ const SIDE = 4;
 
 export { NotRun, Unsupported };
 
-const bitsOf = ({ type, value }) => new Uint32Array(ARRAYS[type].of(value).buffer)[0];
+const wordsOf = ({ type, value }) => [...new Uint32Array(ARRAYS[type].of(value).buffer)];
 const viewAs = (type, bits) => new ARRAYS[type](Uint32Array.from(bits).buffer);
 const padded = (words) => Array.from({ length: BUFFER_WORDS }, (_, i) => words[i] ?? 0);
 
@@ -54,6 +54,7 @@ export class Program {
       this.case.file,
       ...args,
       ...this.case.defines.flatMap((define) => ['-D', define]),
+      ...(this.case.hasNativeDoubles ? ['--f64', 'native'] : []),
       '--message-format',
       'json',
     ]);
@@ -129,14 +130,14 @@ export class Program {
   /** The immediate that the entry uses, if any, as a uniform. That is how HLSL and MSL declare it. */
   immediates() {
     const used = this.reflection.immediates.filter(({ name }) => this.entry.uses.includes(name));
-    return used.map(({ name }) => ({ name, kind: 'uniform', words: padded(this.case.immediate.map(bitsOf)) }));
+    return used.map(({ name }) => ({ name, kind: 'uniform', words: padded(this.case.immediate.flatMap(wordsOf)) }));
   }
 
   #dataFor({ name, group, binding, kind, usage }) {
     const { out, buffers, textures, samplers } = this.case;
     if (group === 0 && binding === 0 && out) return { kind: 'out', words: padded([]) };
     if (group === 0 && kind === 'buffer' && buffers.has(binding)) {
-      const words = buffers.get(binding).map(bitsOf);
+      const words = buffers.get(binding).flatMap(wordsOf);
       if (usage === 'uniform') return { kind: 'uniform', words: padded(words) };
       return { kind: usage === 'read_write' ? 'storage' : 'read-only', words };
     }
