@@ -96,7 +96,13 @@ impl Compiler<'_> {
                 self.update_texel(image, coordinate, array_index, update)?
             }
             Statement::RayQuery { .. } => return unsupported(span, "ray queries"),
-            Statement::Call { function, ref arguments, result } => self.call(function, arguments, result)?,
+            Statement::Call { function, ref arguments, result } => {
+                // A built-in routine has no place of its own.
+                self.call(function, arguments, result).map_err(|mut fault| {
+                    fault.span = if fault.span.is_defined() { fault.span } else { span };
+                    fault
+                })?
+            }
             _ => self.subgroup(statement, span)?,
         }
         Ok(())
@@ -150,16 +156,18 @@ impl Compiler<'_> {
         let (body, continuing) = (self.block(body)?, self.block(continuing)?);
         let exit = break_if.map(|condition| self.operand(condition)).transpose()?;
         self.frame.jumps = outer;
+        // A loop with no place is the compiler's own, as in a division of doubles, and always ends.
+        let cost = u64::from(span.is_defined());
         self.push(move |machine| {
             machine.fill(done, 0);
             while !machine.is_idle() {
-                if machine.fuel == 0 {
+                if machine.fuel < cost {
                     let help = "if it does end, raise the step limit";
                     return machine.each_active(|_, lane| {
                         fault(span, lane, "this loop is still running at the step limit".into(), help)
                     });
                 }
-                machine.fuel -= 1;
+                machine.fuel -= cost;
                 machine.fill(next, 0);
                 machine.run(&body)?;
                 machine.resume(next);
@@ -169,7 +177,7 @@ impl Compiler<'_> {
                     machine.mask(done, [done, next], |a, b| a | b);
                     machine.mask(ACTIVE, [ACTIVE, next], |active, left| active & !left);
                 }
-                if machine.in_quads && machine.fuel.is_multiple_of(1024) {
+                if machine.in_quads && cost > 0 && machine.fuel.is_multiple_of(1024) {
                     machine.drop_dead_quads();
                 }
             }
