@@ -1,6 +1,7 @@
 //! The figures in `docs/speed.md`, each a ratio of two timings in this run.
 //!
-//! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code`, `converted` or `cpu`.
+//! `cargo bench -- compile` runs one part: `compile`, `floor`, `scale`, `fresh`, `code`, `converted`, `grad` or
+//! `cpu`.
 
 #[path = "../examples/headless/mod.rs"]
 mod headless;
@@ -13,11 +14,14 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+/// The README's shader as its twin has it, with normals from three more samples.
+const SAMPLED: &str = "benches/twins/raymarch";
+
 const EXAMPLES: [(&str, &str); 4] = [
-    ("raymarch", "raymarch"),
-    ("path-tracer", "path-tracer/main"),
-    ("stained-glass", "stained-glass"),
-    ("mandelbrot", "mandelbrot"),
+    ("raymarch", SAMPLED),
+    ("path-tracer", "examples/shaders/path-tracer/main"),
+    ("stained-glass", "examples/shaders/stained-glass"),
+    ("mandelbrot", "examples/shaders/mandelbrot"),
 ];
 
 /// Tells a child process which program to measure.
@@ -28,13 +32,14 @@ fn main() -> headless::Result {
         return print_cost(program.parse()?);
     }
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(_, fn() -> headless::Result); 7] = [
+    let parts: [(_, fn() -> headless::Result); 8] = [
         ("compile", compile),
         ("floor", floor),
         ("scale", scale),
         ("fresh", fresh),
         ("code", code),
         ("converted", converted),
+        ("grad", grad),
         ("cpu", cpu),
     ];
     parts
@@ -55,7 +60,7 @@ fn validate(module: &naga::Module) {
 }
 
 fn example(path: &str) -> naga_ts::Shader {
-    Frontend::new().compile_file(format!("examples/shaders/{path}.shade.ts")).unwrap()
+    Frontend::new().compile_file(format!("{path}.shade.ts")).unwrap()
 }
 
 fn twin(name: &str) -> std::io::Result<String> {
@@ -232,19 +237,33 @@ fn converted() -> headless::Result {
     race_twins(|name, _| Ok(Frontend::new().parse(&naga_ts::convert::from_wgsl(name, &twin(name)?)?)?))
 }
 
-/// `module` is given the name of a twin and the path of its example.
-fn race_twins(module: fn(&str, &str) -> headless::Result<naga::Module>) -> headless::Result {
+fn grad() -> headless::Result {
+    println!("running on the GPU: normals from `grad`, then from three more samples");
+    let (gpu, side, passes) = workload()?;
+    let [exact, sampled] = ["examples/shaders/raymarch", SAMPLED].map(|path| example(path).into_module());
+    race("raymarch", drawing(&gpu, exact, side, passes), drawing(&gpu, sampled, side, passes));
+    Ok(())
+}
+
+/// A GPU, the side of a picture to time on it, and how often to draw that.
+fn workload() -> headless::Result<(headless::Gpu, u32, u32)> {
     let gpu = headless::Gpu::open(wgpu::Features::empty())?;
     // A real GPU needs far more work before the shader, and not the submission, takes the time.
     let adapter = gpu.device.adapter_info();
     let (side, passes) = if adapter.device_type == wgpu::DeviceType::Cpu { (64, 1) } else { (512, 200) };
     println!("{}, {} {}", adapter.name, adapter.driver, adapter.driver_info);
+    Ok((gpu, side, passes))
+}
+
+/// `module` is given the name of a twin and the path of its example.
+fn race_twins(module: fn(&str, &str) -> headless::Result<naga::Module>) -> headless::Result {
+    let (gpu, side, passes) = workload()?;
     for (name, path) in EXAMPLES {
         let passes = if name == "path-tracer" { 1 } else { passes };
         let [ours, theirs] = [module(name, path)?, naga(&twin(name)?)];
         race(name, drawing(&gpu, ours, side, passes), drawing(&gpu, theirs, side, passes));
     }
-    let [ours, theirs] = [module("particles", "particles")?, naga(&twin("particles")?)];
+    let [ours, theirs] = [module("particles", "examples/shaders/particles")?, naga(&twin("particles")?)];
     race("particles", stepping(&gpu, ours, passes), stepping(&gpu, theirs, passes));
     Ok(())
 }

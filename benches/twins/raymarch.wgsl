@@ -1,4 +1,4 @@
-// examples/shaders/raymarch.shade.ts written directly in WGSL, as a baseline for benchmarks.
+// raymarch.shade.ts written directly in WGSL, as a baseline for benchmarks.
 
 @group(0) @binding(0) var<uniform> time: f32;
 

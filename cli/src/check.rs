@@ -38,7 +38,10 @@ fn check_each(file: &Path, source: &Source, combinations: &Combinations, session
                 findings.entry(key).or_insert_with(new).found_in.insert(index);
             }
         };
-        match session.compile_variant(file, text.as_deref(), source.float64, combinations.get(index)).map_err(Failure::from) {
+        match session
+            .compile_variant(file, text.as_deref(), source.float64, combinations.get(index))
+            .map_err(Failure::from)
+        {
             Ok(shader) => gather(shader.warnings(), shader.sources()),
             Err(Failure::Source(error)) => gather(error.diagnostics(), error.sources()),
             Err(usage) => return Err(usage),

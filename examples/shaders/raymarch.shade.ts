@@ -45,8 +45,7 @@ function shade(eye: vec3, ray: vec3) {
   const { depth } = march(eye, ray);
   const p = eye + ray * depth;
   const here = scene(p);
-  const slope = (axis: vec3) => scene(p + axis * 0.002).distance - here.distance;
-  const n = normalize(vec3(slope(vec3(1, 0, 0)), slope(vec3(0, 1, 0)), slope(vec3(0, 0, 1))));
+  const n = normalize(grad((q) => scene(q).distance, p)); // The exact normal.
   const { light } = march(p + n * 0.02, SUN);
   const sun = vec3(1.9, 1.45, 1) * light * saturate(dot(n, SUN));
   const open = saturate(0.2 + 2.3 * scene(p + n * 0.35).distance); // Creases see less sky.

@@ -180,7 +180,9 @@ pub fn decode(shader: &Shader, ty: &TypeResolution, words: &mut dyn Iterator<Ite
         return match (ty.handle().and_then(|ty| form(shader, ty)), &mut fields[..]) {
             (Some(StructForm::Optional), [(_, value), (_, Value::Bool(true)), _]) => value.take(),
             (Some(StructForm::Optional), _) => Value::Null,
-            (Some(StructForm::Tuple | StructForm::Doubles), [_, ..]) => fields.into_iter().map(|(_, value)| value).collect(),
+            (Some(StructForm::Tuple | StructForm::Doubles), [_, ..]) => {
+                fields.into_iter().map(|(_, value)| value).collect()
+            }
             _ => Value::Object(fields.into_iter().collect()),
         };
     }

@@ -6,6 +6,7 @@ mod cpu;
 mod cpu_kernels;
 mod cpu_native;
 mod device_limits;
+mod doubles;
 mod editor;
 #[path = "../../examples/headless/mod.rs"]
 mod headless;

@@ -9,6 +9,7 @@ mod case;
 mod comments;
 mod convert;
 mod cpu;
+mod derivatives;
 mod device;
 mod docs;
 mod fixes;
@@ -61,6 +62,8 @@ fn main() {
     add("generated kernels".into(), Box::new(loops::kernels));
     add("generated sums".into(), Box::new(|| loops::case_from("sums")));
     add("generated algorithms".into(), Box::new(|| loops::case_from("algorithms")));
+    add("generated derivatives".into(), Box::new(derivatives::generated));
+    add("derivatives of builtins".into(), Box::new(derivatives::rules));
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("builtins on other widths".into(), Box::new(widths::run));

@@ -2,6 +2,7 @@
 
 mod commands;
 mod convert;
+mod doubles;
 mod run;
 mod server;
 mod variants;
