@@ -109,14 +109,14 @@ pub struct Source {
     #[arg(long, short = 'D', value_name = "NAME=VALUE", value_parser = named(choices))]
     pub define: Vec<(String, Vec<Choice>)>,
     /// What computes with `f64`
-    #[arg(long = "f64", value_enum, default_value = "portable", value_name = "HOW")]
+    #[arg(long = "f64", value_enum, default_value = "emulated", value_name = "HOW")]
     pub float64: Doubles,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Doubles {
     /// Integers, which give the same bits on every device
-    Portable,
+    Emulated,
     /// The device's own doubles, which only Vulkan has
     Native,
 }

@@ -115,7 +115,7 @@ impl Session {
         defines: impl Iterator<Item = (&'a str, Define)>,
     ) -> Result<Shader, naga_ts::Error> {
         let frontend = Frontend::new().with_loader(self.inputs.clone()).serial_kernels(self.serial_kernels);
-        let frontend = frontend.float64(if doubles == Doubles::Native { Float64::Native } else { Float64::default() });
+        let frontend = frontend.float64(if doubles == Doubles::Native { Float64::Native } else { Float64::Emulated });
         let mut frontend = defines.fold(frontend, |frontend, (name, value)| frontend.define(name, value));
         match piped {
             Some(text) => frontend.compile_as("<stdin>", text),

@@ -117,12 +117,12 @@ impl Parse for Module {
         for define in attributes.extract_if(.., |attribute| attribute.path().is_ident("define")) {
             defines.extend(arguments(&define, |input| Ok((assigned(input)?, value(input)?)))?);
         }
-        let mut float64 = Float64::default();
+        let mut float64 = Float64::Emulated;
         for choice in attributes.extract_if(.., |attribute| attribute.path().is_ident("f64")) {
             float64 = match choice.parse_args::<Ident>()?.to_string().as_str() {
                 "native" => Float64::Native,
-                "portable" => Float64::default(),
-                _ => return Err(Error::new_spanned(choice, "write `#[f64(native)]` or `#[f64(portable)]`")),
+                "emulated" => Float64::Emulated,
+                _ => return Err(Error::new_spanned(choice, "write `#[f64(native)]` or `#[f64(emulated)]`")),
             };
         }
         let (visibility, _, name, _) =

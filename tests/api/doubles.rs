@@ -15,7 +15,7 @@ use serde_json::json;
 use wgpu::{BufferUsages, TextureFormat, VertexFormat};
 
 naga_ts_macros::shaders! {
-    mod portable = "tests/api/shaders/doubles.shade.ts";
+    mod emulated = "tests/api/shaders/doubles.shade.ts";
 }
 
 naga_ts_macros::shaders! {
@@ -31,7 +31,7 @@ fn shader(float64: Float64) -> Shader {
 
 #[test]
 fn reflection_names_doubles_and_is_the_same_in_both_modes() {
-    let [ours, theirs] = [Float64::default(), Float64::Native].map(|float64| shader(float64).reflect());
+    let [ours, theirs] = [Float64::Emulated, Float64::Native].map(|float64| shader(float64).reflect());
     let layouts = ours.structs.iter().filter(|each| each.name.starts_with("Orbit"));
     let fields = |index: usize| -> Vec<_> {
         let fields = &layouts.clone().nth(index).unwrap().fields;
@@ -49,7 +49,7 @@ fn reflection_names_doubles_and_is_the_same_in_both_modes() {
 
     assert_eq!(json!([ours.structs, ours.resources]), json!([theirs.structs, theirs.resources]));
     assert_eq!((ours.features, theirs.features), (vec![], vec![Feature::Float64]));
-    assert_eq!([portable::FEATURES, native::FEATURES], [wgpu::Features::empty(), wgpu::Features::SHADER_F64]);
+    assert_eq!([emulated::FEATURES, native::FEATURES], [wgpu::Features::empty(), wgpu::Features::SHADER_F64]);
 }
 
 #[test]
@@ -75,16 +75,16 @@ fn native_doubles_are_refused_at_their_line_where_there_are_none() {
 #[test]
 fn bindings_hold_rusts_doubles() {
     let (device, axis, marks) = (&gpu().device, [0.7, 0.8, 0.9], [1e-300, 1e300]);
-    let given = upload(&[portable::Orbit::new(7, 0.1, axis, TURN, marks)]);
-    let head = portable::Kept::new([[0., 0.], [3.3, 0.]], 1);
-    let (kept, shader) = (upload(&head.with_items(&[Default::default(); 2])), portable::Shader::new(device));
-    let group = portable::Group0 { given: given.slice(..), kept: kept.slice(..) }.create(device);
+    let given = upload(&[emulated::Orbit::new(7, 0.1, axis, TURN, marks)]);
+    let head = emulated::Kept::new([[0., 0.], [3.3, 0.]], 1);
+    let (kept, shader) = (upload(&head.with_items(&[Default::default(); 2])), emulated::Shader::new(device));
+    let group = emulated::Group0 { given: given.slice(..), kept: kept.slice(..) }.create(device);
     gpu().compute(|pass| {
-        pass.set_pipeline(&shader.compute_pipeline(portable::KEEP));
+        pass.set_pipeline(&shader.compute_pipeline(emulated::KEEP));
         group.set(pass);
-        shader.dispatch(pass, portable::KEEP, [1; 3]);
+        shader.dispatch(pass, emulated::KEEP, [1; 3]);
     });
-    let wanted = portable::Orbit2::new(7, 0.1 * 3.3, axis, TURN, marks);
+    let wanted = emulated::Orbit2::new(7, 0.1 * 3.3, axis, TURN, marks);
     assert_eq!(download::<u8>(&kept), head.with_items(&[Default::default(), wanted]));
 }
 
@@ -94,10 +94,10 @@ fn a_kernel_takes_and_gives_doubles() {
     let (start, by, gain) = ([[0.1, 0.2, 1e200]], [0.7, 0.8, 0.9], 4.);
     let wanted = (gain / 3., start.map(|point| [0, 1, 2].map(|lane| point[lane] * gain + by[lane] + TURN[2][lane])));
 
-    let (mut points, kernel) = (start, portable::ShiftKernel::new(&portable::Shader::new(device)).unwrap());
+    let (mut points, kernel) = (start, emulated::ShiftKernel::new(&emulated::Shader::new(device)).unwrap());
     assert_eq!((block_on(kernel.run(queue, &mut points, by, TURN, gain)).unwrap(), points), wanted);
 
-    let shader = shader(Float64::default());
+    let shader = shader(Float64::Emulated);
     let (mut points, turn) = (start, TURN.map(|[x, y, z]| [x, y, z, 0.]));
     let arguments = [points.as_mut_slice().into(), Argument::value(&by), Argument::value(&turn), gain.into()];
     let result = block_on(Kernel::new(device, &shader, "shift").unwrap().run::<f64>(queue, arguments)).unwrap();
@@ -109,12 +109,12 @@ fn a_kernel_takes_and_gives_doubles() {
 
 #[test]
 fn a_vertex_attribute_keeps_every_bit() {
-    let (shader, east) = (shader(Float64::default()), 1e9 + 0.000_001_2);
+    let (shader, east) = (shader(Float64::Emulated), 1e9 + 0.000_001_2);
     let wanted = [((east * 2. + 0.5 - 2e9) * 1e6) as f32; 4];
     let reflection = shader.reflect();
     let entry = reflection.entries.iter().find(|entry| entry.stage == Stage::Vertex).unwrap();
     let [layout] = &entry.vertex_layouts()[..] else { panic!("not one buffer") };
-    let typed = portable::PLACE.buffers[0].clone().unwrap();
+    let typed = emulated::PLACE.buffers[0].clone().unwrap();
     assert_eq!((layout.stride, &layout.attributes[..]), (typed.array_stride, typed.attributes));
     assert_eq!(
         (layout.stride, layout.attributes[1].offset, layout.attributes[1].format),
@@ -127,7 +127,7 @@ fn a_vertex_attribute_keeps_every_bit() {
     let vertex = wgpu::VertexState { buffers: &buffers, ..headless::vertex(&module, "place") };
     let descriptor = headless::pipeline(None, vertex, fragment, None);
     check_pipeline(&shader, &shader, &descriptor).unwrap();
-    let stars = gpu().buffer(cast_slice(&[portable::Star::new(2., east, 0.5); 3]), BufferUsages::VERTEX);
+    let stars = gpu().buffer(cast_slice(&[emulated::Star::new(2., east, 0.5); 3]), BufferUsages::VERTEX);
     let (pipeline, target) =
         (gpu().device.create_render_pipeline(&descriptor), gpu().target([1; 2], TextureFormat::Rgba32Float));
     gpu().draw(&[&target], wgpu::Color::BLACK, None, |pass| {
@@ -156,7 +156,7 @@ fn a_vertex_attribute_keeps_every_bit() {
 fn calls_on_the_cpu_carry_whole_doubles() {
     let source = "export const ratio = (a: f64, b: f64) => a / b;
         export const parts = (v: vec3f64, m: mat2<f64>, x?: f64) => ({ v: v.zy, m: transpose(m), x });";
-    for float64 in [Float64::default(), Float64::Native] {
+    for float64 in [Float64::Emulated, Float64::Native] {
         let shader = Frontend::new().float64(float64).compile(source).unwrap();
         let cpu = Cpu::new(&shader);
         for (a, b) in [(0.1, 3.), (1e-300, 1e20), (-0., 1.), (f64::MAX, 1.5)] {

@@ -17,7 +17,7 @@ fn run_and_set_keep_every_digit() {
     // A quick parser of JSON reads the first of these one bit off.
     let (xs, origin) = ([0.9999999999999999f64, 2.2250738585072014e-308, 1.7976931348623157e308], [0.1, 1e100, -7.]);
     let list = |numbers: [f64; 3]| serde_json::json!(numbers).to_string();
-    for how in ["portable", "native"] {
+    for how in ["emulated", "native"] {
         let printed = |rest: String| run(&mut naga_ts(folder.path(), &format!("run --f64 {how} d.ts {rest}")));
         let (_, out, errors) = printed(format!("moved 0.2 --set gain=0.3 --set origin={}", list(origin)));
         assert_eq!(out.trim(), list(origin.map(|lane| lane * 0.3 + 0.2)), "{errors}");
