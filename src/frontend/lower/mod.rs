@@ -160,7 +160,6 @@ pub struct PotentialUse {
 pub struct StructOrigin {
     pub name: Span,
     pub fields: Vec<Span>,
-    #[cfg_attr(not(feature = "cpu"), expect(dead_code, reason = "only the CPU executor asks"))]
     pub form: StructForm,
 }
 

@@ -1,9 +1,10 @@
 interface Orbit { id: u32; period: f64; axis: vec3f64; turn: mat3<f64>; marks: array<f64, 2> }
+interface Kept { turn: mat2<f64>; count: u32; orbits: Orbit[] }
 interface Star { size: location<0, f32>; east: location<1, f64>; glow: location<2, f32> }
 interface Varyings { position: builtin<"position">; east: location<0, f64, { interpolate: "flat" }> }
 
 declare const given: uniform<Orbit>;
-declare const kept: storage<{ turn: mat2<f64>; count: u32; orbits: Orbit[] }, "read_write">;
+declare const kept: storage<Kept, "read_write">;
 
 export const keep = compute([1], () => {
   kept.orbits[kept.count] = given;
