@@ -5,7 +5,7 @@ declare const smooth: sampler;
 const twice = (x: f64): f64 => x + x;
 
 export const narrowed = (x: f64): f32 => x; //~ error TS8003
-export const level = (x: f64) => textureSampleLevel(image, smooth, vec2(0), x); //~ error TS8003
+export const level = (x: f64) => textureSampleLevel(image, smooth, vec2(0), x); //~ error TS8041
 export const returned = (x: f32): f64 => x; //~ error TS8003
 export const passed = (x: f32) => twice(x); //~ error TS8003
 export function assigned(x: f32): f64 {

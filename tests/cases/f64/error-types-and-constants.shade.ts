@@ -1,6 +1,6 @@
-declare const counter: storage<atomic<f64>, "read_write">; //~ error
-declare const image: texture_2d<f64>; //~ error
-const gain: override<f64> = 1; //~ error
+declare const counter: storage<atomic<f64>, "read_write">; //~ error TS8002
+declare const image: texture_2d<f64>; //~ error TS8002
+const gain: override<f64> = 1; //~ error TS8002
 
 const HUGE: f64 = 1e308 * 10; //~ error TS8110
 
