@@ -141,8 +141,9 @@ features! {
         [MEMORY_DECORATION_VOLATILE], [MEMORY_DECORATION_VOLATILE];
     VertexWritableStorage, "writable buffers and textures in vertex entries", Native,
         [], [VERTEX_WRITABLE_STORAGE];
+    // naga's WGSL can make a double of two words only by way of a `u64`.
     Float64, "native `f64`", Native,
-        [FLOAT64], [SHADER_F64];
+        [FLOAT64], [SHADER_F64 SHADER_INT64];
 }
 
 impl Feature {

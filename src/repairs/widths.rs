@@ -84,7 +84,7 @@ pub const BITCAST_BY_WORDS: Rule = Rule::Value(
     |code, expr| {
         let Expression::Bitcast { expr: value, .. } = code[expr] else { return false };
         let [from, to] = [value, expr].map(|each| code.number(each).scalar);
-        from.width != to.width && [from, to].iter().any(|scalar| scalar.width != 4 && is_integer(*scalar))
+        from.width != to.width && [from, to].iter().any(|scalar| scalar.width != 4 && *scalar != Scalar::F16)
     },
     |editor, old| {
         let Expression::Bitcast { expr, .. } = editor.old[old] else { return editor.copy(old) };

@@ -49,7 +49,8 @@ fn reflection_names_doubles_and_is_the_same_in_both_modes() {
 
     assert_eq!(json!([ours.structs, ours.resources]), json!([theirs.structs, theirs.resources]));
     assert_eq!((ours.features, theirs.features), (vec![], vec![Feature::Float64]));
-    assert_eq!([emulated::FEATURES, native::FEATURES], [wgpu::Features::empty(), wgpu::Features::SHADER_F64]);
+    let features = wgpu::Features::SHADER_F64 | wgpu::Features::SHADER_INT64;
+    assert_eq!([emulated::FEATURES, native::FEATURES], [wgpu::Features::empty(), features]);
 }
 
 #[test]
@@ -95,6 +96,9 @@ fn a_kernel_takes_and_gives_doubles() {
     let wanted = (gain / 3., start.map(|point| [0, 1, 2].map(|lane| point[lane] * gain + by[lane] + TURN[2][lane])));
 
     let (mut points, kernel) = (start, emulated::ShiftKernel::new(&emulated::Shader::new(device)).unwrap());
+    assert_eq!((block_on(kernel.run(queue, &mut points, by, TURN, gain)).unwrap(), points), wanted);
+
+    let (mut points, kernel) = (start, native::ShiftKernel::new(&native::Shader::new(device)).unwrap());
     assert_eq!((block_on(kernel.run(queue, &mut points, by, TURN, gain)).unwrap(), points), wanted);
 
     let shader = shader(Float64::Emulated);

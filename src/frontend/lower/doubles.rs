@@ -42,7 +42,18 @@ fn part_count(ty: Ty) -> usize {
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// A lane or a column. A scalar stands for each.
     fn part_of(&mut self, value: &Value<'a>, index: usize) -> Value<'a> {
-        if let Ty::Scalar(_) = value.ty { value.clone() } else { self.load(&self.part(value.clone().into(), index)) }
+        if let Ty::Scalar(_) = value.ty {
+            return value.clone();
+        }
+        // Once it sets an override, naga folds an access into a constant struct, and leaves the function invalid.
+        let part = self.part(value.clone().into(), index);
+        match (&self.code.function.expressions[value.expr], &part.constant) {
+            (Expression::Compose { components, .. }, _) if is_struct_of_doubles(value.ty) => {
+                Value { expr: components[index], ty: part.ty, constant: part.constant }
+            }
+            (_, Some(constant)) if value.ty.is_double() => self.constant(constant, part.ty),
+            _ => self.load(&part),
+        }
     }
 
     pub fn lanes_of(&mut self, value: &Value<'a>) -> Few<Value<'a>> {
