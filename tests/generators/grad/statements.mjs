@@ -23,7 +23,7 @@ function assignment(scope) {
     [1, () => [`${place} /= 1.5 + ${scope.value('f32', 1)} ** 2;`]],
     [type === 'vec3' && 2, () => [`${place}.zx ${random.pick(['=', '*='])} ${place}.xy + ${scope.value('vec2', 1)};`]],
   );
-  return [...lines, ...scope.keep(place)];
+  return [...lines, ...scope.keep(lines[0].split(' ')[0])];
 }
 
 /** A second name for an element, through which it is then read and written. */
