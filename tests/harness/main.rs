@@ -12,6 +12,7 @@ mod cpu;
 mod derivatives;
 mod device;
 mod docs;
+mod doubles;
 mod fixes;
 mod generated;
 #[path = "../../examples/headless/mod.rs"]
@@ -57,6 +58,7 @@ fn main() {
     add("generated programs".into(), Box::new(generated::programs));
     add("generated aliases".into(), Box::new(generated::aliases));
     add("generated numbers".into(), Box::new(generated::numbers));
+    add("generated doubles".into(), Box::new(doubles::run));
     add("generated uniformity".into(), Box::new(generated::uniformity));
     add("generated wgsl".into(), Box::new(convert::generated));
     add("generated kernels".into(), Box::new(loops::kernels));
@@ -64,6 +66,7 @@ fn main() {
     add("generated algorithms".into(), Box::new(|| loops::case_from("algorithms")));
     add("generated derivatives".into(), Box::new(derivatives::generated));
     add("derivatives of builtins".into(), Box::new(derivatives::rules));
+    add("a solver in doubles".into(), Box::new(doubles::solver));
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("builtins on other widths".into(), Box::new(widths::run));

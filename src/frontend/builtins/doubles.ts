@@ -126,10 +126,10 @@ function double_unpacked(a: Words): Unpacked {
 function double_rounded(signed: u32, scale: u32, extended: Words, special: u32): Words {
   const low = extended.x + 7 + ((extended.x >> 4) & 1);
   const high = extended.y + u32(low < extended.x);
-  const top = min((scale << 20) + (high >> 4), 0x7ff00000);
-  const isSpecial = special >= 0x7ff00000;
-  const rest = select((low >> 4) | (high << 28), 0, isSpecial || top === 0x7ff00000);
-  return vec2u(rest, select(top, special, isSpecial) | (signed & 0x80000000));
+  const top = (scale << 20) + (high >> 4);
+  const isFinite = max(top, special) < 0x7ff00000;
+  const size = select(max(special, 0x7ff00000), top, isFinite);
+  return vec2u(select(0, (low >> 4) | (high << 28), isFinite), size | (signed & 0x80000000));
 }
 
 /** The same for a scale below 0, where the result is subnormal, and must lose its bits before it is rounded. */
@@ -193,7 +193,7 @@ function double_product(a: Words, b: Words): Words {
   const c5 = dot(s.zw, t.wz) + (c4 >> 14);
   const c6 = s.w * t.w + (c5 >> 14);
   // These are the bits from 48 up, which lead at bit 56, or at 57 if the mantissas' product is 2 or more.
-  const lost = ((c0 | c1 | c2) & 0x3fff) | (c3 & 0x3f);
+  const lost = ((c0 | c1 | c2) << 18) | (c3 << 26);
   const low = ((c3 >> 6) & 0xff) | ((c4 & 0x3fff) << 8) | (c5 << 22) | min(lost, 1);
   const high = ((c5 >> 10) & 0xf) | (c6 << 4);
   const scale = i32(largeHigh >> 20) + small.exponent - 1024;

@@ -1,0 +1,13 @@
+// 2,000 steps of one multiply-add, each of which waits for the last.
+type Real = f64;
+
+declare const xs: storage<array<Real>, "read_write">;
+declare const terms: storage<{ factor: Real; addend: Real }>;
+
+@compute([64])
+export function main(@builtin("global_invocation_id") id: vec3u) {
+  const { factor, addend } = terms;
+  let x = xs[id.x];
+  for (let step: u32 = 0; step < 2000; step++) x = x * factor + addend;
+  xs[id.x] = x;
+}
