@@ -5,7 +5,7 @@
 // only those of `sin` and `cos` differ.
 import { writeCases } from './common/command.mjs';
 import { joinLines } from './common/text.mjs';
-import { EDGE_PAIRS, drawPair, wordsOf } from './doubles/operands.mjs';
+import { drawOperands } from './doubles/operands.mjs';
 import { boundsOfWaves } from './doubles/waves.mjs';
 
 /** As in `tests/harness/doubles.rs`. */
@@ -13,7 +13,6 @@ const ROWS = 8192;
 
 const saturated = (x, least, most) => Math.min(Math.max(Math.trunc(x), least), most) || 0;
 const toEven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
-const lowWord = (x) => wordsOf(x)[0];
 const floatOfBits = (word) => new Float32Array(Uint32Array.of(word).buffer)[0];
 
 /** Node runs the shader's own text for these. */
@@ -28,7 +27,7 @@ const PLAIN = [
   'b - (a + b - a)',
 ];
 
-/** `word` is the low word of `a`. Floats go by way of their bits, so that no device flushes one. */
+/** `word` is the low word of `a`. */
 const OPERATIONS = [
   ...PLAIN.map((text) => [text, new Function('a', 'b', `return ${text};`)]),
   ['round(a)', toEven],
@@ -36,9 +35,9 @@ const OPERATIONS = [
   ['f64(f32(a))', Math.fround],
   ['f64(i32(a))', (a) => saturated(a, -(2 ** 31), 2 ** 31 - 1)],
   ['f64(u32(a))', (a) => saturated(a, 0, 2 ** 32 - 1)],
-  ['f64(word)', lowWord],
-  ['f64(i32(word))', (a) => lowWord(a) | 0],
-  ['f64(bitcast<f32>(word))', (a) => floatOfBits(lowWord(a))],
+  ['f64(word)', (a, b, word) => word],
+  ['f64(i32(word))', (a, b, word) => word | 0],
+  ['f64(bitcast<f32>(word))', (a, b, word) => floatOfBits(word)],
 ];
 const TEXTS = [...OPERATIONS.map(([text]) => text), 'sin(a)', 'cos(a)'];
 
@@ -55,16 +54,14 @@ const SHADER = joinLines([
   '}',
 ]);
 
-function boundsOfRow([a, b]) {
-  const exact = OPERATIONS.map(([, compute]) => compute(a, b));
+function boundsOfRow(a, b, word) {
+  const exact = OPERATIONS.map(([, compute]) => compute(a, b, word));
   return [...exact.flatMap((value) => [value, value]), ...boundsOfWaves(a)];
 }
 
 await writeCases('doubles', (random) => {
-  const rows = Array.from({ length: ROWS }, (_, row) => EDGE_PAIRS[row] ?? drawPair(random));
-  return {
-    'shade.ts': SHADER,
-    operands: Float64Array.from(rows.flat()),
-    results: Float64Array.from(rows.flatMap(boundsOfRow)),
-  };
+  const operands = drawOperands(random, ROWS);
+  const words = new Uint32Array(operands.buffer);
+  const bounds = (_, row) => boundsOfRow(operands[2 * row], operands[2 * row + 1], words[4 * row]);
+  return { 'shade.ts': SHADER, operands, results: Float64Array.from(Array.from({ length: ROWS }, bounds).flat()) };
 });

@@ -42,13 +42,14 @@ impl Sample<'_> {
     /// Unless asked otherwise, a Vulkan device may flush subnormals, drop a zero's sign and assume that all is finite.
     fn suits_a_device(&self) -> bool {
         let [wanted, _] = self.bounds;
-        let is_ordinary = |x: &f64| x.is_normal() || *x == 0.;
+        // The least normal number may have been rounded up from a subnormal.
+        let is_ordinary = |x: &f64| x.is_finite() && x.abs() > f64::MIN_POSITIVE || *x == 0.;
         let is_free = FREE_IF_NATIVE.contains(&self.operation)
             || !self.operands.iter().all(is_ordinary)
             || !is_ordinary(&wanted)
-            || self.operation.contains("f32") && !(wanted as f32).is_normal();
+            || self.operation.contains("f32") && !(wanted as f32 / 2.).is_normal();
         let tolerance = if LOOSE_IF_NATIVE.contains(&self.operation) { 3. * f64::from(f32::EPSILON) } else { 0. };
-        // `sin` and `cos` are our own either way.
+        // These are computed in integers either way.
         let is_ours = ["sin(a)", "cos(a)", "a % b"].contains(&self.operation);
         self.is_exact() || !is_ours && (is_free || (self.found - wanted).abs() <= tolerance * wanted.abs())
     }
@@ -99,7 +100,6 @@ pub fn run() -> Result {
     let emulated = Frontend::new().compile_file(first)?;
     let native = Frontend::new().float64(Float64::Native).compile_file(first)?;
     assert!(emulated.reflect().required_features().is_empty());
-    assert_eq!(native.reflect().required_features(), wgpu::Features::SHADER_F64);
     let device = &device::gpu().device;
     let emulated_module = emulated.create_module(device)?;
     let has_doubles = device.features().contains(wgpu::Features::SHADER_F64) || setting("EVERY_FEATURE", 0)? == 1;

@@ -16,11 +16,10 @@ const EDGES = [
   ...[2 ** -150, 2 ** 128 - 2 ** 103],
   // No double is nearer to a quarter turn than this one.
   6381956970095103 * 2 ** 797,
-  // A NaN may have its payload in the low word alone.
-  ...[NaN, fromBits(0x7ff0000000000001n)],
+  NaN,
 ].flatMap((x) => [x, -x]);
 
-export const EDGE_PAIRS = EDGES.flatMap((a) => EDGES.map((b) => [a, b]));
+const EDGE_PAIRS = EDGES.flatMap((a) => EDGES.map((b) => [a, b]));
 
 function drawFraction(random) {
   const noise = () => BigInt(random.between(0, 2 ** 26 - 1)) * 2n ** 26n + BigInt(random.between(0, 2 ** 26 - 1));
@@ -47,7 +46,7 @@ function withExponent(random, exponent) {
   return fromBits((BigInt(field) << 52n) | drawFraction(random));
 }
 
-export function drawPair(random) {
+function drawPair(random) {
   const exponent = random.between(...random.pick(EXPONENTS));
   const any = () => withExponent(random, random.between(...random.pick(EXPONENTS)));
   const near = (x) => stepped(x, random.between(-2, 2));
@@ -71,4 +70,17 @@ export function drawPair(random) {
     [1, () => [near((Math.trunc(at(1043, 20)) * Math.PI) / 2), b]],
   );
   return random.chance(0.25) ? pair.reverse() : pair;
+}
+
+/** Every pair of edges, and then seeded pairs. */
+export function drawOperands(random, rows) {
+  const pairs = Array.from({ length: rows }, (_, row) => EDGE_PAIRS[row] ?? drawPair(random));
+  const operands = Float64Array.from(pairs.flat());
+  // A JavaScript number does not keep a NaN's payload, which may lie in either word alone.
+  const bits = new BigUint64Array(operands.buffer);
+  operands.forEach((x, at) => {
+    const payload = () => random.pick([1n, 2n ** 31n, 2n ** 32n, 2n ** 51n, 2n ** 52n - 1n]);
+    if (Number.isNaN(x)) bits[at] = bitsOf(random.pick([Infinity, -Infinity])) | payload();
+  });
+  return operands;
 }
