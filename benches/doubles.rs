@@ -19,7 +19,7 @@ const SOLVER: &str = include_str!("doubles/solver.shade.ts");
 /// As in the recurrence.
 const STEPS: usize = 2000;
 const WORKGROUP: u32 = 64;
-const COUNT: u32 = 1 << 14;
+const COUNT: u32 = 1 << 16;
 const FACTOR: f64 = 0.9993;
 const ADDEND: f64 = 0.0011;
 
@@ -30,7 +30,7 @@ fn main() -> Result {
 }
 
 fn multiply_add(gpu: &Gpu) -> Result {
-    let starts: Vec<_> = (0..COUNT).map(|index| f64::from(index) / 4096. - 2.).collect();
+    let starts: Vec<_> = (0..COUNT).map(|index| f64::from(index) / 16384. - 2.).collect();
     let wanted: Vec<_> = starts.iter().map(|&x| (0..STEPS).fold(x, |x, _| x * FACTOR + ADDEND)).collect();
     let is_within = |found: &[f64], error: f64| found.iter().zip(&wanted).all(|(x, y)| (x - y).abs() <= error);
     let workgroups = COUNT / WORKGROUP;
@@ -38,7 +38,7 @@ fn multiply_add(gpu: &Gpu) -> Result {
     let emulated = Pass::new(gpu, &Frontend::new().compile(RECURRENCE)?, &starts, &[FACTOR, ADDEND], workgroups)?;
     assert!(emulated.result::<f64>()? == wanted, "doubles in integers have a wrong value");
 
-    let shader = Frontend::new().compile(RECURRENCE.replace("Real = f64", "Real = f32"))?;
+    let shader = Frontend::new().compile(&RECURRENCE.replace("Real = f64", "Real = f32"))?;
     let floats: Vec<_> = starts.iter().map(|x| *x as f32).collect();
     let single = Pass::new(gpu, &shader, &floats, &[FACTOR as f32, ADDEND as f32], workgroups)?;
     let found: Vec<_> = single.result::<f32>()?.into_iter().map(f64::from).collect();

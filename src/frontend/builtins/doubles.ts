@@ -2,8 +2,8 @@
 // but for a NaN's payload and the last place of `sin` and `cos`. As in `helpers.ts`, every number that is no constant
 // must have a declared type.
 //
-// Drivers inline every call, so what an operation holds is compiled at each use, and that shapes this file. A loop costs
-// DXC and Mesa time in proportion to the whole shader, so only `%`, `sin` and `cos` have one. DXC is also slow over many
+// Drivers inline every call, so an operation is compiled anew at each use, and that shapes this file. Each loop costs
+// DXC and Mesa more than a division written out does, so only `%`, `sin` and `cos` have one. DXC is also slow over many
 // small calls and choices of vectors, so sums and products spell most things out. A shift uses five bits of its count.
 
 /** A double's bits, or an unsigned integer of 64 bits. The low word is `x`. */
@@ -120,8 +120,8 @@ function double_unpacked(a: Words): Unpacked {
 /**
  * The double nearest to `extended`, ties to even, with the sign of the word `signed`. `extended` is a mantissa with
  * four more bits, and `scale` is the exponent field less one. The leading one is at bit 56, or lower at scale 0, and is
- * added into that field, so subnormals and a carry from rounding need no care. `special` is the high word of an
- * infinity or a NaN to give instead, or anything less.
+ * added into that field, so subnormals and a carry from rounding need no care. If `special` is the high word of an
+ * infinity or a NaN, that is the result.
  */
 function double_rounded(signed: u32, scale: u32, extended: Words, special: u32): Words {
   const low = extended.x + 7 + ((extended.x >> 4) & 1);
