@@ -3,7 +3,7 @@
 use super::location::{Base, Location};
 use super::state::State;
 use crate::diagnostic::Diagnostic;
-use crate::frontend::ids::{InstanceId, NodeId, PlanId, Table, VarId};
+use crate::frontend::ids::{GlobalId, InstanceId, NodeId, PlanId, Table, VarId};
 use crate::source::Span;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -66,10 +66,18 @@ impl Summary {
         self.writes.keys().all(|place| place.base == Base::Outer(input as u32))
     }
 
-    /// Where it writes a global, or one of its first `count` inputs.
-    pub fn write_beyond(&self, count: usize) -> Option<Span> {
-        let is_beyond = |base| !matches!(base, Base::Outer(input) | Base::Former(input) if input as usize >= count);
-        self.writes.iter().find(|(place, _)| is_beyond(place.base)).map(|(_, span)| *span)
+    /// The globals that it writes, each with where.
+    pub fn global_writes(&self) -> impl Iterator<Item = (GlobalId, Span)> {
+        self.writes.iter().filter_map(|(place, span)| match place.base {
+            Base::Global(id) | Base::FormerGlobal(id) => Some((id, *span)),
+            _ => None,
+        })
+    }
+
+    /// Where it writes the input at this position.
+    pub fn write_to_input(&self, input: usize) -> Option<Span> {
+        let is_it = |base| matches!(base, Base::Outer(own) | Base::Former(own) if own as usize == input);
+        self.writes.iter().find(|(place, _)| is_it(place.base)).map(|(_, span)| *span)
     }
 
     pub fn writes_input(&self, input: usize) -> bool {

@@ -197,6 +197,7 @@ impl<'a> Walker<'_, 'a> {
                 self.refuse(node, &format!("`{}`", builtin.name))
             }
             Kind::Cast(_) | Kind::Convert(_) | Kind::Compose(_) if ty.is_double() => self.refuse(node, "an `f64`"),
+            Kind::Field(..) => given.swap_remove(0),
             _ if self.all.leaf_count(self.checked, ty) == 0 => Activity::new(),
             Kind::Builtin(builtin, _) if rules::is_flat(builtin.op) => Activity::new(),
             Kind::Helper(helper, _) if !matches!(helper, Helper::RoundedSum | Helper::RoundedDifference) => {

@@ -185,7 +185,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 // These saturate, which a device's own need not.
                 (_, Scalar::I32) => return body.routine("double_to_i32", &[lane], Ty::Scalar(scalar)),
                 (_, Scalar::U32) => return body.routine("double_to_u32", &[lane], U32),
-                (_, Scalar::F32) => "double_to_f32",
+                // A driver may drop a rounding that is widened again.
+                (_, Scalar::F32) => return body.routine("double_to_f32", &[lane], Ty::Scalar(scalar)),
                 (Some(Scalar::F32), _) => "double_of_f32",
                 (Some(Scalar::I32), _) => "double_of_i32",
                 (Some(Scalar::U32), _) => "double_of_u32",
