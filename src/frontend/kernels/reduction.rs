@@ -37,6 +37,8 @@ pub struct Reduction<'a> {
     pub ty: Ty<'a>,
     /// The words of one.
     pub width: u32,
+    /// Whether a join is short enough to write out 15 times. One of doubles would take a driver minutes to compile.
+    is_light: bool,
     base: Term,
     highest_base: u32,
     /// The most nodes that the base level has.
@@ -132,7 +134,9 @@ impl<'a> Writer<'_, 'a> {
         let nodes = count.or_at_most(nodes, room);
         let words = self.buffers.words(nodes.with(Operation::Multiply, width));
         let (ty, (join, load, store, fold)) = (Ty::Struct(id), Default::default());
-        let mut reduction = Reduction { parts, ty, width, base, highest_base, nodes, size, join, load, store, fold };
+        let is_light = !types.iter().any(|ty| ty.is_double());
+        let mut reduction =
+            Reduction { parts, ty, width, is_light, base, highest_base, nodes, size, join, load, store, fold };
         reduction.join = self.join(&code, &reduction);
         (reduction.load, reduction.store) = self.partials(&code, &reduction, &words);
         reduction.fold = self.fold(&code, &reduction, count);
@@ -197,8 +201,17 @@ impl<'a> Writer<'_, 'a> {
         let top = code.apply("min", [code.with(code.get(level), BinaryOp::Add, 2), code.word(LEVELS)]);
         let top = code.name(&mut statements, "top", top);
         let leaf = |trip| code.call(reduction.load, [trip, code.get(base)]);
-        let subtree =
-            Subtree { code, reduction, count, node, level, top, most_levels: 2, is_unrolled: true, leaf: &leaf };
+        let subtree = Subtree {
+            code,
+            reduction,
+            count,
+            node,
+            level,
+            top,
+            most_levels: 2,
+            is_unrolled: reduction.is_light,
+            leaf: &leaf,
+        };
         subtree.fold(base, &mut statements);
         self.function(code, "fold", vec![node, stage], Ty::Void, statements)
     }
@@ -214,7 +227,8 @@ impl<'a> Writer<'_, 'a> {
                 code.name(&mut statements, "base", count.compute(code, &reduction.base)),
             );
             let (most_levels, leaf) = (reduction.highest_base, |number| code.call(trip, [number]));
-            Subtree { code, reduction, count, node, level, top, most_levels, is_unrolled: each.is_light, leaf: &leaf }
+            let is_unrolled = each.is_light && reduction.is_light;
+            Subtree { code, reduction, count, node, level, top, most_levels, is_unrolled, leaf: &leaf }
                 .fold(top, &mut statements);
             statements
         });

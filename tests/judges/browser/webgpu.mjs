@@ -51,11 +51,13 @@ function makeResource({ kind, words, width, repeats }) {
 }
 
 function bind({ resources, draw }) {
-  const visibility = draw ? GPUShaderStage.FRAGMENT : GPUShaderStage.COMPUTE;
+  const { VERTEX, FRAGMENT, COMPUTE } = GPUShaderStage;
   const [slots, entries] = [[], []];
   let out;
   for (const given of resources) {
     const [slot, resource] = makeResource(given);
+    // A vertex entry may not even see what can be written.
+    const visibility = !draw ? COMPUTE : slot.buffer?.type === 'storage' ? FRAGMENT : VERTEX | FRAGMENT;
     slots.push({ binding: given.binding, visibility, ...slot });
     entries.push({ binding: given.binding, resource });
     if (given.kind === 'out') out = resource.buffer;
