@@ -14,7 +14,10 @@ const [MOST_PROGRAMS, MOST_POINTS] = [200, 30];
 const WIDE = ['vec2', 'vec3', 'vec3', 'mat2', 'Probe', 'Rig', 'array<f32, 3>', 'array<Probe, 2>'];
 
 const INTERFACES = Object.entries(STRUCTS).map(
-  ([name, fields]) => `interface ${name} { ${Object.entries(fields).map((field) => field.join(': ')).join('; ')} }`,
+  ([name, fields]) =>
+    `interface ${name} { ${Object.entries(fields)
+      .map((field) => field.join(': '))
+      .join('; ')} }`,
 );
 
 function drawProgram(random) {
@@ -30,7 +33,12 @@ function drawProgram(random) {
   inner.variables.push({ name: 'k', type: 'f32' }, { name: 'u', type: 'vec3' });
   inner.variables.push({ name: 'q', type: x, isWritable: VALUES.includes(x) });
   const f = braces(`const f = (q: ${x}): ${result} =>`, body(inner, 2, 6), ';');
-  const inputs = [['k', 'f32'], ['u', 'vec3'], ['x', x], ['direction', x]];
+  const inputs = [
+    ['k', 'f32'],
+    ['u', 'vec3'],
+    ['x', x],
+    ['direction', x],
+  ];
   const run = braces('function run()', [
     ...inputs.map(([name, type]) => `const ${name}: ${type} = ${input(type)};`),
     ...f,
@@ -39,7 +47,10 @@ function drawProgram(random) {
   ]);
   const exported = (name, call) =>
     braces(`export function ${name}(${inputs.map((each) => each.join(': ')).join(', ')})`, [...f, `return ${call};`]);
-  return [[...top, ...run], [...top, ...exported('value', 'f(x)'), ...exported('forward', 'grad(f, x, direction)')]];
+  return [
+    [...top, ...run],
+    [...top, ...exported('value', 'f(x)'), ...exported('forward', 'grad(f, x, direction)')],
+  ];
 }
 
 await writeCases('derivative', (random) => {

@@ -26,7 +26,8 @@ const ELSEWHERE = /^(texture|atomic|rayQuery)/;
 
 /** The ways to give a parameter, each as the type of a float or the text of something else. */
 function argumentsFor(type, shape) {
-  const lanes = (suffix, lane) => (shape === 'f32' ? lane(0) : `${shape}${suffix}(${partsOf(shape).map((_, at) => lane(at))})`);
+  const lanes = (suffix, lane) =>
+    shape === 'f32' ? lane(0) : `${shape}${suffix}(${partsOf(shape).map((_, at) => lane(at))})`;
   if (type === 'Lanes<T, i32>') return [{ text: lanes('i', (at) => 2 - at) }];
   if (type.startsWith('bool')) return [{ text: `${input(shape)} > 0` }, { text: 'next() > 0' }];
   if (type.includes('u32')) return [{ text: '1' }];
@@ -49,7 +50,9 @@ function formsOf({ name, parameters, result, meaning }) {
     const ways = parameters.map((type) => argumentsFor(type, shape));
     const usual = ways.map(([first]) => first);
     // Each parameter in turn takes its other way, such as a scalar beside vectors.
-    const others = ways.flatMap(([, other], at) => (other && shape === 'vec2' && ways[1] ? [usual.with(at, other)] : []));
+    const others = ways.flatMap(([, other], at) =>
+      other && shape === 'vec2' && ways[1] ? [usual.with(at, other)] : [],
+    );
     return [usual, ...others].flatMap((given) =>
       resultsOf(`${name}(${given.map((_, at) => `p${at}`).join(', ')})`, result, shape).map((each) => [given, ...each]),
     );
@@ -61,7 +64,9 @@ function linesOf(name, [given, text, type]) {
   const lines = given.map((each, at) => `const p${at} = ${each.text ?? input(each.type)};`);
   const floats = given.flatMap(({ type }, at) => (type ? [[`p${at}`, type]] : []));
   const show = (call, type) => lines.push(`{ const r = ${call}; ${putAll('r', type)} }`);
-  const weighed = scalarsIn('y', type).map((lane, at) => `${lane} * ${(at % 3) - 0.75}`).join(' + ');
+  const weighed = scalarsIn('y', type)
+    .map((lane, at) => `${lane} * ${(at % 3) - 0.75}`)
+    .join(' + ');
   for (const [p, shape] of floats) {
     lines.push(`const d${p} = ${input(shape)};`);
     show(`grad((${p}: ${shape}) => ${text}, ${p}, d${p})`, type);
@@ -109,7 +114,12 @@ function rowsOf(reference) {
 function operatorForms() {
   const form = (text, result, ...types) => [types.map((type) => ({ type })), text, result];
   const binary = (operator, a, b, result) => form(`p0 ${operator} p1`, result, a, b);
-  const pairs = [['f32', 'f32', 'f32'], ['vec3', 'vec3', 'vec3'], ['vec2', 'f32', 'vec2'], ['f32', 'vec2', 'vec2']];
+  const pairs = [
+    ['f32', 'f32', 'f32'],
+    ['vec3', 'vec3', 'vec3'],
+    ['vec2', 'f32', 'vec2'],
+    ['f32', 'vec2', 'vec2'],
+  ];
   return [
     ...['+', '-', '*', '/', '%', '**'].flatMap((operator) => pairs.map((pair) => binary(operator, ...pair))),
     ...['f32', 'vec3', 'mat2'].map((type) => form('-p0', type, type)),

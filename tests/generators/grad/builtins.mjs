@@ -36,15 +36,19 @@ function refract(incident, normal, eta) {
   return subtract(times(eta, incident), times(add(times(eta, cosine), plain.sqrt(k)), normal));
 }
 
-const vector = (count) => (...parts) => {
-  const lanes = parts.flatMap(scalarsOf);
-  return new Lanes(Array.from({ length: count }, (_, index) => lanes[lanes.length === 1 ? 0 : index]));
-};
+const vector =
+  (count) =>
+  (...parts) => {
+    const lanes = parts.flatMap(scalarsOf);
+    return new Lanes(Array.from({ length: count }, (_, index) => lanes[lanes.length === 1 ? 0 : index]));
+  };
 
-const matrix = (columns, rows) => (...parts) => {
-  const lanes = parts.flatMap(scalarsOf);
-  return new Lanes(Array.from({ length: columns }, (_, at) => new Lanes(lanes.slice(at * rows, (at + 1) * rows))));
-};
+const matrix =
+  (columns, rows) =>
+  (...parts) => {
+    const lanes = parts.flatMap(scalarsOf);
+    return new Lanes(Array.from({ length: columns }, (_, at) => new Lanes(lanes.slice(at * rows, (at + 1) * rows))));
+  };
 
 const shared = { ...plain, abs, sign, min, max, floor, ceil, trunc, round, atan2, atan: smooth(Math.atan) };
 

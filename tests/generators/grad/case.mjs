@@ -28,7 +28,10 @@ export const input = (type) => (type === 'f32' ? 'next()' : compose(type, input)
 export const scalarsIn = (text, type) =>
   type === 'f32' ? [text] : partsOf(type).flatMap(([path, part]) => scalarsIn(text + path, part));
 
-export const putAll = (name, type) => scalarsIn(name, type).map((scalar) => `put(${scalar});`).join(' ');
+export const putAll = (name, type) =>
+  scalarsIn(name, type)
+    .map((scalar) => `put(${scalar});`)
+    .join(' ');
 
 /** Never whole, and the same in `f32`. */
 export const drawInput = (random) => Math.fround(random.between(-2200, 2200) / 1000 + 0.0003);
@@ -45,6 +48,10 @@ export function caseOf(lines, runs) {
     'const next = (): f32 => given[taken++];',
     ...braces('function put(x: f32)', ['out[written++] = x;']),
     ...lines,
-    ...braces('export const main = compute([1], () =>', runs.map(({ name }) => `${name}();`), ');'),
+    ...braces(
+      'export const main = compute([1], () =>',
+      runs.map(({ name }) => `${name}();`),
+      ');',
+    ),
   ]);
 }

@@ -10,7 +10,10 @@ function helper(scope) {
   const [name, result] = [scope.fresh('helper'), random.pick(VALUES)];
   const parameters = random.several(1, 3, () => random.pick([...VALUES, 'Probe', 'array<f32, 3>']));
   const inner = scope.pure(result);
-  const lines = braces(`function ${name}(${parameterList(inner, parameters).join(', ')}): ${result}`, body(inner, 1, 2));
+  const lines = braces(
+    `function ${name}(${parameterList(inner, parameters).join(', ')}): ${result}`,
+    body(inner, 1, 2),
+  );
   scope.functions.push({ call: name, parameters, result });
   return lines;
 }
@@ -35,7 +38,10 @@ function finder(scope) {
   const [name, inner] = [scope.fresh('find'), scope.pure()];
   const head = `function ${name}(${parameterList(inner, ['vec3', 'f32']).join(', ')}): Probe | undefined`;
   const lines = braces(head, [`if (${inner.condition()}) return undefined;`, `return ${inner.value('Probe')};`]);
-  for (const [field, result] of [['mass', 'f32'], ['at', 'vec3']]) {
+  for (const [field, result] of [
+    ['mass', 'f32'],
+    ['at', 'vec3'],
+  ]) {
     const make = (at, depth) => at.fill(`(${name}(<vec3>, #)`, result, depth) + `?.${field} ?? ${at.value(result, 0)})`;
     scope.makers.push({ result, make });
   }
@@ -77,7 +83,7 @@ function classes(scope) {
       'constructor(public charge: f32, public speed: vec3) {}',
       ...method('pull', 'vec3', ['f32'], (inner) => body(inner, 1, 1)),
       ...method('get energy', 'f32', [], (inner) => [`return dot(this.pull(0.3), ${inner.value('vec3', 1)});`]),
-      ...method('push', undefined, ['vec3'], (inner) => block(inner, 1)),
+      ...method('push', undefined, ['vec3'], (inner) => [...block(inner, 1), 'return this;']),
     ]),
     ...braces(`class ${derived} extends ${base}`, [
       ...method('pull', 'vec3', ['f32'], (inner) => [inner.fill('return super.pull(#) * sin(#);', 'f32', 1)]),
@@ -86,7 +92,8 @@ function classes(scope) {
   const create = (at) => at.fill(`new ${at.random.pick([base, derived])}(#, <vec3>)`, 'f32', 1);
   const write = (at) => {
     const name = at.fresh('body');
-    const push = (where) => [`${name}.push(${where.value('vec3', 1)});`];
+    const again = (where) => (where.random.chance(0.3) ? `.push(${where.value('vec3', 0)})` : '');
+    const push = (where) => [`${name}.push(${where.value('vec3', 1)})${again(where)};`];
     const statements = [`const ${name} = ${create(at)};`, ...push(at)];
     at.variables.push(...fields(name, true));
     at.effects.push({ write: push });
@@ -99,4 +106,6 @@ function classes(scope) {
 }
 
 export const declarations = (scope) =>
-  scope.random.several(1, 4, () => scope.random.pick([helper, helper, writer, writer, finder, callbacks, classes])(scope));
+  scope.random.several(1, 4, () =>
+    scope.random.pick([helper, helper, writer, writer, finder, callbacks, classes])(scope),
+  );

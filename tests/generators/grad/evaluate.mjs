@@ -25,7 +25,17 @@ const differences = ({ step, seed }) => {
     if (direction !== undefined) return along(f, x, scalarsOf(direction));
     if (typeof x === 'number') return along(f, x, [1]);
     let axis = -1;
-    return shaped(x, () => (axis++, along(f, x, scalarsOf(x).map((_, lane) => Number(lane === axis)))));
+    return shaped(
+      x,
+      () => (
+        axis++,
+        along(
+          f,
+          x,
+          scalarsOf(x).map((_, lane) => Number(lane === axis)),
+        )
+      ),
+    );
   };
 };
 
@@ -48,7 +58,8 @@ export function load(source) {
     }
     try {
       const [outputs, ...others] = WAYS.map(run);
-      const isSteady = (other) => other.every((x, at) => Math.abs(x - outputs[at]) <= STEADY * Math.max(1, Math.abs(x)));
+      const isSteady = (other) =>
+        other.every((x, at) => Math.abs(x - outputs[at]) <= STEADY * Math.max(1, Math.abs(x)));
       return others.every(isSteady) ? { inputs, outputs } : undefined;
     } catch (error) {
       if (error === UNFIT) return undefined;

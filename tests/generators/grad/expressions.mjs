@@ -8,7 +8,14 @@ const LANE_BY_LANE = [
   ...['($ + $)', '($ - $)', '($ * $)', '($ * #)', '(# - $)', '(-$)', '($ / (1.5 + $ ** 2))', '($ % 0.7)', '($ ** 2)'],
   ...['sin($)', 'cos($)', 'Math.tanh($)', 'Math.atan($)', 'exp(sin($))', 'log(1.2 + $ ** 2)', 'sqrt(max($, 0))'],
   ...['abs($)', 'min($, $)', 'max($, #)', 'clamp($, -1, 1.5)', 'saturate($)', 'fract($)', '(floor($) * $)'],
-  ...['mix($, $, #)', 'smoothstep(-1, 2, $)', 'pow(0.5 + abs($), cos($))', 'mod($, 1.3)', 'fma($, $, $)', 'hypot($, $)'],
+  ...[
+    'mix($, $, #)',
+    'smoothstep(-1, 2, $)',
+    'pow(0.5 + abs($), cos($))',
+    'mod($, 1.3)',
+    'fma($, $, $)',
+    'hypot($, $)',
+  ],
   ...['(step(0.2, $) * $)', 'select($, $, ?)', '(? @ $ : $)'],
 ];
 const ON_VECTORS = ['normalize($)', 'reflect($, $)', 'select($, $, $ < $)'];
@@ -91,7 +98,8 @@ export class Scope {
   }
 
   condition(depth = 1) {
-    const compare = () => `${this.value('f32', depth)} ${this.random.pick(['<', '>', '<=', '>='])} ${this.value('f32', 0)}`;
+    const compare = () =>
+      `${this.value('f32', depth)} ${this.random.pick(['<', '>', '<=', '>='])} ${this.value('f32', 0)}`;
     return this.random.oneOf([6, compare], [1, () => `(${compare()} ${this.random.pick(['&&', '||'])} ${compare()})`]);
   }
 
@@ -100,8 +108,11 @@ export class Scope {
     const { random } = this;
     const built = () => (type === 'f32' ? this.literal() : compose(type, (part) => this.value(part, depth - 1)));
     if (!TEMPLATES[type]) return built();
-    const [callee, maker] = [this.functions, this.makers].map((all) => random.pick(all.filter((f) => f.result === type)));
-    const argument = (each) => (!TEMPLATES[each] && random.chance(0.6) && this.place(each)) || this.value(each, depth - 1);
+    const [callee, maker] = [this.functions, this.makers].map((all) =>
+      random.pick(all.filter((f) => f.result === type)),
+    );
+    const argument = (each) =>
+      (!TEMPLATES[each] && random.chance(0.6) && this.place(each)) || this.value(each, depth - 1);
     return random.oneOf(
       [depth > 0 ? 3 : 12, () => this.place(type)],
       [1, built],

@@ -2,6 +2,7 @@
 import { braces, ifElse } from '../common/text.mjs';
 import { partsOf, scalarsIn } from './case.mjs';
 import { VALUES } from './expressions.mjs';
+import { objectStatement } from './objects.mjs';
 
 const OBJECTS = ['Probe', 'Rig', 'array<f32, 3>', 'array<Probe, 2>'];
 
@@ -26,33 +27,35 @@ function assignment(scope) {
   return [...lines, ...scope.keep(lines[0].split(' ')[0])];
 }
 
-/** A second name for an element, through which it is then read and written. */
-function naming(scope) {
-  const list = scope.random.pick(scope.variables.filter(({ type }) => type === 'array<Probe, 2>'));
-  const element = list && `${list.name}[${scope.index(2)}]`;
-  return list && [`const ${scope.declare('Probe', list.isWritable)} = ${element};`];
-}
-
 function loop(scope, depth) {
   const { random } = scope;
   const inner = scope.inner({ isInLoop: true });
   const list = random.pick(scope.variables.filter(({ type }) => type.startsWith('array')));
   return random.oneOf(
-    [3, () => {
-      const i = inner.declare('f32', false, 'i');
-      return braces(`for (let ${i} = 0; ${i} < ${random.between(2, 3)}; ${i}++)`, block(inner, depth));
-    }],
+    [
+      3,
+      () => {
+        const i = inner.declare('f32', false, 'i');
+        return braces(`for (let ${i} = 0; ${i} < ${random.between(2, 3)}; ${i}++)`, block(inner, depth));
+      },
+    ],
     // The count of trips follows a value.
-    [2, () => {
-      const [start, step] = [`sin(${scope.value('f32', 1)})`, `1.1 + cos(${scope.value('f32', 0)}) / 2`];
-      const t = inner.declare('f32', false, 't');
-      return braces(`for (let ${t}: f32 = ${start}; ${t} < 1.3; ${t} += ${step})`, block(inner, depth));
-    }],
-    [list && 3, () => {
-      const [[, type]] = partsOf(list.type);
-      const item = inner.declare(type, list.isWritable && type === 'Probe');
-      return braces(`for (const ${item} of ${list.name})`, block(inner, depth));
-    }],
+    [
+      2,
+      () => {
+        const [start, step] = [`sin(${scope.value('f32', 1)})`, `1.1 + cos(${scope.value('f32', 0)}) / 2`];
+        const t = inner.declare('f32', false, 't');
+        return braces(`for (let ${t}: f32 = ${start}; ${t} < 1.3; ${t} += ${step})`, block(inner, depth));
+      },
+    ],
+    [
+      list && 3,
+      () => {
+        const [[, type]] = partsOf(list.type);
+        const item = inner.declare(type, list.isWritable && type === 'Probe');
+        return braces(`for (const ${item} of ${list.name})`, block(inner, depth));
+      },
+    ],
   );
 }
 
@@ -60,7 +63,11 @@ function choice(scope, depth) {
   const arm = (label, end) => [`${label}:`, ...braces('', block(scope.inner(), depth)), ...end];
   const mayFall = () => (scope.random.chance(0.7) ? ['break;'] : []);
   const selector = `i32(abs(${scope.place('f32') ?? scope.literal()}) * 2) % 3`;
-  return braces(`switch (${selector})`, [...arm('case 0', mayFall()), ...arm('case 1', mayFall()), ...arm('default', [])]);
+  return braces(`switch (${selector})`, [
+    ...arm('case 0', mayFall()),
+    ...arm('case 1', mayFall()),
+    ...arm('default', []),
+  ]);
 }
 
 function closure(scope, depth) {
@@ -69,7 +76,11 @@ function closure(scope, depth) {
   if (random.chance(0.5)) {
     const result = random.pick(VALUES);
     const inner = scope.pure(result);
-    const lines = braces(`const ${name} = (${inner.declare(type, true)}: ${type}): ${result} =>`, body(inner, depth, 1), ';');
+    const lines = braces(
+      `const ${name} = (${inner.declare(type, true)}: ${type}): ${result} =>`,
+      body(inner, depth, 1),
+      ';',
+    );
     scope.functions.push({ call: name, parameters: [type], result });
     return lines;
   }
@@ -100,7 +111,7 @@ function statement(scope, depth) {
     [3, () => declaration(scope)],
     [6, () => assignment(scope)],
     [4, () => random.pick(scope.effects)?.write(scope)],
-    [2, () => naming(scope)],
+    [3, () => objectStatement(scope)],
     [scope.result && 0.5, () => [`if (${scope.condition()}) return ${scope.value(scope.result)};`]],
     [scope.isInLoop && 1.5, () => [`if (${scope.condition()}) ${random.pick(['break', 'continue'])};`]],
     [depth > 0 && 2, () => ifElse(`(${scope.condition()})`, inner(), random.chance(0.5) && inner())],

@@ -40,7 +40,7 @@ export class Lanes {
 }
 
 const LETTERS = 'xyzw';
-for (let names = ['']; names[0].length < 4; ) {
+for (let names = ['']; names[0].length < 4;) {
   names = names.flatMap((name) => [...LETTERS].map((letter) => name + letter));
   for (const name of names) {
     Object.defineProperty(Lanes.prototype, name, {
