@@ -49,7 +49,7 @@ function copying(scope) {
 /** The nearest of some candidates, as a ray tracer finds it. */
 function search(scope) {
   const [best, inner] = [scope.fresh('best'), scope.inner()];
-  const [i, found] = [inner.declare('f32', false, 'i'), scope.fresh('found')];
+  const [i, found] = [inner.declare('f32', false, 'n'), scope.fresh('found')];
   const fallback = scope.value('vec3', 0);
   return [
     `let ${best}: Probe | undefined = undefined;`,

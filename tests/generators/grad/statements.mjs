@@ -35,7 +35,7 @@ function loop(scope, depth) {
     [
       3,
       () => {
-        const i = inner.declare('f32', false, 'i');
+        const i = inner.declare('f32', false, 'n');
         return braces(`for (let ${i} = 0; ${i} < ${random.between(2, 3)}; ${i}++)`, block(inner, depth));
       },
     ],
