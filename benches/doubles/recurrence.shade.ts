@@ -4,10 +4,9 @@ type Real = f64;
 declare const xs: storage<array<Real>, "read_write">;
 declare const terms: storage<{ factor: Real; addend: Real }>;
 
-@compute([64])
-export function main(@builtin("global_invocation_id") id: vec3u) {
+export const main = compute([64], (id: builtin<"global_invocation_id">) => {
   const { factor, addend } = terms;
   let x = xs[id.x];
   for (let step: u32 = 0; step < 2000; step++) x = x * factor + addend;
   xs[id.x] = x;
-}
+});

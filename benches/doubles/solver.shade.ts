@@ -76,12 +76,10 @@ function energy({ places: { a, b, c, d }, speeds: v }: State): f64 {
   return motion - ofFirst - binding(b, c, m.y * m.z) - binding(b, d, m.y * m.w) - binding(c, d, m.z * m.w);
 }
 
-@compute([1])
-export function main() {
+export const main = compute([1], () => {
   let state = start.state;
   for (let i: u32 = 0; i < start.steps; i++) state = stepped(state, start.step);
   out[0] = energy(state);
   out[1] = state.places.a.x;
   out[2] = state.places.d.z;
-}
-
+});
