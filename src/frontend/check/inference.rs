@@ -6,6 +6,7 @@
 //! attempt when it is retried.
 
 use super::Checker;
+use super::body::doubles::Digits;
 use super::typed::Typed;
 use crate::frontend::ids::{BindingId, InstanceId, VarId};
 use crate::frontend::types::{Absence, F32, F64, Plain, Scalar, Site, Ty};
@@ -102,12 +103,15 @@ impl<'a> Checker<'a, '_> {
         let Some(id) = self.named_variable(target).filter(|id| self.locals[*id].is_inferred) else { return };
         let (own, given) = (self.out.vars[id].ty, self.own_type(value));
         let is_declared_bare = self.locals[id].is_declared_bare;
-        self.locals[id].is_untyped =
-            (self.locals[id].is_untyped || own == UNASSIGNED) && (given != F32 || self.is_untyped(value.node));
+        let Digits { is_untyped, is_fraction, meets_double } = self.locals[id].digits;
+        let is_untyped = (is_untyped || own == UNASSIGNED) && (given != F32 || self.is_untyped(value.node));
+        let is_fraction = is_fraction || self.is_fraction(value.node);
+        self.locals[id].digits = Digits { is_untyped, is_fraction, meets_double };
         let payload = match (own.present(), given.present()) {
             (_, Ty::Error) => return,
             (Ty::Absent(_), first) if is_declared_bare => first,
-            (F32, F64) if self.locals[id].is_untyped => F64,
+            (F32, F64) if is_untyped => F64,
+            (Ty::Plain(_), _) if is_untyped && is_fraction && meets_double => F64,
             (Ty::Plain(Plain::Adopted(_)), _) => own.present(),
             (Ty::Plain(_), adopted @ Ty::Plain(Plain::Adopted(_))) => adopted,
             (Ty::Plain(_), Ty::Scalar(scalar)) if scalar != Scalar::Bool && !scalar.is_long_or_short() => {

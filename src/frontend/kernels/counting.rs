@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
         let [left, right] = compared(self.body, left, right);
         let ty = |node: NodeId| self.checked.types[self.body[node].ty];
         let is_float = ty(left) == F32;
-        if !is_float && !(ty(left).is_integer() && ty(right).is_integer()) {
+        if !(is_float || ty(left).is_integer() && ty(right).is_integer()) {
             return None;
         }
         let slope = self.slope(left, counting.counter)?.checked_sub(self.slope(right, counting.counter)?)?;

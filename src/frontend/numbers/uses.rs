@@ -108,6 +108,8 @@ bitflags::bitflags! {
         const UNSIGNED = 1 << 4;
         /// It meets an integer with no cast, so that the host takes it for one.
         const TYPED = 1 << 5;
+        /// It is given to an `f64`, which shows all its digits.
+        const DOUBLE = 1 << 6;
     }
 }
 
@@ -116,7 +118,8 @@ impl Uses {
         match scalar {
             Scalar::I32 => Self::INTEGER | Self::TYPED,
             Scalar::U32 => Self::INTEGER | Self::TYPED | Self::UNSIGNED,
-            Scalar::I64 | Scalar::U64 | Scalar::F64 => Self::INTEGER | Self::VALUE,
+            Scalar::I64 | Scalar::U64 => Self::INTEGER | Self::VALUE,
+            Scalar::F64 => Self::INTEGER | Self::VALUE | Self::DOUBLE,
             _ => Self::VALUE,
         }
     }
@@ -239,6 +242,7 @@ impl Cell {
             }
             _ if !is_integer && uses.contains(Uses::DIGITS) && is_too_long_for_a_float => Want::Value(Holder::Wide),
             _ if !is_integer || self.fact.is_from_float && self.fact.is_single && !self.counts => Want::default(),
+            _ if uses.contains(Uses::DOUBLE) && !self.counts && !sure.fits_a_word() => Want::Value(Holder::Wide),
             // Nothing can tell that it has wrapped, unless it goes on growing past what a double holds.
             _ if !uses.contains(Uses::VALUE)
                 && !sure.fits_a_word()

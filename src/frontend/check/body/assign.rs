@@ -314,6 +314,8 @@ impl<'a> Checker<'a, '_> {
         if stored.ty.is_error() || current.ty.is_error() {
             return Typed::error(span);
         }
+        // Storing may have made a plain variable a float.
+        let ty = if ty.is_plain() && stored.ty.scalar().is_some() { stored.ty } else { ty };
         if !may_run {
             return Typed { access: Access::Nothing, ..self.convert(current, ty) };
         }

@@ -77,7 +77,9 @@ impl<'a> Checker<'a, '_> {
     /// The one type that two alternatives can both become.
     pub fn common_type(&mut self, arms: &mut [Typed<'a>; 2], hint: Hint<'a>, span: Span) -> Ty<'a> {
         for scalar in [Scalar::F16, Scalar::F64] {
-            if arms.iter().any(|arm| arm.ty.present() == Ty::Scalar(scalar)) {
+            let is_asked =
+                hint.ty() == Some(Ty::Scalar(scalar)) && arms.iter().any(|arm| matches!(arm.ty, Ty::Absent(_)));
+            if is_asked || arms.iter().any(|arm| arm.ty.present() == Ty::Scalar(scalar)) {
                 arms.iter_mut().for_each(|arm| *arm = self.adapt(arm.clone(), scalar));
             }
         }

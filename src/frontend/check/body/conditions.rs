@@ -11,7 +11,7 @@ use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::syntax::{self, At};
 use crate::frontend::tree::{Effects, Kind};
-use crate::frontend::types::{Absence, BOOL, BinaryOp, Scalar, Ty, UnaryOp};
+use crate::frontend::types::{Absence, BOOL, BinaryOp, F64, Scalar, Ty, UnaryOp};
 use crate::source::Span;
 use crate::stack::with_stack;
 use swc_ecma_ast::{self as ast, Expr};
@@ -189,7 +189,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `===` and its kin on keys and optionals.
-    fn compare_others(&mut self, operation: Operation, left: Compared<'a>, right: Compared<'a>) -> Condition<'a> {
+    fn compare_others(
+        &mut self,
+        operation: Operation,
+        mut left: Compared<'a>,
+        mut right: Compared<'a>,
+    ) -> Condition<'a> {
+        if left.typed.ty.present() == F64 || right.typed.ty.present() == F64 {
+            (left.typed, right.typed) = (self.adapt(left.typed, Scalar::F64), self.adapt(right.typed, Scalar::F64));
+        }
         let (span, is_equal) = (operation.span, operation.op == BinaryOp::Equal);
         let is_loose = matches!(operation.written, ast::BinaryOp::EqEq | ast::BinaryOp::NotEq);
         let ways = |absence| if is_loose { Absence::BOTH } else { absence };

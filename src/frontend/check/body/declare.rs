@@ -1,5 +1,6 @@
 //! Local declarations.
 
+use super::doubles::Digits;
 use super::flow::Path;
 use super::literal::Hint;
 use super::names::Usage;
@@ -28,8 +29,7 @@ pub struct LocalState {
     pub binding: Option<BindingId>,
     /// Whether it has no annotation, so that what it is given may change its type.
     pub is_inferred: bool,
-    /// Whether nothing that it has been given is declared an `f32`, so that a use may make it an `f64`.
-    pub is_untyped: bool,
+    pub digits: Digits,
     /// Whether it has no initializer either.
     pub is_declared_bare: bool,
     /// Whether an operation made its vector or matrix right there, so that the lanes of a `const` are writable.
@@ -282,10 +282,11 @@ impl<'a> Checker<'a, '_> {
             }
             _ => self.coerce(source, ty),
         };
-        let is_untyped = self.is_untyped(source.node);
+        let (is_untyped, is_fraction) = (self.is_untyped(source.node), self.is_fraction(source.node));
         self.note_unrounded(syntax::name_span(name), &source);
         let id = self.declare_as_it_is(name, source, kind);
-        (self.locals[id].is_inferred, self.locals[id].is_untyped) = (true, is_untyped);
+        self.locals[id].is_inferred = true;
+        self.locals[id].digits = Digits { is_untyped, is_fraction, meets_double: false };
         self.inherit_switch(self.out.vars[id].span);
         id
     }

@@ -23,6 +23,16 @@ pub struct Unrounded {
     double: f64,
 }
 
+/// What decides whether an unannotated variable is an `f64`. It is, once all three hold.
+#[derive(Clone, Copy, Default)]
+pub struct Digits {
+    /// Nothing that it has been given is declared an `f32`.
+    pub is_untyped: bool,
+    /// It may hold what no integer can.
+    pub is_fraction: bool,
+    pub meets_double: bool,
+}
+
 impl<'a> Checker<'a, '_> {
     fn type_of(&self, node: NodeId) -> Ty<'a> {
         self.out.types[self.tree()[node].ty]
@@ -94,11 +104,27 @@ impl<'a> Checker<'a, '_> {
         match (self.type_of(node), self.kind(node)) {
             (Ty::Plain(_), _) => true,
             (F32, _) if self.tree()[node].value.is_some() => self.unrounded(node).is_some(),
-            (F32, Kind::Read(place)) => matches!(self.kind(place), Kind::Local(var) if self.locals[var].is_untyped),
+            (F32, Kind::Read(place)) => {
+                matches!(self.kind(place), Kind::Local(var) if self.locals[var].digits.is_untyped)
+            }
             (F32, _) if self.spend(1, Cost::Step) => self
                 .arithmetic_operands(node)
                 .is_some_and(|operands| operands.into_iter().all(|operand| with_stack(|| self.is_untyped(operand)))),
             _ => false,
+        }
+    }
+
+    /// Whether `node` is a float, or a plain number that is made from a quotient.
+    pub fn is_fraction(&self, node: NodeId) -> bool {
+        match self.kind(self.tree().underlying(node)) {
+            _ if !self.type_of(node).is_plain() => self.type_of(node) == F32,
+            _ if let Some(value) = self.tree().number(node) => value.fract() != 0.,
+            Kind::Binary(BinaryOp::Div, ..) => true,
+            Kind::Local(var) => self.locals[var].digits.is_fraction,
+            _ => self.arithmetic_operands(node).is_some_and(|operands| {
+                self.spend(1, Cost::Step)
+                    && operands.into_iter().any(|operand| with_stack(|| self.is_fraction(operand)))
+            }),
         }
     }
 
@@ -109,8 +135,11 @@ impl<'a> Checker<'a, '_> {
             return self.literal(F64, span, Const::Number(value));
         }
         let Some(operands) = self.arithmetic_operands(node).filter(|_| self.type_of(node) == typed.ty) else {
-            if let (F32, Kind::Local(var)) = (typed.ty, self.kind(self.tree().underlying(node))) {
-                self.retype(var, F64);
+            if let Kind::Local(var) = self.kind(self.tree().underlying(node)) {
+                self.locals[var].digits.meets_double = true;
+                if let Digits { is_untyped: true, is_fraction: true, .. } = self.locals[var].digits {
+                    self.retype(var, F64);
+                }
             }
             return self.node(Kind::Convert(node), F64, span);
         };

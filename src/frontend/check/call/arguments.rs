@@ -13,7 +13,7 @@ use crate::frontend::errors;
 use crate::frontend::ids::VarId;
 use crate::frontend::syntax::{self, At, FunctionSyntax, Target};
 use crate::frontend::tree::VarKind;
-use crate::frontend::types::{Callable, Signature, Site, Ty};
+use crate::frontend::types::{Callable, F32, Scalar, Signature, Site, Ty};
 use crate::source::Span;
 use std::rc::Rc;
 use swc_ecma_ast::Expr;
@@ -132,6 +132,10 @@ impl<'a, 'r> Checker<'a, 'r> {
         call: Span,
     ) -> Pending<'a> {
         let Some(pattern) = pattern else { return Pending { typed: self.pass(typed, parameter), was_open: false } };
+        // As in `doubles.includes(0.1)`.
+        let meets_double =
+            typed.ty == F32 && matches!(pattern, Ty::Parameter(_)) && bound.iter().any(|ty| ty.is_double());
+        let typed = if meets_double { self.adapt(typed, Scalar::F64) } else { typed };
         if !parameter.takes_default(typed.ty) {
             self.bind_from(pattern, &typed, bound, call);
         }
