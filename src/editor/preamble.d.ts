@@ -49,6 +49,7 @@ declare function structuredClone<Value>(value: Value): Value;
 declare function uniform<Value>(...slot: any[]): Value;
 declare function storage<Value, Access = "read">(...slot: any[]): Value;
 declare function const_assert(condition: unknown, why?: string): void;
+declare function grad<X>(f: (x: X) => unknown, x: X, direction?: X): any;
 declare function RayDesc(flags: u32, cull_mask: u32, tmin: f32, tmax: f32, origin: vec3, dir: vec3): RayDesc;
 declare function traceRay(
   scene: acceleration_structure,

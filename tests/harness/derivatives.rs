@@ -74,8 +74,8 @@ fn instructions(module: &Module, function: &Function, block: &Block) -> u32 {
         matches!(each, Unary { .. } | Binary { .. } | Math { .. } | Select { .. } | Relational { .. })
             || matches!(each, As { .. } | Bitcast { .. })
     };
-    let count = |statement| match statement {
-        &Statement::Emit(ref range) => range.clone().filter(|at| computes(&function.expressions[*at])).count() as u32,
+    let count = |statement: &Statement| match statement {
+        Statement::Emit(range) => range.clone().filter(|at| computes(&function.expressions[*at])).count() as u32,
         Statement::Block(block) => within(block),
         Statement::If { accept, reject, .. } => 1 + within(accept) + within(reject),
         Statement::Loop { body, continuing, .. } => 1 + within(body) + within(continuing),

@@ -34,6 +34,7 @@ const CALLS: &[(&str, &[&str], &str)] = &[
     ("compute", &["size: [x, y?, z?]", "entry"], "Makes an exported constant a compute entry."),
     ("task", &["size: [x, y?, z?]", "entry", "options: { payload }"], "Makes an exported constant a task entry, which returns how many mesh workgroups to start."),
     ("mesh", &["size: [x, y?, z?]", "entry", "options: { output, payload? }"], "Makes an exported constant a mesh entry, which fills its `output`."),
+    ("grad", &["f: (x: X) => R", "x: X", "direction?: X"], "The derivative of `f` at `x`, by the chain rule. For a vector or a struct it is the gradient, unless there is a direction."),
     ("const_assert", &["condition: bool", "why?: string"], "Refuses to compile unless a constant condition holds."),
 ];
 
