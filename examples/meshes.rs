@@ -12,6 +12,7 @@ use std::f32::consts::{PI, TAU};
 use wgpu::{BufferUsages, CompareFunction, FilterMode, TextureFormat};
 
 naga_ts_macros::shaders! {
+    #![mint]
     #![instance(Instance)]
     #![format(Instance.color = unorm8x4)]
     mod lit = "examples/shaders/meshes/lit.shade.ts";
@@ -91,7 +92,7 @@ pub fn view() -> lit::Scene {
     let (eye, to_sun) = (Vec3::new(3.5, 6., 9.), Vec3::new(-0.6, 0.7, 0.35).normalize());
     let camera = Mat4::perspective_rh(0.6, 1.5, 1., 50.) * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y);
     let sun = Mat4::orthographic_rh(-6., 6., -6., 6., 0., 40.) * Mat4::look_at_rh(to_sun * 15., Vec3::ZERO, Vec3::Y);
-    lit::Scene::new(camera.to_cols_array_2d(), sun.to_cols_array_2d(), eye.into(), to_sun.into())
+    lit::Scene::new(camera, sun, eye, to_sun)
 }
 
 /// A checkerboard of 64 by 64 texels.

@@ -33,6 +33,7 @@
 //! | `gpu` | `wgpu` | shader modules, layouts and pipeline checks |
 //! | `emit` | `wgsl-out`, `spv-out`, `msl-out`, `hlsl-out`, `glsl-out` | other applications |
 //! | `bindings` | `bindings` | generated Rust, as the crate `naga-ts-macros` makes it |
+//! | `reload` | `reload` | what bindings call to follow their sources |
 //! | `cpu` | `cpu` | running with no GPU |
 //! | `convert` | `convert` | moving in from WGSL |
 //! | [`editor`] | | hover and completion |
@@ -58,6 +59,10 @@ pub mod gpu;
 mod limits;
 mod passes;
 pub mod reflect;
+#[cfg(feature = "reload")]
+pub mod reload;
+#[cfg(all(feature = "bindings", not(feature = "reload")))]
+mod reload;
 mod repairs;
 mod shader;
 mod source;
@@ -69,7 +74,7 @@ pub use frontend::constant::Define;
 pub use frontend::lower::Float64;
 pub use naga;
 pub use shader::Shader;
-pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, decode};
+pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, WatchedFiles, decode};
 
 /// Compiles the Rust in the README and the docs.
 #[cfg(doctest)]

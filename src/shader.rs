@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Error, Report, suggest};
 use crate::frontend::lower::Origins;
+use crate::frontend::resolve::Links;
 use crate::passes::fragment::Costs;
 use crate::passes::validate::validate;
 use crate::repairs::{self, Level, Targets};
@@ -34,6 +35,18 @@ pub struct Shader {
     /// One for each entry point.
     pub(crate) costs: Vec<Costs>,
     pub(crate) extensions: Vec<String>,
+    #[cfg_attr(not(any(feature = "bindings", feature = "reload")), allow(dead_code, reason = "only bindings ask"))]
+    pub(crate) recipe: Recipe,
+}
+
+/// What it takes, beside the sources, to compile the program again.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "bindings"), expect(dead_code, reason = "only bindings ask"))]
+pub(crate) struct Recipe {
+    pub links: Links,
+    pub defines: indexmap::IndexMap<String, crate::Define>,
+    pub serial_kernels: bool,
+    pub float64: crate::Float64,
 }
 
 impl Shader {

@@ -178,6 +178,9 @@ pub struct Build {
     /// For Rust: the length of a binding array that has none, as in `maps=64`
     #[arg(long, value_name = "NAME=N", value_parser = named(|count| count.parse::<u32>().map_err(|_| "write a length".to_owned())))]
     pub count: Vec<(String, u32)>,
+    /// For Rust: constructors take the vectors and matrices of glam and other users of mint
+    #[arg(long)]
+    pub mint: bool,
     /// Run again whenever a source changes
     #[arg(long)]
     pub watch: bool,

@@ -33,7 +33,7 @@ fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> 
         !targets.contains(&Rs) || build.entry.is_none() && build.overrides.is_empty(),
         "Rust bindings hold every entry and keep overrides open; leave out --entry and --override"
     );
-    let options: [(_, _, &[_]); 8] = [
+    let options: [(_, _, &[_]); 9] = [
         ("--native", build.native, &[Wgsl]),
         ("--flip-y", build.flip_y, &[Spv, Vert, Frag, Comp]),
         ("--debug", build.debug, &[Spv]),
@@ -42,6 +42,7 @@ fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> 
         ("--dynamic", !build.dynamic.is_empty(), &[Rs]),
         ("--unfilterable", !build.unfilterable.is_empty(), &[Rs]),
         ("--count", !build.count.is_empty(), &[Rs]),
+        ("--mint", build.mint, &[Rs]),
     ];
     for (option, is_given, users) in options {
         let is_used = users.iter().any(|target| targets.contains(target));
@@ -87,8 +88,8 @@ fn write(shader: &Shader, target: Target, build: &Build) -> Result<Vec<u8>, Erro
             wgsl.source
         }
         Target::Rs => {
-            let Build { instance, format, dynamic, unfilterable, count, .. } = build.clone();
-            Hints { instance, format, dynamic, unfilterable, count }.generate(shader)?
+            let Build { instance, format, dynamic, unfilterable, count, mint, .. } = build.clone();
+            Hints { instance, format, dynamic, unfilterable, count, mint, reload: None }.generate(shader)?
         }
         Target::Metal => shader.to_msl(options)?.source,
         Target::Hlsl => shader.to_hlsl(options)?.source,

@@ -3,14 +3,12 @@
 use crate::args::{Doubles, MessageFormat, Source};
 use crate::combinations::{Combinations, Summary};
 use anyhow::{Context, ensure};
-use naga_ts::{Code, Define, Diagnostic, FileLoader, Float64, Frontend, Loader, Severity, Shader, Sources};
+use naga_ts::{Code, Define, Diagnostic, Float64, Frontend, Loader, Severity, Shader, Sources, WatchedFiles};
 use serde_json::json;
-use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex};
 
 pub const PANICKED: &str = "naga-ts stopped on a bug of its own; please report it with this source";
 
@@ -48,40 +46,18 @@ pub struct Session {
     /// Whether each kernel is compiled as one serial step.
     pub serial_kernels: bool,
     status: u8,
-    inputs: Inputs,
+    inputs: WatchedFiles,
 }
 
 pub struct Outcome {
     pub status: ExitCode,
     /// Every file that was read, or looked for.
-    pub inputs: BTreeSet<PathBuf>,
-}
-
-/// A loader that remembers the paths it is asked for.
-#[derive(Clone, Default)]
-struct Inputs(Arc<Mutex<BTreeSet<PathBuf>>>);
-
-impl Inputs {
-    fn paths(&self) -> std::sync::MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.0.lock().expect("one thread uses it")
-    }
-}
-
-impl Loader for Inputs {
-    fn read(&mut self, path: &Path) -> io::Result<String> {
-        let canonical = self.canonical(path);
-        self.paths().insert(canonical);
-        FileLoader::new().read(path)
-    }
-
-    fn canonical(&mut self, path: &Path) -> PathBuf {
-        FileLoader::new().canonical(path)
-    }
+    pub inputs: WatchedFiles,
 }
 
 impl Session {
     pub fn new(format: MessageFormat, prints_result: bool) -> Self {
-        Self { format, prints_result, serial_kernels: false, status: 0, inputs: Inputs::default() }
+        Self { format, prints_result, serial_kernels: false, status: 0, inputs: WatchedFiles::new() }
     }
 
     /// Compiles a file and prints its warnings.
@@ -128,15 +104,13 @@ impl Session {
     }
 
     pub fn read(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
-        let canonical = self.inputs.canonical(path);
-        self.inputs.paths().insert(canonical);
-        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+        self.inputs.read_bytes(path).with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// The file that writing to `path` would replace, unless that has been read.
     pub fn target(&self, path: &Path) -> anyhow::Result<PathBuf> {
         let target = destination(path).with_context(|| format!("cannot write {}", path.display()))?;
-        ensure!(!self.inputs.paths().contains(&target), "{} is an input, so it cannot be an output", path.display());
+        ensure!(!self.inputs.sought().contains(&target), "{} is an input, so it cannot be an output", path.display());
         Ok(target)
     }
 
@@ -185,7 +159,7 @@ impl Session {
                 self.status = PANIC_STATUS;
             }
         }
-        Outcome { status: self.status.into(), inputs: std::mem::take(&mut *self.inputs.paths()) }
+        Outcome { status: self.status.into(), inputs: self.inputs }
     }
 
     /// Notes that a source has errors.

@@ -2,14 +2,14 @@
 #![forbid(unsafe_code)]
 
 use naga_ts::bindings::Hints;
-use naga_ts::{Define, Float64, Frontend, Shader};
+use naga_ts::{Define, Float64, Frontend, Shader, WatchedFiles};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use std::path::Path;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Ident, Lit, LitStr, Result, Token, Visibility};
+use syn::{Attribute, Error, Ident, Lit, LitStr, Meta, Result, Token, Visibility};
 
 /// Makes a module of bindings for each shader. Paths start at your `Cargo.toml`.
 ///
@@ -33,10 +33,13 @@ use syn::{Attribute, Error, Ident, Lit, LitStr, Result, Token, Visibility};
 /// | `#![dynamic(camera)]` | This buffer is bound with a dynamic offset. |
 /// | `#![unfilterable(heights)]` | This texture cannot be filtered, or this sampler does not filter. |
 /// | `#![count(maps = 64)]` | This `binding_array`, which has no length in the shader, has this one in the layout. |
+/// | `#![mint]` | Constructors and kernels take the vectors and matrices of glam and its kin. It needs `mint`. |
+/// | `#![reload]`, `#![reload(debug_assertions)]` | `Shader` has `reload`, always or under this `cfg`. |
 ///
 /// A struct or a bind group that several shaders of one invocation import is one Rust type. The
 /// generated code needs `wgpu` with its `wgsl` feature, `bytemuck` with `derive` and
-/// `min_const_generics`, and for `f16` also `half` with `bytemuck`.
+/// `min_const_generics`, and for `f16` also `half` with `bytemuck`. `#![reload]` needs `naga-ts`
+/// with its feature `reload`.
 #[proc_macro]
 pub fn shaders(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     syn::parse(input).and_then(expand).unwrap_or_else(Error::into_compile_error).into()
@@ -96,10 +99,13 @@ impl Parse for Input {
                 "count" => hints.count.extend(arguments(&hint, |input| {
                     Ok((assigned(input)?, input.parse::<syn::LitInt>()?.base10_parse()?))
                 })?),
+                "mint" => hints.mint = hint.meta.require_path_only().map(|_| true)?,
+                "reload" if matches!(hint.meta, Meta::Path(_)) => hints.reload = Some("true".to_owned()),
+                "reload" => hints.reload = Some(hint.meta.require_list()?.tokens.to_string()),
                 _ => {
                     return Err(Error::new_spanned(
                         hint,
-                        "the hints are `instance`, `format`, `dynamic`, `unfilterable` and `count`",
+                        "the hints are `instance`, `format`, `dynamic`, `unfilterable`, `count`, `mint` and `reload`",
                     ));
                 }
             }
@@ -137,29 +143,31 @@ fn refuse(span: Span, error: &naga_ts::Error) -> Error {
 }
 
 impl Module {
-    fn compile(&self) -> Result<Shader> {
+    /// The shader, and the files that it came from.
+    fn compile(&self) -> Result<(Shader, WatchedFiles)> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
-        let frontend = Frontend::new().float64(self.float64);
+        let files = WatchedFiles::new();
+        let frontend = Frontend::new().float64(self.float64).with_loader(files.clone());
         let mut frontend =
             self.defines.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, value.clone()));
         frontend
             .compile_file(Path::new(&root).join(self.path.value()))
+            .map(|shader| (shader, files))
             .map_err(|error| refuse(self.path.span(), &error))
     }
 }
 
 fn expand(Input { hints, modules }: Input) -> Result<TokenStream> {
     let shaders = modules.iter().map(Module::compile).collect::<Result<Vec<_>>>()?;
-    let named: Vec<_> = modules.iter().map(|module| module.name.clone()).zip(&shaders).collect();
+    let named: Vec<_> =
+        modules.iter().map(|module| module.name.clone()).zip(shaders.iter().map(|(shader, _)| shader)).collect();
     let bodies = hints.bodies(&named).map_err(|error| refuse(Span::call_site(), &error))?;
-    let module = |((Module { attributes, visibility, name, path, .. }, shader), body): ((&Module, &Shader), _)| {
+    let module = |((Module { attributes, visibility, name, path, .. }, (shader, files)), body): (
+        (&Module, &(Shader, WatchedFiles)),
+        _,
+    )| {
         // Reading each file here makes cargo build again when one changes.
-        let files = shader
-            .sources()
-            .files()
-            .iter()
-            .filter(|file| file.path().is_file())
-            .map(|file| file.path().to_string_lossy());
+        let files = files.found().into_iter().map(|path| path.to_string_lossy().into_owned());
         // A deprecation is the only warning that a macro can give.
         let warnings = shader.warnings().iter().map(|warning| {
             let note = format!("the shader has a warning\n\n{}", warning.emit_to_string(shader.sources()));

@@ -3,6 +3,7 @@
 use super::groups::{GroupType, Groups};
 use super::names::Names;
 use super::overrides::Fields;
+use super::reload::Reloading;
 use super::{Generator, Part, doc, meshes, number};
 use crate::Error;
 use crate::emit::Wgsl;
@@ -37,7 +38,7 @@ impl Generator<'_> {
         let indices = (0..reflection.entries.len()).filter(|index| !reflection.is_step(&reflection.entries[*index]));
         let entries = indices.map(|index| self.entry(index, wgsl, &fields)).collect::<Result<Vec<_>, _>>()?;
         let (overrides, immediates, pass) = (self.overrides(wgsl, &fields), self.immediates(), pass_trait());
-        let shader = shader_type(self.part, groups);
+        let shader = shader_type(self.part, groups, self.reloading(wgsl)?);
         Ok(quote!(#(#entries)* #overrides #immediates #shader #pass))
     }
 
@@ -180,7 +181,8 @@ fn group_layout(part: &Part, index: u32, groups: &Groups) -> TokenStream {
     }
 }
 
-fn shader_type(part: &Part, groups: &Groups) -> TokenStream {
+fn shader_type(part: &Part, groups: &Groups, reloading: Reloading) -> TokenStream {
+    let Reloading { field: reloader, start: new_reloader, methods: reload } = reloading;
     let label = part.shader.sources.files()[0].path().file_name().unwrap_or_default().to_string_lossy();
     let count = groups.last_key_value().map_or(0, |(last, _)| last + 1);
     let layouts = (0..count).map(|index| group_layout(part, index, groups));
@@ -245,6 +247,7 @@ fn shader_type(part: &Part, groups: &Groups) -> TokenStream {
             pub module: ::wgpu::ShaderModule,
             /// The values that pipelines made from now on get.
             pub overrides: Overrides,
+            #reloader
         }
 
         #[allow(dead_code, clippy::all)]
@@ -257,8 +260,10 @@ fn shader_type(part: &Part, groups: &Groups) -> TokenStream {
                     label: Some(#label),
                     source: ::wgpu::ShaderSource::Wgsl(source.into()),
                 });
-                Self { device: device.clone(), module, #overrides }
+                Self { device: device.clone(), module, #new_reloader #overrides }
             }
+
+            #reload
 
             /// A layout with just the groups that these entries use.
             pub fn pipeline_layout(&self, uses: &[Uses]) -> ::wgpu::PipelineLayout {

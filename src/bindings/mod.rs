@@ -18,6 +18,7 @@
 //! The macro in `naga-ts-macros` and `naga-ts build -o shader.rs` both call this, and a build script
 //! can too. `docs/rust.md` describes what it makes.
 
+mod constants;
 mod entries;
 mod groups;
 mod kernels;
@@ -25,12 +26,15 @@ mod limits;
 mod meshes;
 mod names;
 mod overrides;
+mod reload;
 mod runtime;
 mod sharing;
 mod structs;
+mod values;
 mod vertices;
 
 use crate::emit::{Dialect, Options};
+use crate::frontend::check::HostValues;
 use crate::reflect::{Origin, Reflection, ResourceKind, Stage, Texel};
 use crate::{Code, Error, Shader};
 use names::Names;
@@ -53,6 +57,10 @@ pub struct Hints {
     pub unfilterable: Vec<String>,
     /// The length of each `binding_array` that has none in the shader.
     pub count: Vec<(String, u32)>,
+    /// Whether constructors and kernels take any vector or matrix that converts as those of `mint` do, such as glam's.
+    pub mint: bool,
+    /// The `cfg` condition under which `Shader` has `reload`, such as `true` or `debug_assertions`.
+    pub reload: Option<String>,
 }
 
 impl Hints {
@@ -75,10 +83,9 @@ impl Hints {
     pub fn bodies(&self, shaders: &[(Ident, &Shader)]) -> Result<Vec<TokenStream>, Error> {
         let mut parts: Vec<_> = shaders
             .iter()
-            .map(|(name, shader)| Part {
-                name: name.clone(),
-                shader,
-                reflection: kernels::without_buffers(shader.reflect()),
+            .map(|(name, shader)| {
+                let reflection = kernels::without_buffers(shader.reflect());
+                Part { name: name.clone(), shader, host: shader.host_values(&reflection), reflection }
             })
             .collect();
         self.check_names(&parts)?;
@@ -86,13 +93,14 @@ impl Hints {
         let mut defined = FxHashMap::default();
         let body = |index: usize| {
             let part = &parts[index];
-            let (items, known, needs) = Default::default();
+            let (items, known, forms, needs) = Default::default();
             Generator {
                 hints: self,
                 parts: &parts,
                 part,
                 defined: &mut defined,
                 known,
+                forms,
                 names: part.reserved_names(),
                 items,
                 needs,
@@ -174,6 +182,7 @@ struct Part<'a> {
     name: Ident,
     shader: &'a Shader,
     reflection: Reflection,
+    host: HostValues,
 }
 
 impl Part<'_> {
@@ -192,6 +201,8 @@ struct Generator<'g> {
     defined: &'g mut FxHashMap<String, (Ident, Ident)>,
     /// The names that this module has for them.
     known: FxHashMap<String, Ident>,
+    /// For each struct, by its name here.
+    forms: FxHashMap<String, values::Form>,
     names: Names,
     items: TokenStream,
     needs: limits::Needs,
@@ -233,11 +244,12 @@ impl Generator<'_> {
         let groups = self.groups()?;
         let pipelines = self.pipelines(&native, &groups)?;
         let kernels = self.kernels(&native, &groups);
-        let (limits, items) = (self.limits(), self.items);
+        let (limits, constants, items) = (self.limits(), self.constants(), self.items);
         Ok(quote! {
             /// The features to ask for when the device is created, if its adapter has them.
             pub const FEATURES: ::wgpu::Features = ::wgpu::Features::empty() #(.union(::wgpu::Features::#features))*;
             #limits
+            #constants
             #items
             #pipelines
             #kernels

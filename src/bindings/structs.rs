@@ -1,9 +1,11 @@
 //! Rust types with the layout of a buffer's.
 
 use super::names::Names;
+use super::values::{Form, Start};
 use super::{Generator, doc, number};
+use crate::frontend::constant::Const;
 use crate::reflect::{Scalar, Type};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 /// A type as it is stored, and as a constructor takes it.
@@ -48,7 +50,9 @@ impl Generator<'_> {
     pub fn rust_type(&mut self, ty: &Type) -> RustType {
         let (element, length, stride) = match *ty {
             Type::Scalar { scalar: each } => return RustType::lanes(scalar(each), each.size(), 1),
-            Type::Vector { scalar: each, length } => return RustType::lanes(scalar(each), each.size(), length),
+            Type::Vector { scalar: each, length } => {
+                return self.taking_vectors(RustType::lanes(scalar(each), each.size(), length));
+            }
             Type::Struct { index, .. } => return self.buffer_struct(index),
             Type::Matrix { scalar, columns, rows, stride } => {
                 (&Type::Vector { scalar, length: rows }, Some(columns), stride)
@@ -60,33 +64,62 @@ impl Generator<'_> {
         let (stored, count) = (&element.stored, number(length));
         let plain =
             element.plain.map(|(plain, convert)| (quote!([#plain; #count]), quote!(value.map(|value| #convert))));
-        RustType { stored: quote!([#stored; #count]), size: length * stride, plain }
+        let whole = RustType { stored: quote!([#stored; #count]), size: length * stride, plain };
+        match *ty {
+            Type::Matrix { scalar: each, columns, rows, .. } if self.hints.mint => {
+                let shape = if rows == columns { rows.to_string() } else { format!("{rows}x{columns}") };
+                let (name, each, rows) = (format_ident!("ColumnMatrix{shape}"), scalar(each), number(rows));
+                let (matrix, (_, convert)) = (quote!(::mint::#name<#each>), whole.plain());
+                let convert = quote!({
+                    let value = <[[#each; #rows]; #count]>::from(::core::convert::Into::<#matrix>::into(value));
+                    #convert
+                });
+                RustType { plain: Some((quote!(impl ::core::convert::Into<#matrix>), convert)), ..whole }
+            }
+            _ => whole,
+        }
     }
 
-    fn padded(&mut self, element: &Type, stride: u32) -> RustType {
+    /// With the hint `mint`, an array of lanes is also made from any vector that converts to it.
+    pub fn taking_vectors(&self, lanes: RustType) -> RustType {
+        let array = &lanes.stored;
+        let plain = (quote!(impl ::core::convert::Into<#array>), quote!(::core::convert::Into::<#array>::into(value)));
+        RustType { plain: self.hints.mint.then_some(plain), ..lanes }
+    }
+
+    pub fn padded(&mut self, element: &Type, stride: u32) -> RustType {
         let ty = self.rust_type(element);
         if ty.size == stride {
             return ty;
         }
         let (plain, _) = ty.plain();
         let member = Member { name: "value".into(), doc: doc(None, "The element."), offset: 0, ty };
+        let key = format!("padded {stride} {}", self.key(element));
+        let start = self.start_if_new(&key, self.start(element));
+        let start = Start::new(start, |value| vec![self.stored_value(element, value)]);
         let name = self.structure(
-            &format!("padded {stride} {}", self.key(element)),
+            &key,
             &format!("Padded {element}"),
             doc(None, &format!("A `{element}` in an array, padded to {stride} bytes.")),
-            &[member],
-            stride,
+            (&[member], stride),
+            start,
         );
         RustType { stored: quote!(#name), size: stride, plain: Some((plain, quote!(#name::new(value)))) }
     }
 
-    /// Equal for types that are declared in one place and laid out alike.
-    fn key(&self, ty: &Type) -> String {
+    /// A struct that has been defined needs no first value written out.
+    fn start_if_new(&self, key: &str, start: Option<Const>) -> Option<Const> {
+        start.filter(|_| !self.defined.contains_key(key))
+    }
+
+    /// Equal for types that are declared in one place, are laid out alike and start alike.
+    pub fn key(&self, ty: &Type) -> String {
         match ty {
             Type::Struct { index, name } => {
                 let declared = &self.part.reflection.structs[*index];
                 let fields: Vec<_> = declared.fields.iter().map(|field| (field.offset, self.key(&field.ty))).collect();
-                let layout = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (declared.size, fields));
+                let whole = (declared.size, fields, format!("{:?}", self.part.host.starts[*index]));
+                let layout = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, whole);
                 format!("{name} {:?} {layout}", self.part.identity(&declared.origin))
             }
             Type::Array { element, length, stride } => format!("[{} {length:?} {stride}]", self.key(element)),
@@ -123,12 +156,14 @@ impl Generator<'_> {
         let size =
             tail.as_ref().map_or(declared.size, |tail| tail.offset.next_multiple_of(if is_wide { 8 } else { 4 }));
         let is_new = !self.defined.contains_key(&key);
+        let start = self.start_if_new(&key, self.part.host.starts[index].clone());
+        let start = Start::new(start, |value| self.field_values(index, value));
         let name = self.structure(
             &key,
             &declared.name,
             doc(declared.doc.as_deref(), &format!("`{}`, as a buffer holds it.", declared.name)),
-            &members,
-            size,
+            (&members, size),
+            start,
         );
         if let Some(Member { offset, ty: RustType { stored, .. }, .. }) = tail.filter(|_| is_new) {
             let (offset, least) = (number(offset), number(declared.size));
@@ -152,24 +187,48 @@ impl Generator<'_> {
     }
 
     /// A `Pod` struct of `size` bytes, with its gaps filled.
-    pub fn structure(&mut self, key: &str, wanted: &str, doc: TokenStream, members: &[Member], size: u32) -> Ident {
-        self.item(key.to_owned(), wanted, |name| define(name, doc, members, size))
+    pub fn structure(
+        &mut self,
+        key: &str,
+        wanted: &str,
+        doc: TokenStream,
+        (members, size): (&[Member], u32),
+        start: Start,
+    ) -> Ident {
+        let form = form(members, size);
+        let name = self.item(key.to_owned(), wanted, |name| define(name, doc, (members, size), &form, start));
+        self.forms.insert(name.to_string(), form);
+        name
     }
 }
 
-fn define(name: &Ident, doc: TokenStream, members: &[Member], size: u32) -> TokenStream {
-    let mut names = Names::default();
-    let [mut fields, mut parameters, mut values, mut checks] = [(); 4].map(|()| TokenStream::new());
+/// The name and the length of the padding before each member, and after the last.
+fn gaps(members: &[Member], size: u32) -> impl Iterator<Item = Option<(Ident, Literal)>> {
     let ends = [0].into_iter().chain(members.iter().map(|member| member.offset + member.ty.size));
-    for (end, member) in ends.zip(members.iter().map(Some).chain([None])) {
-        let gap = member.map_or(size, |member| member.offset) - end;
-        if gap > 0 {
-            let (padding, gap) = (format_ident!("_padding{end}"), number(gap));
-            fields.extend(quote!(#[doc(hidden)] pub #padding: [u8; #gap],));
-            values.extend(quote!(#padding: [0; #gap],));
-        }
-        let Some(Member { name: field, doc, offset, ty }) = member else { break };
-        let (field, offset, stored, (plain, convert)) = (names.snake(field), number(*offset), &ty.stored, ty.plain());
+    let starts = members.iter().map(|member| member.offset).chain([size]);
+    ends.zip(starts).map(|(end, next)| (next > end).then(|| (format_ident!("_padding{end}"), number(next - end))))
+}
+
+fn form(members: &[Member], size: u32) -> Form {
+    let mut names = Names::default();
+    Form {
+        fields: members.iter().map(|member| names.snake(&member.name)).collect(),
+        padding: gaps(members, size).flatten().map(|(padding, gap)| quote!(#padding: [0; #gap],)).collect(),
+    }
+}
+
+fn define(
+    name: &Ident,
+    mut doc: TokenStream,
+    (members, size): (&[Member], u32),
+    form: &Form,
+    start: Start,
+) -> TokenStream {
+    let [mut fields, mut parameters, mut values, mut checks] = [(); 4].map(|()| TokenStream::new());
+    for (gap, member) in gaps(members, size).zip(members.iter().zip(&form.fields).map(Some).chain([None])) {
+        fields.extend(gap.map(|(padding, gap)| quote!(#[doc(hidden)] pub #padding: [u8; #gap],)));
+        let Some((Member { doc, offset, ty, .. }, field)) = member else { break };
+        let (offset, stored, (plain, convert)) = (number(*offset), &ty.stored, ty.plain());
         fields.extend(quote!(#doc pub #field: #stored,));
         parameters.extend(quote!(#field: #plain,));
         values.extend(if ty.plain.is_some() {
@@ -179,6 +238,23 @@ fn define(name: &Ident, doc: TokenStream, members: &[Member], size: u32) -> Toke
         });
         checks.extend(quote!(::core::assert!(::core::mem::offset_of!(#name, #field) == #offset);));
     }
+    values.extend(form.padding.clone());
+    let default = match start {
+        Start::Zeros => Some(quote!(::bytemuck::Zeroable::zeroed())),
+        Start::Fields(values) => Some(form.filled(&values)).map(|fields| quote!(Self { #fields })),
+        Start::Unknown => {
+            doc.extend(quote!(#[doc = ""] #[doc = " It has no `Default`, since its first value is no one constant."]));
+            None
+        }
+    };
+    let default = default.map(|value| {
+        quote! {
+            #[allow(clippy::all)]
+            impl ::core::default::Default for #name {
+                fn default() -> Self { #value }
+            }
+        }
+    });
     let size = number(size);
     quote! {
         #doc
@@ -197,8 +273,6 @@ fn define(name: &Ident, doc: TokenStream, members: &[Member], size: u32) -> Toke
             pub fn new(#parameters) -> Self { Self { #values } }
         }
 
-        impl ::core::default::Default for #name {
-            fn default() -> Self { ::bytemuck::Zeroable::zeroed() }
-        }
+        #default
     }
 }

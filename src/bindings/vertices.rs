@@ -1,8 +1,10 @@
 //! Vertex structs and their buffer layouts.
 
 use super::structs::{self, Member, RustType};
+use super::values::{Start, list, literal};
 use super::{Generator, doc, number};
 use crate::Error;
+use crate::frontend::constant::Const;
 use crate::reflect::{Entry, Limit, Port, Reflection, Scalar, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -23,6 +25,56 @@ struct Format {
     ty: RustType,
     /// What a shader reads from it.
     read: Scalar,
+    packing: Packing,
+}
+
+/// How a value becomes the bits of a vertex format.
+#[derive(Clone, Copy)]
+enum Packing {
+    /// The bits of each component, and how many there are.
+    Lanes(Encoding, u32, u32),
+    Bgra,
+    TenBits,
+}
+
+impl Packing {
+    /// The expression that a shader reads back as `value`, or as near to it as the format allows.
+    fn pack(self, value: &Const) -> TokenStream {
+        let lanes = value.numbers();
+        let lane = |index: usize| lanes.get(index).copied().unwrap_or_default();
+        let unorm = |index: usize, bits: u32| (lane(index).clamp(0., 1.) * (f64::from(bits).exp2() - 1.)).round();
+        let (scalar, numbers): (_, Vec<_>) = match self {
+            Self::TenBits => {
+                let fields = [(0, 10), (1, 10), (2, 10), (3, 2)].into_iter();
+                (Scalar::U32, vec![fields.map(|(index, bits)| unorm(index, bits) * 1024f64.powi(index as i32)).sum()])
+            }
+            Self::Bgra => (Scalar::U32, [2, 1, 0, 3].map(|index| unorm(index, 8)).into()),
+            Self::Lanes(encoding, bits, count) => {
+                let half = f64::from(bits - 1).exp2();
+                let number = |index| match encoding {
+                    Encoding::Uint => lane(index).clamp(0., 2. * half - 1.),
+                    Encoding::Sint => lane(index).clamp(-half, half - 1.),
+                    Encoding::Unorm => unorm(index, bits),
+                    Encoding::Snorm => (lane(index).clamp(-1., 1.) * (half - 1.)).round(),
+                    Encoding::Float => lane(index),
+                };
+                let scalar = match (encoding, bits) {
+                    (Encoding::Float, 16) => Scalar::F16,
+                    (Encoding::Float, 32) => Scalar::F32,
+                    (Encoding::Float, _) => Scalar::F64,
+                    _ => Scalar::I64,
+                };
+                (scalar, (0..count as usize).map(number).collect())
+            }
+        };
+        match numbers[..] {
+            [only] => literal(scalar, &Const::Number(only)),
+            _ => {
+                let whole = Const::List(numbers.iter().copied().map(Const::Number).collect());
+                list(&whole, numbers.len(), |lane| literal(scalar, lane))
+            }
+        }
+    }
 }
 
 /// How the components of a vertex format are stored.
@@ -50,14 +102,20 @@ impl Format {
         };
         let single = format_ident!("{}{bits}", format!("{encoding:?}"));
         let variant = if count == 1 { single } else { format_ident!("{single}x{count}") };
-        Self { variant, ty: RustType::lanes(scalar, bits / 8, count), read }
+        Self {
+            variant,
+            ty: RustType::lanes(scalar, bits / 8, count),
+            read,
+            packing: Packing::Lanes(encoding, bits, count),
+        }
     }
 
     /// The format that holds a type whole.
     fn whole(ty: &Type) -> Self {
         match ty.components().unwrap_or((Scalar::F32, 1)) {
             (read @ Scalar::F64, _) => {
-                Self { ty: RustType::new(structs::scalar(read), 8), read, ..Self::new(Encoding::Uint, 32, 2) }
+                let packing = Packing::Lanes(Encoding::Float, 64, 1);
+                Self { ty: RustType::new(structs::scalar(read), 8), read, packing, ..Self::new(Encoding::Uint, 32, 2) }
             }
             (Scalar::F16, 3) => Self::new(Encoding::Float, 16, 4),
             (Scalar::F16, count) => Self::new(Encoding::Float, 16, count),
@@ -71,10 +129,11 @@ impl Format {
 
     /// The format that a hint names, in WebGPU's words.
     fn parse(name: &str) -> Option<Self> {
-        let packed = |variant, ty| Some(Self { variant, ty: RustType::new(ty, 4), read: Scalar::F32 });
+        let packed =
+            |variant, ty, packing| Some(Self { variant, ty: RustType::new(ty, 4), read: Scalar::F32, packing });
         match name {
-            "unorm10_10_10_2" => return packed(format_ident!("Unorm10_10_10_2"), quote!(u32)),
-            "unorm8x4_bgra" => return packed(format_ident!("Unorm8x4Bgra"), quote!([u8; 4])),
+            "unorm10_10_10_2" => return packed(format_ident!("Unorm10_10_10_2"), quote!(u32), Packing::TenBits),
+            "unorm8x4_bgra" => return packed(format_ident!("Unorm8x4Bgra"), quote!([u8; 4]), Packing::Bgra),
             _ => {}
         }
         let (component, count) = name.split_at(name.find('x').unwrap_or(name.len()));
@@ -119,14 +178,19 @@ impl Generator<'_> {
             (&self.part.reflection, format_ident!("{}", if is_instance { "Instance" } else { "Vertex" }));
         let parent = ports[0].parent.map(|index| (index, &reflection.structs[index]));
         let (mut members, mut formats, mut stride, mut is_packed) = (Vec::new(), Vec::new(), 0, false);
+        let mut packings = Vec::new();
         for port in ports {
             let hinted = self.hinted_format(port)?;
             is_packed |= hinted.is_some();
-            let Format { variant, ty, .. } = hinted.unwrap_or_else(|| Format::whole(&port.ty));
+            let Format { variant, ty, packing, .. } = hinted.unwrap_or_else(|| Format::whole(&port.ty));
+            let is_array = matches!(packing, Packing::Lanes(.., 2..) | Packing::Bgra);
+            let ty = if is_array && matches!(port.ty, Type::Vector { .. }) { self.taking_vectors(ty) } else { ty };
             let name = port.name.clone().unwrap_or_default();
             let comment =
                 parent.and_then(|(_, parent)| parent.fields.iter().find(|field| field.name == name)?.doc.as_deref());
             formats.push(variant);
+            let position = parent.and_then(|(_, parent)| parent.fields.iter().position(|field| field.name == name));
+            packings.push((position.unwrap_or_default(), packing));
             let offset = u32::next_multiple_of(stride, port.alignment());
             stride = offset + ty.size.next_multiple_of(4);
             members.push(Member { name, doc: doc(comment, &format!("A `{}`.", port.ty)), offset, ty });
@@ -143,16 +207,20 @@ impl Generator<'_> {
             }
             None => {
                 let name = parent.map_or(format!("{} {step}", entry.name), |(_, parent)| parent.name.clone());
+                let start = parent.map_or(Some(Const::Zero), |(index, _)| self.part.host.starts[index].clone());
                 let key = format!(
-                    "vertex {:?} {formats:?}",
+                    "vertex {:?} {formats:?} {start:?}",
                     self.part.identity(parent.map_or(&ports[0].origin, |(_, parent)| &parent.origin))
                 );
+                let start = Start::new(start, |value| {
+                    packings.iter().map(|(position, packing)| packing.pack(&value.member(*position))).collect()
+                });
                 self.structure(
                     &key,
                     &name,
                     doc(parent.and_then(|(_, parent)| parent.doc.as_deref()), "One element of a vertex buffer."),
-                    &members,
-                    stride,
+                    (&members, stride),
+                    start,
                 );
             }
         }

@@ -17,7 +17,7 @@ use crate::passes::bindings;
 use crate::passes::{demote, fragment, lost_writes, prune, recursion, stages, termination, uniformity, validate};
 use crate::reflect::formulas;
 use crate::repairs::{Level, Targets};
-use crate::shader::Shader;
+use crate::shader::{Recipe, Shader};
 use crate::source::{Loader, Sources, Span};
 use crate::stack::with_room;
 use indexmap::IndexMap;
@@ -47,16 +47,35 @@ pub fn compile(
             budget.settle(report);
             (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, settings.float64, report))
         });
-        let sources = Arc::new(files.into_sources());
+        let (sources, links) = files.into_parts();
+        // Each setting is named, since a reload must repeat them all.
+        let Settings { ref defines, serial_kernels, float64 } = *settings;
+        let (sources, recipe) =
+            (Arc::new(sources), Recipe { links, defines: defines.clone(), serial_kernels, float64 });
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
             Some(shader) => {
                 let (module, info) = shader.used();
                 let shared = shader.repaired(module, info, Level::Shared, Targets::all())?;
-                Ok(Shader { shared, warnings: report.finish(), ..shader })
+                Ok(Shader { shared, warnings: report.finish(), recipe, ..shader })
             }
             None => Err(Error::new(report, sources)),
         }
     })
+}
+
+#[cfg(any(feature = "bindings", feature = "reload"))]
+impl Shader {
+    /// Checks the program again, for what only bindings need. `reflection` is its own.
+    pub(crate) fn host_values(&self, reflection: &crate::reflect::Reflection) -> check::HostValues {
+        let wanted: Vec<_> = reflection.structs.iter().map(|each| (each.origin.span, each.name.as_str())).collect();
+        with_room(|| {
+            let files = self.recipe.links.reopen(&self.sources);
+            with_request(&files, &self.recipe.defines, &Budget::new(), &mut Report::default(), |request, _| {
+                Some(check::host_values(request, &wanted))
+            })
+        })
+        .expect("a program that has compiled can be declared")
+    }
 }
 
 pub fn names_at(
@@ -161,9 +180,21 @@ fn finish(
         Some(lean) => Some(validate::validate(&lean, report).map(|info| (lean, info))?),
         None => None,
     };
-    let (sources, (shared, linked_version, warnings)) = (sources.clone(), Default::default());
-    let shader =
-        Shader { module, info, lean, shared, linked_version, sources, warnings, exports, origins, costs, extensions };
+    let (sources, (shared, linked_version, warnings, recipe)) = (sources.clone(), Default::default());
+    let shader = Shader {
+        module,
+        info,
+        lean,
+        shared,
+        linked_version,
+        sources,
+        warnings,
+        exports,
+        origins,
+        costs,
+        extensions,
+        recipe,
+    };
     shader.warn_above_default_limits(report);
     Some(shader)
 }

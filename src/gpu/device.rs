@@ -33,7 +33,7 @@ impl Abilities {
 impl Shader {
     /// Refuses a device that cannot take the module, or on which a feature that it needs is of no use. A limit that
     /// only some pipelines pass is left to them, so that the other entries can run.
-    pub(super) fn check_device(&self, device: &Abilities) -> Result<(), Error> {
+    pub(crate) fn check_device(&self, device: &Abilities) -> Result<(), Error> {
         let usable = if device.is_browser { device.features - Features::IMMEDIATES } else { device.features };
         let needs = crate::stack::on_large_stack(|| self.needs(self.used().0));
         if let Some((feature, span)) = needs.into_iter().find(|(feature, _)| !usable.contains(feature.wgpu())) {

@@ -22,6 +22,7 @@ mod mesh;
 mod pipeline;
 mod shared;
 
+pub(crate) use device::Abilities;
 pub use kernel::{Argument, AsSlice, Call, Kernel, List};
 pub use layouts::VertexLayout;
 pub use mesh::check_mesh_pipeline;
@@ -63,7 +64,7 @@ impl Shader {
     /// A feature that the device was not given is an error at the line that needs it. So is a group
     /// that it lacks, and an immediate or a binding array whose limit was left at 0.
     pub fn create_module(&self, device: &wgpu::Device) -> Result<Module, Error> {
-        let abilities = device::Abilities::of(device);
+        let abilities = Abilities::of(device);
         self.check_device(&abilities)?;
         let (source, mut renamed) = if abilities.is_browser {
             let wgsl = self.to_wgsl(Dialect::Web, &Options::default())?;

@@ -94,7 +94,7 @@ impl Shader {
         Origin { file: location.path.to_owned(), line: location.line, column: location.column, span }
     }
 
-    pub(super) fn doc(&self, name: Span) -> Option<String> {
+    pub(crate) fn doc(&self, name: Span) -> Option<String> {
         crate::source::doc_comment(self.sources.file(name), name)
     }
 }

@@ -13,11 +13,13 @@
 mod comment;
 mod loader;
 pub(crate) mod specifier;
+mod watched;
 
 pub(crate) use comment::doc_comment;
 pub use loader::{FileLoader, Loader, decode};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+pub use watched::WatchedFiles;
 
 /// A range of bytes in a program's [`Sources`].
 ///

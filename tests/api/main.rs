@@ -23,9 +23,11 @@ mod outputs;
 mod packages;
 mod pipeline;
 mod reflection;
+mod reload;
 mod sources;
 mod startup;
 mod uniformity;
+mod values;
 mod variants;
 
 use naga_ts::{Frontend, Shader};

@@ -6,6 +6,7 @@ mod doubles;
 mod run;
 mod server;
 mod variants;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -41,6 +41,10 @@ mod variants;
 mod wgsl;
 
 pub use inference::Decisions;
+#[cfg(feature = "bindings")]
+pub use items::host::{Enumeration, HostConstant};
+#[cfg(any(feature = "bindings", feature = "reload"))]
+pub use items::host::{HostValues, Shape, host_values};
 pub use query::{built_in_values, names_at};
 
 use crate::budget::Cost;

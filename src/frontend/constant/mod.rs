@@ -218,6 +218,21 @@ impl Const {
     }
 }
 
+#[cfg(any(feature = "bindings", feature = "reload"))]
+impl Const {
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Self::List(parts) => parts.iter().all(Self::is_zero),
+            other => other.numbers().iter().all(|number| number.to_bits() == 0),
+        }
+    }
+
+    /// The part at `index`, for a reader that takes [`Self::Zero`] for the zero of any type.
+    pub fn member(&self, index: usize) -> Self {
+        if let Self::List(parts) = self { parts.get(index).cloned().unwrap_or(Self::Zero) } else { Self::Zero }
+    }
+}
+
 /// Folds a well-typed operation with no zero divisor and no shift out of range.
 pub fn fold_binary(op: BinaryOp, left: (&Const, Ty), right: (&Const, Ty), result: Ty) -> Folded {
     if let Some(scalar) = left.1.scalar().filter(|scalar| scalar.is_long_or_short()) {

@@ -6,7 +6,7 @@ use crate::budget::{Budget, Cost};
 use crate::frontend::constant::Const;
 use crate::frontend::ids::GlobalId;
 use crate::frontend::tree::Sharing;
-use crate::frontend::types::{Absence, BOOL, Scalar, Ty, Types};
+use crate::frontend::types::{Absence, BOOL, Length, Scalar, Ty, Types};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -159,6 +159,8 @@ impl Value {
             }
             (Ty::Struct(id), _) => types.structs[id].fields.len(),
             (Ty::Record(_, _, count), _) => count as usize,
+            // The fields before a runtime array have first values too.
+            (Ty::Array(_, Length::Runtime), _) if *value == Const::Zero => 0,
             (Ty::Array(..), _) => types.list_length(ty)?,
             _ => return Some(Self::Const(value.clone())),
         };

@@ -16,7 +16,7 @@ use swc_ecma_ast::Decl;
 /// Each file has this many bits of a position to itself.
 const POSITION_BITS: u32 = 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuiltIn {
     /// The array methods and folds.
     Prelude,

@@ -48,7 +48,7 @@ impl From<ParsedFile> for BoundFile {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) enum Imported {
     /// An index into [`Files::parsed`].
     File(usize),
@@ -72,6 +72,37 @@ impl Files {
     /// Frees the syntax trees.
     pub fn into_sources(self) -> Sources {
         self.sources
+    }
+
+    /// The same, and keeps what the imports led to.
+    pub fn into_parts(self) -> (Sources, Links) {
+        (self.sources, Links { packages: self.packages, imports: self.imports })
+    }
+}
+
+/// What the imports of a program led to.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(any(feature = "bindings", feature = "reload")), expect(dead_code, reason = "only bindings ask"))]
+pub struct Links {
+    packages: IndexSet<BuiltIn>,
+    imports: FxHashMap<u32, Imported>,
+}
+
+#[cfg(any(feature = "bindings", feature = "reload"))]
+impl Links {
+    /// Parses the program's `sources` again, with no loader.
+    pub fn reopen(&self, sources: &Sources) -> Files {
+        let files = Files { packages: self.packages.clone(), imports: self.imports.clone(), ..Files::default() };
+        let (copies, report, known, packages) =
+            (&mut Copies::default(), &mut Report::default(), Default::default(), Vec::new());
+        let mut loading =
+            Loading { files, loader: None, known, copies, packages, bytes: 0, tokens_left: limits::TOKENS, report };
+        // `add` takes off one byte order mark, and a second would be part of the text.
+        sources
+            .files()
+            .iter()
+            .for_each(|file| loading.add(file.path().into(), &format!("\u{feff}{}", file.text()), None));
+        loading.files
     }
 }
 

@@ -17,7 +17,7 @@ mod files;
 mod locals;
 
 pub use built_in::BuiltIn;
-pub use files::{Files, WgslFile, load};
+pub use files::{Files, Links, WgslFile, load};
 pub use locals::{FreeName, Local, LocalKind, Locals, Position, binding_of};
 
 use super::ids::{ItemId, ScopeId, Table};

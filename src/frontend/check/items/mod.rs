@@ -14,6 +14,8 @@ pub mod default_export;
 pub mod defines;
 pub mod function;
 pub mod globals;
+#[cfg(any(feature = "bindings", feature = "reload"))]
+pub mod host;
 pub mod inherit;
 pub mod overrides;
 pub mod resources;
