@@ -36,7 +36,7 @@
 //! | `reload` | `reload` | what bindings call to follow their sources |
 //! | `cpu` | `cpu` | running with no GPU |
 //! | `convert` | `convert` | moving in from WGSL |
-//! | [`editor`] | | hover and completion |
+//! | [`editor`] | `workspace`, for the last two | hover, completion, references and renaming |
 //!
 //! The dialect is [TypeShade](https://github.com/typeshade/typeshade)'s.
 #![forbid(unsafe_code)]

@@ -1,6 +1,6 @@
 //! The time from an edit to its diagnostics in the real server, beside `Frontend::parse` on the same text.
 
-use lsp_server::{Message, Notification};
+use lsp_server::{Message, Notification, Request};
 use serde_json::json;
 use std::io::BufReader;
 use std::process::{Command, Stdio};
@@ -24,6 +24,8 @@ fn main() -> anyhow::Result<()> {
     let mut server =
         Command::new(env!("CARGO_BIN_EXE_naga-ts")).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    Message::from(Request::new(1.into(), "initialize".into(), json!({}))).write(&mut input)?;
+    Message::read(&mut output)?;
     println!("editing {LINES} lines: the server, then `Frontend::parse`");
     for (name, last_line, errors) in [("a correct edit", "const A = 1.;", 0), ("a mistake", "const A = B;", 1)] {
         let text = program.clone() + last_line;

@@ -16,6 +16,7 @@ use crate::source::{FileLoader, Loader, Sources, Span};
 use crate::{Define, Float64};
 use indexmap::IndexMap;
 use stages::compile;
+pub(crate) use stages::inspect;
 use std::path::Path;
 
 /// Compiles TypeScript shaders.
@@ -39,6 +40,17 @@ struct Settings {
     defines: IndexMap<String, Define>,
     serial_kernels: bool,
     float64: Float64,
+}
+
+/// Compiles one variant with a loader that is only borrowed.
+#[cfg(feature = "workspace")]
+pub(crate) fn compile_variant(
+    path: &Path,
+    source: &str,
+    loader: &mut dyn Loader,
+    defines: IndexMap<String, Define>,
+) -> Result<Shader, Error> {
+    compile(path, source, Some(loader), &Settings { defines, ..Settings::default() })
 }
 
 impl std::fmt::Debug for Frontend {
@@ -118,6 +130,12 @@ impl Frontend {
                 Err(Error::new(report, sources.into()))
             }
         }
+    }
+
+    /// Checks a program only to learn the types that its compiled file leaves unwritten.
+    pub(crate) fn inferred_types(&mut self, path: &Path, source: &str) -> Option<Vec<(u32, String)>> {
+        let loader = self.loader.as_deref_mut().map(|loader| loader as _);
+        inspect(path, source, loader, &self.settings.defines, crate::frontend::check::inferred_types)
     }
 
     /// Checks a program only to learn what could stand at `word`, if anything can tell.

@@ -100,6 +100,21 @@ pub fn names_at(
     })
 }
 
+/// Lends an editor's `question` a program whose names are resolved. `None` if its first file does not parse.
+pub fn inspect<T>(
+    path: &Path,
+    source: &str,
+    loader: Option<&mut dyn Loader>,
+    defines: &Defines,
+    question: impl FnOnce(&Request) -> T,
+) -> Option<T> {
+    with_room(|| {
+        let mut report = Report::default();
+        let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
+        with_request(&files, defines, &Budget::new(), &mut report, |request, _| Some(question(request)))
+    })
+}
+
 /// Declares what `files` hold, and lends `work` all that checking them needs.
 pub(super) fn with_request<T>(
     files: &Files,

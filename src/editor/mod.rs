@@ -13,11 +13,15 @@ mod declarations;
 mod outline;
 mod repair;
 mod wgsl;
+#[cfg(feature = "workspace")]
+mod workspace;
 
 pub use crate::frontend::{Kind, Name};
 pub use declarations::{builtin_reference, declarations};
 pub use outline::{Item, outline};
 pub use wgsl::wgsl_declarations;
+#[cfg(feature = "workspace")]
+pub use workspace::{Edit, Reference, Refusal, Workspace};
 
 use crate::{Frontend, Sources, Span};
 use std::ops::Range;
@@ -37,7 +41,26 @@ pub struct Lookup {
     pub sources: Sources,
 }
 
+/// A type that the source leaves to be inferred.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InferredType {
+    /// The byte at which its annotation would start.
+    pub offset: usize,
+    /// How it is written.
+    pub text: String,
+}
+
 impl Frontend {
+    /// The types of the variables, parameters and results in `source` that have no annotation, in source order.
+    ///
+    /// One that differs between the uses of a generic function is left out. `None` if `source` does not parse.
+    pub fn inlay_hints(&mut self, path: impl AsRef<Path>, source: &str) -> Option<Vec<InferredType>> {
+        let mark = source.len() - source.strip_prefix('\u{feff}').unwrap_or(source).len();
+        let types = self.inferred_types(path.as_ref(), source)?;
+        Some(types.into_iter().map(|(offset, text)| InferredType { offset: mark + offset as usize, text }).collect())
+    }
+
     /// Looks up the word at the byte `offset`. The line that holds it need not parse yet.
     pub fn lookup(&mut self, path: impl AsRef<Path>, source: &str, offset: usize) -> Option<Lookup> {
         let word = repair::word_at(source, offset);

@@ -1,46 +1,58 @@
 //! The server's answer to each request.
 
-use super::documents::canonical;
 use super::lines::Lines;
 use super::params::Params;
-use super::{Server, diagnostics, uri};
+use super::{Failure, Server, diagnostics, path_of, uri, workspace};
+use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
     CodeAction, CodeActionKind, CompletionItem, CompletionItemKind, CompletionOptions, Diagnostic, DocumentSymbol,
-    Documentation, Hover, HoverContents, InitializeResult, Location, MarkupContent, MarkupKind, OneOf,
-    ParameterInformation, ParameterLabel, ServerCapabilities, ServerInfo, SignatureHelp, SignatureHelpOptions,
-    SignatureInformation, SymbolKind, TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceEdit,
+    Documentation, Hover, HoverContents, InitializeResult, InlayHint, InlayHintKind, Location, MarkupContent,
+    MarkupKind, OneOf, ParameterInformation, ParameterLabel, RenameOptions, ServerCapabilities, ServerInfo,
+    SignatureHelp, SignatureHelpOptions, SignatureInformation, SymbolKind, TextDocumentSyncKind,
+    TextDocumentSyncOptions, WorkspaceEdit, WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
+    WorkspaceSymbolParams,
 };
-use naga_ts::editor::{Item, Kind, Lookup, Name};
+use naga_ts::editor::{InferredType, Item, Kind, Lookup, Name};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
 /// A request, and the open file that it is about.
-struct Query<'a> {
-    server: &'a Server,
-    params: Params,
-    path: PathBuf,
+pub struct Query<'a> {
+    pub server: &'a Server,
+    pub params: Params,
+    pub path: PathBuf,
     text: &'a str,
     lines: Lines<'a>,
 }
 
-/// `None` for a method that the server does not know. With nothing to say, the answer is `null`.
-pub fn answer(server: &Server, method: &str, params: Value) -> Option<Value> {
-    let handler: fn(&Query) -> Value = match method {
-        request::Initialize::METHOD => return Some(json!(initialize())),
-        request::Shutdown::METHOD => return Some(Value::Null),
-        request::HoverRequest::METHOD => |query| json!(hover(query)),
-        request::GotoDefinition::METHOD => |query| json!(definition(query)),
-        request::Completion::METHOD => |query| json!(completion(query)),
-        request::SignatureHelpRequest::METHOD => |query| json!(signature_help(query)),
-        request::DocumentSymbolRequest::METHOD => |query| json!(outline(query)),
-        request::CodeActionRequest::METHOD => |query| json!(fixes(query)),
-        _ => return None,
+/// With nothing to say, the answer is `null`.
+pub fn answer(server: &Server, method: &str, params: Value) -> Result<Value, Failure> {
+    let handler: fn(&Query) -> Result<Value, String> = match method {
+        request::WorkspaceSymbolRequest::METHOD => {
+            let asked: WorkspaceSymbolParams = serde_json::from_value(params).unwrap_or_default();
+            return Ok(json!(workspace::symbols(server, &asked.query)));
+        }
+        request::HoverRequest::METHOD => |query| Ok(json!(hover(query))),
+        request::GotoDefinition::METHOD => |query| Ok(json!(definition(query))),
+        request::Completion::METHOD => |query| Ok(json!(completion(query))),
+        request::SignatureHelpRequest::METHOD => |query| Ok(json!(signature_help(query))),
+        request::DocumentSymbolRequest::METHOD => |query| Ok(json!(outline(query))),
+        request::CodeActionRequest::METHOD => |query| Ok(json!(fixes(query))),
+        request::InlayHintRequest::METHOD => |query| Ok(json!(inlay_hints(query))),
+        request::References::METHOD => |query| Ok(json!(workspace::references(query))),
+        request::PrepareRenameRequest::METHOD => |query| Ok(json!(workspace::prepare_rename(query)?)),
+        request::Rename::METHOD => |query| Ok(json!(workspace::rename(query)?)),
+        _ => return Err((ErrorCode::MethodNotFound, format!("naga-ts does not answer {method}"))),
     };
-    Some(Query::new(server, params).as_ref().map_or(Value::Null, handler))
+    let answer = Query::new(server, params).as_ref().map_or(Ok(Value::Null), handler);
+    answer.map_err(|reason| (ErrorCode::RequestFailed, format!("Cannot rename: {reason}.")))
 }
 
-fn initialize() -> InitializeResult {
+pub fn initialize() -> InitializeResult {
+    let folders =
+        WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+    let rename = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::FULL),
@@ -52,6 +64,11 @@ fn initialize() -> InitializeResult {
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(rename)),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
         code_action_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(vec![".".into()]),
@@ -70,12 +87,12 @@ fn initialize() -> InitializeResult {
 impl<'a> Query<'a> {
     fn new(server: &'a Server, params: Value) -> Option<Self> {
         let params: Params = serde_json::from_value(params).ok()?;
-        let path = canonical(&uri::to_path(&params.text_document.uri));
+        let path = path_of(&params.text_document.uri);
         let text = &server.documents.0.get(&path)?.text;
         Some(Self { server, params, path, text, lines: Lines::new(text) })
     }
 
-    fn offset(&self) -> Option<usize> {
+    pub fn offset(&self) -> Option<usize> {
         Some(self.lines.offset(self.params.position?))
     }
 
@@ -93,7 +110,7 @@ fn documentation(name: &Name) -> Documentation {
 }
 
 /// The protocol's kinds: in a completion, and in an outline.
-fn kinds(kind: Kind) -> (CompletionItemKind, SymbolKind) {
+pub fn kinds(kind: Kind) -> (CompletionItemKind, SymbolKind) {
     match kind {
         Kind::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
         Kind::Constant => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT),
@@ -160,6 +177,21 @@ fn signature_help(query: &Query) -> Option<SignatureHelp> {
         active_signature: Some(active as u32),
         active_parameter: Some(argument as u32),
     })
+}
+
+fn inlay_hints(query: &Query) -> Option<Vec<InlayHint>> {
+    let (types, asked) = (query.server.documents.frontend().inlay_hints(&query.path, query.text)?, query.params.range?);
+    let hint = |inferred: InferredType| InlayHint {
+        position: query.lines.position(inferred.offset),
+        label: format!(": {}", inferred.text).into(),
+        kind: Some(InlayHintKind::TYPE),
+        text_edits: None,
+        tooltip: None,
+        padding_left: None,
+        padding_right: None,
+        data: None,
+    };
+    Some(types.into_iter().map(hint).filter(|hint| (asked.start..=asked.end).contains(&hint.position)).collect())
 }
 
 fn outline(query: &Query) -> Option<Vec<DocumentSymbol>> {

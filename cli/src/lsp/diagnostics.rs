@@ -1,9 +1,11 @@
 //! The diagnostics of the open files, and which of them an edit makes stale.
 
-use super::documents::{Documents, canonical, range};
+use super::disk::{Stamp, Stamping};
+use super::documents::{Documents, range};
+use super::uri;
 use crate::session::PANICKED;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, TextEdit};
-use naga_ts::{Code, Severity, Sources};
+use naga_ts::{Code, Frontend, Severity, Sources};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,8 +22,8 @@ pub struct Diagnostics {
 /// What compiling one open file found, in it and in its imports.
 #[derive(Default)]
 struct Compilation {
-    /// `None` after a panic, which any file may have caused.
-    files: Option<BTreeSet<PathBuf>>,
+    /// Each path that was read or sought. `None` after a panic, which any file may have caused.
+    files: Option<BTreeMap<PathBuf, Stamp>>,
     /// Each with the URI of its file.
     diagnostics: Vec<(String, Diagnostic)>,
 }
@@ -40,13 +42,15 @@ impl Compilation {
     }
 
     fn depends_on(&self, changed: &BTreeSet<PathBuf>) -> bool {
-        self.files.as_ref().map_or(!changed.is_empty(), |files| !files.is_disjoint(changed))
+        let is_stale =
+            |(path, stamp): (&PathBuf, &Stamp)| changed.contains(&stamp.canonical) || Stamp::of(path) != *stamp;
+        self.files.as_ref().map_or(!changed.is_empty(), |files| files.iter().any(is_stale))
     }
 }
 
 impl Diagnostics {
-    /// Compiles each open file that has changed or imports one that has. Gives the URIs whose
-    /// diagnostics may differ now.
+    /// Compiles each open file that has changed or imports one that has, in the editor or on disk. Gives the URIs
+    /// whose diagnostics may differ now.
     pub fn refresh(&mut self, documents: &Documents) -> BTreeSet<String> {
         self.refresh_with(documents, compile)
     }
@@ -63,7 +67,7 @@ impl Diagnostics {
         for root in stale {
             let old = self.compilations.remove(&root).unwrap_or_default();
             touched.extend(old.diagnostics.into_iter().map(|(uri, _)| uri));
-            if let Some(document) = documents.0.get(&root) {
+            if let Some(document) = documents.0.get(&root).filter(|document| uri::is_editable(&document.uri)) {
                 let new = catch_unwind(AssertUnwindSafe(|| compile(documents, &root, &document.text)))
                     .unwrap_or_else(|_| Compilation::panicked(&document.uri));
                 touched.extend(new.diagnostics.iter().map(|(uri, _)| uri).chain([&document.uri]).cloned());
@@ -86,7 +90,8 @@ impl Diagnostics {
 }
 
 fn compile(documents: &Documents, path: &Path, text: &str) -> Compilation {
-    let compiled = documents.frontend().compile_as(path, text);
+    let loader = Stamping::new(documents);
+    let compiled = Frontend::new().with_loader(loader.clone()).compile_as(path, text);
     let (diagnostics, sources) = match &compiled {
         Ok(shader) => (shader.warnings(), shader.sources()),
         Err(error) => (error.diagnostics(), error.sources()),
@@ -94,10 +99,7 @@ fn compile(documents: &Documents, path: &Path, text: &str) -> Compilation {
     let located = |diagnostic: &naga_ts::Diagnostic| {
         (documents.uri(sources.file(diagnostic.span).path()), convert(diagnostic, documents, sources))
     };
-    Compilation {
-        files: Some(sources.files().iter().map(|file| canonical(file.path())).collect()),
-        diagnostics: diagnostics.iter().map(located).collect(),
-    }
+    Compilation { files: Some(loader.stamps()), diagnostics: diagnostics.iter().map(located).collect() }
 }
 
 fn convert(diagnostic: &naga_ts::Diagnostic, documents: &Documents, sources: &Sources) -> Diagnostic {
@@ -128,7 +130,7 @@ pub fn fix(diagnostic: &Diagnostic) -> Option<TextEdit> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lsp::documents::Document;
+    use crate::lsp::documents::{Document, canonical};
 
     #[test]
     fn a_panic_is_an_error_until_any_file_changes() {

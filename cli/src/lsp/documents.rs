@@ -15,6 +15,14 @@ pub struct Document {
     pub text: Arc<str>,
 }
 
+impl Document {
+    /// The editor counts a byte order mark as a column, and the compiler would skip it, so it becomes a space.
+    pub fn new(uri: String, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').map_or_else(|| text.into(), |rest| format!(" {rest}").into());
+        Self { uri, text }
+    }
+}
+
 /// The open files by their canonical paths. As a loader, it reads the others from disk.
 #[derive(Clone, Default)]
 pub struct Documents(pub BTreeMap<PathBuf, Document>);

@@ -2,7 +2,8 @@
 //!
 //! One loop handles the messages in order. Nothing is incremental: the editor sends whole texts, and
 //! a file is compiled again when it or one of its imports changes. Compiling waits until the queue
-//! is empty or a request comes, so a burst of edits is compiled once.
+//! is empty or a request comes, so a burst of edits is compiled once. While no message comes, the
+//! imports on disk are polled.
 //!
 //! ```text
 //! in    textDocument/didChange            a.ts is now `export const f = () => nope;`
@@ -11,100 +12,135 @@
 
 mod answers;
 mod diagnostics;
+mod disk;
 mod documents;
 mod lines;
 mod params;
+mod transport;
 mod uri;
+mod workspace;
 
 use diagnostics::Diagnostics;
 use documents::{Document, Documents, canonical};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
-    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit, Notification as _,
-    PublishDiagnostics,
+    DidChangeTextDocument, DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument, Exit,
+    Notification as _, PublishDiagnostics,
 };
-use params::{Params, TextDocument};
-use serde_json::json;
-use std::io::{self, ErrorKind};
+use lsp_types::request::{Initialize, Request as _, Shutdown};
+use params::{Folder, FoldersChanged, Initialization, Params, TextDocument};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
+use std::path::PathBuf;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
+use transport::send;
+
+/// How long a change on disk may go unseen.
+const POLL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct Server {
+    phase: Phase,
+    /// The workspace's folders, as canonical paths.
+    folders: BTreeSet<PathBuf>,
     documents: Documents,
     diagnostics: Diagnostics,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Starting,
+    Running,
+    ShutDown,
+}
+
+/// Why a request has no answer.
+type Failure = (ErrorCode, String);
+
 pub fn serve() -> anyhow::Result<()> {
-    let (sender, messages) = mpsc::channel();
-    std::thread::spawn(move || {
-        loop {
-            match Message::read(&mut io::stdin().lock()) {
-                Ok(Some(message)) => _ = sender.send(message),
-                Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    crate::session::note(&format!("skipped a malformed message: {error}\n"))
-                }
-                _ => return,
-            }
-        }
-    });
-    let mut server = Server::default();
+    let (mut server, messages) = (Server::default(), transport::incoming());
     loop {
-        let Ok(message) = messages
-            .try_recv()
-            .or_else(|_| server.publish().map_err(|_| mpsc::RecvError).and_then(|()| messages.recv()))
-        else {
-            return Ok(());
+        let message = match messages.try_recv() {
+            Ok(message) => message,
+            Err(_) if server.publish().is_err() => return Ok(()),
+            Err(_) => match messages.recv_timeout(POLL) {
+                Ok(message) => message,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            },
         };
         match message {
-            Message::Notification(notification) if notification.method == Exit::METHOD => return Ok(()),
-            Message::Notification(notification) => _ = server.notice(notification),
-            Message::Request(request) => {
-                server.publish()?;
-                send(server.respond(request))?;
+            Message::Notification(notification) if notification.method == Exit::METHOD => {
+                // The protocol asks for this status if no `shutdown` came first.
+                return if server.phase == Phase::ShutDown { Ok(()) } else { std::process::exit(1) };
             }
-            Message::Response(_) => {}
+            Message::Notification(notification) if server.phase == Phase::Running => _ = server.notice(notification),
+            Message::Request(Request { id, method, params }) => {
+                server.publish()?;
+                send(match server.respond(&method, params) {
+                    Ok(result) => Response::new_ok(id, result),
+                    Err((code, message)) => Response::new_err(id, code as i32, message),
+                })?;
+            }
+            Message::Notification(_) | Message::Response(_) => {}
         }
     }
 }
 
-fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
+fn path_of(uri: &str) -> PathBuf {
+    canonical(&uri::to_path(uri))
 }
 
 impl Server {
     fn notice(&mut self, Notification { method, params }: Notification) -> Option<()> {
+        if method == DidChangeWorkspaceFolders::METHOD {
+            let FoldersChanged { event } = serde_json::from_value(params).ok()?;
+            event.removed.iter().for_each(|Folder { uri }| _ = self.folders.remove(&path_of(uri)));
+            self.folders.extend(event.added.iter().map(|Folder { uri }| path_of(uri)));
+            return Some(());
+        }
         let Params { text_document: TextDocument { uri, text }, mut content_changes, .. } =
             serde_json::from_value(params).ok()?;
-        let path = canonical(&uri::to_path(&uri));
         let text = match method.as_str() {
             DidOpenTextDocument::METHOD => text,
             DidChangeTextDocument::METHOD => Some(content_changes.pop()?.text),
             DidCloseTextDocument::METHOD => None,
-            // A save may be of a new file that another's import was missing.
-            DidSaveTextDocument::METHOD => {
-                self.diagnostics.changed.extend(self.documents.0.keys().cloned());
-                return Some(());
-            }
             _ => return None,
         };
-        match text {
-            Some(text) => self.documents.0.insert(path.clone(), Document { uri, text: text.into() }),
-            None => self.documents.0.remove(&path),
-        };
-        self.diagnostics.changed.insert(path);
+        // The URI may have led elsewhere before, if a link has been retargeted or the file has been made.
+        let stale = self.documents.0.extract_if(.., |_, document| document.uri == uri);
+        self.diagnostics.changed.extend(stale.map(|(path, _)| path));
+        if let Some(text) = text {
+            self.diagnostics.changed.insert(path_of(&uri));
+            self.documents.0.insert(path_of(&uri), Document::new(uri, &text));
+        }
         Some(())
     }
 
-    fn respond(&self, Request { id, method, params }: Request) -> Response {
-        match catch_unwind(AssertUnwindSafe(|| answers::answer(self, &method, params))) {
-            Ok(Some(result)) => Response::new_ok(id, result),
-            Ok(None) => {
-                Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("naga-ts does not answer {method}"))
+    fn respond(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
+        match (self.phase, method) {
+            (Phase::Starting, Initialize::METHOD) => {
+                let asked: Initialization = serde_json::from_value(params).unwrap_or_default();
+                let folders = asked.workspace_folders.into_iter().flatten().map(|Folder { uri }| uri);
+                self.folders = folders.chain(asked.root_uri).map(|uri| path_of(&uri)).collect();
+                self.phase = Phase::Running;
+                Ok(json!(answers::initialize()))
             }
-            Err(_) => {
-                Response::new_err(id, ErrorCode::InternalError as i32, "a bug in naga-ts; please report it".into())
+            (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            (Phase::Running, Initialize::METHOD) => {
+                Err((ErrorCode::InvalidRequest, "it is initialized already".into()))
             }
+            (Phase::Running, Shutdown::METHOD) => {
+                *self = Self { phase: Phase::ShutDown, ..Self::default() };
+                Ok(Value::Null)
+            }
+            (Phase::Running, _) => catch_unwind(AssertUnwindSafe(|| answers::answer(self, method, params)))
+                .unwrap_or_else(|_| Err((ErrorCode::InternalError, "a bug in naga-ts; please report it".into()))),
+            (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`".into())),
         }
     }
 

@@ -1,81 +1,16 @@
 //! The language server, over its standard input and output, and from Neovim.
 
+mod client;
+mod protocol;
+mod rename;
+mod workspace;
+
 use crate::{folder_with, naga_ts, repository, run};
-use lsp_server::{Message, Notification, Request};
+use client::{Client, uri};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
-
-struct Client {
-    server: Child,
-    output: BufReader<ChildStdout>,
-    diagnostics: BTreeMap<String, Vec<Value>>,
-}
-
-fn uri(path: &Path) -> String {
-    format!("file://{}", path.display()).replace(' ', "%20")
-}
-
-impl Client {
-    fn start() -> Self {
-        let mut server = naga_ts(&repository(), "lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client =
-            Self { output: BufReader::new(server.stdout.take().unwrap()), server, diagnostics: BTreeMap::new() };
-        assert_eq!(client.ask("initialize", json!({}))["capabilities"]["hoverProvider"], true);
-        client
-    }
-
-    fn send(&mut self, message: impl Into<Message>) {
-        message.into().write(self.server.stdin.as_mut().unwrap()).unwrap();
-    }
-
-    /// Diagnostics come before the answer to a later request.
-    fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.send(Request::new(1.into(), method.into(), params));
-        loop {
-            match Message::read(&mut self.output).unwrap().unwrap() {
-                Message::Notification(Notification { params, .. }) => {
-                    _ = self.diagnostics.insert(
-                        params["uri"].as_str().unwrap().into(),
-                        params["diagnostics"].as_array().unwrap().clone(),
-                    )
-                }
-                Message::Response(response) => return response.result.unwrap_or_default(),
-                Message::Request(_) => {}
-            }
-        }
-    }
-
-    fn tell(&mut self, event: &str, path: &Path, text: &str) -> Vec<Value> {
-        self.send(Notification::new(
-            format!("textDocument/{event}"),
-            json!({ "textDocument": { "uri": uri(path), "text": text }, "contentChanges": [{ "text": text }] }),
-        ));
-        self.ask("wait", Value::Null);
-        self.diagnostics.values().flatten().cloned().collect()
-    }
-
-    fn at(&mut self, method: &str, path: &Path, line: u32, character: u32) -> Value {
-        let position = json!({ "line": line, "character": character });
-        self.ask(
-            &format!("textDocument/{method}"),
-            json!({
-                "textDocument": { "uri": uri(path) },
-                "position": position,
-                "range": { "start": position, "end": position },
-            }),
-        )
-    }
-}
-
-impl Drop for Client {
-    fn drop(&mut self) {
-        self.send(Notification::new("exit".into(), Value::Null));
-        assert!(self.server.wait().unwrap().success());
-    }
-}
+use std::process::{Command, Stdio};
 
 #[test]
 fn every_case_shows_what_check_prints() {
@@ -161,7 +96,7 @@ fn a_uri_may_have_letters_that_need_escaping() {
 }
 
 #[test]
-fn neovim_flags_mends_completes_and_jumps() {
+fn neovim_flags_mends_completes_jumps_and_renames() {
     let main = "import { Light } from './light.shade.ts';\n\
         export function shade(light: Light): f32 {\n  return lerp(0, light.power, 0.5);\n}\n";
     let folder = folder_with(&[

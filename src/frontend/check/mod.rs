@@ -45,7 +45,9 @@ pub use inference::Decisions;
 pub use items::host::{Enumeration, HostConstant};
 #[cfg(any(feature = "bindings", feature = "reload"))]
 pub use items::host::{HostValues, Shape, host_values};
-pub use query::{built_in_values, names_at};
+#[cfg(feature = "workspace")]
+pub use query::members::{Holder, Members, members};
+pub use query::{built_in_values, inferred_types, names_at};
 
 use crate::budget::Cost;
 use crate::diagnostic::{Code, Diagnostic, Report};
@@ -66,9 +68,10 @@ use items::classes::Class;
 use items::decorators::Ledger;
 use items::function::{Function, Header};
 use items::globals::EnumMembers;
-use query::Owner;
+use query::{Owner, Tie};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{LocalScope, Symbol};
+use std::cell::RefCell;
 use std::rc::Rc;
 use swc_atoms::Atom;
 use typed::Typed;
@@ -133,6 +136,8 @@ struct Checker<'a, 'r> {
     checked_units: FxHashSet<Span>,
     /// For an editor: each name after a dot, with what it was looked up in.
     member_uses: Option<Vec<(Span, Owner<'a>)>>,
+    /// For an editor: what else makes two members one.
+    ties: RefCell<Vec<Tie<'a>>>,
     decorators: Ledger,
     spreads: Spreads,
     variance: Variance,
@@ -222,6 +227,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             kernel: None,
             checked_units: Default::default(),
             member_uses: None,
+            ties: Default::default(),
             decorators: Default::default(),
             spreads: Default::default(),
             variance: Default::default(),

@@ -54,7 +54,7 @@ impl<'a> Program<'a> {
         let scopes: Vec<_> = parsed
             .iter()
             .map(|&(span, _)| {
-                let scope = table.push(Scope::default());
+                let scope = table.push(Scope { extent: span, ..Scope::default() });
                 File { span, scope, exports: table.push(Scope { private: Some(scope), ..Scope::default() }) }
             })
             .collect();
@@ -348,7 +348,8 @@ impl<'a> Declarer<'a, '_> {
             }
         };
         let prefix = format!("{}{}_", self.program.scopes[site.scope].prefix, name.sym);
-        let block = Scope { parent: Some(site.scope), shared: Some(shared), prefix, ..Scope::default() };
+        let block =
+            Scope { parent: Some(site.scope), shared: Some(shared), extent: body.at(), prefix, ..Scope::default() };
         let scope = self.program.scopes.push(block);
         let inner = Site { scope, exports: shared, extent: body.at(), exported: false, depth: site.depth + 1 };
         match body {

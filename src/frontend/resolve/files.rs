@@ -165,7 +165,7 @@ fn attempt<'l>(
     (loading.files, taken)
 }
 
-fn specifier_of(item: &ast::ModuleItem) -> Option<&ast::Str> {
+pub fn specifier_of(item: &ast::ModuleItem) -> Option<&ast::Str> {
     match item.as_module_decl()? {
         ast::ModuleDecl::Import(import) => Some(&import.src),
         ast::ModuleDecl::ExportAll(export) => Some(&export.src),

@@ -15,8 +15,12 @@ mod copies;
 mod declare;
 mod files;
 mod locals;
+#[cfg(feature = "workspace")]
+mod sites;
 
 pub use built_in::BuiltIn;
+#[cfg(feature = "workspace")]
+pub use files::specifier_of;
 pub use files::{Files, Links, WgslFile, load};
 pub use locals::{FreeName, Local, LocalKind, Locals, Position, binding_of};
 
@@ -101,6 +105,9 @@ pub struct Scope {
     shared: Option<ScopeId>,
     /// For a file's exports: the file's own scope.
     private: Option<ScopeId>,
+    /// For a file's own scope or a namespace's block: the text that it covers.
+    #[cfg_attr(not(feature = "workspace"), expect(dead_code, reason = "only renaming asks"))]
+    extent: Span,
     /// `A_B_` inside `namespace A.B`.
     pub prefix: String,
     names: IndexMap<(Space, Atom), (Binding, Span), NameHasher>,

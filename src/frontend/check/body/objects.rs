@@ -4,6 +4,7 @@ use super::literal::Hint;
 use super::names::Usage;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
+use crate::frontend::check::query::Tie;
 use crate::frontend::check::typed::Typed;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
@@ -305,6 +306,9 @@ impl<'a> Checker<'a, '_> {
         }
         for &(position, spread, at) in spreads {
             let Ty::Struct(source) = spread else { continue };
+            if let Ty::Struct(built) = *ty {
+                self.note_ties([Tie::Structs(source, built)]);
+            }
             self.refuse_spread_arrow(source, *ty, at);
             let open =
                 slots.iter().zip(sources).filter(|(_, given)| given.is_none_or(|given| evaluated[given].1 < position));
@@ -314,6 +318,7 @@ impl<'a> Checker<'a, '_> {
 
     fn finish_object(&mut self, building: Building<'a>, span: Span) -> Typed<'a> {
         let Building { ty, slots, evaluated, sources, is_sound, .. } = building;
+        self.note_ties([Tie::Builds(span, ty)]);
         let omitted = || slots.iter().enumerate().filter(|(index, _)| sources[*index].is_none());
         let missing: Vec<_> =
             omitted().filter(|(_, slot)| !slot.omissible).map(|(_, slot)| slot.name.as_str()).collect();

@@ -3,6 +3,7 @@
 use super::values::BUILTIN_VALUES;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
+use crate::frontend::check::query::Tie;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::tree::MeshOutput;
@@ -245,6 +246,7 @@ impl<'a> Checker<'a, '_> {
             named().find(|output| own.is_none() && Some(output.io.location) != source.map(|source| source.io.location));
         match (source, rival) {
             (Some(source), None) => {
+                self.note_ties(named().map(|output| Tie::Names(port.span, output.span)));
                 port.io = Io {
                     location: source.io.location,
                     interpolation: source.io.interpolation,

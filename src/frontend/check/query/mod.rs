@@ -4,9 +4,13 @@
 //! there is ever checked. Only members and inferred types come from checking.
 
 mod built_in;
+mod inferred;
+#[cfg(feature = "workspace")]
+pub mod members;
 mod variants;
 
 pub use built_in::built_in_values;
+pub use inferred::inferred_types;
 
 use super::inference::Decisions;
 use super::items::classes::MemberKind;
@@ -16,7 +20,7 @@ use crate::frontend::Kind;
 use crate::frontend::Name;
 use crate::frontend::builtins::{ArrayFunction, Library};
 use crate::frontend::constant::Define;
-use crate::frontend::ids::{ClassId, EnumId, ScopeId};
+use crate::frontend::ids::{ClassId, EnumId, ScopeId, StructId};
 use crate::frontend::resolve::{Declared, ItemKind, Local, LocalKind, Position, Space};
 use crate::frontend::syntax::{At, FunctionSyntax, Parameter};
 use crate::frontend::tree::{GlobalKind, Swizzle, VarKind};
@@ -34,6 +38,17 @@ pub enum Owner<'a> {
     Namespace(ScopeId),
     Enum(EnumId),
     Library(Library),
+}
+
+/// Why some members must keep having the same name.
+#[cfg_attr(not(feature = "workspace"), expect(dead_code, reason = "only renaming asks"))]
+pub enum Tie<'a> {
+    /// The object literal here builds this type.
+    Builds(Span, Ty<'a>),
+    /// The fields of one struct give those of the other.
+    Structs(StructId, StructId),
+    /// The two declarations are matched by name.
+    Names(Span, Span),
 }
 
 struct FunctionDetail {
@@ -59,6 +74,13 @@ pub fn names_at(request: &Request, word: Span) -> Answer {
 impl<'a> Checker<'a, '_> {
     pub fn note_member_use(&mut self, word: Span, owner: Owner<'a>) {
         self.member_uses.iter_mut().for_each(|uses| uses.push((word, owner)));
+    }
+
+    /// Notes ties, if an editor has asked for them.
+    pub fn note_ties(&self, ties: impl IntoIterator<Item = Tie<'a>>) {
+        if self.member_uses.is_some() {
+            self.ties.borrow_mut().extend(ties);
+        }
     }
 
     /// Whether checking has found a type for what is before the dot, or for the local that `word` means.

@@ -88,6 +88,34 @@ impl<'a> Checker<'a, '_> {
         details
     }
 
+    /// A few variants in which, between them, each switch and each union of strings has its other values.
+    #[cfg(feature = "workspace")]
+    pub(super) fn other_variants(&self) -> Vec<Vec<(String, Define)>> {
+        const MOST: usize = 4;
+        let other_values = |(item, written): (&Item<'a>, &str)| {
+            let Symbol::Global(id) = self.meaning_of(item).filter(|_| written.starts_with("define<"))? else {
+                return None;
+            };
+            let Global { kind: GlobalKind::Constant(value), ty, name, .. } = &self.out.globals[id] else { return None };
+            let mut values: Vec<Define> = match ty {
+                &BOOL => vec![false.into(), true.into()],
+                Ty::Key(keys) => keys.iter().map(|key| key.as_str().into()).collect(),
+                _ => return None,
+            };
+            values.remove(Some(value.number()? as usize).filter(|rank| *rank < values.len())?);
+            Some((name, values))
+        };
+        let defines: Vec<_> = self.annotated_items().filter_map(other_values).collect();
+        let variant = |rank: usize| -> Vec<_> {
+            defines.iter().filter_map(|(name, values)| Some(((*name).clone(), values.get(rank)?.clone()))).collect()
+        };
+        let mut variants: Vec<_> =
+            std::iter::once(self.switched_on().collect()).chain((0..MOST).map(variant)).collect();
+        variants.retain(|variant| !variant.is_empty());
+        variants.dedup();
+        variants
+    }
+
     /// Each `define<bool>` that is false, as true. Dropped code is most likely written for that variant.
     pub(super) fn switched_on(&self) -> impl Iterator<Item = (String, Define)> {
         self.annotated_items().filter_map(|(item, written)| {

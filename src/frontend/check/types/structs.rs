@@ -4,6 +4,7 @@ use super::annotation::bare;
 use super::named_types::Origin;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
+use crate::frontend::check::query::Tie;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::resolve::Item;
@@ -193,6 +194,9 @@ impl<'a> Checker<'a, '_> {
         let key = (fields.iter().map(describe).collect(), literal);
         let is_plain = fields.iter().all(|field| field.io == Default::default());
         if let Some(&id) = self.anonymous_structs.get(&key).filter(|_| is_plain) {
+            let first = &self.out.types.structs[id];
+            let namesake = |field: &Field| first.declared_fields().into_iter().find(|own| own.name == field.name);
+            self.note_ties(fields.iter().filter_map(|field| Some(Tie::Names(field.span, namesake(field)?.span))));
             return Ty::Struct(id);
         }
         let id = self.open_struct(name, span, kind, &[]);

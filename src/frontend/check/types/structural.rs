@@ -3,6 +3,7 @@
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::inference::adopting;
+use crate::frontend::check::query::Tie;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
@@ -23,7 +24,7 @@ impl<'a> Checker<'a, '_> {
             }
             (Ty::Record(j, a, m), Ty::Record(k, b, n)) => (j == k && m == n).then(|| vec![(*a, *b)]),
             (Ty::Struct(own), Ty::Struct(wanted)) if types.has_named_fields(from) && types.has_named_fields(to) => {
-                self.field_pairs(own, wanted)
+                self.field_pairs(own, wanted).inspect(|_| self.note_ties([Tie::Structs(own, wanted)]))
             }
             _ => {
                 let count = types.list_length(from)?;

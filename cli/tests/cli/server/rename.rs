@@ -1,0 +1,196 @@
+//! Renaming: the cases of `renames.txt`, and every name of the examples.
+
+use super::client::{Client, position};
+use crate::repository;
+use naga_ts::Frontend;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// A file of a case: its text before and after, and where each mark is in the first.
+struct File {
+    path: PathBuf,
+    before: String,
+    after: String,
+    marks: Vec<usize>,
+}
+
+fn file(folder: &Path, written: &str, new_name: &str) -> File {
+    let (name, text) = written.split_once('\n').unwrap();
+    let mut file = File { path: folder.join(name), before: String::new(), after: String::new(), marks: Vec::new() };
+    for (index, piece) in text.split(['«', '»']).enumerate() {
+        let is_mark = index % 2 == 1;
+        let (before, after) =
+            if is_mark { piece.split_once('→').unwrap_or((piece, new_name)) } else { (piece, piece) };
+        file.marks.extend((is_mark && !piece.contains('→')).then_some(file.before.len()));
+        file.before += before;
+        file.after += after;
+    }
+    std::fs::create_dir_all(file.path.parent().unwrap()).unwrap();
+    std::fs::write(&file.path, &file.before).unwrap();
+    file
+}
+
+#[test]
+fn each_case_is_renamed_or_refused_from_each_of_its_marks() {
+    let mut failures = Vec::new();
+    for case in include_str!("renames.txt").split("\n== ").skip(1) {
+        let (header, rest) = case.split_once('\n').unwrap();
+        let (title, request) = header.split_once(" -> ").unwrap_or((header, "fresh"));
+        let (name, refusal) = request.split_once(" refused: ").map_or((request, None), |(name, why)| (name, Some(why)));
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = temporary.path().canonicalize().unwrap();
+        let files = format!("main.shade.ts\n{rest}");
+        let files: Vec<_> = files.split("\n-- ").map(|written| file(&folder, written, name)).collect();
+        let changed = files.iter().filter(|file| file.before != file.after);
+        let wanted: BTreeMap<_, _> = changed.map(|file| (file.path.clone(), file.after.clone())).collect();
+        assert!(files.iter().any(|file| !file.marks.is_empty()), "{title} has no mark");
+        let mut client = Client::start_in(&folder);
+        for file in files.iter().filter(|file| !file.marks.is_empty()) {
+            let errors = client.tell("didOpen", &file.path, &file.before);
+            if errors.iter().any(|error| error["severity"] == 1) != title.contains("error") {
+                failures.push(format!("{title}: the errors are {errors:?}"));
+            }
+            for mark in &file.marks {
+                match (client.rename(&file.path, position(&file.before, *mark), name), refusal) {
+                    (Ok(texts), None) if texts == wanted => {}
+                    (Err(reason), Some(wanted)) if reason.contains(wanted) => {}
+                    (other, _) => failures.push(format!("{title}: {other:?}")),
+                }
+            }
+            client.tell("didClose", &file.path, "");
+        }
+    }
+    failures.dedup();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+/// The words of `text` outside comments, strings and numbers, each after its offset.
+fn words(text: &str) -> Vec<(usize, &str)> {
+    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut words, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let skipped = [("//", "\n"), ("/*", "*/"), ("\"", "\"")].into_iter().find(|(open, _)| rest.starts_with(open));
+        let length = match skipped {
+            Some((open, close)) => open.len() + rest[open.len()..].find(close).unwrap() + close.len(),
+            None => rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len()).max(first.len_utf8()),
+        };
+        words.extend((first.is_alphabetic() || first == '_').then_some((at, &rest[..length])));
+        at += length;
+    }
+    words
+}
+
+/// The SPIR-V of a program, with no names. A rename's own check does not look at that.
+fn output(path: &Path, texts: &BTreeMap<PathBuf, String>, defines: &[String]) -> Vec<Vec<u32>> {
+    let texts = texts.clone();
+    let read = move |path: &Path| texts.get(&path.canonicalize().ok()?).cloned().or(std::fs::read_to_string(path).ok());
+    let mut frontend = Frontend::new().with_loader(read);
+    frontend = defines.iter().fold(frontend, |frontend, name| frontend.define(name, true));
+    let words = frontend.compile_file(path).unwrap().to_spirv(&Default::default()).unwrap();
+    let (mut instructions, mut rest) = (Vec::new(), &words[5..]);
+    while let [first, ..] = rest {
+        let instruction;
+        (instruction, rest) = rest.split_at(*first as usize >> 16);
+        match first & 0xffff {
+            // OpSource, OpName, OpMemberName, OpString and OpLine.
+            3 | 5..=8 => {}
+            // OpEntryPoint, up to its name.
+            15 => instructions.push(instruction[1..3].to_vec()),
+            _ => instructions.push(instruction.to_vec()),
+        }
+    }
+    instructions
+}
+
+/// The words of TypeScript in the examples that can never be names.
+const KEYWORDS: &str = "abstract as break case class const constructor continue declare default do else enum export \
+    extends false for from function if implements import in interface let new null of override private protected \
+    public readonly return static super switch this true type typeof undefined void while get number boolean";
+
+/// Whether `naga-ts init` declares `word`, or JavaScript has it, or it is a swizzle.
+fn is_built_in(word: &str, is_member: bool, declarations: &BTreeSet<&str>) -> bool {
+    let is_swizzle = ["xyzw", "rgba"].iter().any(|set| word.len() <= 4 && word.chars().all(|lane| set.contains(lane)));
+    declarations.contains(word)
+        || ["Math", "Array", "Record", "Infinity"].contains(&word)
+        || is_member && (is_swizzle || ["map", "reduce", "forEach", "some", "every", "fill"].contains(&word))
+}
+
+/// Renames each name that is written in the files of one example. Gives how many there were.
+fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
+    let texts: BTreeMap<_, _> =
+        files.iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect();
+    let outputs = |texts: &BTreeMap<PathBuf, String>| -> Vec<_> {
+        let variants = |path: &PathBuf| {
+            let defines = texts.values().flat_map(|text| text.lines()).filter(|line| line.contains(": define<bool>"));
+            let defines: Vec<_> = defines.map(|line| words(line)[2].1.to_owned()).collect();
+            let has_variants = !defines.is_empty() && path.ends_with("main.shade.ts");
+            [Some(output(path, texts, &[])), has_variants.then(|| output(path, texts, &defines))]
+        };
+        files.iter().map(variants).collect()
+    };
+    let declarations = naga_ts::editor::declarations();
+    let declarations = words(&declarations).into_iter().map(|(_, word)| word).collect();
+    let (original, mut client, mut count) = (outputs(&texts), Client::start_in(folder), 0);
+    // Each word that some rename has covered, and each built-in one that has been refused, with what is around it.
+    let (mut covered, mut refused) = (BTreeSet::new(), BTreeSet::new());
+    for (path, text) in &texts {
+        client.tell("didOpen", path, text);
+        for (at, word) in words(text) {
+            let (is_member, next) = (text[..at].ends_with('.'), text[at + word.len()..].chars().next());
+            let is_keyword = !is_member && next != Some(':') && KEYWORDS.split(' ').any(|keyword| keyword == word);
+            if is_keyword || covered.contains(&(path.clone(), at)) || refused.contains(&(word, is_member, next)) {
+                continue;
+            }
+            match client.rename(path, position(text, at), "brandNew") {
+                Ok(edited) => {
+                    for (path, new) in &edited {
+                        covered.extend(respelt(&texts[path], new).into_iter().map(|at| (path.clone(), at)));
+                    }
+                    assert!(covered.contains(&(path.clone(), at)), "`{word}` at {at} of {path:?} is left as it was");
+                    let renamed = texts.clone().into_iter().chain(edited).collect();
+                    assert!(outputs(&renamed) == original, "renaming `{word}` at {at} of {path:?} changes the output");
+                    count += 1;
+                }
+                Err(reason) => {
+                    let is_none = reason.contains("no name here") || reason.contains("is built in");
+                    let is_theirs = is_none && is_built_in(word, is_member, &declarations) || reason.contains(".wgsl:");
+                    assert!(is_theirs, "`{word}` at {at} of {path:?}: {reason}");
+                    refused.insert((word, is_member, next));
+                }
+            }
+        }
+    }
+    count
+}
+
+/// The offsets in `old` of the words that have become `brandNew` in `new`, or a half of which has.
+fn respelt(old: &str, new: &str) -> Vec<usize> {
+    let mut after = words(new).into_iter().map(|(_, word)| word).peekable();
+    let mut changed = Vec::new();
+    let before = words(old);
+    for (index, (at, word)) in before.iter().enumerate() {
+        let next = before.get(index + 1).map(|(_, word)| *word);
+        let own = after.next().unwrap();
+        if own != *word {
+            changed.push(*at);
+            after.next_if(|half| half == word && next != Some(word));
+        } else if next != Some(word) && after.next_if_eq(&"brandNew").is_some() {
+            changed.push(*at);
+        }
+    }
+    changed
+}
+
+#[test]
+fn renaming_each_name_of_the_examples_changes_nothing_but_names() {
+    let examples = repository().join("examples/shaders").canonicalize().unwrap();
+    let entries = |folder: &Path| -> Vec<_> { folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect() };
+    let is_shader = |path: &PathBuf| path.to_string_lossy().ends_with(".shade.ts");
+    let mut count = 0;
+    for example in entries(&examples) {
+        let files = if example.is_dir() { entries(&example) } else { vec![example.clone()] };
+        count += rename_each_name(&files.into_iter().filter(is_shader).collect::<Vec<_>>(), &examples);
+    }
+    assert!(count > 500, "only {count} names were renamed");
+}

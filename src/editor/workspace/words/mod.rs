@@ -1,0 +1,512 @@
+//! Lists the words and the shapes of one file, and binds the words that scopes answer.
+
+use super::index::{Index, Key, Object, Reason, Role, Shape, ShapeId, Word, WordId};
+use crate::Span;
+use crate::frontend::builtins::names;
+use crate::frontend::resolve::{Declared, Program, Space, binding_of};
+use crate::frontend::syntax::{self, At, ParsedFile};
+use crate::stack::with_stack;
+use rustc_hash::FxHashMap;
+use swc_atoms::Atom;
+use swc_ecma_ast::{self as ast, Expr};
+use swc_ecma_visit::{Visit, VisitWith};
+
+mod declarations;
+
+/// What the syntax around a name asks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Sought {
+    Value,
+    /// A type, or failing that a constant.
+    Type,
+    /// The operand of `typeof`, or the start of a dotted type, which `import type` may have brought.
+    ValueInType,
+    Declaration(Space),
+}
+
+pub struct Walker<'w, 'a> {
+    index: &'w mut Index,
+    program: &'a Program<'a>,
+    /// The file's start in the program, and in the index.
+    starts: (u32, u32),
+    /// Each word that scopes answer, with the span of the answer in the program.
+    bound: Vec<(WordId, Option<Span>)>,
+    namespaces: FxHashMap<WordId, crate::frontend::ids::ScopeId>,
+    /// The classes around the code, each with whether the code is static.
+    classes: Vec<(ShapeId, bool)>,
+    /// Each `#` name that is used, with the classes around it.
+    private_uses: Vec<(WordId, Vec<(ShapeId, bool)>)>,
+    labels: Vec<WordId>,
+    /// What the pattern that is being walked takes apart.
+    pattern_source: Object,
+    /// Whether the names of patterns declare.
+    is_declaring: bool,
+    /// The arguments of a decorator see no locals.
+    is_in_decorator: bool,
+}
+
+/// Adds a file of `program` to `index`, and gives each name that scopes answer, with its answer in `program`.
+pub fn walk<'a>(
+    file: &ParsedFile,
+    starts: (u32, u32),
+    program: &'a Program<'a>,
+    index: &mut Index,
+) -> Vec<(WordId, Option<Span>)> {
+    let (bound, namespaces, classes, private_uses, labels) = Default::default();
+    let (pattern_source, is_declaring, is_in_decorator) = (Object::Unknown, false, false);
+    let mut walker = Walker {
+        index,
+        program,
+        starts,
+        bound,
+        namespaces,
+        classes,
+        private_uses,
+        labels,
+        pattern_source,
+        is_declaring,
+        is_in_decorator,
+    };
+    file.items.visit_with(&mut walker);
+    // The syntax tree lacks some decorators, so all are taken from the list.
+    walker.is_in_decorator = true;
+    let arguments = file.decorators.iter().filter_map(syntax::decorator_parts).flat_map(|(_, arguments)| arguments);
+    arguments.for_each(|argument| argument.visit_with(&mut walker));
+    walker.bind_private_names();
+    walker.bound
+}
+
+impl Walker<'_, '_> {
+    fn moved(&self, span: Span) -> Span {
+        let moved = |position: u32| position - self.starts.0 + self.starts.1;
+        Span::new(moved(span.start), moved(span.end))
+    }
+
+    /// `token` is the name, with any quotes.
+    fn word(&mut self, name: Atom, token: Span, role: Role) -> WordId {
+        let (token, id) = (self.moved(token), self.index.words.len());
+        let quote = u32::from(self.index.sources.text(token).starts_with(['"', '\'', '`']));
+        let span = Span::new(token.start + quote, token.end - quote);
+        let (declares, is_fixed) = (role == Role::Declared, false);
+        self.index.words.push(Word {
+            name,
+            span,
+            role,
+            declares,
+            separator: None,
+            source: None,
+            annotation: None,
+            is_fixed,
+        });
+        let words = if role == Role::Name { &mut self.index.names } else { &mut self.index.members };
+        words.insert(token.start, id);
+        id
+    }
+
+    /// A name that nothing around it answers.
+    fn lone_name(&mut self, name: &ast::Ident) -> WordId {
+        let word = self.word(name.sym.clone(), syntax::name_span(name), Role::Name);
+        self.index.words[word].declares = true;
+        word
+    }
+
+    fn name(&mut self, name: &ast::Ident, sought: Sought) -> WordId {
+        let word = self.word(name.sym.clone(), syntax::name_span(name), Role::Name);
+        let answer = self.look_up(name, sought);
+        self.index.words[word].declares = matches!(sought, Sought::Declaration(_));
+        self.bind(word, answer);
+        word
+    }
+
+    fn bind(&mut self, word: WordId, answer: Option<(Span, Option<Declared>)>) {
+        if let Some((_, Some(Declared::Namespace(scope)))) = answer {
+            self.namespaces.insert(word, scope);
+        }
+        self.bound.push((word, answer.map(|(site, _)| site)));
+    }
+
+    fn look_up(&self, name: &ast::Ident, sought: Sought) -> Option<(Span, Option<Declared>)> {
+        let (span, locals) = (syntax::name_span(name), self.program.locals(name.at()));
+        // The binder skips the syntax that the checker never reads, such as the types of a contract's methods.
+        let is_skipped =
+            !matches!(sought, Sought::Declaration(_)) && !self.is_in_decorator && locals.free_at(span).is_none();
+        let within = |space| {
+            let local = match binding_of(name) {
+                Some(binding) => Some(&locals.bindings[binding]).filter(|local| local.kind.spaces().contains(&space)),
+                None if is_skipped => {
+                    let visible = locals.visible_at(span.start, space).into_iter();
+                    visible.map(|(_, local)| local).find(|local| local.name == name.sym)
+                }
+                None => None,
+            };
+            local.map(|local| (local.span, None)).or_else(|| {
+                let (site, declared) =
+                    self.program.nearest_site(self.program.scope_at(span.start)?, &name.sym, space)?;
+                Some((site, Some(declared)))
+            })
+        };
+        match sought {
+            Sought::Value => within(Space::Value),
+            Sought::Declaration(space) => within(space),
+            Sought::ValueInType => within(Space::Value).or_else(|| within(Space::Type)),
+            Sought::Type if names::is_type(&name.sym) => within(Space::Type),
+            Sought::Type => within(Space::Type).or_else(|| within(Space::Value)),
+        }
+    }
+
+    /// `object.name`. The member of a namespace is found here, as other names are.
+    fn member(&mut self, object: Object, name: Atom, token: Span, spaces: [Space; 2]) -> WordId {
+        let word = self.word(name.clone(), token, Role::Member(object));
+        if name.starts_with('#') {
+            self.private_uses.push((word, self.classes.clone()));
+        } else if let Object::Word(object) = object
+            && let Some(&scope) = self.namespaces.get(&object)
+        {
+            let answer = spaces.into_iter().find_map(|space| self.program.site(scope, &name, space));
+            self.bind(word, answer.map(|(site, declared)| (site, Some(declared))));
+        }
+        word
+    }
+
+    fn value_member(&mut self, object: Object, name: Atom, token: Span) -> WordId {
+        self.member(object, name, token, [Space::Value, Space::Type])
+    }
+
+    /// A member that is named by a string, as in `object["name"]`.
+    fn quoted_member(&mut self, object: Object, key: &Expr) -> Option<WordId> {
+        let key = syntax::unparenthesized(key);
+        let word = syntax::string_literal(key).map(|name| self.value_member(object, name, key.at()));
+        word.or_else(|| {
+            key.visit_with(self);
+            None
+        })
+    }
+
+    fn key(&mut self, key: &ast::PropName, object: Object) -> Option<WordId> {
+        match key {
+            ast::PropName::Ident(name) => Some(self.value_member(object, name.sym.clone(), name.at())),
+            ast::PropName::Str(string) => Some(self.value_member(object, syntax::text(string), string.at())),
+            ast::PropName::Computed(key) => self.quoted_member(object, &key.expr),
+            ast::PropName::Num(_) | ast::PropName::BigInt(_) => None,
+        }
+    }
+
+    /// `{ name }`. Gives the member.
+    fn shorthand(&mut self, name: &ast::Ident, object: Object, sought: Sought) -> WordId {
+        let member = self.value_member(object, name.sym.clone(), syntax::name_span(name));
+        let variable = self.name(name, sought);
+        self.index.words[variable].separator = Some(": ");
+        member
+    }
+
+    /// Walks `expr`, and says what it is if it is a name, `this` or a member.
+    fn object(&mut self, expr: &Expr) -> Object {
+        with_stack(|| match syntax::unparenthesized(expr) {
+            Expr::Ident(name) => Object::Word(self.name(name, Sought::Value)),
+            Expr::This(_) => self.this(),
+            other if let Some((member, _)) = syntax::member_access(other) => self.access(member),
+            other => {
+                other.visit_children_with(self);
+                Object::Unknown
+            }
+        })
+    }
+
+    fn this(&self) -> Object {
+        self.classes.last().map_or(Object::Unknown, |&(class, is_static)| Object::This(class, is_static))
+    }
+
+    fn access(&mut self, member: &ast::MemberExpr) -> Object {
+        let object = self.object(&member.obj);
+        let word = match &member.prop {
+            ast::MemberProp::Ident(name) => Some(self.value_member(object, name.sym.clone(), name.at())),
+            ast::MemberProp::PrivateName(name) => Some(self.value_member(object, private(name), name.at())),
+            ast::MemberProp::Computed(index) => self.quoted_member(object, &index.expr),
+        };
+        word.map_or(Object::Unknown, Object::Word)
+    }
+
+    /// Walks a dotted name in a type, and gives its last word.
+    fn entity(&mut self, entity: &ast::TsEntityName, sought: Sought) -> WordId {
+        with_stack(|| match entity {
+            ast::TsEntityName::Ident(name) => self.name(name, sought),
+            ast::TsEntityName::TsQualifiedName(path) => {
+                let object = Object::Word(self.entity(&path.left, Sought::ValueInType));
+                let mut spaces = [Space::Value, Space::Type];
+                spaces.rotate_left((sought == Sought::Type).into());
+                self.member(object, path.right.sym.clone(), path.right.at(), spaces)
+            }
+        })
+    }
+
+    /// Walks an annotation, and gives its name if it is no more than one.
+    fn annotation(&mut self, written: &Option<Box<ast::TsTypeAnn>>) -> Option<WordId> {
+        let ty = &written.as_ref()?.type_ann;
+        if let Some(named) = ty.as_ts_type_ref().filter(|named| named.type_params.is_none()) {
+            return Some(self.entity(&named.type_name, Sought::Type));
+        }
+        ty.visit_with(self);
+        None
+    }
+
+    fn pattern_name(&self) -> Sought {
+        if self.is_declaring { Sought::Declaration(Space::Value) } else { Sought::Value }
+    }
+
+    fn pattern(&mut self, pattern: &impl VisitWith<Self>, is_declaring: bool, source: Object) {
+        let outer = std::mem::replace(&mut self.is_declaring, is_declaring);
+        self.pattern_source = source;
+        pattern.visit_children_with(self);
+        (self.is_declaring, self.pattern_source) = (outer, Object::Unknown);
+    }
+
+    fn open_shape(&mut self, span: Span, name: Option<WordId>, is_structural: bool) -> ShapeId {
+        self.index.shapes.push(Shape { span: self.moved(span), name, is_structural, ..Shape::default() });
+        self.index.shapes.len() - 1
+    }
+
+    fn add_key(&mut self, shape: ShapeId, word: Option<WordId>, is_static: bool, is_optional: bool) {
+        self.index.shapes[shape].keys.extend(word.map(|word| Key { word, is_static, is_optional }));
+    }
+
+    /// A `#` name is that of the innermost class that declares it.
+    fn bind_private_names(&mut self) {
+        for (word, classes) in std::mem::take(&mut self.private_uses) {
+            let mut keys = classes.iter().rev().flat_map(|(class, _)| &self.index.shapes[*class].keys);
+            let declared = keys.find(|key| self.index.words[key.word].name == self.index.words[word].name);
+            self.index.resolve(word, declared.map(|key| key.word));
+        }
+    }
+
+    fn jump(&mut self, label: &Option<ast::Ident>) {
+        if let Some(label) = label {
+            let word = self.word(label.sym.clone(), label.at(), Role::Name);
+            let target = self.labels.iter().rfind(|target| self.index.words[**target].name == label.sym);
+            self.index.resolve(word, target.copied());
+        }
+    }
+
+    /// A name in an `import` or an `export`, which `Program::forwards` links.
+    fn forwarded(&mut self, name: &ast::ModuleExportName, role: Role) -> WordId {
+        self.word(name.atom().into_owned(), name.at(), role)
+    }
+
+    fn note_body(&mut self, body: Option<Span>) {
+        self.index.unchecked.extend(body.map(|body| self.moved(body)));
+    }
+}
+
+fn private(name: &ast::PrivateName) -> Atom {
+    format!("#{}", name.name).into()
+}
+
+impl Visit for Walker<'_, '_> {
+    fn visit_module_item(&mut self, item: &ast::ModuleItem) {
+        let declaration = item.as_stmt().and_then(ast::Stmt::as_decl);
+        let declaration = declaration.or(item.as_module_decl().and_then(|item| Some(&item.as_export_decl()?.decl)));
+        if !declaration.is_some_and(ast::Decl::is_ts_module) {
+            self.index.statements.push(self.moved(item.at()));
+        }
+        with_stack(|| item.visit_children_with(self));
+    }
+
+    fn visit_import_decl(&mut self, import: &ast::ImportDecl) {
+        for specifier in &import.specifiers {
+            let local = specifier.local();
+            let Some(named) = specifier.as_named() else {
+                self.lone_name(local);
+                continue;
+            };
+            let taken = self.forwarded(named.imported.as_ref().unwrap_or(&local.clone().into()), Role::Imported);
+            let given = self.word(local.sym.clone(), local.at(), Role::Name);
+            // Until it is found, which a failed import never is.
+            self.index.words[taken].is_fixed = true;
+            self.index.words[given].source = Some(taken);
+            self.index.words[given].separator = named.imported.is_none().then_some(" as ");
+            self.index.links.push((given, taken, Reason::Import));
+        }
+    }
+
+    fn visit_export_specifier(&mut self, specifier: &ast::ExportSpecifier) {
+        match specifier {
+            ast::ExportSpecifier::Named(named) => {
+                let taken = self.forwarded(&named.orig, Role::Name);
+                self.index.words[taken].is_fixed = true;
+                named.exported.iter().for_each(|name| _ = self.forwarded(name, Role::Name));
+            }
+            ast::ExportSpecifier::Namespace(whole) => _ = self.forwarded(&whole.name, Role::Name),
+            ast::ExportSpecifier::Default(_) => {}
+        }
+    }
+
+    fn visit_decorator(&mut self, _: &ast::Decorator) {}
+
+    fn visit_stmt(&mut self, statement: &ast::Stmt) {
+        with_stack(|| match statement {
+            ast::Stmt::Labeled(labeled) => {
+                let label = self.lone_name(&labeled.label);
+                self.labels.push(label);
+                labeled.body.visit_with(self);
+                self.labels.pop();
+            }
+            ast::Stmt::Break(ast::BreakStmt { label, .. }) | ast::Stmt::Continue(ast::ContinueStmt { label, .. }) => {
+                self.jump(label)
+            }
+            _ => statement.visit_children_with(self),
+        });
+    }
+
+    fn visit_decl(&mut self, declaration: &ast::Decl) {
+        self.declaration(declaration);
+    }
+
+    fn visit_default_decl(&mut self, declaration: &ast::DefaultDecl) {
+        self.default_declaration(declaration);
+    }
+
+    fn visit_ts_namespace_decl(&mut self, nested: &ast::TsNamespaceDecl) {
+        self.name(&nested.id, Sought::Declaration(Space::Value));
+        with_stack(|| nested.body.visit_with(self));
+    }
+
+    fn visit_var_declarator(&mut self, declarator: &ast::VarDeclarator) {
+        let source = declarator.init.as_ref().map_or(Object::Unknown, |value| self.object(value));
+        self.pattern(&declarator.name, true, if declarator.name.is_object() { source } else { Object::Unknown });
+    }
+
+    fn visit_param(&mut self, parameter: &ast::Param) {
+        self.pattern(&parameter.pat, true, Object::Unknown);
+    }
+
+    fn visit_assign_target(&mut self, target: &ast::AssignTarget) {
+        self.pattern(target, false, Object::Unknown);
+    }
+
+    fn visit_for_head(&mut self, head: &ast::ForHead) {
+        self.pattern(head, false, Object::Unknown);
+    }
+
+    fn visit_pat(&mut self, pattern: &ast::Pat) {
+        with_stack(|| pattern.visit_children_with(self));
+    }
+
+    fn visit_binding_ident(&mut self, name: &ast::BindingIdent) {
+        let word = self.name(&name.id, self.pattern_name());
+        self.index.words[word].annotation = self.annotation(&name.type_ann);
+    }
+
+    fn visit_object_pat(&mut self, pattern: &ast::ObjectPat) {
+        let source = std::mem::replace(&mut self.pattern_source, Object::Unknown);
+        let annotated = self.annotation(&pattern.type_ann).map(Object::Word);
+        let object = if pattern.type_ann.is_some() { annotated.unwrap_or(Object::Unknown) } else { source };
+        for entry in &pattern.props {
+            match entry {
+                ast::ObjectPatProp::Assign(entry) => {
+                    self.shorthand(&entry.key.id, object, self.pattern_name());
+                    entry.value.visit_with(self);
+                }
+                ast::ObjectPatProp::KeyValue(entry) => {
+                    let key = self.key(&entry.key, object);
+                    // At the top level, the checker notes the member at the name that takes it.
+                    if let (Some(key), Some(name), true) = (key, entry.value.as_ident(), self.is_declaring) {
+                        self.index.members.insert(self.moved(name.at()).start, key);
+                    }
+                    entry.value.visit_with(self);
+                }
+                ast::ObjectPatProp::Rest(rest) => rest.visit_with(self),
+            }
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.object(expr);
+    }
+
+    fn visit_ident(&mut self, name: &ast::Ident) {
+        self.name(name, Sought::Value);
+    }
+
+    fn visit_member_expr(&mut self, member: &ast::MemberExpr) {
+        self.access(member);
+    }
+
+    fn visit_super_prop(&mut self, member: &ast::SuperProp) {
+        match member {
+            ast::SuperProp::Ident(name) => _ = self.value_member(self.this(), name.sym.clone(), name.at()),
+            ast::SuperProp::Computed(index) => _ = self.quoted_member(self.this(), &index.expr),
+        }
+    }
+
+    fn visit_object_lit(&mut self, literal: &ast::ObjectLit) {
+        let shape = self.open_shape(literal.at(), None, false);
+        for entry in &literal.props {
+            let key = match entry.as_prop().map(|entry| &**entry) {
+                Some(ast::Prop::Shorthand(name)) => Some(self.shorthand(name, Object::Unknown, Sought::Value)),
+                Some(ast::Prop::KeyValue(entry)) => {
+                    let key = self.key(&entry.key, Object::Unknown);
+                    entry.value.visit_with(self);
+                    key
+                }
+                _ => {
+                    entry.visit_with(self);
+                    None
+                }
+            };
+            self.add_key(shape, key, false, false);
+        }
+    }
+
+    fn visit_prop_name(&mut self, key: &ast::PropName) {
+        self.key(key, Object::Unknown);
+    }
+
+    fn visit_str(&mut self, string: &ast::Str) {
+        self.index.strings.push((syntax::text(string), self.moved(string.at())));
+    }
+
+    fn visit_function(&mut self, function: &ast::Function) {
+        self.note_body(function.body.as_ref().map(At::at));
+        function.visit_children_with(self);
+    }
+
+    fn visit_arrow_expr(&mut self, arrow: &ast::ArrowExpr) {
+        self.note_body(Some(arrow.body.at()));
+        arrow.type_params.visit_with(self);
+        arrow.params.iter().for_each(|parameter| self.pattern(parameter, true, Object::Unknown));
+        arrow.return_type.visit_with(self);
+        arrow.body.visit_with(self);
+    }
+
+    fn visit_class_expr(&mut self, class: &ast::ClassExpr) {
+        // The binder does not know this name, so its mentions could not be found.
+        let name = class.ident.as_ref().map(|name| self.lone_name(name));
+        name.into_iter().for_each(|name| self.index.resolve(name, None));
+        self.class(&class.class, name);
+    }
+
+    fn visit_ts_type(&mut self, ty: &ast::TsType) {
+        with_stack(|| self.ty(ty));
+    }
+
+    fn visit_ts_type_param(&mut self, parameter: &ast::TsTypeParam) {
+        self.name(&parameter.name, Sought::Declaration(Space::Type));
+        self.index.contracts.extend(parameter.constraint.as_ref().map(|bound| self.moved(bound.at())));
+        parameter.constraint.iter().chain(&parameter.default).for_each(|ty| ty.visit_with(self));
+    }
+
+    fn visit_ts_fn_param(&mut self, parameter: &ast::TsFnParam) {
+        match parameter {
+            ast::TsFnParam::Ident(name) => {
+                self.lone_name(&name.id);
+                name.type_ann.visit_with(self);
+            }
+            ast::TsFnParam::Array(ast::ArrayPat { type_ann, .. })
+            | ast::TsFnParam::Rest(ast::RestPat { type_ann, .. })
+            | ast::TsFnParam::Object(ast::ObjectPat { type_ann, .. }) => type_ann.visit_with(self),
+        }
+    }
+
+    fn visit_ts_tuple_element(&mut self, element: &ast::TsTupleElement) {
+        element.ty.visit_with(self);
+    }
+}
