@@ -61,6 +61,8 @@ pub struct Shape {
     pub parts: Vec<ShapeId>,
     /// Whether it is an interface or an object type, which anything with its members satisfies.
     pub is_structural: bool,
+    /// Whether it is one of those and lists a method, so that no struct is made of it.
+    pub is_contract: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -119,8 +121,8 @@ pub struct Index {
     pub statements: Vec<Span>,
     /// The bodies of the functions that no program has checked.
     pub unchecked: Vec<Span>,
-    /// The types that stand for anything with their members: constraints, and lists of methods.
-    pub contracts: Vec<Span>,
+    /// What follows `extends` in each type parameter.
+    pub constraints: Vec<Span>,
     /// Each `when<C, T, U>`.
     pub alternatives: Vec<Span>,
     /// The strings that could name a member.

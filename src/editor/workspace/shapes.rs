@@ -4,7 +4,7 @@
 //! there is found through an annotation if it can be. Otherwise it is taken for the only member of its name that
 //! the code could reach, and if there are several it is a *doubt*, which stops each of them being renamed.
 
-use super::index::{Index, Key, Object, Reason, Role, ShapeId, WordId};
+use super::index::{Index, Key, Object, Reason, Role, Shape, ShapeId, Word, WordId};
 use crate::Span;
 use crate::frontend::builtins::ArrayFunction;
 use crate::frontend::tree::Swizzle;
@@ -35,17 +35,21 @@ struct Shapes<'i> {
     keys: Vec<Vec<Key>>,
     /// The shape that each word declares.
     named: FxHashMap<WordId, ShapeId>,
+    /// The members of each type, whether it is only written or the checker has made it.
+    tables: IndexSet<Vec<WordId>>,
 }
 
 pub fn link(index: &mut Index) {
     let named = index.shapes.iter().enumerate().filter_map(|(id, shape)| Some((shape.name?, id))).collect();
-    let mut shapes = Shapes { index, keys: Vec::new(), named };
-    shapes.keys = (0..shapes.index.shapes.len()).map(|shape| shapes.all_keys(shape)).collect();
+    let mut shapes = Shapes { index, keys: Vec::new(), named, tables: IndexSet::new() };
+    shapes.keys = (0..shapes.index.shapes.len())
+        .map(|shape| shapes.family(shape).flat_map(|shape| shape.keys.clone()).collect())
+        .collect();
+    shapes.tables.extend(std::mem::take(&mut shapes.index.tables));
     for keys in &shapes.keys {
-        for is_static in [false, true] {
-            let words = keys.iter().filter(|key| key.is_static == is_static).map(|key| key.word);
-            shapes.index.join_namesakes(words, Reason::Known);
-        }
+        let words = |is_static| keys.iter().filter(move |key| key.is_static == is_static).map(|key| key.word);
+        [false, true].into_iter().for_each(|is_static| shapes.index.join_namesakes(words(is_static), Reason::Known));
+        shapes.tables.insert(words(false).collect());
     }
     let unknown = shapes.follow_annotations();
     for alternative in shapes.index.alternatives.clone() {
@@ -54,20 +58,44 @@ pub fn link(index: &mut Index) {
     }
     let spans = unknown.iter().map(|word| shapes.index.words[*word].span).chain(shapes.index.unchecked.clone());
     let untyped: IndexSet<_> = spans.filter_map(|span| shapes.statement_around(span)).collect();
-    shapes.match_by_members(&shapes.reach(untyped.iter().chain(&shapes.index.contracts).copied()));
+    let (contracts, everything) = (shapes.reach(shapes.contracts()), [Span::new(0, u32::MAX)]);
+    shapes.match_by_members(&contracts, &everything);
+    for statement in &untyped {
+        let reached = shapes.reach([*statement]);
+        shapes.match_by_members(&reached, &reached);
+    }
     shapes.guess(&unknown, &shapes.reach(untyped));
 }
 
 impl Shapes<'_> {
-    fn all_keys(&self, shape: ShapeId) -> Vec<Key> {
-        let (mut family, mut keys, mut next) = (IndexSet::from([shape]), Vec::new(), 0);
+    /// `shape`, and those whose members it has.
+    fn family(&self, shape: ShapeId) -> impl Iterator<Item = &Shape> {
+        let (mut family, mut next) = (IndexSet::from([shape]), 0);
         while let Some(shape) = family.get_index(next).map(|shape| &self.index.shapes[*shape]) {
             let bases = shape.bases.iter().filter_map(|base| self.named.get(&self.index.declaration(*base)));
             family.extend(bases.chain(&shape.parts));
-            keys.extend(&shape.keys);
             next += 1;
         }
-        keys
+        family.into_iter().map(|shape| &self.index.shapes[shape])
+    }
+
+    /// The written types that stand for anything with their members. `implements` names its class, and is not one.
+    fn contracts(&self) -> Vec<Span> {
+        let index = &*self.index;
+        let bases: FxHashSet<_> = index.shapes.iter().flat_map(|shape| &shape.bases).collect();
+        let mentions = index.words.iter().enumerate().filter(|(id, word)| {
+            let is_import = |word: &Word| word.role == Role::Imported;
+            let is_use =
+                !word.declares && !is_import(word) && !word.source.is_some_and(|from| is_import(&index.words[from]));
+            let named = self.named.get(&index.declaration(*id)).filter(|_| is_use && !bases.contains(id));
+            named.is_some_and(|&shape| {
+                let is_class = !index.shapes[shape].is_structural && !index.shapes[shape].keys.is_empty();
+                !is_class && self.family(shape).any(|shape| shape.is_contract)
+            })
+        });
+        let unnamed = index.shapes.iter().filter(|shape| shape.is_contract && shape.name.is_none());
+        let spans = mentions.map(|(_, word)| word.span).chain(unnamed.map(|shape| shape.span));
+        spans.chain(index.constraints.iter().copied()).collect()
     }
 
     /// Resolves the members of `this`, of named types and of annotated names. Gives those that remain unknown.
@@ -150,22 +178,22 @@ impl Shapes<'_> {
         programs.flatten().copied().collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    /// Joins each interface or object type inside `exposed` with every type that has the members it asks for.
-    fn match_by_members(&mut self, exposed: &[Span]) {
-        let instance_keys = |keys: &Vec<Key>| keys.iter().filter(|key| !key.is_static).map(|key| key.word).collect();
-        let mut tables: IndexSet<Vec<WordId>> = self.keys.iter().map(instance_keys).collect();
-        tables.extend(self.index.tables.iter().cloned());
+    /// Joins each interface or object type inside `exposed` with each type inside `others` that has its members.
+    fn match_by_members(&mut self, exposed: &[Span], others: &[Span]) {
         for (id, keys) in self.keys.iter().enumerate() {
             let shape = &self.index.shapes[id];
             if !shape.is_structural || !is_within(exposed, shape.span) {
                 continue;
             }
             let files = self.files_beside(shape.span);
-            for table in &tables {
+            for table in &self.tables {
                 let words = &self.index.words;
                 let members = table.iter().copied().filter(|word| {
                     let word = &words[*word];
-                    word.declares && word.role != Role::Name && is_within(&files, word.span)
+                    word.declares
+                        && word.role != Role::Name
+                        && is_within(&files, word.span)
+                        && is_within(others, word.span)
                 });
                 let members: Vec<_> = members.collect();
                 let has = |key: &Key| members.iter().any(|member| words[*member].name == words[key.word].name);

@@ -119,13 +119,11 @@ impl Client {
         )
     }
 
-    /// The new text of each file that a rename in the open file `file` edits, or why it is refused.
-    pub fn rename(&mut self, file: &Path, at: Value, name: &str) -> Result<BTreeMap<PathBuf, String>, String> {
+    /// The edits of a rename in the open file `file`, by the file that they edit, or why it is refused.
+    pub fn rename(&mut self, file: &Path, at: Value, name: &str) -> Result<BTreeMap<PathBuf, Value>, String> {
         let params = json!({ "textDocument": { "uri": uri(file) }, "position": at, "newName": name });
         let answer = self.request("textDocument/rename", params).map_err(|error| error.message)?;
-        let apply =
-            |(uri, edits): (&String, &Value)| (path(uri), edited(&std::fs::read_to_string(path(uri)).unwrap(), edits));
-        Ok(answer["changes"].as_object().unwrap().iter().map(apply).collect())
+        Ok(answer["changes"].as_object().unwrap().iter().map(|(uri, edits)| (path(uri), edits.clone())).collect())
     }
 }
 

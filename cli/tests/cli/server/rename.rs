@@ -1,8 +1,9 @@
 //! Renaming: the cases of `renames.txt`, and every name of the examples.
 
-use super::client::{Client, position};
+use super::client::{Client, edited, offset, position};
 use crate::repository;
 use naga_ts::Frontend;
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,15 @@ fn file(folder: &Path, written: &str, new_name: &str) -> File {
     file
 }
 
+/// The text of each file after its edits.
+fn applied(changes: BTreeMap<PathBuf, Value>) -> BTreeMap<PathBuf, String> {
+    let apply = |(path, edits)| {
+        let text = edited(&std::fs::read_to_string(&path).unwrap(), &edits);
+        (path, text)
+    };
+    changes.into_iter().map(apply).collect()
+}
+
 #[test]
 fn each_case_is_renamed_or_refused_from_each_of_its_marks() {
     let mut failures = Vec::new();
@@ -51,7 +61,7 @@ fn each_case_is_renamed_or_refused_from_each_of_its_marks() {
                 failures.push(format!("{title}: the errors are {errors:?}"));
             }
             for mark in &file.marks {
-                match (client.rename(&file.path, position(&file.before, *mark), name), refusal) {
+                match (client.rename(&file.path, position(&file.before, *mark), name).map(applied), refusal) {
                     (Ok(texts), None) if texts == wanted => {}
                     (Err(reason), Some(wanted)) if reason.contains(wanted) => {}
                     (other, _) => failures.push(format!("{title}: {other:?}")),
@@ -143,12 +153,13 @@ fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
                 continue;
             }
             match client.rename(path, position(text, at), "brandNew") {
-                Ok(edited) => {
-                    for (path, new) in &edited {
-                        covered.extend(respelt(&texts[path], new).into_iter().map(|at| (path.clone(), at)));
+                Ok(changes) => {
+                    for (path, edits) in &changes {
+                        let start = |edit: &Value| (path.clone(), offset(&texts[path], &edit["range"]["start"]));
+                        covered.extend(edits.as_array().unwrap().iter().map(start));
                     }
                     assert!(covered.contains(&(path.clone(), at)), "`{word}` at {at} of {path:?} is left as it was");
-                    let renamed = texts.clone().into_iter().chain(edited).collect();
+                    let renamed = texts.clone().into_iter().chain(applied(changes)).collect();
                     assert!(outputs(&renamed) == original, "renaming `{word}` at {at} of {path:?} changes the output");
                     count += 1;
                 }
@@ -162,24 +173,6 @@ fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
         }
     }
     count
-}
-
-/// The offsets in `old` of the words that have become `brandNew` in `new`, or a half of which has.
-fn respelt(old: &str, new: &str) -> Vec<usize> {
-    let mut after = words(new).into_iter().map(|(_, word)| word).peekable();
-    let mut changed = Vec::new();
-    let before = words(old);
-    for (index, (at, word)) in before.iter().enumerate() {
-        let next = before.get(index + 1).map(|(_, word)| *word);
-        let own = after.next().unwrap();
-        if own != *word {
-            changed.push(*at);
-            after.next_if(|half| half == word && next != Some(word));
-        } else if next != Some(word) && after.next_if_eq(&"brandNew").is_some() {
-            changed.push(*at);
-        }
-    }
-    changed
 }
 
 #[test]

@@ -10,7 +10,7 @@ export function glow(light: Light): f32 { return light.power; }";
 const MAIN: &str = "import { glow, Light } from './light.shade.ts';
 export const f = () => glow(new Light());";
 const OTHER: &str = "import { glow as shine, type Light } from './light.shade.ts';
-interface Engine { power: f32 }
+interface Engine { power: f32; fuel: f32 }
 export function g<T>(light: Light, engine: Engine, _: T) { return shine(light) + light.power + engine.power; }";
 const FILES: &[(&str, &str)] = &[
     ("light.shade.ts", LIGHT),

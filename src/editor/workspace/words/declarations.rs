@@ -198,7 +198,7 @@ impl Walker<'_, '_> {
                 TsTypeElement::TsSetterSignature(setter) => setter.param.visit_with(self),
                 _ => {}
             }
-            self.index.contracts.extend((!is_data).then_some(self.index.shapes[shape].span));
+            self.index.shapes[shape].is_contract |= !is_data;
         }
     }
 

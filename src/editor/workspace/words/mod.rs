@@ -490,7 +490,7 @@ impl Visit for Walker<'_, '_> {
 
     fn visit_ts_type_param(&mut self, parameter: &ast::TsTypeParam) {
         self.name(&parameter.name, Sought::Declaration(Space::Type));
-        self.index.contracts.extend(parameter.constraint.as_ref().map(|bound| self.moved(bound.at())));
+        self.index.constraints.extend(parameter.constraint.as_ref().map(|bound| self.moved(bound.at())));
         parameter.constraint.iter().chain(&parameter.default).for_each(|ty| ty.visit_with(self));
     }
 
