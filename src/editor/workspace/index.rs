@@ -113,6 +113,8 @@ pub struct Index {
     pub members: BTreeMap<u32, WordId>,
     /// The words that other files may import.
     pub exported: FxHashSet<WordId>,
+    /// The words that mean a `const` or a `let` of a function. A parameter may be a field too, or a varying.
+    pub variables: FxHashSet<WordId>,
     pub links: Vec<(WordId, WordId, Reason)>,
     pub shapes: Vec<Shape>,
     /// The members of each type that the checker has made.

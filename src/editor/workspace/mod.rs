@@ -19,7 +19,7 @@ mod survey;
 mod words;
 
 use crate::{Loader, Sources, Span};
-use index::{Index, WordId};
+use index::{Index, Role, WordId};
 use std::path::{Path, PathBuf};
 
 /// The files in which names are sought and renamed.
@@ -119,13 +119,31 @@ impl<'l> Workspace<'l> {
     fn question(&mut self, path: &Path, offset: usize) -> Result<Question, Refusal> {
         let path = self.loader.canonical(path);
         let text = self.loader.read(&path).map_err(|error| Refusal(format!("cannot read the file: {error}")))?;
-        let files = imports::related(&path, &self.files, self.loader);
-        let index = survey::survey(&files.roots, self.loader);
-        let file = index.file(&path).ok_or_else(|| Refusal("mend the syntax error in this file first".into()))?;
         let mark = text.len() - text.strip_prefix('\u{feff}').unwrap_or(&text).len();
-        let position = file.start + offset.min(text.len()).saturating_sub(mark) as u32;
+        // The file is the first of each index, so this is a position there.
+        let position = offset.min(text.len()).saturating_sub(mark) as u32;
+        let alone = imports::Related { roots: vec![path.clone()], broken: Vec::new() };
+        let index = survey::survey(&alone.roots, self.loader);
+        index.file(&path).ok_or_else(|| Refusal("mend the syntax error in this file first".into()))?;
         // The last word at a shorthand is its variable.
         let word = index.words.iter().rposition(|word| (word.span.start..=word.span.end).contains(&position));
-        Ok(Question { word: word.ok_or_else(|| Refusal("there is no name here".into()))?, files, index })
+        let mut question =
+            Question { word: word.ok_or_else(|| Refusal("there is no name here".into()))?, files: alone, index };
+        if !question.is_local() {
+            question.files = imports::related(&path, &self.files, self.loader);
+            if question.files.roots.len() > 1 {
+                question.index = survey::survey(&question.files.roots, self.loader);
+            }
+        }
+        Ok(question)
+    }
+}
+
+impl Question {
+    /// Whether no other file can bear on the word: it is a variable of a function, or it is built in.
+    fn is_local(&self) -> bool {
+        let word = &self.index.words[self.word];
+        let is_built_in = word.is_fixed && word.role == Role::Name && !self.index.exported.contains(&self.word);
+        is_built_in || self.index.variables.contains(&self.word)
     }
 }

@@ -76,7 +76,7 @@ fn each_case_is_renamed_or_refused_from_each_of_its_marks() {
 
 /// The words of `text` outside comments, strings and numbers, each after its offset.
 fn words(text: &str) -> Vec<(usize, &str)> {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_letter = |letter: char| letter.is_alphanumeric() || "_#".contains(letter);
     let (mut words, mut at) = (Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -85,7 +85,7 @@ fn words(text: &str) -> Vec<(usize, &str)> {
             Some((open, close)) => open.len() + rest[open.len()..].find(close).unwrap() + close.len(),
             None => rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len()).max(first.len_utf8()),
         };
-        words.extend((first.is_alphabetic() || first == '_').then_some((at, &rest[..length])));
+        words.extend((is_letter(first) && !first.is_numeric()).then_some((at, &rest[..length])));
         at += length;
     }
     words
@@ -137,7 +137,10 @@ fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
             let has_variants = !defines.is_empty() && path.ends_with("main.shade.ts");
             [Some(output(path, texts, &[])), has_variants.then(|| output(path, texts, &defines))]
         };
-        files.iter().map(variants).collect()
+        // A library's code is in the output of what imports it.
+        let is_main =
+            |path: &&PathBuf| !path.with_file_name("main.shade.ts").exists() || path.ends_with("main.shade.ts");
+        files.iter().filter(is_main).map(variants).collect()
     };
     let declarations = naga_ts::editor::declarations();
     let declarations = words(&declarations).into_iter().map(|(_, word)| word).collect();
@@ -147,12 +150,13 @@ fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
     for (path, text) in &texts {
         client.tell("didOpen", path, text);
         for (at, word) in words(text) {
+            let name = if word.starts_with('#') { "#brandNew" } else { "brandNew" };
             let (is_member, next) = (text[..at].ends_with('.'), text[at + word.len()..].chars().next());
             let is_keyword = !is_member && next != Some(':') && KEYWORDS.split(' ').any(|keyword| keyword == word);
             if is_keyword || covered.contains(&(path.clone(), at)) || refused.contains(&(word, is_member, next)) {
                 continue;
             }
-            match client.rename(path, position(text, at), "brandNew") {
+            match client.rename(path, position(text, at), name) {
                 Ok(changes) => {
                     for (path, edits) in &changes {
                         let start = |edit: &Value| (path.clone(), offset(&texts[path], &edit["range"]["start"]));

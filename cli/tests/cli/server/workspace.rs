@@ -73,6 +73,7 @@ fn symbols_come_from_every_shader_of_the_folders() {
 #[test]
 fn hints_show_the_types_that_are_not_written() {
     let hinted = "const UP«: vec3» = normalize(vec3(0, 1, 1));
+class Dial { v: f32; constructor() { this.v = 1; } turned()«: f32» { return this.v; } }
 function same<T>(x: T) { const both = x; return both; }
 export function f(v: vec3, n: u32)«: f32» {
   const /* 🎨 */ tilt«: f32» = dot(same(v), UP), plain = vec3(1), written: f32 = same(tilt);

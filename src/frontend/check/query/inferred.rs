@@ -1,5 +1,6 @@
 //! The types that a file leaves unwritten, for an editor's inlay hints.
 
+use crate::frontend::check::items::function::Role;
 use crate::frontend::check::{Checker, Decisions, Request};
 use crate::frontend::syntax::{Body, FunctionSyntax};
 use crate::frontend::tree::GlobalKind;
@@ -27,7 +28,7 @@ pub fn inferred_types(request: &Request) -> Vec<(u32, String)> {
     }
     for (key, id) in checker.instances.iter().filter(|(_, id)| live.contains(id)) {
         let function = &checker.functions[key.function];
-        let at = after_parameters(text, &function.syntax).filter(|_| function.name != "constructor");
+        let at = after_parameters(text, &function.syntax).filter(|_| !matches!(function.role, Role::Constructor(..)));
         found.extend(at.zip(out.instances[*id].result).map(|(at, ty)| ((at, Some(id.node())), ty)));
     }
     let found: Vec<_> = found.into_iter().collect();
