@@ -118,7 +118,7 @@ const KEYWORDS: &str = "abstract as break case class const constructor continue 
     extends false for from function if implements import in interface let new null of override private protected \
     public readonly return static super switch this true type typeof undefined void while get number boolean";
 
-/// Whether `naga-ts init` declares `word`, or JavaScript has it, or it is a swizzle.
+/// Whether an empty file knows `word`, or JavaScript has it, or it is a swizzle.
 fn is_built_in(word: &str, is_member: bool, declarations: &BTreeSet<&str>) -> bool {
     let is_swizzle = ["xyzw", "rgba"].iter().any(|set| word.len() <= 4 && word.chars().all(|lane| set.contains(lane)));
     declarations.contains(word)
@@ -143,7 +143,9 @@ fn rename_each_name(files: &[PathBuf], folder: &Path) -> usize {
         files.iter().filter(is_main).map(variants).collect()
     };
     let declarations = naga_ts::editor::declarations();
-    let declarations = words(&declarations).into_iter().map(|(_, word)| word).collect();
+    let offered = Frontend::new().lookup("a.ts", "", 0).unwrap().candidates;
+    let declared = words(&declarations).into_iter().map(|(_, word)| word);
+    let declarations = declared.chain(offered.iter().map(|name| name.name.as_str())).collect();
     let (original, mut client, mut count) = (outputs(&texts), Client::start_in(folder), 0);
     // Each word that some rename has covered, and each built-in one that has been refused, with what is around it.
     let (mut covered, mut refused) = (BTreeSet::new(), BTreeSet::new());
