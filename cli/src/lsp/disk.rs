@@ -57,7 +57,7 @@ impl Loader for Stamping {
     }
 }
 
-/// The TypeScript at most `depth` under `folder`, but for declarations, packages, hidden folders and what cargo has built.
+/// The TypeScript at most `depth` under `folder`, but for declarations, packages, hidden folders and cargo's output.
 pub fn sources_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
     let is_skipped = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
