@@ -22,6 +22,7 @@
 pub mod aliases;
 pub mod builtins;
 pub mod check;
+pub mod console;
 pub mod constant;
 pub mod errors;
 pub mod evaluate;

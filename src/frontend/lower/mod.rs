@@ -50,6 +50,7 @@ mod wide_bits;
 pub use doubles::Float64;
 
 use super::aliases::{Plan, Plans};
+use super::console::Console;
 use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
 use super::kernels::KernelPlan;
 use super::tree::{Body, Check, Checked, GlobalKind, Instance};
@@ -132,6 +133,8 @@ pub struct Origins {
     pub kernels: Vec<KernelPlan>,
     /// For each kernel, the types that it declares.
     pub signatures: Vec<KernelSignature>,
+    /// What the program logs, if recording is on and a call is reached.
+    pub console: Option<Console>,
 }
 
 /// The types of a kernel as it declares them. Each has the same scalars, in the same order, as the type that is stored.
