@@ -62,3 +62,6 @@ pub const FORMULA_PARTS: usize = 100_000;
 
 /// The numbers in the `x` of a `grad` with no direction.
 pub const GRADIENT: usize = 64;
+
+/// The words in the record of one call of `console`.
+pub const LOG_WORDS: u64 = 1024;

@@ -99,6 +99,8 @@ codes! {
     LateDirective = 8069,
     /// A loop of a kernel that runs in one invocation. A warning.
     SerialLoop = 8070,
+    /// An entry that cannot record its calls of `console`. A warning.
+    SilentEntry = 8071,
     /// An import that cannot be followed.
     BadImport = 8072,
     /// A misplaced `@inout` or `@out`, or an argument that is no writable place.

@@ -40,6 +40,7 @@ struct Settings {
     defines: IndexMap<String, Define>,
     serial_kernels: bool,
     float64: Float64,
+    console: bool,
 }
 
 /// Compiles one variant with a loader that is only borrowed.
@@ -84,6 +85,14 @@ impl Frontend {
     #[must_use]
     pub fn serial_kernels(mut self, serial: bool) -> Self {
         self.settings.serial_kernels = serial;
+        self
+    }
+
+    /// Has the calls of `console` record, in one more storage buffer. Otherwise the module is that of the source
+    /// without them.
+    #[must_use]
+    pub fn console(mut self, records: bool) -> Self {
+        self.settings.console = records;
         self
     }
 

@@ -10,6 +10,7 @@ use crate::frontend::grad;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::kernels;
 use crate::frontend::lower::{self, Lowered};
+use crate::frontend::recording;
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
 use crate::frontend::types::Allowances;
@@ -36,22 +37,13 @@ pub fn compile(
         let (mut report, budget) = (Report::default(), &Budget::new());
         let files = resolve::load(path, source, loader.map(|loader| loader as _), &mut report);
         let lowered = with_request(&files, &settings.defines, budget, &mut report, |request, report| {
-            let (checked, plans) = analyse(request, report)?;
-            let (checked, plans) = grad::differentiate(checked, plans, report)?;
-            if checked.kernels.is_empty() {
-                return Some(lower::lower(&checked, &plans, Vec::new(), settings.float64, report));
-            }
-            let (checked, plans, kernels) =
-                kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
-            bindings::check(&checked, report);
-            budget.settle(report);
-            (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, settings.float64, report))
+            translate(request, settings, report)
         });
         let (sources, links) = files.into_parts();
         // Each setting is named, since a reload must repeat them all.
-        let Settings { ref defines, serial_kernels, float64 } = *settings;
+        let Settings { ref defines, serial_kernels, float64, console } = *settings;
         let (sources, recipe) =
-            (Arc::new(sources), Recipe { links, defines: defines.clone(), serial_kernels, float64 });
+            (Arc::new(sources), Recipe { links, defines: defines.clone(), serial_kernels, float64, console });
         match lowered.and_then(|lowered| finish(lowered, &sources, budget, &mut report)) {
             Some(shader) => {
                 let (module, info) = shader.used();
@@ -61,6 +53,31 @@ pub fn compile(
             None => Err(Error::new(report, sources)),
         }
     })
+}
+
+/// Runs the stages from `check` to `lower`.
+fn translate(request: &Request, settings: &Settings, report: &mut Report) -> Option<Lowered> {
+    let (mut checked, mut plans) = analyse(request, report)?;
+    if !settings.console && !checked.logs.calls.is_empty() {
+        // The mistakes are those of the source as it is, and the module is that of the source without the calls.
+        let (request, mut found) =
+            (Request { acting_log_arguments: Some(checked.logs.acting), ..*request }, Report::default());
+        let without = analyse(&request, &mut found);
+        report.0.extend(found.0.into_iter().filter(|_| without.is_none()));
+        (checked, plans) = without?;
+    }
+    (checked, plans) = grad::differentiate(checked, plans, report)?;
+    if !checked.logs.calls.is_empty() {
+        recording::prepare(&mut checked, report);
+    }
+    let mut kernels = Vec::new();
+    if !checked.kernels.is_empty() {
+        (checked, plans, kernels) = kernels::plan(checked, plans, request.sources, settings.serial_kernels, report);
+        bindings::check(&checked, report);
+    }
+    (checked, plans) = recording::finish(checked, plans, report);
+    request.program.budget.settle(report);
+    (!report.has_errors()).then(|| lower::lower(&checked, &plans, kernels, settings.float64, report))
 }
 
 #[cfg(any(feature = "bindings", feature = "reload"))]
@@ -125,7 +142,17 @@ pub(super) fn with_request<T>(
 ) -> Option<T> {
     let program = &Program::declare(files, budget, report)?;
     let (local_items, types) = Default::default();
-    work(&Request { program, sources: &files.sources, defines, types: &types, local_items: &local_items }, report)
+    work(
+        &Request {
+            program,
+            sources: &files.sources,
+            defines,
+            acting_log_arguments: None,
+            types: &types,
+            local_items: &local_items,
+        },
+        report,
+    )
 }
 
 /// Checks a program and plans its objects. `None` if it has errors.

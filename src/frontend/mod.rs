@@ -12,6 +12,7 @@
 //! | `check` | a tree for each instance of each function, on which it runs those two |
 //! | `aliases` | a plan for holding each instance's objects |
 //! | `grad` | the derivative of each function that is given to `grad` |
+//! | `recording` | a function that records each call of `console` |
 //! | `kernels` | the steps of each kernel |
 //! | `lower` | a `naga::Module` |
 //!
@@ -32,6 +33,7 @@ pub mod kernels;
 pub mod lower;
 mod name;
 pub mod numbers;
+pub mod recording;
 pub mod resolve;
 pub mod syntax;
 pub mod tree;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// The folders and files of `src`. Each may name only those before it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 25] = [
+    "frontend/console",
     "frontend/ids",
     "frontend/types",
     "frontend/builtins",
@@ -19,6 +20,7 @@ const LAYERS: [&str; 23] = [
     "frontend/check",
     "frontend/aliases",
     "frontend/grad",
+    "frontend/recording",
     "frontend/kernels",
     "frontend/lower",
     "passes",

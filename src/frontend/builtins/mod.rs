@@ -134,6 +134,8 @@ pub enum Op {
     Push,
     /// Its one argument is a call of the function to differentiate. The stage `grad` replaces it.
     Grad,
+    /// A call of `console`.
+    Log,
     Subgroup(SubgroupOp),
     Texture(TextureOp),
     Ray(RayOp),
@@ -241,7 +243,7 @@ impl Op {
     pub fn acts(self) -> bool {
         match self {
             Self::Ray(op) => !matches!(op, RayOp::Intersection { .. } | RayOp::Positions { .. }),
-            Self::Subgroup(_) | Self::Push => true,
+            Self::Subgroup(_) | Self::Push | Self::Log => true,
             _ => self.restriction().is_some_and(|what| what != Restricted::Derivative),
         }
     }
@@ -258,6 +260,8 @@ impl Builtin {
 
     /// `grad(f, x)`, which takes a function and has no row.
     pub const GRAD: &Self = &table::GRAD;
+
+    pub const LOG: &Self = &table::LOG;
 
     pub fn all() -> &'static [Self] {
         table::TABLE

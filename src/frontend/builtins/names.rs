@@ -84,7 +84,7 @@ pub fn yields_to_the_author(name: &str) -> bool {
 }
 
 pub fn is_value(name: &str) -> bool {
-    matches!(name, "undefined" | "_" | "globalThis")
+    matches!(name, "undefined" | "_" | "globalThis" | "console")
         || Library::named(name).is_some()
         || Ty::numeric(name).is_some()
         || Builtin::named(name).is_some()

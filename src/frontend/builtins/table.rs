@@ -58,6 +58,8 @@ pub const PUSH: Builtin = row("push", "list value", NONE, &[Memory, T], Void, Op
 
 pub const GRAD: Builtin = row("grad", "call", NONE, &[T], T, Op::Grad, "Differentiates a function.");
 
+pub const LOG: Builtin = row("console", "call ...", NONE, &[T], Void, Op::Log, "Records values for the host to print.");
+
 const fn unary(name: &'static str, family: Family, op: Op, doc: &'static str) -> Builtin {
     row(name, "x", family, &[T], T, op, doc)
 }

@@ -88,6 +88,8 @@ pub struct Request<'a> {
     /// The host's values for defines.
     pub defines: &'a IndexMap<String, Define>,
     pub types: &'a TypeArena<'a>,
+    /// If the calls of `console` are to be left out: those of their arguments that still have to run.
+    pub acting_log_arguments: Option<FxHashSet<Span>>,
     /// Declarations inside functions.
     pub local_items: &'a typed_arena::Arena<Item<'a>>,
 }
@@ -193,6 +195,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             has_variants: program.has_variants,
             sampling: Default::default(),
             has_grad: false,
+            logs: Default::default(),
             helpers: Default::default(),
             plain: Default::default(),
             extensions: program.extensions.iter().map(Atom::to_string).collect(),

@@ -12,6 +12,7 @@
 
 mod calls;
 mod classes;
+mod console;
 mod declarations;
 mod decorators;
 mod doubles;
@@ -39,6 +40,7 @@ mod wgsl;
 
 pub use calls::*;
 pub use classes::*;
+pub use console::*;
 pub use declarations::*;
 pub use decorators::*;
 pub use doubles::*;

@@ -78,7 +78,7 @@ pub fn unknown_name(
 /// The error for a name of TypeShade's that naga-ts lacks, if `name` is one.
 pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
     Some(match name {
-        "console" | "debugPrintf" => console_not_built(span),
+        "debugPrintf" => debug_printf_not_built(span),
         "ray_generation"
         | "any_hit"
         | "closest_hit"
@@ -94,9 +94,9 @@ pub fn not_built(span: Span, name: &str) -> Option<Diagnostic> {
     })
 }
 
-fn console_not_built(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have GPU `console`")
-        .with_help("write the values to a storage buffer")
+fn debug_printf_not_built(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "naga-ts does not have `debugPrintf`")
+        .with_help("call `console.log`, which works on every device")
 }
 
 pub fn top_level_name_declared_twice(span: Span, name: &str, first: Span) -> Diagnostic {

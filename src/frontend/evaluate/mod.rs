@@ -11,6 +11,7 @@ mod values;
 
 use crate::Few;
 use crate::budget::Cost;
+use crate::frontend::builtins::{Builtin, Op};
 use crate::frontend::constant::{Const, Folded, fold_binary, fold_builtin, fold_plain};
 use crate::frontend::ids::{GlobalId, InstanceId, LabelId, NodeId, VarId};
 use crate::frontend::tree::{Body, Checked, GlobalKind, Kind, List, Loop, Node, Sharing};
@@ -232,6 +233,8 @@ impl<'a> Interpreter<'_, 'a> {
                 let chosen = if self.number(test)? != 0. { accept } else { reject };
                 self.value(chosen)?
             }
+            // No invocation is running, so nothing is printed.
+            Kind::Builtin(Builtin { op: Op::Log, .. }, _) => Value::NOTHING,
             Kind::Builtin(builtin, _) if builtin.op.needs_a_gpu() => return Err(Stop::Impure(span).into()),
             Kind::Builtin(builtin, arguments) => {
                 let values =

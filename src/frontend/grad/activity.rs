@@ -193,7 +193,9 @@ impl<'a> Walker<'_, 'a> {
                 self.found.result.append(&mut given[0]);
                 Activity::new()
             }
-            Kind::Builtin(builtin, _) if !rules::has_rule(builtin.op) && !matches!(builtin.op, Op::ArrayLength) => {
+            Kind::Builtin(builtin, _)
+                if !rules::has_rule(builtin.op) && !matches!(builtin.op, Op::ArrayLength | Op::Log) =>
+            {
                 self.refuse(node, &format!("`{}`", builtin.name))
             }
             Kind::Cast(_) | Kind::Convert(_) | Kind::Compose(_) if ty.is_double() => self.refuse(node, "an `f64`"),

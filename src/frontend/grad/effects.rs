@@ -61,7 +61,7 @@ fn first_act(
         (Kind::Discard, span) => Some(errors::grad_of_effect(span, "`discard`")),
         (Kind::Builtin(builtin, _), span) => match builtin.op {
             Op::Grad => Some(errors::grad_inside_grad(span)),
-            Op::Subgroup(_) | Op::Ray(_) => None,
+            Op::Subgroup(_) | Op::Ray(_) | Op::Log => None,
             op => op.acts().then(|| errors::grad_of_effect(span, &format!("call `{}`", builtin.name))),
         },
         (Kind::Call(callee, ..), span) if body[node].value.is_none() => {

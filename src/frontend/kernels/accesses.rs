@@ -16,6 +16,8 @@ pub enum Root {
     Global(GlobalId),
     /// Any texture that can be written.
     Texture,
+    /// The log, whose host puts the records of trips in order.
+    Console,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

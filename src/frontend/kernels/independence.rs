@@ -43,6 +43,7 @@ pub struct Independence {
     /// The sums that trips also read, which only our own library may do.
     pub running: Vec<Reduced>,
     pub arrays: Vec<(usize, Written)>,
+    pub logs: bool,
     /// The strides that a host must find not to be zero, each with its array and an access.
     pub strides: Vec<(usize, Term, Span)>,
 }
@@ -87,6 +88,7 @@ impl Judge<'_, '_> {
         for (root, own) in by_root {
             let write = own.iter().find(|access| access.mode.writes()).map(|access| access.span);
             match root {
+                Root::Console => found.logs = true,
                 Root::Texture => return Err((Obstacle::Texture, write)),
                 Root::Global(_) => return Err((Obstacle::ModuleVariable(self.name(root)), write)),
                 Root::Variable(var) => self.variable(var, &own, &mut found)?,
@@ -106,6 +108,7 @@ impl Judge<'_, '_> {
             Root::Variable(var) => self.checked.vars[var].name.to_string(),
             Root::Global(id) => self.checked.globals[id].name.clone(),
             Root::Texture => "a texture".to_owned(),
+            Root::Console => "console".to_owned(),
         }
     }
 

@@ -63,7 +63,7 @@ pub struct ParallelLoop<'a> {
 
 impl ParallelLoop<'_> {
     pub fn writes_memory(&self) -> bool {
-        !self.independence.arrays.is_empty()
+        !self.independence.arrays.is_empty() || self.independence.logs
     }
 
     pub fn has_totals(&self) -> bool {
@@ -231,6 +231,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let code = self.builder(site);
         let (index, mut statements) = (code.variable("trip", U32), self.lines(&code, &views, lines));
+        statements.extend(self.name_invocation(&code, code.get(index), !is_rehearsal));
         statements.push(each.advance(&code, code.get(index)));
         statements.extend(reduction.iter().flat_map(|reduction| reduction.start_trip(&code)));
         let after = each.scan.as_ref().map(|scan| scan.around_trip(&code, &mut statements)).unwrap_or_default();

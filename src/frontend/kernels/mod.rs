@@ -17,7 +17,7 @@
 //! | `walker`, `accesses` | what each statement reads and writes |
 //! | `independence`, `spans`, `analysis` | which loops are parallel, and what a host must check |
 //! | `slices`, `steps`, `buffers` | what each step runs, and how values cross |
-//! | `loops`, `reduction`, `scan`, `words` | the steps of a parallel loop |
+//! | `loops`, `reduction`, `scan` | the steps of a parallel loop |
 //! | `copies` | refuses a write that would be lost |
 
 mod accesses;
@@ -38,7 +38,6 @@ mod statements;
 mod steps;
 mod term;
 mod walker;
-mod words;
 
 pub use operation::{Arithmetic, Operation};
 pub use plan::{Condition, Invocations, KernelPlan, Size, WORKGROUPS_PER_SIDE, Work};

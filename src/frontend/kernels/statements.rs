@@ -39,7 +39,8 @@ pub struct Statement {
 #[derive(Clone, Copy, Default)]
 struct Contents {
     counted_loop: bool,
-    texture_write: bool,
+    /// A write to a texture, or a call of `console`.
+    acts: bool,
 }
 
 pub struct Flattener<'f, 'a> {
@@ -224,15 +225,15 @@ impl<'f, 'a> Flattener<'f, 'a> {
         let (body, mut all) = (&checked.instances[instance].body, Contents::default());
         for node in body.running(body.root) {
             let own = match body[node].kind {
-                Kind::Loop(each) => Contents { counted_loop: each.step.is_some(), texture_write: false },
-                Kind::Builtin(builtin, _) if let Op::Texture(_) = builtin.op => {
-                    Contents { counted_loop: false, texture_write: builtin.op.acts() }
+                Kind::Loop(each) => Contents { counted_loop: each.step.is_some(), acts: false },
+                Kind::Builtin(builtin, _) if let Op::Texture(_) | Op::Log = builtin.op => {
+                    Contents { counted_loop: false, acts: builtin.op.acts() }
                 }
                 Kind::Call(callee, ..) => with_stack(|| self.contents(checked, callee)),
                 _ => continue,
             };
             all.counted_loop |= own.counted_loop;
-            all.texture_write |= own.texture_write;
+            all.acts |= own.acts;
         }
         *self.contents.entry(instance).or_insert(all)
     }
@@ -418,7 +419,7 @@ impl<'f, 'a> Flattener<'f, 'a> {
         {
             let plan = &self.plans.table[plan];
             let only_reads =
-                plan.summary.writes_nothing() && !self.contents(&code.checked.borrow(), plan.instance).texture_write;
+                plan.summary.writes_nothing() && !self.contents(&code.checked.borrow(), plan.instance).acts;
             match only_reads.then(|| self.search(*first, each)).flatten() {
                 Some(on_match) => *first = on_match,
                 None => obstacle = Some(Obstacle::SearchWrites),

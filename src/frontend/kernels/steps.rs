@@ -158,7 +158,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         match root {
             Root::Variable(var) => code.local(var),
             Root::Global(id) => code.global(id),
-            Root::Array(_) | Root::Texture => code.statement(Kind::Error),
+            Root::Array(_) | Root::Texture | Root::Console => code.statement(Kind::Error),
         }
     }
 
@@ -231,7 +231,16 @@ impl<'w, 'a> Writer<'w, 'a> {
             code.replace(node, code.block(statements.into_iter().chain([code.exit(None)])));
         }
         let size = Size { workgroup: 1, invocations: Invocations::Known(1.into()) };
-        self.entry(&code, Work::Serial, size, |_, _| earlier.into_iter().chain([body]).collect()).reasons = reasons;
+        let statements = earlier.into_iter().chain(self.name_invocation(&code, code.word(0), true)).chain([body]);
+        self.entry(&code, Work::Serial, size, |_, _| statements.collect()).reasons = reasons;
+    }
+
+    /// What tells `console` which `trip` of the next step is running, and whether it `records`.
+    pub fn name_invocation(&self, code: &Builder<'_, 'a>, trip: NodeId, records: bool) -> Option<NodeId> {
+        let invocation = code.checked.borrow().logs.recording.as_ref()?.invocation;
+        let rest = [0, self.steps.len() as u32, records.into()].map(|word| code.word(word));
+        let name = code.compose(Ty::Vector(4, Scalar::U32), [trip].into_iter().chain(rest));
+        Some(code.assign(code.global(invocation), name))
     }
 
     fn returns(&self, unit: &Unit) -> bool {

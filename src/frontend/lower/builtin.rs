@@ -13,6 +13,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if builtin.takes_memory() {
             return self.memory_builtin(builtin.op, arguments, ty);
         }
+        if builtin.op == Op::Log {
+            self.log(arguments);
+            return Place::nothing(ty);
+        }
         if let Op::Ray(op) = builtin.op {
             return self.ray_query(op, arguments, ty);
         }

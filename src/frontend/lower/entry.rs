@@ -64,7 +64,9 @@ impl<'a> Lowerer<'_, 'a> {
             }
             Extent::Formula(formula) => Some(self.formula(formula)),
         });
+        self.is_silent = self.checked.logs.recording.as_ref().is_some_and(|all| all.silent.contains(&entry.instance));
         let function = self.entry(entry);
+        self.is_silent = false;
         let mut variable =
             |id| if let Expression::GlobalVariable(variable) = self.global(id) { Some(variable) } else { None };
         let (task_payload, output) =
@@ -121,6 +123,7 @@ impl<'a> Lowerer<'_, 'a> {
             body.output = Some(handle).filter(|handle| *handle != body.module.ty(ty));
             body.code.function.result = Some(FunctionResult { ty: handle, binding });
         }
+        body.name_invocation(entry);
         body.finish().0
     }
 }

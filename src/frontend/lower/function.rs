@@ -31,7 +31,7 @@ impl<'l, 'a> Lowerer<'l, 'a> {
     }
 
     pub fn function(&mut self, plan: PlanId, passing: Vec<Passing<'a>>, given: Given) -> Handle<naga::Function> {
-        let key = (plan, passing, given);
+        let key = (plan, passing, given, self.silences(self.plans.table[plan].instance));
         if let Some(&known) = self.functions.get(&key) {
             return known;
         }

@@ -11,7 +11,7 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
+//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula`, `console` | take nodes apart |
 //! | `place`, `memory`, `variables`, `globals`, `handles`, `views` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
 //! | `expand`, `power`, `remainder`, `wide_bits`, `doubles` | formulas for what naga lacks |
@@ -22,6 +22,7 @@ mod builder;
 mod builtin;
 mod call;
 mod checks;
+mod console;
 mod construct;
 mod doubles;
 mod entry;
@@ -74,7 +75,9 @@ struct Lowerer<'l, 'a> {
     module: Module,
     types: types::Cache<'a>,
     globals: FxHashMap<GlobalId, naga::Expression>,
-    functions: FxHashMap<(PlanId, Vec<Passing<'a>>, handles::Given), Handle<naga::Function>>,
+    functions: FxHashMap<(PlanId, Vec<Passing<'a>>, handles::Given, bool), Handle<naga::Function>>,
+    /// Whether the entry being written leaves out the calls of `console`.
+    is_silent: bool,
     /// What each function does with the textures in structs, if the program has such a struct.
     handle_flows: Option<FxHashMap<Handle<naga::Function>, handles::Flow>>,
     /// The function that computes `%` for each float type.
@@ -206,6 +209,7 @@ pub fn lower(
         origins,
         spare_builders,
         size: 0,
+        is_silent: false,
         report,
         handle_flows: checked
             .types
@@ -233,6 +237,7 @@ pub fn lower(
     checked.entries.iter().for_each(|entry| lowerer.add_entry(entry));
     lowerer.origins.signatures = kernels.iter().map(|kernel| lowerer.signature(kernel)).collect();
     lowerer.origins.kernels = kernels;
+    lowerer.origins.console = lowerer.console();
     lowerer.note_potential_uses();
     lowerer.settle_names();
     let exports = lowerer.claims.iter().filter(|(claim, _)| *claim == 0).map(|(_, function)| *function).collect();

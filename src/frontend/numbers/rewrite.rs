@@ -9,8 +9,7 @@ use super::facts::{Fact, Number, Numbers, Sort};
 use super::range::Range;
 use super::uses::{Holder, Want};
 use crate::diagnostic::Report;
-use crate::frontend::builtins::Builtin;
-use crate::frontend::builtins::Helper;
+use crate::frontend::builtins::{Builtin, Helper, Op};
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
 use crate::frontend::ids::{InstanceId, NodeId};
@@ -126,6 +125,13 @@ impl<'a> Rewriter<'_, 'a> {
                     && let Ty::Scalar(scalar) = self.ty(node).present().held() =>
             {
                 self.give(node, value, scalar);
+            }
+            // A whole number is printed with all its digits.
+            Kind::Builtin(Builtin { op: Op::Log, .. }, values) => {
+                for value in self.body[values].to_vec() {
+                    let is_whole = self.numbers.get(&value).is_some_and(|number| number.fact.sort == Sort::Whole);
+                    if is_whole && self.ty(value).is_plain() { self.give_to_double(value) } else { self.visit(value) }
+                }
             }
             Kind::Binary(op, left, right) if is_plain(left) => self.compare(node, op, [left, right]),
             Kind::Switch(_, selector, clauses) if is_plain(selector) => self.switch(selector, clauses),

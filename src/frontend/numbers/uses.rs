@@ -163,7 +163,7 @@ impl Marker<'_, '_> {
             Kind::Builtin(..) if let Some(operands) = rounded_quotient(body, node) => {
                 return operands.into_iter().for_each(|operand| self.mark(instance, operand, compared | Uses::DIGITS));
             }
-            Kind::Builtin(builtin, _) if builtin.op != Op::Select => compared,
+            Kind::Builtin(builtin, _) if !matches!(builtin.op, Op::Select | Op::Log) => compared,
             _ => {
                 let mut fixed = crate::Few::new();
                 self.cells.for_each_store(self.checked, instance, node, |value, storage| {

@@ -39,6 +39,7 @@ pub struct Checked<'a> {
     pub has_variants: bool,
     /// Whether it calls `grad`.
     pub has_grad: bool,
+    pub logs: super::Logs,
     pub sampling: super::Sampling,
     /// The extensions that `"enable ..."` directives name.
     pub extensions: Vec<String>,

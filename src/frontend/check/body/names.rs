@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
         }
         match Builtin::named(text) {
             Some(forms) => self.node(Kind::Nothing, Ty::Function(Callable::Builtin(forms[0].name)), span),
+            None if text == "console" => self.refuse(errors::console_as_value(span)),
             None if text == "undefined" => self.undefined(span),
             None if Intrinsic::named(text) == Some(Intrinsic::Discard) => self.refuse(errors::discard_as_value(span)),
             None => {

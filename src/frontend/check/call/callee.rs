@@ -48,6 +48,7 @@ impl<'a> Checker<'a, '_> {
             (_, Some(callee)) if let Some(name) = self.global_member(callee) => {
                 self.call_built_in(&name.sym, name.at(), call, hint)
             }
+            (_, Some(callee)) if let Some(method) = self.console_method(callee) => self.console(method, call),
             (_, Some(Expr::SuperProp(member))) => self.super_method(member, call),
             (_, Some(callee)) => self.call_expression(callee, call, hint, chain),
         }

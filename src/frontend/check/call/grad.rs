@@ -3,6 +3,7 @@
 use super::inputs::Inputs;
 use super::invoke::CallSite;
 use crate::Few;
+use crate::budget::Cost;
 use crate::frontend::builtins::Builtin;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
@@ -55,7 +56,7 @@ impl<'a> Checker<'a, '_> {
         let inner = |part| with_stack(|| self.floats_in(part));
         match (ty, ty.indexed()) {
             (F32, _) => Some(1),
-            (Ty::Struct(id), _) if self.spend(1, crate::budget::Cost::Item) => {
+            (Ty::Struct(id), _) if self.spend(1, Cost::Item) => {
                 let mut fields = self.out.types.structs[id].fields.iter();
                 fields.try_fold(0, |sum: usize, field| Some(sum.saturating_add(inner(field.ty)?)))
             }

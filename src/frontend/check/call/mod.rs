@@ -15,6 +15,7 @@ pub mod arguments;
 pub mod arrays;
 pub mod builtin;
 pub mod callee;
+mod console;
 pub mod construct;
 pub mod constructors;
 pub mod defaults;

@@ -256,6 +256,10 @@ impl<'w, 'a> Walker<'w, 'a> {
             Kind::Length(array) => return Found::Own(self.length(array, node, is_used)),
             Kind::Assign(target, value) => return self.assign(node, target, value, is_used),
             Kind::Call(callee, arguments, _) => return self.call(node, callee, &body[arguments]),
+            Kind::Builtin(Builtin { op: Op::Log, .. }, _) => {
+                self.operation(node);
+                self.note(&Found::Outer(Root::Console, Vec::new()), Mode::Write, node);
+            }
             Kind::Builtin(builtin, arguments) if builtin.takes_memory() || builtin.op.needs_a_gpu() => {
                 return Found::Own(self.memory_builtin(node, builtin, &body[arguments], is_used));
             }

@@ -1,7 +1,7 @@
-//! Scalars, vectors and matrices as words of the scratch.
+//! Scalars, vectors and matrices as words of a buffer.
 
+use super::Builder;
 use crate::frontend::ids::NodeId;
-use crate::frontend::tree::Builder;
 use crate::frontend::types::{F32, Length, Scalar, Ty, U32};
 
 const PAIR: Ty = Ty::Vector(2, Scalar::U32);
