@@ -46,6 +46,7 @@ pub(crate) struct Recipe {
     pub links: Links,
     pub defines: indexmap::IndexMap<String, crate::Define>,
     pub serial_kernels: bool,
+    pub console: bool,
     pub float64: crate::Float64,
 }
 

@@ -3,6 +3,10 @@
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use naga_ts::Define;
 use std::path::PathBuf;
+use std::time::Duration;
+
+/// More is a slip of the finger: it is over a hundred triangles for each pixel of the default picture.
+const MOST_VERTICES: i64 = 100_000_000;
 
 /// Check, cross-compile and render TypeScript shaders.
 ///
@@ -219,8 +223,9 @@ pub struct Render {
     pub vertex_entry: Option<String>,
     /// How many vertices the shader's own vertex entry draws
     #[arg(long, default_value = "3", value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=MOST_VERTICES))]
     pub vertices: u32,
-    /// What draws. `auto` is the CPU where there is no GPU
+    /// What draws. `auto` is the CPU where there is no GPU, or with --step-limit
     #[arg(long, value_enum, default_value = "auto")]
     pub backend: Backend,
     #[command(flatten)]
@@ -285,6 +290,29 @@ pub struct Inputs {
     /// On the CPU, the loop iterations after which a shader is stopped
     #[arg(long, value_name = "COUNT")]
     pub step_limit: Option<u64>,
+    /// On a GPU, the seconds after which naga-ts gives up and ends [default: 20]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+impl Inputs {
+    /// Refuses the limit that the back end cannot keep.
+    pub fn check_limits(&self, on_gpu: bool) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !on_gpu || self.step_limit.is_none(),
+            "a GPU cannot count steps; give --time-limit in place of --step-limit, or use `--backend cpu`"
+        );
+        anyhow::ensure!(
+            on_gpu || self.time_limit.is_none(),
+            "--time-limit applies only to a GPU; the CPU takes --step-limit"
+        );
+        Ok(())
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "write a number of seconds above 0".to_owned())
 }
 
 fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {

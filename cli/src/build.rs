@@ -22,9 +22,25 @@ pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
     if targets.is_empty() {
         return Ok(session::print(&write(&shader, build.target, build)?)?);
     }
+    for (path, _) in build.output.iter().zip(&targets).filter(|(_, target)| **target == Target::Rs) {
+        refuse_hand_written(path, session)?;
+    }
     let files =
         build.output.iter().zip(targets).map(|(path, target)| Ok((path.as_path(), write(&shader, target, build)?)));
     Ok(session.write(&files.collect::<Result<Vec<_>, Error>>()?)?)
+}
+
+/// Unlike the other targets' files, a Rust file beside a shader is mostly someone's work.
+fn refuse_hand_written(path: &Path, session: &Session) -> anyhow::Result<()> {
+    let (target, name) = (session.target(path)?, path.display());
+    if target.is_file() {
+        let bytes = std::fs::read(target).with_context(|| format!("cannot tell whether naga-ts generated {name}"))?;
+        ensure!(
+            bytes.is_empty() || naga_ts::bindings::is_generated(&naga_ts::decode(&bytes)),
+            "naga-ts did not generate {name}, so it does not replace it; choose another name, or delete the file"
+        );
+    }
+    Ok(())
 }
 
 fn refuse_idle_options(build: &Build, targets: &[Target]) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! `naga-ts init` and `naga-ts declare`, which write what TypeScript's own tools need.
 
-use crate::session::{Failure, note};
+use crate::session::{Failure, Unreadable, note};
 use anyhow::Context;
 use naga_ts::{FileLoader, Loader};
 use std::io::{ErrorKind, Write};
@@ -43,7 +43,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
 }
 
 pub fn declare(file: &Path) -> Result<(), Failure> {
-    let wgsl = FileLoader::new().read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let wgsl = FileLoader::new().read(file).map_err(|error| anyhow::Error::new(Unreadable::new(file, &error)))?;
     let (text, path) = (naga_ts::editor::wgsl_declarations(file, &wgsl)?, file.with_extension("d.wgsl.ts"));
     std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
     note(&format!("wrote {}\n", path.display()));

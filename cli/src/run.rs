@@ -10,6 +10,7 @@ use serde_json::Value;
 
 pub fn run(run: &Run, session: &mut Session) -> Result<(), Failure> {
     let Run { function: name, inputs, .. } = run;
+    inputs.check_limits(run.backend == RunBackend::Gpu)?;
     session.serial_kernels = run.serial;
     let shader = &session.compile(&run.file, &run.source)?;
     let arguments = run.arguments.iter().map(|each| read(each, session)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -33,7 +34,7 @@ pub fn run(run: &Run, session: &mut Session) -> Result<(), Failure> {
         }
         RunBackend::Gpu => {
             let packed = Packed::new(shader, &reflection, name, &arguments)?;
-            render::gpu::call_kernel(shader, &declared, &supplies, name, packed)?
+            render::gpu::call_kernel(shader, &declared, &supplies, run, packed, session)?
         }
     };
     if call.discarded {

@@ -12,6 +12,8 @@ use std::process::ExitCode;
 
 pub const PANICKED: &str = "naga-ts stopped on a bug of its own; please report it with this source";
 
+pub const USAGE_STATUS: u8 = 2;
+
 /// As Rust ends a process that panics.
 const PANIC_STATUS: u8 = 101;
 
@@ -26,7 +28,13 @@ impl From<naga_ts::Error> for Failure {
         match error.diagnostics() {
             [only] if matches!(only.code, Code::BadSetting | Code::Unreadable) && only.span == Default::default() => {
                 let help = only.help.iter().map(|help| format!("; {help}")).collect::<String>();
-                Self::Usage(anyhow::anyhow!("{}{help}", only.message))
+                let message = format!("{}{help}", only.message);
+                Self::Usage(match only.code {
+                    Code::Unreadable => {
+                        Unreadable { path: error.sources().file(only.span).path().into(), message }.into()
+                    }
+                    _ => anyhow::anyhow!(message),
+                })
             }
             _ => Self::Source(error),
         }
@@ -38,6 +46,27 @@ impl From<anyhow::Error> for Failure {
         Self::Usage(error)
     }
 }
+
+/// A file that the command line names, and that cannot be read.
+#[derive(Debug)]
+pub struct Unreadable {
+    path: PathBuf,
+    message: String,
+}
+
+impl Unreadable {
+    pub fn new(path: &Path, error: &io::Error) -> Self {
+        Self { path: path.into(), message: format!("cannot read {}: {error}", path.display()) }
+    }
+}
+
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Unreadable {}
 
 pub struct Session {
     format: MessageFormat,
@@ -100,11 +129,11 @@ impl Session {
     }
 
     pub fn read_source(&mut self, path: &Path) -> anyhow::Result<String> {
-        self.inputs.read(path).with_context(|| format!("cannot read {}", path.display()))
+        Ok(self.inputs.read(path).map_err(|error| Unreadable::new(path, &error))?)
     }
 
     pub fn read(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
-        self.inputs.read_bytes(path).with_context(|| format!("cannot read {}", path.display()))
+        Ok(self.inputs.read_bytes(path).map_err(|error| Unreadable::new(path, &error))?)
     }
 
     /// The file that writing to `path` would replace, unless that has been read.
@@ -144,10 +173,30 @@ impl Session {
                 self.fail();
             }
             Err(Failure::Usage(error)) => {
-                note(&format!("error: {error:#}\n"));
-                self.status = 2;
+                self.show_usage(&error);
+                self.status = USAGE_STATUS;
             }
         }
+    }
+
+    /// Prints a failure that has no place in a source.
+    pub fn show_usage(&self, error: &anyhow::Error) {
+        if self.format == MessageFormat::Human {
+            return note(&format!("error: {error:#}\n"));
+        }
+        let file = error.downcast_ref::<Unreadable>().map(|unreadable| unreadable.path.to_string_lossy());
+        let (code, start) = if file.is_some() { (Code::Unreadable, Some(1)) } else { (Code::BadSetting, None) };
+        self.show_json(&json!({
+            "severity": "error", "code": code.to_string(), "message": format!("{error:#}"), "help": null,
+            "file": file, "line": start, "column": start, "end_line": start, "end_column": start,
+            "labels": [], "fix": null,
+        }));
+    }
+
+    fn show_json(&self, object: &serde_json::Value) {
+        let line = format!("{object}\n");
+        // The exit status still tells a reader that has gone.
+        if self.prints_result { note(&line) } else { _ = print(line.as_bytes()) }
     }
 
     /// Runs a command. A panic only fails it, so `--watch` goes on with the files read so far.
@@ -178,9 +227,7 @@ impl Session {
             if let Some(when) = when {
                 object["when"] = when.to_json();
             }
-            let line = format!("{object}\n");
-            // The exit status still tells a reader that has gone.
-            return if self.prints_result { note(&line) } else { _ = print(line.as_bytes()) };
+            return self.show_json(&object);
         }
         let mut diagnostic = diagnostic.clone();
         diagnostic.message.extend(when.map(|when| format!(" [{when}]")));

@@ -30,7 +30,7 @@ impl Generator<'_> {
             std::path::absolute(path).ok().and_then(|path| path.to_str().map(str::to_owned)).ok_or_else(|| {
                 refuse(format!("the bindings cannot spell the path {}", path.display()), "keep it in UTF-8")
             })?;
-        let Recipe { links: _, defines, serial_kernels, float64 } = &shader.recipe;
+        let Recipe { links: _, defines, serial_kernels, float64, console } = &shader.recipe;
         let float64 = format_ident!("{}", format!("{float64:?}"));
         let defines = defines.iter().map(|(name, value)| match value {
             Define::Word(word) => quote!(.define(#name, #word)),
@@ -51,6 +51,7 @@ impl Generator<'_> {
                     path: #path.into(),
                     frontend: || {
                         ::naga_ts::Frontend::new().serial_kernels(#serial_kernels).float64(::naga_ts::Float64::#float64)
+                            .console(#console)
                             #(#defines)*
                     },
                     wgsl: WGSL,

@@ -63,13 +63,14 @@ impl Cpu<'_> {
         }
         let program = self.compile(function, &self.shader.info[handle])?;
         let (mut machine, mut places) = (program.machine(1, &self.resources), Vec::new());
-        for ((parameter, value), place) in function.arguments.iter().zip(arguments).zip(&program.routine.arguments) {
+        for (index, (parameter, value)) in function.arguments.iter().zip(arguments).enumerate() {
+            let (place, keys) = (&program.routine.arguments[index], json::parameter_keys(self.shader, name, index));
             let ty = match module.types[parameter.ty].inner {
                 TypeInner::Pointer { base, .. } => base,
                 _ => parameter.ty,
             };
             let mut words = Vec::new();
-            json::encode(self.shader, &TypeResolution::Handle(ty), Some(value), &mut words).map_err(|why| {
+            json::encode(self.shader, &TypeResolution::Handle(ty), keys, Some(value), &mut words).map_err(|why| {
                 self.misuse(
                     format!("cannot pass `{}`: {why}", parameter.name.as_deref().unwrap_or_default()),
                     json::SHAPES,

@@ -1,7 +1,7 @@
 //! Arguments and results of direct calls, between JSON and words.
 
 use super::word::{Word, double_of, double_words, from_words, is_long_or_short, range, to_words, word, words_in};
-use crate::frontend::lower::StructForm;
+use crate::frontend::lower::{self, StructForm};
 use crate::{Shader, reflect};
 use naga::proc::TypeResolution;
 use naga::{ArraySize, Handle, Scalar, ScalarKind, StructMember, Type, TypeInner};
@@ -23,6 +23,29 @@ fn elements(inner: &TypeInner) -> Option<(TypeResolution, usize)> {
 
 fn form(shader: &Shader, ty: Handle<Type>) -> Option<StructForm> {
     shader.origins.structs.get(&ty).map(|origin| origin.form)
+}
+
+/// The strings of the key that a value is, or holds in arrays and optionals.
+pub type Keys<'s> = Option<&'s [String]>;
+
+fn keys_at(all: &[lower::Keys], index: usize) -> Keys<'_> {
+    all.get(index)?.as_deref()
+}
+
+pub fn parameter_keys<'s>(shader: &'s Shader, function: &str, index: usize) -> Keys<'s> {
+    keys_at(shader.origins.parameter_keys.get(function)?, index)
+}
+
+/// A key is given as its string or as its rank.
+fn rank(keys: &[String], value: &Value) -> Result<u32, String> {
+    let rank = match value {
+        Value::String(text) => keys.iter().position(|key| key == text),
+        _ => integer(value).and_then(|rank| usize::try_from(rank).ok()).filter(|rank| *rank < keys.len()),
+    };
+    rank.map(|rank| rank as u32).ok_or_else(|| {
+        let strings: Vec<_> = keys.iter().map(|key| format!("{key:?}")).collect();
+        expected(&format!("one of {}, or its index below {}", strings.join(", "), keys.len()), value)
+    })
 }
 
 /// The help for a value of the wrong shape.
@@ -68,7 +91,13 @@ fn is_double(shader: &Shader, ty: &TypeResolution) -> bool {
 }
 
 /// Adds the words of `value` as a `ty`. With no value they are zero.
-pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words: &mut Vec<u32>) -> Result<(), String> {
+pub fn encode(
+    shader: &Shader,
+    ty: &TypeResolution,
+    keys: Keys,
+    value: Option<&Value>,
+    words: &mut Vec<u32>,
+) -> Result<(), String> {
     let inner = ty.inner_with(&shader.module.types);
     if is_double(shader, ty) {
         let number = value.map_or(Ok(0.), |value| double(value).ok_or_else(|| expected("a `f64`", value)))?;
@@ -77,20 +106,22 @@ pub fn encode(shader: &Shader, ty: &TypeResolution, value: Option<&Value>, words
     }
     if let Some((element, count)) = elements(inner) {
         expect_array(value, count)?;
-        return (0..count).try_for_each(|index| encode(shader, &element, value.map(|list| &list[index]), words));
+        return (0..count).try_for_each(|index| encode(shader, &element, keys, value.map(|list| &list[index]), words));
     }
     match (inner, value) {
         (TypeInner::Struct { members, .. }, _) => {
-            return match ty.handle().and_then(|ty| form(shader, ty)) {
-                Some(StructForm::Optional) => encode_optional(shader, members, value, words),
+            let origin = ty.handle().and_then(|ty| shader.origins.structs.get(&ty));
+            return match origin.map(|origin| origin.form) {
+                Some(StructForm::Optional) => encode_optional(shader, members, keys, value, words),
                 Some(StructForm::Doubles) => {
                     expect_array(value, members.iter().filter(|member| member.name.is_some()).count())?;
-                    encode_struct(shader, members, value, words)
+                    encode_struct(shader, members, &[], value, words)
                 }
-                _ => encode_struct(shader, members, value, words),
+                _ => encode_struct(shader, members, origin.map_or(&[], |origin| &origin.keys), value, words),
             };
         }
         (_, None) => words.extend(std::iter::repeat_n(0, inner.scalar().map_or(1, words_in))),
+        (&TypeInner::Scalar(Scalar::U32), Some(value)) if let Some(keys) = keys => words.push(rank(keys, value)?),
         (&TypeInner::Scalar(scalar), Some(value)) if is_long_or_short(scalar) => {
             let (least, most) = range(scalar).into_inner();
             let integer = integer(value).filter(|integer| (least..=most).contains(integer));
@@ -120,6 +151,7 @@ fn expect_array(value: Option<&Value>, count: usize) -> Result<(), String> {
 fn encode_optional(
     shader: &Shader,
     members: &[StructMember],
+    keys: Keys,
     value: Option<&Value>,
     words: &mut Vec<u32>,
 ) -> Result<(), String> {
@@ -128,7 +160,7 @@ fn encode_optional(
     let mut fields = [present, Some(&is_present), Some(&is_null)].into_iter();
     members.iter().try_for_each(|member| {
         let field = member.name.as_ref().and_then(|_| fields.next()?);
-        encode(shader, &TypeResolution::Handle(member.ty), field, words)
+        encode(shader, &TypeResolution::Handle(member.ty), keys, field, words)
     })
 }
 
@@ -136,6 +168,7 @@ fn encode_optional(
 fn encode_struct(
     shader: &Shader,
     members: &[StructMember],
+    keys: &[lower::Keys],
     value: Option<&Value>,
     words: &mut Vec<u32>,
 ) -> Result<(), String> {
@@ -151,11 +184,13 @@ fn encode_struct(
     let mut positions = 0..;
     for member in members {
         let omitted = (form(shader, member.ty) == Some(StructForm::Optional)).then_some(&Value::Null);
+        let position = member.name.as_ref().and_then(|_| positions.next());
         let field = value.zip(member.name.as_deref()).map(|(value, name)| {
-            let in_order = positions.next().and_then(|position| value.get(position));
+            let in_order = position.and_then(|position| value.get(position));
             value.get(name).or(in_order).or(omitted).ok_or_else(|| format!("the field `{name}` is missing"))
         });
-        encode(shader, &TypeResolution::Handle(member.ty), field.transpose()?, words)?;
+        let keys = position.and_then(|position| keys_at(keys, position));
+        encode(shader, &TypeResolution::Handle(member.ty), keys, field.transpose()?, words)?;
     }
     Ok(())
 }

@@ -5,11 +5,12 @@
 //! the chunks in which no lane is active. A value that all lanes share, such as a loop's counter,
 //! is computed once.
 
-use super::fault::Outcome;
+use super::fault::{Outcome, fault};
 use super::races::Actor;
 use super::resources::Resources;
 use super::word::Word;
 use super::workgroup::WorkgroupMemory;
+use naga::Span;
 use std::array::from_fn;
 
 /// Lanes that are worked on together: four quads.
@@ -26,6 +27,9 @@ pub const ACTIVE: Reg = Reg(0);
 /// The lanes whose writes are dropped: fragments that are uncovered or discarded.
 pub const HELPER: Reg = Reg(1);
 pub const FIRST_FREE: u32 = 2;
+
+/// A loop stops with this much work left and a call with none, so that an endless loop is named and not a call in it.
+pub const SPARE_WORK: u64 = 100_000;
 
 /// Where the rows of a register are.
 #[derive(Clone, Copy)]
@@ -48,6 +52,8 @@ pub struct Machine<'r> {
     pub workgroup: WorkgroupMemory,
     /// The loop iterations left.
     pub fuel: u64,
+    /// The operations left, where a copy is one for each word. Iterations alone bound neither calls nor large bodies.
+    pub work: u64,
     /// Whether each four lanes are a quad of fragments.
     pub in_quads: bool,
     /// Who runs in each lane of a dispatch.
@@ -73,6 +79,7 @@ impl<'r> Machine<'r> {
             resources,
             workgroup: WorkgroupMemory::default(),
             fuel: 0,
+            work: 0,
             in_quads: false,
             actors: Vec::new(),
         }
@@ -242,7 +249,20 @@ impl<'r> Machine<'r> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn spend(&mut self, operations: usize) {
+        self.work = self.work.saturating_sub(operations as u64);
+    }
+
+    /// Stops the program at a loop or a call, which is `what`.
+    #[cold]
+    pub fn give_up(&mut self, span: Span, what: &str) -> Outcome {
+        let message = format!("this {what} is still running at the step limit");
+        self.each_active(|_, lane| fault(span, lane, message.clone(), "if it does end, raise the step limit"))
+    }
+
     pub fn run(&mut self, block: &[Op]) -> Outcome {
+        self.spend(block.len());
         for op in block {
             if self.is_idle() {
                 break;

@@ -1,9 +1,14 @@
 //! A compiled program, which any number of machines can run at once.
 
 use super::fault::Outcome;
-use super::machine::{Machine, Op, Reg};
+use super::machine::{Machine, Op, Reg, SPARE_WORK};
 use super::resources::Resources;
 use super::value::Value;
+
+/// The operations that a run may do for each step of its limit.
+const WORK_PER_STEP: u64 = 100;
+/// So that a small limit counts only iterations.
+const LEAST_WORK: u64 = 1_000_000;
 
 /// A function, compiled for the variables and textures that it is given.
 pub struct Routine {
@@ -33,6 +38,7 @@ impl Program {
         self.privates.iter().for_each(|&(reg, word)| machine.fill(reg, word));
         machine.workgroup.reset(self.workgroup_words);
         machine.fuel = step_limit;
+        machine.work = step_limit.saturating_mul(WORK_PER_STEP).max(LEAST_WORK).saturating_add(SPARE_WORK);
         machine.run(&self.routine.body)
     }
 }

@@ -1,14 +1,11 @@
 //! Draws a scene with the CPU executor.
 
 use super::images::Image;
-use super::{Scene, Supplies};
+use super::{Scene, Supplies, waiting};
 use crate::args::Inputs;
-use crate::session::note;
 use naga_ts::cpu::{Address, Compare, Cpu, Draw, Filter, Frame, Sampler, Texture};
 use naga_ts::reflect::{Reflection, ResourceKind, Texel};
 use naga_ts::{Error, Shader};
-use std::io::IsTerminal;
-use std::time::{Duration, Instant};
 
 /// Binds every resource of `reflection`, as the GPU's would be.
 pub fn prepare<'s>(
@@ -60,23 +57,14 @@ pub fn prepare<'s>(
 
 pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
     let cpu = prepare(scene.shader, &scene.reflection, &scene.supplies, &scene.render.inputs)?;
-    let (start, mut frame) = (Instant::now(), Frame::new(scene.render.size, 1, [0.; 4]));
-    let shows_progress = || std::io::stderr().is_terminal() && start.elapsed() > Duration::from_millis(500);
-    let progress = &|share: f32| {
-        if shows_progress() {
-            note(&format!("\rdrawing: {:3.0}%", 100. * share));
-        }
-    };
+    let mut frame = Frame::new(scene.render.size, 1, [0.; 4]);
     let (vertex, depth_test) = (
         scene.vertex.as_ref().map(|entry| entry.name.as_str()),
         if scene.tests_depth() { Compare::LessEqual } else { Compare::Always },
     );
-    let result = cpu.draw(
-        &Draw { vertex, vertices: scene.vertices(), depth_test, progress, ..Draw::new(&scene.fragment.name) },
-        &mut frame,
-    );
-    if shows_progress() {
-        note("\r             \r");
-    }
+    let result = waiting::with_progress(|progress| {
+        let draw = Draw { vertex, vertices: scene.vertices(), depth_test, progress, ..Draw::new(&scene.fragment.name) };
+        cpu.draw(&draw, &mut frame)
+    });
     result.map(|()| frame.to_rgba8())
 }

@@ -1,6 +1,7 @@
 //! Draws a scene on wgpu, or calls a kernel there.
 
-use super::{Scene, Supplies, resources};
+use super::{Scene, Supplies, resources, waiting};
+use crate::args::Run;
 use crate::session::{Failure, Session};
 use anyhow::{Context, anyhow};
 use naga_ts::cpu::{Call, Packed};
@@ -44,8 +45,9 @@ pub fn call_kernel(
     shader: &naga_ts::Shader,
     declared: &Reflection,
     Supplies { values, images }: &Supplies,
-    name: &str,
+    Run { function: name, inputs, .. }: &Run,
     packed: Packed,
+    session: &Session,
 ) -> Result<Call, Failure> {
     let adapter = find_adapter().context("found no GPU; `--backend cpu` needs none")?;
     // The arrays may be as many and as large as the adapter allows.
@@ -68,7 +70,7 @@ pub fn call_kernel(
         kernel.set_immediate_bytes(&immediate.name, &values.bytes(&immediate.name, immediate.size));
     }
 
-    let call = pollster::block_on(packed.run(&kernel, &queue));
+    let call = waiting::with_time_limit(inputs, session, || pollster::block_on(packed.run(&kernel, &queue)));
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
     match errors.first() {
         Some(error) => Err(anyhow!("the device cannot run this: {error}").into()),
@@ -88,7 +90,7 @@ pub(super) fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) 
     let (layouts, layout) = reflection.create_layouts(&device);
     let groups = resources::bind(&device, &queue, reflection, (0..).zip(&layouts), &supplies.values, &supplies.images)?;
     let pipeline = create_pipeline(&device, scene, &module, &layout, session)?;
-    let pixels = draw(&device, &queue, scene.render.size, |pass| {
+    let record = |pass: &mut wgpu::RenderPass| {
         pass.set_pipeline(&pipeline);
         (0..).zip(&groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         reflection
@@ -96,7 +98,9 @@ pub(super) fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) 
             .iter()
             .for_each(|immediate| pass.set_immediates(0, &supplies.values.bytes(&immediate.name, immediate.size)));
         pass.draw(scene.vertices(), 0..1);
-    });
+    };
+    let pixels =
+        waiting::with_time_limit(&scene.render.inputs, session, || draw(&device, &queue, scene.render.size, record));
     match pollster::block_on(scope.pop()) {
         Some(error) => Err(anyhow!("the device cannot draw this: {error}").into()),
         None => Ok(pixels?),
@@ -195,7 +199,8 @@ fn draw(
     );
     queue.submit([encoder.finish()]);
     buffer.map_async(wgpu::MapMode::Read, .., drop);
-    device.poll(wgpu::PollType::wait_indefinitely())?;
-    let rows = buffer.get_mapped_range(..)?;
+    let lost = "the GPU gave up, as it may on an endless loop; `--backend cpu` finds the line of one";
+    device.poll(wgpu::PollType::wait_indefinitely()).context(lost)?;
+    let rows = buffer.get_mapped_range(..).context(lost)?;
     Ok(rows.chunks(row as usize).flat_map(|row| &row[..4 * width as usize]).copied().collect())
 }

@@ -16,6 +16,7 @@ pub mod gpu;
 mod images;
 mod resources;
 mod values;
+mod waiting;
 
 use crate::args::{Backend, Inputs, Render};
 use crate::session::{Failure, Session, note};
@@ -85,6 +86,11 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
     if !render.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(anyhow!("`render` writes a PNG, so end the output's name in .png").into());
     }
+    let wants_gpu = match render.backend {
+        Backend::Auto => render.inputs.step_limit.is_none(),
+        chosen => chosen == Backend::Gpu,
+    };
+    render.inputs.check_limits(wants_gpu)?;
     let shader = &session.compile(&render.file, &render.source)?;
     let mut reflection = shader.reflect();
     let fragment = choose(&reflection, Stage::Fragment, render.entry.as_deref(), "--entry")?
@@ -108,13 +114,22 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
     reflection.immediates.retain(|immediate| is_used(&immediate.name));
     supplies.note_unset(&reflection);
     let scene = Scene { shader, reflection, vertex, fragment, supplies, render };
-    let pixels = match (render.backend != Backend::Cpu).then(gpu::find_adapter) {
+    let pixels = match wants_gpu.then(gpu::find_adapter) {
         Some(Some(adapter)) => gpu::render(&adapter, &scene, session)?,
         Some(None) if render.backend == Backend::Gpu => {
             return Err(anyhow!("found no GPU; `--backend cpu` needs none").into());
         }
+        Some(None) if render.inputs.time_limit.is_some() => {
+            return Err(
+                anyhow!("found no GPU, and --time-limit applies only to one; the CPU takes --step-limit").into()
+            );
+        }
         Some(None) => {
             note("note: found no GPU, so the CPU draws\n");
+            cpu::render(&scene)?
+        }
+        None if render.backend == Backend::Auto => {
+            note("note: only the CPU can count steps, so it draws\n");
             cpu::render(&scene)?
         }
         None => cpu::render(&scene)?,

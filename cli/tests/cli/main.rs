@@ -4,6 +4,7 @@ mod commands;
 mod convert;
 mod doubles;
 mod run;
+mod safety;
 mod server;
 mod variants;
 mod watch;

@@ -9,6 +9,8 @@ use naga::valid::FunctionInfo;
 use naga::{Expression, Function, Handle, Span, Statement, TypeInner};
 use std::sync::Arc;
 
+/// What a call of a routine costs beside its body, in operations.
+const CALL_WORK: usize = 16;
 /// Calls are inlined until the program has this many.
 const INLINE_REGISTERS: u32 = 1 << 14;
 
@@ -127,8 +129,13 @@ impl<'c> Compiler<'c> {
                 self.copy(to, from);
             }
         }
-        let returned = routine.result.clone();
+        let (returned, span) = (routine.result.clone(), self.frame.span);
         self.push(move |machine| {
+            // A call inside a builtin has no line to show, and one that has comes soon enough.
+            if machine.work == 0 && span.is_defined() {
+                return machine.give_up(span, "call");
+            }
+            machine.spend(CALL_WORK);
             machine.copy_mask(callers, ACTIVE);
             machine.run(&routine.body)?;
             machine.copy_mask(ACTIVE, callers);

@@ -129,6 +129,7 @@ impl Compiler<'_> {
             return regs;
         }
         self.push(move |machine| {
+            machine.spend(parts.len());
             if let (Space::Registers, false, Some(start)) = (pointer.space, is_store, pointer.shared_address(machine)) {
                 parts.iter().for_each(|&(reg, ScalarOffset { offset, .. })| machine.copy(reg, Reg(start + offset)));
                 return Ok(());
@@ -167,6 +168,7 @@ impl Compiler<'_> {
         is_long_atomic: bool,
     ) {
         self.push(move |machine| {
+            machine.spend(parts.len());
             let _alone = is_long_atomic.then(|| machine.resources.lock_long_atomics());
             let words = machine.resources.buffer(buffer);
             machine.each_active(|machine, lane| {

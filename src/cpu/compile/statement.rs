@@ -1,8 +1,8 @@
 //! Statements. Control flow is predication: a lane that does not take a branch is masked off.
 
 use super::Compiler;
-use crate::cpu::fault::{Outcome, fault, unsupported};
-use crate::cpu::machine::{ACTIVE, HELPER, Op};
+use crate::cpu::fault::{Outcome, unsupported};
+use crate::cpu::machine::{ACTIVE, HELPER, Op, SPARE_WORK};
 use crate::cpu::value::Value;
 use crate::cpu::word::Word;
 use naga::{Block, Expression, Handle, Span, Statement, SwitchValue};
@@ -161,11 +161,8 @@ impl Compiler<'_> {
         self.push(move |machine| {
             machine.fill(done, 0);
             while !machine.is_idle() {
-                if machine.fuel < cost {
-                    let help = "if it does end, raise the step limit";
-                    return machine.each_active(|_, lane| {
-                        fault(span, lane, "this loop is still running at the step limit".into(), help)
-                    });
+                if cost > 0 && (machine.fuel == 0 || machine.work <= SPARE_WORK) {
+                    return machine.give_up(span, "loop");
                 }
                 machine.fuel -= cost;
                 machine.fill(next, 0);

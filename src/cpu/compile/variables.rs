@@ -54,7 +54,10 @@ impl Compiler<'_> {
         let pairs = to.iter().copied().zip(from.iter().copied());
         let pairs: Vec<_> = pairs.filter(|&(to, from)| self.liveness.derive(to, &[from])).collect();
         if !pairs.is_empty() {
-            self.act(move |machine| pairs.iter().for_each(|&(to, from)| each(machine, to, from)));
+            self.act(move |machine| {
+                machine.spend(pairs.len());
+                pairs.iter().for_each(|&(to, from)| each(machine, to, from));
+            });
         }
     }
 

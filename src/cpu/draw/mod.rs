@@ -1,7 +1,7 @@
 //! A software rasteriser for lists of triangles.
 //!
-//! The vertex entry runs first, over all vertices. The frame is then cut into bands of rows, one to
-//! a thread. In a band the fragment entry runs on quads of 2 by 2 pixels, as on a GPU, so that a
+//! The vertex entry runs first, over one round of the vertices. The frame is then cut into bands of rows,
+//! one to a thread. In a band the fragment entry runs on quads of 2 by 2 pixels, as on a GPU, so that a
 //! derivative is the difference between two lanes.
 //!
 //! ```text
@@ -17,6 +17,7 @@ mod vertex;
 
 use super::fault::unsupported;
 use super::machine::Machine;
+use super::stage::Stage;
 use super::{Compare, Cpu};
 use crate::Error;
 use fragment::{Band, Primitive};
@@ -32,6 +33,8 @@ use vertex::Vertex;
 const LANES: usize = 128;
 /// Rows of pixels that one thread draws.
 const BAND: u32 = 8;
+/// Vertices that are held at once, so that memory does not grow with a draw. They make whole triangles.
+const ROUND: u64 = 3 << 16;
 
 /// Colour targets and depth, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +93,7 @@ pub struct Draw<'a> {
     pub depth_test: Compare,
     /// Gives a pixel from a fragment's colour and what the target holds. By default, the first.
     pub blend: fn([f32; 4], [f32; 4]) -> [f32; 4],
-    /// Told the share of the rows that is done, from any thread.
+    /// Told the share of the work that is done, from any thread.
     pub progress: &'a (dyn Fn(f32) + Sync),
 }
 
@@ -108,6 +111,11 @@ impl<'a> Draw<'a> {
             progress: &|_| {},
         }
     }
+
+    /// The vertices of one instance that make whole triangles.
+    fn corners(&self) -> u64 {
+        self.vertices.len() as u64 / 3 * 3
+    }
 }
 
 impl Cpu<'_> {
@@ -122,11 +130,31 @@ impl Cpu<'_> {
         if let Some(what) = lacking {
             return unsupported(fragment.span.into(), what).map_err(|fault| self.error(*fault, ""));
         }
-        let vertices = match draw.vertex {
-            Some(name) => self.vertices(&self.stage(ShaderStage::Vertex, name)?, &fragment, draw)?,
-            None => self.screen(&fragment)?,
+        let Some(name) = draw.vertex else {
+            return self.draw_triangles(&fragment, (&self.screen(&fragment)?, 0), draw, frame, draw.progress);
         };
-        let numbered = vertices.as_chunks().0.iter().zip((0..(draw.vertices.len() as u32 / 3).max(1)).cycle());
+        let (vertex, total) = (self.stage(ShaderStage::Vertex, name)?, draw.corners() * draw.instances.len() as u64);
+        // A draw of nothing still has its stages checked against each other.
+        let rounds = total.div_ceil(ROUND).max(1);
+        (0..rounds).try_for_each(|round| {
+            let first = round * ROUND;
+            let vertices = self.vertices(&vertex, &fragment, draw, first..total.min(first + ROUND))?;
+            let progress = |share| (draw.progress)((round as f32 + share) / rounds as f32);
+            self.draw_triangles(&fragment, (&vertices, first), draw, frame, &progress)
+        })
+    }
+
+    /// `first` is the place of the first of `vertices` in the whole draw.
+    fn draw_triangles(
+        &self,
+        fragment: &Stage,
+        (vertices, first): (&[Vertex], u64),
+        draw: &Draw,
+        frame: &mut Frame,
+        progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<(), Error> {
+        let indices = (first / 3..).map(|triangle| (triangle % (draw.corners() / 3).max(1)) as u32);
+        let numbered = vertices.as_chunks().0.iter().zip(indices);
         let primitives: Vec<Primitive> = numbered
             .filter_map(|(corners, index): (&[Vertex; 3], _)| {
                 Some((Triangle::new(corners.each_ref().map(|corner| corner.position), frame.size)?, corners, index))
@@ -144,8 +172,8 @@ impl Cpu<'_> {
         let bands: Vec<_> = (0..).zip(frame.depths.chunks_mut(pixels)).map(band).collect();
         let count = bands.len() as f32;
         let shade = |machine: &mut Machine, mut band: Band| {
-            let result = self.shade_band(machine, &fragment, &primitives, draw, &mut band, size[1]);
-            (draw.progress)((done.fetch_add(1, Relaxed) + 1) as f32 / count);
+            let result = self.shade_band(machine, fragment, &primitives, draw, &mut band, size[1]);
+            progress((done.fetch_add(1, Relaxed) + 1) as f32 / count);
             result.err()
         };
         bands

@@ -7,6 +7,7 @@ use crate::cpu::word::{Word, double_words, word};
 use crate::{Code, Error};
 use naga::{Binding, BuiltIn};
 use std::array::from_fn;
+use std::ops::Range;
 
 /// What a vertex entry gave: its position, its clip distances, and four words for each
 /// input of the fragment entry.
@@ -37,7 +38,14 @@ impl Cpu<'_> {
         Ok([[0., 0.], [2., 0.], [0., 2.]].map(corner).into())
     }
 
-    pub(super) fn vertices(&self, stage: &Stage, fragment: &Stage, draw: &Draw) -> Result<Vec<Vertex>, Error> {
+    /// `places` count through the vertices of one instance after another.
+    pub(super) fn vertices(
+        &self,
+        stage: &Stage,
+        fragment: &Stage,
+        draw: &Draw,
+        places: Range<u64>,
+    ) -> Result<Vec<Vertex>, Error> {
         let refuse = |message, help| self.shader.refuse(Code::Pipeline, stage.span, message, help);
         let source = |input: &Port| match (
             input.location(),
@@ -63,13 +71,13 @@ impl Cpu<'_> {
             built_in(|value| matches!(value, BuiltIn::Position { .. })),
             built_in(|value| *value == BuiltIn::ClipDistances),
         );
-        let ids: Vec<_> = draw
-            .instances
-            .clone()
-            .flat_map(|instance| {
-                draw.vertices.clone().take(draw.vertices.len() / 3 * 3).map(move |vertex| (vertex, instance))
-            })
-            .collect();
+        let id = |place: u64| {
+            (
+                draw.vertices.start + (place % draw.corners()) as u32,
+                draw.instances.start + (place / draw.corners()) as u32,
+            )
+        };
+        let ids: Vec<_> = places.map(id).collect();
         let (mut machine, mut vertices) = (stage.program.machine(LANES, &self.resources), Vec::new());
         for batch in ids.chunks(LANES) {
             for (port, (lane, &(vertex, instance))) in

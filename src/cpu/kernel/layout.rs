@@ -12,6 +12,8 @@ use serde_json::Value;
 pub struct Layout<'s> {
     shader: &'s Shader,
     declared: TypeResolution,
+    /// What [`Self::write`] takes, if the type is made of keys.
+    pub keys: json::Keys<'s>,
     /// For each word, its offset in bytes and its scalar. Padding has none.
     places: Vec<Option<(usize, Scalar)>>,
     /// Kept from one element to the next, to spare an allocation.
@@ -25,12 +27,18 @@ impl<'s> Layout<'s> {
         stored_words(reflection, stored, 0, &mut offsets);
         let mut offsets = offsets.into_iter();
         let places = scalars.into_iter().map(|scalar| scalar.and_then(|scalar| Some((offsets.next()?, scalar))));
-        Self { shader, declared: TypeResolution::Handle(declared), places: places.collect(), words: Vec::new() }
+        Self {
+            shader,
+            declared: TypeResolution::Handle(declared),
+            keys: None,
+            places: places.collect(),
+            words: Vec::new(),
+        }
     }
 
     pub fn write(&mut self, value: &Value, bytes: &mut [u8]) -> Result<(), String> {
         self.words.clear();
-        json::encode(self.shader, &self.declared, Some(value), &mut self.words)?;
+        json::encode(self.shader, &self.declared, self.keys, Some(value), &mut self.words)?;
         for (place, &word) in self.places.iter().zip(&self.words) {
             match *place {
                 Some((at, Scalar::BOOL)) => bytes[at] = bool::from_word(word).into(),

@@ -47,6 +47,7 @@ impl<'a> Packed<'a> {
         let mut packed = Self { shader, reflection, kernel, signature, given, arguments: Vec::new() };
         for (index, (parameter, value)) in kernel.parameters.iter().zip(given).enumerate() {
             let mut layout = packed.layout(index);
+            layout.keys = json::parameter_keys(shader, name, index);
             let argument = match &parameter.kind {
                 ParameterKind::Array(array) => pack_array(array, value, &mut layout),
                 ParameterKind::Value(stored) => {

@@ -52,7 +52,7 @@ pub use doubles::Float64;
 
 use super::aliases::{Plan, Plans};
 use super::console::Console;
-use super::ids::{GlobalId, LabelId, NodeId, PlanId, VarId};
+use super::ids::{GlobalId, InstanceId, LabelId, NodeId, PlanId, VarId};
 use super::kernels::KernelPlan;
 use super::tree::{Body, Check, Checked, GlobalKind, Instance};
 use super::types::Ty;
@@ -136,8 +136,21 @@ pub struct Origins {
     pub kernels: Vec<KernelPlan>,
     /// For each kernel, the types that it declares.
     pub signatures: Vec<KernelSignature>,
+    /// By the name of each exported function or kernel that takes a key, the keys of each parameter.
+    pub parameter_keys: FxHashMap<String, Vec<Keys>>,
     /// What the program logs, if recording is on and a call is reached.
     pub console: Option<Console>,
+}
+
+/// The strings of the key that a type is, or holds in arrays and optionals. To naga it is only a `u32`.
+pub type Keys = Option<Vec<String>>;
+
+fn keys_of(ty: Ty) -> Keys {
+    match ty {
+        Ty::Key(keys) => Some(keys.iter().map(ToString::to_string).collect()),
+        Ty::Array(inner, _) | Ty::Record(_, inner, _) | Ty::Optional(inner, _) => keys_of(*inner),
+        _ => None,
+    }
 }
 
 /// The types of a kernel as it declares them. Each has the same scalars, in the same order, as the type that is stored.
@@ -167,6 +180,9 @@ pub struct StructOrigin {
     pub name: Span,
     pub fields: Vec<Span>,
     pub form: StructForm,
+    /// For each field. It is empty if none has any.
+    #[cfg_attr(not(feature = "cpu"), expect(dead_code, reason = "only the CPU executor asks"))]
+    pub keys: Vec<Keys>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,9 +249,11 @@ pub fn lower(
         let function = lowerer.export(*instance);
         lowerer.module.functions[function].name = Some(name.to_string());
         lowerer.claims.push((0, function));
+        lowerer.note_parameter_keys(name, *instance);
     }
     checked.entries.iter().for_each(|entry| lowerer.add_entry(entry));
     lowerer.origins.signatures = kernels.iter().map(|kernel| lowerer.signature(kernel)).collect();
+    kernels.iter().for_each(|kernel| lowerer.note_parameter_keys(&kernel.name, kernel.instance));
     lowerer.origins.kernels = kernels;
     lowerer.origins.console = lowerer.console();
     lowerer.note_potential_uses();
@@ -270,6 +288,14 @@ impl Lowerer<'_, '_> {
             };
             Some(self.module.diagnostic_filters.append(filter, setting.span.into()))
         })
+    }
+
+    fn note_parameter_keys(&mut self, name: &str, instance: InstanceId) {
+        let checked = self.checked;
+        let keys = || checked.instances[instance].parameters.iter().map(|id| keys_of(checked.vars[*id].ty));
+        if keys().any(|keys| keys.is_some()) {
+            self.origins.parameter_keys.insert(name.to_owned(), keys().collect());
+        }
     }
 
     fn note_potential_uses(&mut self) {

@@ -5,7 +5,7 @@
 //! no name.
 
 use super::doubles::is_struct_of_doubles;
-use super::{Lowerer, StructForm, StructOrigin};
+use super::{Lowerer, StructForm, StructOrigin, keys_of};
 use crate::frontend::errors;
 use crate::frontend::ids::StructId;
 use crate::frontend::types::{Absence, BOOL, F64, Length, Predeclared, Scalar, StructKind, Ty, U32};
@@ -140,7 +140,8 @@ impl<'a> Lowerer<'_, 'a> {
                     .map(|(name, ty)| Part::new(name, ty, None));
                 let name = format!("Optional_{}", self.checked.types.identifier(*inner));
                 let lowered = self.structure(Some(name), parts.into(), layout);
-                let origin = StructOrigin { name: Default::default(), fields: Vec::new(), form: StructForm::Optional };
+                let (name, fields, keys) = Default::default();
+                let origin = StructOrigin { name, fields, keys, form: StructForm::Optional };
                 self.origins.structs.entry(lowered.handle).or_insert(origin);
                 return lowered;
             }
@@ -172,7 +173,8 @@ impl<'a> Lowerer<'_, 'a> {
     fn doubles(&mut self, name: String, members: &[&str], part: Ty<'a>, layout: Layout) -> Lowered {
         let lowered =
             self.structure(Some(name), members.iter().map(|name| Part::new(name, part, None)).collect(), layout);
-        let origin = StructOrigin { name: Default::default(), fields: Vec::new(), form: StructForm::Doubles };
+        let (name, fields, keys) = Default::default();
+        let origin = StructOrigin { name, fields, keys, form: StructForm::Doubles };
         self.origins.structs.entry(lowered.handle).or_insert(origin);
         lowered
     }
@@ -233,7 +235,12 @@ impl<'a> Lowerer<'_, 'a> {
         if parts.is_empty() {
             parts.push(Part { name: None, ..Part::new("", U32, None) });
         }
-        let lowered = self.structure(Some(declared.emitted.clone()), parts, layout);
+        let mut name = declared.emitted.clone();
+        // naga would make one type of this and the optional that it looks like.
+        if name.starts_with("Optional_") && declared.fields.iter().any(|field| field.name == "is_null") {
+            name.push('_');
+        }
+        let lowered = self.structure(Some(name), parts, layout);
         if let TypeInner::Struct { members, .. } = &self.module.types[lowered.handle].inner
             && members.len() > limits::LIST_ELEMENTS
         {
@@ -248,7 +255,9 @@ impl<'a> Lowerer<'_, 'a> {
         let declared = &self.checked.types.structs[id];
         let form = if declared.kind == StructKind::Tuple { StructForm::Tuple } else { StructForm::Declared };
         let fields = declared.fields.iter().map(|field| field.span).collect();
-        self.origins.structs.entry(handle).or_insert(StructOrigin { name: declared.span, fields, form });
+        let keys = || declared.fields.iter().map(|field| keys_of(field.ty));
+        let keys = if keys().any(|keys| keys.is_some()) { keys().collect() } else { Vec::new() };
+        self.origins.structs.entry(handle).or_insert(StructOrigin { name: declared.span, fields, form, keys });
     }
 
     /// naga's own type for the result `ty` of a builtin. WGSL cannot write its name, so no
