@@ -30,6 +30,7 @@
 //! | Module | Cargo feature | For |
 //! | --- | --- | --- |
 //! | [`reflect`] | | entries, bindings and layouts |
+//! | [`console`] | | what a shader logs |
 //! | `gpu` | `wgpu` | shader modules, layouts and pipeline checks |
 //! | `emit` | `wgsl-out`, `spv-out`, `msl-out`, `hlsl-out`, `glsl-out` | other applications |
 //! | `bindings` | `bindings` | generated Rust, as the crate `naga-ts-macros` makes it |
@@ -44,6 +45,7 @@
 #[cfg(feature = "bindings")]
 pub mod bindings;
 mod budget;
+pub mod console;
 #[cfg(feature = "convert")]
 pub mod convert;
 #[cfg(feature = "cpu")]
@@ -81,6 +83,8 @@ pub use source::{FileLoader, Loader, Location, SourceFile, Sources, Span, Watche
 mod pages {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/console.md")]
+    mod console {}
     #[doc = include_str!("../docs/cpu.md")]
     mod cpu {}
     #[doc = include_str!("../docs/fragment.md")]

@@ -53,6 +53,9 @@ pub enum Command {
         /// Describe the targets with this value for an override
         #[arg(long = "override", value_name = "NAME=VALUE", value_parser = named(number))]
         overrides: Vec<(String, f64)>,
+        /// Describe the shader as `build --console` writes it
+        #[arg(long)]
+        console: bool,
         #[command(flatten)]
         source: Source,
     },
@@ -158,6 +161,9 @@ pub struct Build {
     pub overrides: Vec<(String, f64)>,
     #[command(flatten)]
     pub source: Source,
+    /// Record calls of `console` in one more buffer, which `reflect --console` describes
+    #[arg(long)]
+    pub console: bool,
     /// Write WGSL for native wgpu, where it differs from a browser's
     #[arg(long)]
     pub native: bool,
@@ -228,6 +234,9 @@ pub struct Render {
     /// What draws. `auto` is the CPU where there is no GPU, or with --step-limit
     #[arg(long, value_enum, default_value = "auto")]
     pub backend: Backend,
+    /// Print only what this pixel logs; 0,0 is the top left
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    pub console_only: Option<[u32; 2]>,
     #[command(flatten)]
     pub inputs: Inputs,
     #[command(flatten)]
@@ -358,6 +367,11 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=8192).contains(side));
     let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| "write a size such as 640x480, with sides from 1 to 8192".to_owned())
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], String> {
+    let place = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    place.ok_or_else(|| "write a pixel such as 120,45".to_owned())
 }
 
 fn argument(text: &str) -> Result<Argument, String> {

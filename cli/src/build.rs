@@ -18,6 +18,7 @@ pub fn run(build: &Build, session: &mut Session) -> Result<(), Failure> {
         session.read_source(&build.file)?;
         build.output.iter().try_for_each(|path| session.target(path).map(drop))?;
     }
+    session.console = build.console;
     let shader = session.compile(&build.file, &build.source)?;
     if targets.is_empty() {
         return Ok(session::print(&write(&shader, build.target, build)?)?);

@@ -32,7 +32,8 @@ fn execute(command: &Command, session: &mut Session) -> Result<(), Failure> {
         Command::Build(build) => build::run(build, session),
         Command::Convert(convert) => convert::run(convert, session),
         Command::Render(render) => render::run(render, session),
-        Command::Reflect { file, overrides, source } => {
+        Command::Reflect { file, overrides, console, source } => {
+            session.console = *console;
             let shader = session.compile(file, source)?;
             let options = Options { overrides: overrides.iter().cloned().collect(), ..Options::default() };
             // A wrong name or value must not pass for a target that cannot express the shader.

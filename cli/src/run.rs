@@ -11,7 +11,7 @@ use serde_json::Value;
 pub fn run(run: &Run, session: &mut Session) -> Result<(), Failure> {
     let Run { function: name, inputs, .. } = run;
     inputs.check_limits(run.backend == RunBackend::Gpu)?;
-    session.serial_kernels = run.serial;
+    (session.serial_kernels, session.console) = (run.serial, true);
     let shader = &session.compile(&run.file, &run.source)?;
     let arguments = run.arguments.iter().map(|each| read(each, session)).collect::<anyhow::Result<Vec<_>>>()?;
     let reflection = shader.reflect();
@@ -25,7 +25,10 @@ pub fn run(run: &Run, session: &mut Session) -> Result<(), Failure> {
     supplies.note_unset(&if kernel.is_some() { only_used(&declared) } else { declared.clone() });
 
     let call = match run.backend {
-        RunBackend::Cpu => render::cpu::prepare(shader, &declared, &supplies, inputs)?.call_json(name, &arguments)?,
+        RunBackend::Cpu => {
+            let cpu = render::cpu::prepare(shader, &declared, &supplies, inputs)?;
+            render::console::on_cpu(cpu, session, |cpu| cpu.call_json(name, &arguments))?
+        }
         RunBackend::Gpu if kernel.is_none() && is_exported(shader, name) => {
             return Err(anyhow!(
                 "`{name}` takes no unsized array, so it is no kernel, and only `--backend cpu` can call it"

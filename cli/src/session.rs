@@ -3,6 +3,7 @@
 use crate::args::{Doubles, MessageFormat, Source};
 use crate::combinations::{Combinations, Summary};
 use anyhow::{Context, ensure};
+use naga_ts::console::{Event, Log};
 use naga_ts::{Code, Define, Diagnostic, Float64, Frontend, Loader, Severity, Shader, Sources, WatchedFiles};
 use serde_json::json;
 use std::io::{self, IsTerminal, Read, Write};
@@ -74,6 +75,8 @@ pub struct Session {
     prints_result: bool,
     /// Whether each kernel is compiled as one serial step.
     pub serial_kernels: bool,
+    /// Whether calls of `console` are compiled to record.
+    pub console: bool,
     status: u8,
     inputs: WatchedFiles,
 }
@@ -86,7 +89,7 @@ pub struct Outcome {
 
 impl Session {
     pub fn new(format: MessageFormat, prints_result: bool) -> Self {
-        Self { format, prints_result, serial_kernels: false, status: 0, inputs: WatchedFiles::new() }
+        Self { format, prints_result, serial_kernels: false, console: false, status: 0, inputs: WatchedFiles::new() }
     }
 
     /// Compiles a file and prints its warnings.
@@ -119,7 +122,8 @@ impl Session {
         doubles: Doubles,
         defines: impl Iterator<Item = (&'a str, Define)>,
     ) -> Result<Shader, naga_ts::Error> {
-        let frontend = Frontend::new().with_loader(self.inputs.clone()).serial_kernels(self.serial_kernels);
+        let frontend =
+            Frontend::new().with_loader(self.inputs.clone()).serial_kernels(self.serial_kernels).console(self.console);
         let frontend = frontend.float64(if doubles == Doubles::Native { Float64::Native } else { Float64::Emulated });
         let mut frontend = defines.fold(frontend, |frontend, (name, value)| frontend.define(name, value));
         match piped {
@@ -218,6 +222,21 @@ impl Session {
 
     pub fn show(&self, diagnostics: &[Diagnostic], sources: &Sources) {
         diagnostics.iter().for_each(|diagnostic| self.show_one(diagnostic, sources, None));
+    }
+
+    /// Prints what a shader logged to standard error, which never carries a result.
+    pub fn show_log(&self, log: &Log) {
+        if self.format == MessageFormat::Human {
+            let hint =
+                if log.dropped > 0 { "note: `render --console-only X,Y` keeps the calls of one pixel\n" } else { "" };
+            return note(&format!("{log}{hint}"));
+        }
+        let events = log.events.iter().map(|Event { level, origin, invocation, message, .. }| {
+            let (file, line, column) = (origin.file.to_string_lossy(), origin.line, origin.column);
+            json!({ "level": level, "file": file, "line": line, "column": column, "invocation": invocation, "message": message })
+        });
+        let dropped = (log.dropped > 0).then(|| json!({ "dropped": log.dropped }));
+        note(&events.chain(dropped).map(|object| format!("{object}\n")).collect::<String>());
     }
 
     /// `when` has the combinations of defines that have it, if several were tried.

@@ -24,7 +24,10 @@ use syn::{Attribute, Error, Ident, Lit, LitStr, Meta, Result, Token, Visibility}
 ///
 /// `#[define(NAME = VALUE)]` on a module sets a define or a constant of that shader, to a number, a `bool`, a string
 /// or the name of an enum's member. `#[f64(native)]` has it compute with the device's own doubles, as
-/// [`Float64::Native`] does. What only the host knows goes at the top, and holds for every shader:
+/// [`Float64::Native`] does. `#[console]` makes it record its calls of `console`: group 0 then has the field `console`,
+/// and `naga_ts::gpu::Console::for_bindings` takes the constant `CONSOLE`.
+///
+/// What only the host knows goes at the top, and holds for every shader:
 ///
 /// | Hint | Meaning |
 /// | --- | --- |
@@ -54,6 +57,7 @@ struct Module {
     attributes: Vec<Attribute>,
     defines: Vec<(String, Define)>,
     float64: Float64,
+    console: bool,
     visibility: Visibility,
     name: Ident,
     path: LitStr,
@@ -131,10 +135,15 @@ impl Parse for Module {
                 _ => return Err(Error::new_spanned(choice, "write `#[f64(native)]` or `#[f64(emulated)]`")),
             };
         }
+        let mut console = false;
+        for switch in attributes.extract_if(.., |attribute| attribute.path().is_ident("console")) {
+            switch.meta.require_path_only()?;
+            console = true;
+        }
         let (visibility, _, name, _) =
             (input.parse()?, input.parse::<Token![mod]>()?, input.parse()?, input.parse::<Token![=]>()?);
         let (path, _) = (input.parse()?, input.parse::<Token![;]>()?);
-        Ok(Self { attributes, defines, float64, visibility, name, path })
+        Ok(Self { attributes, defines, float64, console, visibility, name, path })
     }
 }
 
@@ -147,7 +156,7 @@ impl Module {
     fn compile(&self) -> Result<(Shader, WatchedFiles)> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
         let files = WatchedFiles::new();
-        let frontend = Frontend::new().float64(self.float64).with_loader(files.clone());
+        let frontend = Frontend::new().float64(self.float64).console(self.console).with_loader(files.clone());
         let mut frontend =
             self.defines.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, value.clone()));
         frontend

@@ -155,7 +155,8 @@ impl Part<'_> {
     }
 
     pub fn reserved_names(&self) -> Names {
-        Names::reserving(&[RESERVED, if self.has_meshes() { meshes::RESERVED } else { &[] }].concat())
+        let console: &[_] = if self.reflection.console.is_some() { &["CONSOLE"] } else { &[] };
+        Names::reserving(&[RESERVED, console, if self.has_meshes() { meshes::RESERVED } else { &[] }].concat())
     }
 }
 

@@ -24,7 +24,7 @@ impl Generator<'_> {
     /// Defines each group and each buffer's type, and gives the name of each group.
     pub fn groups(&mut self) -> Result<Groups, Error> {
         let reflection = &self.part.reflection;
-        for resource in &reflection.resources {
+        for resource in reflection.resources.iter().filter(|resource| !reflection.is_console(resource)) {
             if let ResourceKind::Buffer { ty, .. } = &resource.kind {
                 self.rust_type(ty);
             }

@@ -252,12 +252,20 @@ impl Generator<'_> {
         let groups = self.groups()?;
         let pipelines = self.pipelines(&native, &groups)?;
         let kernels = self.kernels(&native, &groups);
+        let console = self.part.reflection.console.as_ref().map(|console| {
+            let json = serde_json::to_string(console).expect("it is plain data");
+            quote! {
+                /// What the shader logs, for `naga_ts::gpu::Console::for_bindings`.
+                pub const CONSOLE: &str = #json;
+            }
+        });
         let (limits, constants, items) = (self.limits(), self.constants(), self.items);
         Ok(quote! {
             /// The features to ask for when the device is created, if its adapter has them.
             pub const FEATURES: ::wgpu::Features = ::wgpu::Features::empty() #(.union(::wgpu::Features::#features))*;
             #limits
             #constants
+            #console
             #items
             #pipelines
             #kernels

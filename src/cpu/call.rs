@@ -45,9 +45,13 @@ impl Cpu<'_> {
 
     /// Like [`call`](Self::call), and also says what became of the arguments and whether it discarded.
     pub fn call_json(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
-        if let Some(kernel) = self.reflection.kernel(name) {
-            return self.call_kernel(kernel, arguments);
-        }
+        self.recording(|cpu| match cpu.reflection.kernel(name) {
+            Some(kernel) => cpu.call_kernel(kernel, arguments),
+            None => cpu.call_function(name, arguments),
+        })
+    }
+
+    fn call_function(&self, name: &str, arguments: &[serde_json::Value]) -> Result<Call, Error> {
         let module = &self.shader.module;
         let kernels = self.reflection.kernels.iter().map(|kernel| kernel.name.as_str());
         let exports = || {

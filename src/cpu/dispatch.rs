@@ -12,7 +12,11 @@ use rayon::prelude::*;
 impl Cpu<'_> {
     /// Runs a compute entry over a grid of workgroups, on all cores.
     pub fn dispatch(&self, entry: &str, workgroups: [u32; 3]) -> Result<(), Error> {
-        self.run_grid(&self.stage(ShaderStage::Compute, entry)?, workgroups, |id, _| format!(", in invocation {id:?}"))
+        self.recording(|cpu| {
+            cpu.run_grid(&cpu.stage(ShaderStage::Compute, entry)?, workgroups, |id, _| {
+                format!(", in invocation {id:?}")
+            })
+        })
     }
 
     /// `whose` ends the message of a fault, given the global id of its invocation.

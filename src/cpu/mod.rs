@@ -16,6 +16,7 @@
 // Each layer imports only those below it:
 //
 //   call, kernel, dispatch, draw       the ways to run
+//   console                            the log of a run
 //   stage, json                        a program's inputs and outputs
 //   compile                            naga's IR to a program
 //   program, value, machine            closures, and the registers that they work on
@@ -25,6 +26,7 @@
 
 mod call;
 mod compile;
+mod console;
 mod dispatch;
 mod draw;
 mod fault;
@@ -68,6 +70,9 @@ pub struct Cpu<'s> {
     pub step_limit: u64,
     /// Whether a kernel is stopped where two of its trips race on a buffer. It is on at first.
     pub detects_races: bool,
+    /// The one invocation whose calls of `console` are kept, if not all are. A pixel is `[x, y, 0]`.
+    pub console_only: Option<[u32; 3]>,
+    listener: Option<Arc<console::Listener>>,
 }
 
 /// The sorts of global that a host binds.
@@ -97,15 +102,29 @@ impl<'s> Cpu<'s> {
 
     fn with_reflection(shader: &'s Shader, reflection: Reflection) -> Self {
         let globals = || 0..shader.module.global_variables.len();
+        let log = shader.origins.console.as_ref().map(|console| console.buffer.index());
         let resources = Resources {
-            buffers: globals().map(|_| None).collect(),
+            buffers: globals().map(|global| (Some(global) == log).then(console::unheard)).collect(),
             textures: globals().map(|_| None).collect(),
             samplers: globals().map(|_| Sampler::default()).collect(),
             overrides: Default::default(),
             long_atomics: Default::default(),
             watch: None,
         };
-        Self { shader, reflection: reflection.into(), resources, step_limit: 10_000_000, detects_races: true }
+        Self {
+            shader,
+            reflection: reflection.into(),
+            resources,
+            step_limit: 10_000_000,
+            detects_races: true,
+            console_only: None,
+            listener: None,
+        }
+    }
+
+    /// A copy for one run, which shares the memory and can bind more. No one hears its log but through `self`.
+    fn fork(&self) -> Self {
+        Self { reflection: self.reflection.clone(), resources: self.resources.clone(), listener: None, ..*self }
     }
 
     /// Sets an override, by its name or its id. `true` is 1. Those derived from it follow.

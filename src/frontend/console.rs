@@ -6,7 +6,7 @@
 
 use crate::source::Span;
 use naga::{GlobalVariable, Handle};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The buffer that a module logs to, and the calls that do.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ pub struct Site {
 }
 
 /// The method of `console` that was called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     /// `console.log` or `console.table`.
@@ -43,7 +43,7 @@ pub enum Level {
 }
 
 /// A part of a message. Nothing is put between pieces: the spaces between arguments are text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Piece {
     /// Text, which is printed as written and takes no word.
@@ -53,7 +53,7 @@ pub enum Piece {
 }
 
 /// The type of a logged value. Its scalars are recorded in order, with no padding.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Shape {
     /// One number or `bool`.
@@ -109,7 +109,7 @@ pub enum Shape {
 }
 
 /// The type of a logged scalar. One of 64 bits is two words, the low one first, and any other is one word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scalar {
     /// 0 or 1.

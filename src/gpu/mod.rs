@@ -15,6 +15,7 @@
 //! ```
 
 mod backends;
+mod console;
 mod device;
 mod kernel;
 mod layouts;
@@ -22,6 +23,7 @@ mod mesh;
 mod pipeline;
 mod shared;
 
+pub use console::Console;
 pub(crate) use device::Abilities;
 pub use kernel::{Argument, AsSlice, Call, Kernel, List};
 pub use layouts::VertexLayout;

@@ -50,7 +50,7 @@ impl Shader {
         reflection.features = needs.into_iter().map(|(feature, _)| feature).collect();
         let mut limits = self.least_limits();
         limits.extend(reflection.features.iter().flat_map(|feature| feature.limits()).copied());
-        Reflection { structs: describer.structs, limits, ..reflection }
+        Reflection { structs: describer.structs, limits, console: self.describe_console(), ..reflection }
     }
 
     /// The stages of the entries that use `resource`.

@@ -16,6 +16,7 @@
 //! # Ok::<(), naga_ts::Error>(())
 //! ```
 
+mod console;
 mod demands;
 mod describe;
 mod doubles;
@@ -28,6 +29,7 @@ mod needs;
 mod resource;
 mod types;
 
+pub use console::{Console, Site};
 pub(crate) use demands::count_in_stages;
 pub use features::Feature;
 pub(crate) use formulas::{Formulas, number};
@@ -39,7 +41,7 @@ pub use types::{Field, Scalar, Struct, Type};
 
 use crate::Span;
 use naga::common::wgsl::{ToWgsl, TryToWgsl};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -65,6 +67,8 @@ pub struct Reflection {
     /// The least value of each limit that the shader draws on, with every override at its default.
     /// The entries of a stage count together, as they do in one pipeline layout, and each kernel by itself.
     pub limits: BTreeMap<Limit, u64>,
+    /// What it logs, if [recording is on](crate::Frontend::console) and some call is reached.
+    pub console: Option<Console>,
 }
 
 impl Reflection {
@@ -119,7 +123,7 @@ impl Reflection {
 }
 
 /// A place in the source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// The file.
     #[serde(serialize_with = "lossy")]

@@ -2,6 +2,7 @@
 
 use crate::case::{Case, SIDE};
 use crate::headless::{self, Gpu, Result};
+use naga_ts::gpu::Console;
 use naga_ts::reflect::{BufferUsage, Dimension, Reflection, Resource, ResourceKind};
 use wgpu::{BindingResource, BufferUsages};
 
@@ -59,7 +60,7 @@ impl Elements {
 }
 
 impl Bound {
-    pub fn new(gpu: &Gpu, case: &Case, reflection: &mut Reflection) -> Result<Self> {
+    pub fn new(gpu: &Gpu, case: &Case, reflection: &mut Reflection, console: &Console) -> Result<Self> {
         reflection.resources.retain(|each| !each.stages.is_empty() || (each.group, each.binding) == (0, 0));
         reflection.resources.dedup_by_key(|each| (each.group, each.binding));
         for open in reflection.resources.clone().iter().filter(|resource| resource.is_unsized) {
@@ -77,6 +78,7 @@ impl Bound {
             .collect();
         let entries = reflection.resources.iter().zip(&lists).map(|(each, (buffers, views, samplers, scenes))| {
             let resource = match (&each.kind, each.count.is_some()) {
+                _ if reflection.is_console(each) => console.binding(),
                 (ResourceKind::Buffer { .. }, false) => BindingResource::Buffer(buffers[0].clone()),
                 (ResourceKind::Buffer { .. }, true) => BindingResource::BufferArray(buffers),
                 (ResourceKind::Sampler { .. }, false) => BindingResource::Sampler(samplers[0]),

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::headless::Shape;
 use crate::kernels::Call;
+use naga_ts::console::Log;
 use naga_ts::reflect::Scalar;
 use naga_ts::{Code, Define, Diagnostic, Float64, Frontend, Severity, Sources};
 use std::collections::BTreeMap;
@@ -37,6 +38,9 @@ pub struct Case {
     pub calls: Vec<Call>,
     pub floats: Floats,
     float64: Float64,
+    /// Whether it is compiled to record its calls of `console`, and its log compared.
+    pub records: bool,
+    log: Vec<String>,
     out: Option<(Scalar, Vec<f64>)>,
     /// A target, a pixel's index, and its values.
     pixels: Vec<(usize, usize, Vec<f64>)>,
@@ -78,12 +82,13 @@ impl Mark {
     }
 }
 
-/// The bytes that a run leaves.
+/// What a run leaves.
 #[derive(Default)]
 pub struct Outcome {
     pub out: Vec<u8>,
     pub colors: Vec<Vec<u8>>,
     pub depth: Vec<u8>,
+    pub log: Log,
 }
 
 fn scalar(name: &str) -> Result<Scalar> {
@@ -219,6 +224,7 @@ impl Case {
             ["floats"] if tail.trim() == "exact" => self.floats = Floats::Exact,
             ["floats"] if tail.trim() == "f64" => self.floats = Floats::Doubles,
             ["f64"] if tail.trim() == "native" => self.float64 = Float64::Native,
+            ["log"] => self.calls.last_mut().map_or(&mut self.log, |call| &mut call.log).push(tail.into()),
             // These are read by people, or by the tests of the docs and of generated programs.
             ["shape" | "file" | "tint" | "objects" | "loops"] => {}
             _ => expect_prose(text)?,
@@ -231,7 +237,7 @@ impl Case {
     }
 
     pub fn frontend(&self) -> Frontend {
-        let frontend = Frontend::new().float64(self.float64);
+        let frontend = Frontend::new().float64(self.float64).console(self.records);
         self.defines.iter().fold(frontend, |frontend, (name, value)| frontend.define(name, value.clone()))
     }
 
@@ -247,6 +253,10 @@ impl Case {
 
     pub fn runs(&self) -> bool {
         self.draws() || self.out.is_some()
+    }
+
+    pub fn logs(&self) -> bool {
+        !self.log.is_empty() || self.calls.iter().any(|call| !call.log.is_empty())
     }
 
     pub fn has_depth(&self) -> bool {
@@ -303,6 +313,9 @@ impl Case {
     }
 
     pub fn compare(&self, outcome: &Outcome) -> Result {
+        if self.records {
+            crate::console::compare(&self.log, &outcome.log, false)?;
+        }
         if let Some((scalar, expected)) = &self.out {
             compare("out", *scalar, expected, &outcome.out)?;
         }

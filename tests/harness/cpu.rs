@@ -1,13 +1,14 @@
 //! Runs a case on the CPU executor.
 
-use crate::Result;
 use crate::case::{Case, Outcome, SIDE};
+use crate::{Result, console};
 use naga_ts::Shader;
 use naga_ts::cpu::{Compare, Cpu, Draw, Frame, Texture};
 use naga_ts::reflect::{BufferUsage, ResourceKind};
 
 pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
     let (mut cpu, reflection, mut outcome) = (Cpu::new(shader), shader.reflect(), Outcome::default());
+    let events = console::listen(&mut cpu);
     case.overrides.iter().try_for_each(|(name, value)| cpu.set_override(name, *value))?;
     for resource in reflection.resources.iter().filter(|resource| !resource.optional) {
         if let ResourceKind::Buffer { usage, .. } = resource.kind {
@@ -33,5 +34,5 @@ pub fn run(case: &Case, shader: &Shader) -> Result<Outcome> {
             .try_for_each(|entry| cpu.dispatch(entry, case.dispatch))?;
     }
     let first = reflection.resources.first().and_then(|resource| cpu.buffer(&resource.name).ok());
-    Ok(Outcome { out: first.unwrap_or_default(), ..outcome })
+    Ok(Outcome { out: first.unwrap_or_default(), log: console::heard(&cpu, &events), ..outcome })
 }

@@ -46,7 +46,8 @@ pub fn run(case: &Case, shader: &Shader, module: &wgpu::ShaderModule, wgsl: Opti
             [&case.entry].into_iter().chain(&case.later_entries).map(String::as_str).collect()
         };
         reflection = reflection.for_entries(&entries);
-        let bound = Bound::new(gpu, case, &mut reflection)?;
+        let console = naga_ts::gpu::Console::new(&gpu.device, shader, None);
+        let bound = Bound::new(gpu, case, &mut reflection, &console)?;
         let keys: Vec<_> = case
             .overrides
             .iter()
@@ -77,6 +78,7 @@ pub fn run(case: &Case, shader: &Shader, module: &wgpu::ShaderModule, wgsl: Opti
             });
         }
         outcome.out = bound.out.map_or(Ok(Vec::new()), |buffer| gpu.read_buffer(&buffer))?;
+        outcome.log = pollster::block_on(console.read(&gpu.device, &gpu.queue))?;
         Ok(outcome)
     })
 }
@@ -134,8 +136,8 @@ fn draw(
         }
     });
     Ok(Outcome {
-        out: Vec::new(),
         colors: colors.iter().map(|view| gpu.read_texture(view)).collect::<Result<_>>()?,
         depth: depth.map_or(Ok(Vec::new()), |view| gpu.read_texture(&view))?,
+        ..Outcome::default()
     })
 }

@@ -1,7 +1,8 @@
 //! Makes the calls of a kernel case: on the CPU by the plan and in order, and on wgpu.
 
 use crate::case::{Case, Floats};
-use crate::{Result, device};
+use crate::{Result, console, device};
+use naga_ts::console::Log;
 use naga_ts::cpu::{self, Cpu, Packed};
 use naga_ts::reflect::{ParameterKind, Reflection};
 use naga_ts::{Code, Shader, gpu};
@@ -20,6 +21,7 @@ pub struct Call {
     pub serial_result: Option<Value>,
     /// A part of the message with which the plan refuses the call.
     pub unmet: Option<String>,
+    pub log: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,26 +79,43 @@ struct Caller<'s> {
     cpu: Cpu<'s>,
     /// That of the last call, since the next is mostly to the same kernel.
     pipelines: Option<gpu::Kernel>,
+    /// That of the last call.
+    log: Log,
 }
 
 impl<'s> Caller<'s> {
     fn new(case: &'s Case, shader: &'s Shader, way: Way) -> Self {
-        Self { case, shader, reflection: shader.reflect(), way, cpu: Cpu::new(shader), pipelines: None }
+        Self {
+            case,
+            shader,
+            reflection: shader.reflect(),
+            way,
+            cpu: Cpu::new(shader),
+            pipelines: None,
+            log: Log::default(),
+        }
     }
 
     fn call(&mut self, name: &str, arguments: &[Value]) -> Result<cpu::Call> {
         let overrides: Vec<_> = self.case.overrides.iter().map(|(name, value)| (name.as_str(), *value)).collect();
         if self.way != Way::Gpu {
             overrides.iter().try_for_each(|(name, value)| self.cpu.set_override(name, *value))?;
-            return Ok(self.cpu.call_json(name, arguments)?);
+            let events = console::listen(&mut self.cpu);
+            let call = self.cpu.call_json(name, arguments);
+            self.log = console::heard(&self.cpu, &events);
+            return Ok(call?);
         }
         device::guarded(|gpu| {
-            let kernel = match self.pipelines.take().filter(|kernel| kernel.plan().name == name) {
+            let mut kernel = match self.pipelines.take().filter(|kernel| kernel.plan().name == name) {
                 Some(kernel) => kernel,
                 None => gpu::Kernel::with_overrides(&gpu.device, self.shader, name, &overrides)?,
             };
             let packed = Packed::new(self.shader, &self.reflection, name, arguments)?;
-            Ok(pollster::block_on(packed.run(self.pipelines.insert(kernel), &gpu.queue))?)
+            let console = gpu::Console::new(&gpu.device, self.shader, None);
+            kernel.set_console(&console)?;
+            let call = pollster::block_on(packed.run(self.pipelines.insert(kernel), &gpu.queue))?;
+            self.log = pollster::block_on(console.read(&gpu.device, &gpu.queue))?;
+            Ok(call)
         })
     }
 
@@ -119,6 +138,9 @@ impl<'s> Caller<'s> {
             Some(text) => return expect_unmet(self.call(&call.kernel, &arguments), text),
             None => self.call(&call.kernel, &arguments)?,
         };
+        if self.case.records {
+            console::compare(&call.log, &self.log, self.way == Way::Serial)?;
+        }
 
         let differs = |what: &str, expected: &Value, actual: &Value| -> Result {
             let found = difference(expected, actual, self.case.floats);

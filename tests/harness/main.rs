@@ -7,6 +7,7 @@ mod builtins;
 mod capabilities;
 mod case;
 mod comments;
+mod console;
 mod convert;
 mod cpu;
 mod derivatives;
@@ -48,6 +49,10 @@ fn main() {
         if read_case(&path).is_ok_and(|case| case.runs() && case.targets.iter().any(|target| target == "wgsl")) {
             let path = path.clone();
             add(format!("convert {}", path.display()), Box::new(move || convert::round_trip(&path)));
+        }
+        if read_case(&path).is_ok_and(|case| case.logs()) {
+            let path = path.clone();
+            add(format!("console {}", path.display()), Box::new(move || console::check(&path)));
         }
         add(format!("judge {}", path.display()), Box::new(move || judge_case(&path)));
     }

@@ -1,8 +1,9 @@
 //! Draws a scene with the CPU executor.
 
 use super::images::Image;
-use super::{Scene, Supplies, waiting};
+use super::{Scene, Supplies, console, waiting};
 use crate::args::Inputs;
+use crate::session::Session;
 use naga_ts::cpu::{Address, Compare, Cpu, Draw, Filter, Frame, Sampler, Texture};
 use naga_ts::reflect::{Reflection, ResourceKind, Texel};
 use naga_ts::{Error, Shader};
@@ -16,12 +17,13 @@ pub fn prepare<'s>(
 ) -> Result<Cpu<'s>, Error> {
     let (mut cpu, values) = (Cpu::new(shader), &supplies.values);
     cpu.step_limit = inputs.step_limit.unwrap_or(cpu.step_limit);
+    cpu.console_only = supplies.console_only;
     values.overrides.iter().try_for_each(|(key, value)| cpu.set_override(key, *value))?;
     reflection
         .immediates
         .iter()
         .try_for_each(|each| cpu.set_buffer(&each.name, &values.bytes(&each.name, each.size)))?;
-    for resource in &reflection.resources {
+    for resource in reflection.resources.iter().filter(|resource| !reflection.is_console(resource)) {
         let name = &resource.name;
         match resource.kind {
             ResourceKind::Buffer { size, .. } => cpu.set_buffer(name, &values.bytes(name, size))?,
@@ -55,16 +57,19 @@ pub fn prepare<'s>(
     Ok(cpu)
 }
 
-pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
+pub(super) fn render(scene: &Scene, session: &Session) -> Result<Vec<u8>, Error> {
     let cpu = prepare(scene.shader, &scene.reflection, &scene.supplies, &scene.render.inputs)?;
     let mut frame = Frame::new(scene.render.size, 1, [0.; 4]);
     let (vertex, depth_test) = (
         scene.vertex.as_ref().map(|entry| entry.name.as_str()),
         if scene.tests_depth() { Compare::LessEqual } else { Compare::Always },
     );
-    let result = waiting::with_progress(|progress| {
-        let draw = Draw { vertex, vertices: scene.vertices(), depth_test, progress, ..Draw::new(&scene.fragment.name) };
-        cpu.draw(&draw, &mut frame)
+    let result = console::on_cpu(cpu, session, |cpu| {
+        waiting::with_progress(|progress| {
+            let draw =
+                Draw { vertex, vertices: scene.vertices(), depth_test, progress, ..Draw::new(&scene.fragment.name) };
+            cpu.draw(&draw, &mut frame)
+        })
     });
     result.map(|()| frame.to_rgba8())
 }

@@ -1,6 +1,6 @@
 //! Draws a scene on wgpu, or calls a kernel there.
 
-use super::{Scene, Supplies, resources, waiting};
+use super::{Scene, Supplies, console, resources, waiting};
 use crate::args::Run;
 use crate::session::{Failure, Session};
 use anyhow::{Context, anyhow};
@@ -44,7 +44,7 @@ fn open(
 pub fn call_kernel(
     shader: &naga_ts::Shader,
     declared: &Reflection,
-    Supplies { values, images }: &Supplies,
+    supplies @ Supplies { values, .. }: &Supplies,
     Run { function: name, inputs, .. }: &Run,
     packed: Packed,
     session: &Session,
@@ -64,7 +64,8 @@ pub fn call_kernel(
     let mut indices: Vec<_> = held.resources.iter().map(|resource| resource.group).collect();
     indices.dedup();
     let layouts = indices.iter().filter_map(|&index| Some((index, kernel.bind_group_layout(index)?)));
-    let groups = resources::bind(&device, &queue, &held, layouts, values, images)?;
+    let log = console::create(&device, &queue, shader, supplies);
+    let groups = resources::bind(&device, &queue, &held, layouts, supplies, &log)?;
     indices.into_iter().zip(&groups).for_each(|(index, group)| kernel.set_bind_group(index, group));
     for immediate in &declared.immediates {
         kernel.set_immediate_bytes(&immediate.name, &values.bytes(&immediate.name, immediate.size));
@@ -74,7 +75,11 @@ pub fn call_kernel(
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
     match errors.first() {
         Some(error) => Err(anyhow!("the device cannot run this: {error}").into()),
-        None => Ok(call?),
+        None => {
+            let call = call?;
+            console::show(&log, &device, &queue, session)?;
+            Ok(call)
+        }
     }
 }
 
@@ -88,7 +93,8 @@ pub(super) fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) 
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let module = scene.shader.create_module(&device)?;
     let (layouts, layout) = reflection.create_layouts(&device);
-    let groups = resources::bind(&device, &queue, reflection, (0..).zip(&layouts), &supplies.values, &supplies.images)?;
+    let log = console::create(&device, &queue, scene.shader, supplies);
+    let groups = resources::bind(&device, &queue, reflection, (0..).zip(&layouts), supplies, &log)?;
     let pipeline = create_pipeline(&device, scene, &module, &layout, session)?;
     let record = |pass: &mut wgpu::RenderPass| {
         pass.set_pipeline(&pipeline);
@@ -103,7 +109,11 @@ pub(super) fn render(adapter: &wgpu::Adapter, scene: &Scene, session: &Session) 
         waiting::with_time_limit(&scene.render.inputs, session, || draw(&device, &queue, scene.render.size, record));
     match pollster::block_on(scope.pop()) {
         Some(error) => Err(anyhow!("the device cannot draw this: {error}").into()),
-        None => Ok(pixels?),
+        None => {
+            let pixels = pixels?;
+            console::show(&log, &device, &queue, session)?;
+            Ok(pixels)
+        }
     }
 }
 

@@ -11,6 +11,7 @@
 //! `--texture` -> images -> texels of `image` -'
 //! ```
 
+pub mod console;
 pub mod cpu;
 pub mod gpu;
 mod images;
@@ -32,6 +33,8 @@ use values::Values;
 pub struct Supplies {
     values: Values,
     images: BTreeMap<String, Image>,
+    /// The one invocation that logs, if not all do.
+    console_only: Option<[u32; 3]>,
 }
 
 impl Supplies {
@@ -39,6 +42,7 @@ impl Supplies {
         Ok(Self {
             values: Values::new(reflection, &inputs.set)?,
             images: images::load(reflection, &inputs.texture, session)?,
+            console_only: None,
         })
     }
 
@@ -91,6 +95,14 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
         chosen => chosen == Backend::Gpu,
     };
     render.inputs.check_limits(wants_gpu)?;
+    let [width, height] = render.size;
+    if let Some([x, y]) = render.console_only.filter(|&[x, y]| x >= width || y >= height) {
+        return Err(anyhow!(
+            "--console-only {x},{y} lies outside a picture of {width}x{height}, whose pixels count from 0"
+        )
+        .into());
+    }
+    session.console = true;
     let shader = &session.compile(&render.file, &render.source)?;
     let mut reflection = shader.reflect();
     let fragment = choose(&reflection, Stage::Fragment, render.entry.as_deref(), "--entry")?
@@ -108,11 +120,15 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
         )
         .into());
     }
-    let supplies = Supplies::new(&reflection, &render.inputs, session)?;
+    let console_only = render.console_only.map(|[x, y]| [x, y, 0]);
+    let supplies = Supplies { console_only, ..Supplies::new(&reflection, &render.inputs, session)? };
     let is_used = |name: &String| vertex.iter().chain([&fragment]).any(|entry| entry.uses.contains(name));
     reflection.resources.retain(|resource| is_used(&resource.name));
     reflection.immediates.retain(|immediate| is_used(&immediate.name));
     supplies.note_unset(&reflection);
+    if console_only.is_some() && !reflection.resources.iter().any(|resource| reflection.is_console(resource)) {
+        note(&format!("note: `{}` logs nothing, so --console-only has no effect\n", fragment.name));
+    }
     let scene = Scene { shader, reflection, vertex, fragment, supplies, render };
     let pixels = match wants_gpu.then(gpu::find_adapter) {
         Some(Some(adapter)) => gpu::render(&adapter, &scene, session)?,
@@ -126,13 +142,13 @@ pub fn run(render: &Render, session: &mut Session) -> Result<(), Failure> {
         }
         Some(None) => {
             note("note: found no GPU, so the CPU draws\n");
-            cpu::render(&scene)?
+            cpu::render(&scene, session)?
         }
         None if render.backend == Backend::Auto => {
             note("note: only the CPU can count steps, so it draws\n");
-            cpu::render(&scene)?
+            cpu::render(&scene, session)?
         }
-        None => cpu::render(&scene)?,
+        None => cpu::render(&scene, session)?,
     };
     Ok(session.write(&[(&render.output, images::encode(render.size, &pixels).context("cannot encode the PNG")?)])?)
 }

@@ -1,10 +1,10 @@
 //! A wgpu buffer, texture or sampler for each binding.
 
+use super::Supplies;
 use super::images::Image;
 use super::values::Values;
 use anyhow::bail;
 use naga_ts::reflect::{Reflection, Resource, ResourceKind, Texel};
-use std::collections::BTreeMap;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
@@ -56,13 +56,16 @@ pub fn bind<'l>(
     queue: &wgpu::Queue,
     reflection: &Reflection,
     layouts: impl IntoIterator<Item = (u32, &'l wgpu::BindGroupLayout)>,
-    values: &Values,
-    images: &BTreeMap<String, Image>,
+    Supplies { values, images, .. }: &Supplies,
+    console: &naga_ts::gpu::Console,
 ) -> anyhow::Result<Vec<wgpu::BindGroup>> {
     let bound = reflection
         .resources
         .iter()
-        .map(|resource| Ok((resource, create(device, queue, resource, values, images.get(&resource.name))?)))
+        .map(|resource| match reflection.is_console(resource) {
+            true => Ok((resource, Bound::Buffer(console.buffer().clone()))),
+            false => Ok((resource, create(device, queue, resource, values, images.get(&resource.name))?)),
+        })
         .collect::<anyhow::Result<Vec<_>>>()?;
     let group = |(index, layout)| {
         let entries = bound.iter().filter(|(resource, _)| resource.group == index).map(|(resource, bound)| {

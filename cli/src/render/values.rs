@@ -18,7 +18,8 @@ pub struct Values {
 }
 
 fn buffers(reflection: &Reflection) -> impl Iterator<Item = (&str, &Type)> {
-    let bound = reflection.resources.iter().filter_map(|resource| match &resource.kind {
+    let declared = reflection.resources.iter().filter(|resource| !reflection.is_console(resource));
+    let bound = declared.filter_map(|resource| match &resource.kind {
         ResourceKind::Buffer { ty, .. } => Some((resource.name.as_str(), ty)),
         _ => None,
     });

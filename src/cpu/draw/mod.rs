@@ -121,6 +121,10 @@ impl<'a> Draw<'a> {
 impl Cpu<'_> {
     /// Draws into `frame`, on all cores.
     pub fn draw(&self, draw: &Draw, frame: &mut Frame) -> Result<(), Error> {
+        self.recording(|cpu| cpu.draw_in_rounds(draw, frame))
+    }
+
+    fn draw_in_rounds(&self, draw: &Draw, frame: &mut Frame) -> Result<(), Error> {
         let fragment = self.stage(ShaderStage::Fragment, draw.fragment)?;
         let lacking = fragment.outputs.iter().find_map(|port| match port.binding {
             Binding::Location { blend_src: Some(_), .. } => Some("dual-source blending"),

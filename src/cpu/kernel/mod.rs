@@ -40,7 +40,7 @@ impl Cpu<'_> {
         }
 
         // The buffers of this call are bound in a copy, so that calls can overlap.
-        let mut call = Cpu { reflection: self.reflection.clone(), resources: self.resources.clone(), ..*self };
+        let mut call = self.fork();
         call.bind(kernel.group, 0, &words_of(&uniform));
         let zeroed = kernel.scratch.as_ref().map_or(0, |scratch| u64::from(scratch.zeroed));
         let fresh = |at| AtomicU32::new(if at < zeroed { 0 } else { LITTER });
@@ -114,7 +114,7 @@ impl Cpu<'_> {
         functions.iter().filter(is_trip).map(|(handle, _)| handle).collect()
     }
 
-    /// A shadow for each buffer that `step` may write.
+    /// A shadow for each buffer that `step` may write, except the log, whose records no trip reads.
     fn shadows(&self, kernel: &Kernel, step: &Step) -> Vec<Option<Arc<Shadow>>> {
         let (globals, buffers) = (&self.shader.module.global_variables, &self.resources.buffers);
         let mut shadows = vec![None; globals.len()];
@@ -123,7 +123,8 @@ impl Cpu<'_> {
             return shadows;
         };
         for (handle, global) in globals.iter() {
-            let is_written = uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+            let is_log = Some(handle.index()) == self.console_buffer();
+            let is_written = uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC) && !is_log;
             let Some(buffer) = buffers[handle.index()].as_ref().filter(|_| is_written) else { continue };
             let parameter = kernel.parameters.iter().find_map(|parameter| match &parameter.kind {
                 ParameterKind::Array(array)

@@ -4,8 +4,10 @@ mod argument;
 mod runtime;
 
 pub use argument::Argument;
+pub(super) use runtime::Mapping;
 pub use runtime::{AsSlice, List};
 
+use super::Console;
 use super::layouts::{by_group, by_slot};
 use super::shared::create_group_layout;
 use crate::diagnostic::Report;
@@ -43,6 +45,9 @@ pub struct Kernel {
 struct Group {
     /// The first resource that it uses there.
     resource: reflect::Resource,
+    /// Whether it holds the buffer of `console`, and whether it holds any other.
+    has_console: bool,
+    has_others: bool,
     layout: wgpu::BindGroupLayout,
     set: Option<wgpu::BindGroup>,
 }
@@ -101,6 +106,25 @@ impl Kernel {
     pub fn set_bind_group(&mut self, index: u32, group: &wgpu::BindGroup) {
         let used = self.groups.iter_mut().filter(|each| each.resource.group == index);
         used.for_each(|each| each.set = Some(group.clone()));
+    }
+
+    /// Has the calls from now on log to `console`, which must be made for the same shader. If the kernel logs nothing,
+    /// it is passed over. Where group 0 holds resources of the file too, this is an error: add [`Console::entry`] to
+    /// that bind group.
+    pub fn set_console(&mut self, console: &Console) -> Result<(), Error> {
+        let Some(group) = self.groups.iter_mut().find(|group| group.has_console) else { return Ok(()) };
+        let Some(entry) = console.entry().filter(|_| !group.has_others) else {
+            let (message, help) = match group.has_others {
+                true => {
+                    ("group 0 holds more than the console", "add `Console::entry` to it, and call `set_bind_group`")
+                }
+                false => ("this console is for a shader that records nothing", "make it for the kernel's own shader"),
+            };
+            return Err(located(unmet(&self.pipelines.plan.origin, message.to_owned(), help), &self.sources));
+        };
+        let descriptor = wgpu::BindGroupDescriptor { label: Some("console"), layout: &group.layout, entries: &[entry] };
+        group.set = Some(console.device.create_bind_group(&descriptor));
+        Ok(())
     }
 
     /// Sets the immediate `name`, for the calls from now on. One that the kernel does not use is passed over.
@@ -175,11 +199,11 @@ impl Kernel {
     }
 
     fn groups(&self) -> Result<Vec<SetGroup<'_>>, Unmet> {
-        let groups = self.groups.iter().map(|Group { resource, set, .. }| {
+        let groups = self.groups.iter().map(|Group { resource, has_others, set, .. }| {
             let (name, index) = (&resource.name, resource.group);
+            let help = if *has_others { "call `set_bind_group` first" } else { "call `set_console` first" };
             let message = || format!("`{}` uses `{name}`, and group {index} is not set", self.plan().name);
-            let group =
-                set.as_ref().ok_or_else(|| unmet(&resource.origin, message(), "call `set_bind_group` first"))?;
+            let group = set.as_ref().ok_or_else(|| unmet(&resource.origin, message(), help))?;
             Ok((index, group, &[][..]))
         });
         groups.collect()
@@ -238,11 +262,14 @@ fn check_result<T>(plan: &reflect::Kernel) -> Result<(), Unmet> {
 fn own_groups(device: &wgpu::Device, reflection: &Reflection, plan: &reflect::Kernel) -> Vec<Group> {
     let held = reflection.resources_beside(plan);
     let entries = by_group(&by_slot(held.iter().copied()).0, |each| !each.optional || each.fits(device));
-    let mut used: Vec<_> = held.into_iter().filter(|each| reflection.is_used_by(plan, &each.name)).collect();
+    let mut used: Vec<_> = held.iter().copied().filter(|each| reflection.is_used_by(plan, &each.name)).collect();
     used.dedup_by_key(|each| each.group);
     let group = |resource: &reflect::Resource| {
         let layout = create_group_layout(device, &entries[resource.group as usize]);
-        Group { resource: resource.clone(), layout, set: None }
+        let holds = |is_console| {
+            held.iter().any(|each| each.group == resource.group && reflection.is_console(each) == is_console)
+        };
+        Group { resource: resource.clone(), has_console: holds(true), has_others: holds(false), layout, set: None }
     };
     used.into_iter().map(group).collect()
 }

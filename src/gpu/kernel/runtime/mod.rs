@@ -11,5 +11,6 @@ mod slices;
 pub(super) use checks::check_limits;
 pub use dispatch::{AsSlice, List};
 pub(super) use dispatch::{Given, Pipelines, Resources, SetGroup};
+pub(in crate::gpu) use readback::Mapping;
 pub(super) use readback::Readback;
 pub(super) use slices::Host;

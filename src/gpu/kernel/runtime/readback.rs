@@ -19,13 +19,43 @@ impl Drop for Finish {
     }
 }
 
+/// A buffer that is being mapped for reading.
+#[derive(Clone, Debug)]
+pub struct Mapping(Progress);
+
+impl Mapping {
+    /// Maps `buffer` once `encoder` has run.
+    pub fn on_submit(encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) -> Self {
+        let progress = Progress::default();
+        let finish = Finish(progress.clone());
+        encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., move |_| drop(finish));
+        Self(progress)
+    }
+
+    /// A browser calls back by itself and cannot block. A native device calls back only while it is polled.
+    pub async fn wait(&self, device: &wgpu::Device) {
+        let progress = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if cfg!(target_arch = "wasm32") {
+            let is_over = |context: &mut std::task::Context<'_>| {
+                let mut progress = progress();
+                progress.1 = Some(context.waker().clone());
+                if progress.0 { Poll::Ready(()) } else { Poll::Pending }
+            };
+            std::future::poll_fn(is_over).await;
+        } else if !progress().0 {
+            // If this fails, the buffer stays unmapped.
+            _ = device.poll(wgpu::PollType::wait_indefinitely());
+        }
+    }
+}
+
 /// Bytes on their way to the host.
 #[derive(Clone, Debug)]
 pub struct Readback {
     device: wgpu::Device,
     pub plan: Arc<Kernel>,
     /// The buffer, which of its bytes are wanted, and how far its mapping is.
-    staged: Option<(wgpu::Buffer, std::ops::Range<usize>, Progress)>,
+    staged: Option<(wgpu::Buffer, std::ops::Range<usize>, Mapping)>,
 }
 
 impl Pipelines {
@@ -37,34 +67,21 @@ impl Pipelines {
     ) -> Readback {
         let staged = source.filter(|(_, _, size)| *size > 0).map(|(source, offset, size)| {
             // A copy takes whole words.
-            let (skipped, progress) = (offset % 4, Progress::default());
+            let skipped = offset % 4;
             let words = (skipped + size).next_multiple_of(4);
             let staging = self.buffer(words, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
             encoder.copy_buffer_to_buffer(source, offset - skipped, &staging, 0, words);
-            let finish = Finish(progress.clone());
-            encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |_| drop(finish));
-            (staging, skipped as usize..(skipped + size) as usize, progress)
+            let mapping = Mapping::on_submit(encoder, &staging);
+            (staging, skipped as usize..(skipped + size) as usize, mapping)
         });
         Readback { device: self.device.clone(), plan: self.plan.clone(), staged }
     }
 }
 
 impl Readback {
-    /// A browser calls back by itself and cannot block. A native device calls back only while it is polled.
     pub async fn bytes(&self) -> Result<Vec<u8>, Unmet> {
-        let Some((buffer, wanted, progress)) = &self.staged else { return Ok(Vec::new()) };
-        let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-        if cfg!(target_arch = "wasm32") {
-            let is_over = |context: &mut std::task::Context<'_>| {
-                let mut progress = progress();
-                progress.1 = Some(context.waker().clone());
-                if progress.0 { Poll::Ready(()) } else { Poll::Pending }
-            };
-            std::future::poll_fn(is_over).await;
-        } else if !progress().0 {
-            // If this fails, the buffer stays unmapped.
-            _ = self.device.poll(wgpu::PollType::wait_indefinitely());
-        }
+        let Some((buffer, wanted, mapping)) = &self.staged else { return Ok(Vec::new()) };
+        mapping.wait(&self.device).await;
         match buffer.get_mapped_range(..) {
             Ok(view) => Ok(view[wanted.clone()].to_vec()),
             Err(_) => refuse(
