@@ -233,7 +233,10 @@ impl Session {
         }
         let events = log.events.iter().map(|Event { level, origin, invocation, message, .. }| {
             let (file, line, column) = (origin.file.to_string_lossy(), origin.line, origin.column);
-            json!({ "level": level, "file": file, "line": line, "column": column, "invocation": invocation, "message": message })
+            json!({
+                "level": level, "invocation": invocation, "message": message,
+                "file": file, "line": line, "column": column,
+            })
         });
         let dropped = (log.dropped > 0).then(|| json!({ "dropped": log.dropped }));
         note(&events.chain(dropped).map(|object| format!("{object}\n")).collect::<String>());

@@ -64,9 +64,9 @@ pub struct Cpu<'s> {
     shader: &'s Shader,
     reflection: Arc<Reflection>,
     resources: Resources,
-    /// How many loop iterations a call, a workgroup or a batch of fragments may take. It may also do only 100 operations
-    /// on scalars for each, or a million if that is more. A kernel gets as much again for each 4096 elements in its
-    /// arrays.
+    /// How many loop iterations a call, a workgroup or a batch of fragments may take. It may also do only 100
+    /// operations on scalars for each, or a million if that is more. A kernel gets as much again for each 4096 elements
+    /// in its arrays.
     pub step_limit: u64,
     /// Whether a kernel is stopped where two of its trips race on a buffer. It is on at first.
     pub detects_races: bool,

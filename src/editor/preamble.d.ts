@@ -58,6 +58,16 @@ declare function traceRay(
   options?: Partial<Pick<RayDesc, "tmin" | "tmax" | "flags" | "cull_mask">>,
   accept?: (candidate: RayIntersection) => bool,
 ): RayIntersection | undefined;
+interface Console {
+  log(...values: any[]): void;
+  info(...values: any[]): void;
+  debug(...values: any[]): void;
+  warn(...values: any[]): void;
+  error(...values: any[]): void;
+  table(value: any): void;
+  assert(condition?: any, ...values: any[]): void;
+}
+declare var console: Console;
 declare const discard: () => void;
 declare let _: unknown;
 

@@ -1,6 +1,7 @@
 //! The library as its users call it.
 
 mod bindings;
+mod console;
 mod convert;
 mod cpu;
 mod cpu_kernels;

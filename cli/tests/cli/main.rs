@@ -1,6 +1,7 @@
 //! The real binary, as a shell and an editor drive it.
 
 mod commands;
+mod console;
 mod convert;
 mod doubles;
 mod run;
