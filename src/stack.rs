@@ -1,7 +1,10 @@
 //! Stack for the code that recurses over a program, so that any thread can run it.
+//!
+//! On wasm32 this is only the part of each frame that lies in memory. The rest is on the engine's stack, which
+//! cannot grow, so some [limits](crate::limits) are lower there.
 
-/// Only the part that is touched is ever allocated.
-const LARGE: usize = 64 << 20;
+/// Only the part that is touched is ever allocated, except by wasm, which also gives no memory back.
+const LARGE: usize = if cfg!(target_arch = "wasm32") { 8 << 20 } else { 64 << 20 };
 
 /// Runs a step of a recursion, on more stack if little is left.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
@@ -11,7 +14,7 @@ pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
 /// Runs `work` where swc's parser and naga's writers, which never ask for more, can follow any
 /// program within our [limits](crate::limits).
 pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(LARGE, work)
+    if cfg!(target_arch = "wasm32") { with_room(work) } else { stacker::grow(LARGE, work) }
 }
 
 /// Runs `work` where a syntax tree can be dropped and a module validated. A main thread has that
