@@ -97,7 +97,7 @@ impl<'m> Meter<'m> {
         let counted = inputs.iter().filter(|port| !matches!(port.binding, Binding::BuiltIn(BuiltIn::Position { .. })));
         let width = |port: &Port| if let Binding::BuiltIn(BuiltIn::Barycentric { .. }) = port.binding { 3 } else { 1 };
         let counted: Vec<Part> = counted.map(|port| (port.span, width(port))).collect();
-        match locations(&inputs).filter(|(_, count)| *count >= counted.iter().map(|(_, width)| width).sum()) {
+        match locations(&inputs).filter(|(_, count)| *count >= counted.iter().map(|(_, width)| width).sum::<u64>()) {
             Some(highest) => self.need(Limit::InterStageVariables, subject, &[highest]),
             None => self.need(Limit::InterStageVariables, subject, &counted),
         }

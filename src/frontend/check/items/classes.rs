@@ -324,7 +324,7 @@ impl<'a> Checker<'a, '_> {
             } else {
                 let padding = u64::from(bytes).checked_sub(natural.size).filter(|_| !natural.holds.unsized_array);
                 let fits = padding.is_some_and(|padding| {
-                    padding <= limits::FIELD_PADDING.into() && padding.is_multiple_of(natural.align.min(4).into())
+                    padding <= u64::from(limits::FIELD_PADDING) && padding.is_multiple_of(natural.align.min(4).into())
                 });
                 field.size = fits.then_some(bytes);
                 if !fits {
