@@ -51,9 +51,9 @@ fn entry(entry: &wgpu::BindGroupLayoutEntry) -> Option<Value> {
         BindingType::ExternalTexture => ("externalTexture", json!({})),
         BindingType::AccelerationStructure { .. } => return None,
     };
-    // These three have the bits of `GPUShaderStage`.
-    let visibility = entry.visibility & (ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE);
-    Some(json!({ "binding": entry.binding, "visibility": visibility.bits(), key: layout }))
+    let flags = [(ShaderStages::VERTEX, 1), (ShaderStages::FRAGMENT, 2), (ShaderStages::COMPUTE, 4)];
+    let visibility: u32 = flags.iter().filter(|(stage, _)| entry.visibility.contains(*stage)).map(|(_, bit)| bit).sum();
+    Some(json!({ "binding": entry.binding, "visibility": visibility, key: layout }))
 }
 
 fn dimension(dimension: TextureViewDimension) -> &'static str {
@@ -68,12 +68,8 @@ fn dimension(dimension: TextureViewDimension) -> &'static str {
 }
 
 pub fn vertex_layouts(reflection: &Reflection) -> Value {
-    let attribute = |each: &wgpu::VertexAttribute| {
-        json!({ "format": lowercase(each.format), "offset": each.offset, "shaderLocation": each.shader_location })
-    };
-    let buffer = |layout: &VertexLayout| {
-        json!({ "arrayStride": layout.stride, "attributes": layout.attributes.iter().map(attribute).collect::<Value>() })
-    };
+    let attribute = |each: &wgpu::VertexAttribute| json!({ "format": lowercase(each.format), "offset": each.offset, "shaderLocation": each.shader_location });
+    let buffer = |layout: &VertexLayout| json!({ "arrayStride": layout.stride, "attributes": layout.attributes.iter().map(attribute).collect::<Value>() });
     let entries = reflection.entries.iter().filter(|entry| entry.stage == Stage::Vertex);
     entries.map(|entry| (&entry.name, entry.vertex_layouts().iter().map(buffer).collect::<Value>())).collect()
 }

@@ -1,0 +1,3 @@
+import shade from "naga-ts/vite";
+
+export default { plugins: [shade({ defines: { GAIN: 0.5 } })] };
