@@ -77,7 +77,10 @@ describe("a build", () => {
   test("passes strict tsc", () => {
     assert.match(read("src/glow.d.shader.ts"), /What a frame needs\. \*\/\nexport interface Scene/);
     fs.writeFileSync(inApp("src/variants.d.ts"), "export {};");
-    assert.doesNotThrow(() => run("node_modules/.bin/tsc"), (error) => assert.fail(error.stdout));
+    assert.doesNotThrow(
+      () => run("node_modules/.bin/tsc"),
+      (error) => assert.fail(error.stdout),
+    );
   });
 
   test("holds WGSL, and no compiler or path", () => {

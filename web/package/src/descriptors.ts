@@ -42,5 +42,4 @@ export interface VertexLayout {
 }
 
 export type VertexFormat =
-  | `${"float" | "uint" | "sint"}32${"" | "x2" | "x3" | "x4"}`
-  | `${"float" | "uint" | "sint"}16${"" | "x2" | "x4"}`;
+  `${"float" | "uint" | "sint"}32${"" | "x2" | "x3" | "x4"}` | `${"float" | "uint" | "sint"}16${"" | "x2" | "x4"}`;

@@ -77,7 +77,9 @@ function writers(structs: Map<number, HostStruct>): Generated[] {
     const last = fields.at(-1)!;
     const isOpen = last.type.kind === "array" && last.type.length === null;
     const where = [...holders].map((holder) => `\`${holder}\``).join(", ");
-    const members = fields.map((each) => `${comment(each.doc, "  ")}  ${key(each.name)}: ${typeOf(each.type, names)};\n`);
+    const members = fields.map(
+      (each) => `${comment(each.doc, "  ")}  ${key(each.name)}: ${typeOf(each.type, names)};\n`,
+    );
     const code = [
       `export const sizeOf${name} = ${isOpen ? `(count) => sizeOf(layouts[${index}], count)` : size};\n`,
       `export const write${name} = (target, value, byteOffset = 0) =>\n`,
@@ -95,7 +97,10 @@ function writers(structs: Map<number, HostStruct>): Generated[] {
   };
   if (structs.size === 0) return [];
   const code = `import { sizeOf, write } from "${WRITE_MODULE}";\nconst layouts = ${JSON.stringify(layouts)};\n`;
-  return [{ code, types: "// Vectors and matrices are flat lists, a matrix column by column.\n" }, ...[...structs].map(writer)];
+  return [
+    { code, types: "// Vectors and matrices are flat lists, a matrix column by column.\n" },
+    ...[...structs].map(writer),
+  ];
 }
 
 const TYPED_ARRAYS: Record<Scalar, string> = {
@@ -124,7 +129,9 @@ function typeOf(type: Type, names: Map<number, string>): string {
 function literalType(value: unknown, indent = ""): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const inner = `${indent}  `;
-  const members = Object.entries(value).map(([name, each]) => `${inner}readonly ${key(name)}: ${literalType(each, inner)};\n`);
+  const members = Object.entries(value).map(
+    ([name, each]) => `${inner}readonly ${key(name)}: ${literalType(each, inner)};\n`,
+  );
   return members.length > 0 ? `{\n${members.join("")}${indent}}` : "{}";
 }
 

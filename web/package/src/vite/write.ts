@@ -51,7 +51,8 @@ export function write(
       if (type.kind === "array") {
         put(type.element, at + i * type.stride, part(given, i), field);
       } else {
-        const [row, column] = type.kind === "matrix" ? [i % type.rows, Math.floor(i / type.rows) * type.stride] : [i, 0];
+        const [row, column] =
+          type.kind === "matrix" ? [i % type.rows, Math.floor(i / type.rows) * type.stride] : [i, 0];
         putScalar(view, type.scalar, at + column + row * BYTES[type.scalar], part(given, i), field);
       }
     }

@@ -33,8 +33,8 @@ interface Varyings {
 
 declare const scene: uniform<Scene>;
 declare const swatches: storage<Swatches>;
-@group(1) @binding(0) declare const paper: texture_2d<f32>;
-@group(1) @binding(1) declare const smooth: sampler;
+declare const paper: group<1, binding<0, texture_2d<f32>>>;
+declare const smooth: group<1, binding<1, sampler>>;
 
 export const place = vertex((corner: Corner): Varyings => ({ position: vec4(corner.at, 0, 1), tint: corner.tint }));
 

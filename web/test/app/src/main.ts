@@ -19,14 +19,29 @@ const scene = buffer(glow.sizeOfScene, GPUBufferUsage.UNIFORM, (bytes) =>
   glow.writeScene(bytes, { steps: 7, turn: [0, 0, 0, 0, 0, 0, 1, 0.8, 0.6], lights, shift: -9 }),
 );
 const swatches = buffer(glow.sizeOfSwatches(3), GPUBufferUsage.STORAGE, (bytes) =>
-  glow.writeSwatches(bytes, { count: 3, colors: [[1, 1, 1], [1, 1, 1], [0.4, 0, 0.8]] }),
+  glow.writeSwatches(bytes, {
+    count: 3,
+    colors: [
+      [1, 1, 1],
+      [1, 1, 1],
+      [0.4, 0, 0.8],
+    ],
+  }),
 );
 const corners = buffer(3 * glow.sizeOfCorner, GPUBufferUsage.VERTEX, (bytes) => {
-  const places = [[-1, -1], [3, -1], [-1, 3]] as const;
+  const places = [
+    [-1, -1],
+    [3, -1],
+    [-1, 3],
+  ] as const;
   places.forEach((at, index) => glow.writeCorner(bytes, { at, tint: [0, 1, 0.2] }, index * glow.sizeOfCorner));
 });
 const format = "rgba8unorm";
-const paper = device.createTexture({ size: [1], format, usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST });
+const paper = device.createTexture({
+  size: [1],
+  format,
+  usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+});
 device.queue.writeTexture({ texture: paper }, Uint8Array.of(10, 20, 30, 255), {}, [1]);
 
 const module = device.createShaderModule({ code: glow.wgsl });
@@ -51,9 +66,13 @@ const context = document.querySelector("canvas")!.getContext("webgpu")!;
 context.configure({ device, format, usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC });
 const texture = context.getCurrentTexture();
 const encoder = device.createCommandEncoder();
-const pass = encoder.beginRenderPass({ colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }] });
+const pass = encoder.beginRenderPass({
+  colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }],
+});
 pass.setPipeline(pipeline);
-groups.forEach((entries, index) => pass.setBindGroup(index, device.createBindGroup({ layout: bindGroupLayouts[index]!, entries })));
+groups.forEach((entries, index) =>
+  pass.setBindGroup(index, device.createBindGroup({ layout: bindGroupLayouts[index]!, entries })),
+);
 pass.setVertexBuffer(0, corners);
 pass.draw(3);
 pass.end();
