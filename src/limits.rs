@@ -14,8 +14,8 @@ pub const RELOADS: usize = 8;
 pub const COMPARISONS: usize = 100_000;
 /// Brackets open at once.
 pub const BRACKETS: usize = 128;
-/// Tokens in one chain of operators, members or `else if` arms. wasm cannot grow its stack, and Node's holds 2,000.
-pub const CHAIN_TOKENS: u32 = if cfg!(target_arch = "wasm32") { 1_000 } else { 10_000 };
+/// Tokens in one chain of operators, members or `else if` arms. wasm cannot grow its stack, and Node's holds about 800.
+pub const CHAIN_TOKENS: u32 = if cfg!(target_arch = "wasm32") { 600 } else { 10_000 };
 /// Calls between an entry and the deepest function it reaches.
 pub const CALL_DEPTH: u32 = 128;
 /// Copies of one function, each made for the one before it.

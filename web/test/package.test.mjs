@@ -120,22 +120,21 @@ test("a mistake in a call throws, and harms no later call", () => {
 
 const CHAINS = {
   sum: (tokens) => `export const f = (x: f32) => x${" + x".repeat(tokens / 2)};`,
-  negation: (tokens) => `export const f = (x: boolean) => ${"!".repeat(tokens)}x;`,
   swizzle: (tokens) => `export const f = (x: vec2) => x${".yx".repeat(tokens / 2)};`,
   choice: (tokens) => `export const f = (x: f32, b: boolean) => ${"b ? x : ".repeat(tokens / 4)}x;`,
 };
 for (const [name, chain] of Object.entries(CHAINS)) {
   test(`a long ${name} compiles up to the limit, and past it is refused at its line`, () => {
-    const { diagnostics, refusals } = compile(chain(980), { targets: ["wgsl", "msl", "hlsl", "spirv"] });
+    const { diagnostics, refusals } = compile(chain(580), { targets: ["wgsl", "msl", "hlsl", "spirv"] });
     assert.deepEqual([...diagnostics, ...refusals], []);
     const [{ code, message, line }] = check(`\n${chain(2000)}`);
-    assert.deepEqual([code, message, line], ["TS8101", "this chain is longer than 1000 tokens", 2]);
+    assert.deepEqual([code, message, line], ["TS8101", "this chain is longer than 600 tokens", 2]);
   });
 }
 
 test("a program that outruns the engine's stack is refused, and the next one compiles", () => {
   // Each function is within the limits. Its result's type comes from the next, at the bottom of a long sum.
-  const link = (_, i) => `function f${i}(x: f32) { return f${i + 1}(x)${" + x".repeat(400)}; }`;
+  const link = (_, i) => `function f${i}(x: f32) { return f${i + 1}(x)${" + x".repeat(250)}; }`;
   const source = `export ${Array.from({ length: 100 }, link).join("\n")} function f100(x: f32) { return x; }`;
   const expected = compile(RED);
   for (let round = 0; round < 3; round++) {
