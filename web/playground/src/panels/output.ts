@@ -1,0 +1,28 @@
+// The tabs under the preview.
+import { find } from "../dom.ts";
+import { Tabs } from "./tabs.ts";
+import type { TextTarget } from "./target.ts";
+
+const TARGETS: Record<string, TextTarget> = { WGSL: "wgsl", MSL: "msl", HLSL: "hlsl", GLSL: "glsl" };
+
+export class Output {
+  /** The target on show, if any. */
+  target: TextTarget | undefined;
+  isConsoleOpen = false;
+  readonly tabs: Tabs;
+
+  constructor(onSelect: () => void) {
+    this.tabs = new Tabs(find("div", "outputs"), (name) => {
+      this.target = TARGETS[name];
+      this.isConsoleOpen = name === "Console";
+      find("div", "problems").hidden = name !== "Problems";
+      find("div", "console").hidden = !this.isConsoleOpen;
+      find("div", "target").hidden = !this.target;
+      onSelect();
+    });
+  }
+
+  start(): void {
+    this.tabs.set([...Object.keys(TARGETS), "Console", "Problems"]);
+  }
+}
