@@ -1,0 +1,38 @@
+// Prints the milliseconds from a key going down to its diagnostics being in the page, for each example.
+// Each key leaves the program valid, so the whole compiler runs. There is no preview, since with no GPU it would
+// take the compiler's cores.
+import { setTimeout as sleep } from "node:timers/promises";
+import { browsers, start, Tab } from "./driver.mjs";
+
+const KEYS = 40;
+const BETWEEN_KEYS_MS = 120;
+
+function listen() {
+  let pressedAt;
+  addEventListener("keydown", (event) => (pressedAt = event.timeStamp), true);
+  new PerformanceObserver((list) => {
+    for (const { startTime, duration } of list.getEntries()) window.times?.push(startTime + duration - pressedAt);
+  }).observe({ type: "measure" });
+}
+
+const site = await start();
+try {
+  const tab = await Tab.open(await site.newUser(), site.url, browsers.withNoGpu, listen);
+  const rows = {};
+  for (const title of await tab.page.$$eval("#projects option", (options) => options.map(({ text }) => text))) {
+    await tab.choose(title);
+    await tab.page.focus("#editor .cm-content");
+    await sleep(1000);
+    await tab.page.evaluate(() => (window.times = []));
+    for (let key = 1; key <= KEYS; key++) {
+      await tab.press(key % 2 ? "Space" : "Backspace");
+      await sleep(BETWEEN_KEYS_MS);
+      await tab.page.waitForFunction((count) => window.times.length >= count, { polling: 50 }, key);
+    }
+    const times = (await tab.page.evaluate(() => window.times)).toSorted((a, b) => a - b).map(Math.round);
+    rows[title] = { median: times[KEYS / 2], "9 in 10": times[KEYS * 0.9 - 1], slowest: times.at(-1) };
+  }
+  console.table(rows);
+} finally {
+  await site.close();
+}
