@@ -95,7 +95,8 @@ for (const backend of ["WebGPU", "WebGL2"]) {
 
 test("does not draw again by itself after a frame that never finished", async (t) => {
   const hang = () => {
-    if (!sessionStorage["hung"]) GPUQueue.prototype.onSubmittedWorkDone = () => new Promise(() => (sessionStorage["hung"] = 1));
+    if (!sessionStorage["hung"])
+      GPUQueue.prototype.onSubmittedWorkDone = () => new Promise(() => (sessionStorage["hung"] = 1));
   };
   const tab = await visitSource(t, ALL_BLUE, hang);
   await tab.page.waitForFunction(() => sessionStorage["hung"]);
@@ -243,7 +244,10 @@ test("keeps names, messages and docs as text", async (t) => {
   await tab.page.keyboard.sendCharacter(markup);
   await tab.press("Control", "Enter");
   await tab.shows("#wgsl-errors", literally);
-  assert.deepEqual(await tab.page.evaluate(() => [document.querySelector(".planted"), "planted" in window]), [null, false]);
+  assert.deepEqual(await tab.page.evaluate(() => [document.querySelector(".planted"), "planted" in window]), [
+    null,
+    false,
+  ]);
 });
 
 test("completes, explains and shows each target, from the keyboard", async (t) => {

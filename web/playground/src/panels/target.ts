@@ -9,7 +9,10 @@ export type TextTarget = Exclude<Target, "spirv">;
 
 const panel = find("div", "target");
 const label = EditorView.contentAttributes.of({ "aria-label": "Generated code", inputmode: "none" });
-const view = new EditorView({ parent: panel, extensions: [EditorState.readOnly.of(true), label, shadingLanguage, colours] });
+const view = new EditorView({
+  parent: panel,
+  extensions: [EditorState.readOnly.of(true), label, shadingLanguage, colours],
+});
 let shown: TextTarget | undefined;
 
 find("button", "copy").addEventListener("click", async () => {

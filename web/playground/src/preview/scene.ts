@@ -49,7 +49,15 @@ export function sceneOf(compiled: Compiled, reflection: Reflection): Scene {
   const unfilled: string[] = [];
   const bindings = resources.filter(isUsed).map((resource) => bindingOf(resource, reflection, unfilled));
   const slots = bindings.flatMap((binding) => (binding.kind === "buffer" ? binding.slots : []));
-  return { compiled, reflection, fragment, vertex, bindings, inputs: new Set(slots.map(({ input }) => input)), unfilled };
+  return {
+    compiled,
+    reflection,
+    fragment,
+    vertex,
+    bindings,
+    inputs: new Set(slots.map(({ input }) => input)),
+    unfilled,
+  };
 }
 
 function bindingOf(resource: Resource, { structs, console }: Reflection, unfilled: string[]): Binding {
@@ -67,7 +75,12 @@ function bindingOf(resource: Resource, { structs, console }: Reflection, unfille
     if (resource.kind === "sampler" && !resource.comparison) {
       return { ...place, kind: "sampler", filtering: resource.filtering };
     }
-    if (resource.kind === "texture" && resource.dimension === "2d" && resource.texel === "f32" && !resource.multisampled) {
+    if (
+      resource.kind === "texture" &&
+      resource.dimension === "2d" &&
+      resource.texel === "f32" &&
+      !resource.multisampled
+    ) {
       unfilled.push(name);
       return { ...place, kind: "texture" };
     }

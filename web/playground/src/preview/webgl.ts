@@ -32,7 +32,13 @@ export function openWebGl(): Backend | undefined {
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
 
   const lost = new Promise((resolve) => canvas.addEventListener("webglcontextlost", resolve));
-  return { name: "WebGL2", canvas, options: { targets: ["glsl"], flipY: true }, lost, load: (scene) => load(gl, scene) };
+  return {
+    name: "WebGL2",
+    canvas,
+    options: { targets: ["glsl"], flipY: true },
+    lost,
+    load: (scene) => load(gl, scene),
+  };
 }
 
 async function load(gl: Gl, { compiled, vertex, fragment, bindings }: Scene): Promise<Program> {
