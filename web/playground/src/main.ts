@@ -38,7 +38,7 @@ const check = latest(async () => {
   // The offsets are those of an older text, and the next run is due.
   if (project !== shelf.project) return;
   editor.mark(diagnostics);
-  showProblems(diagnostics, (spot) => editor.reveal(spot));
+  showProblems(diagnostics, project.files[0].name, (spot) => editor.reveal(spot));
   output.tabs.count("Problems", diagnostics.length);
   performance.clearMeasures("diagnostics");
   performance.measure("diagnostics", { start: editedAt });

@@ -8,7 +8,7 @@ import { isDeepStrictEqual } from "node:util";
 import { build } from "vite";
 import { launch, serve } from "../../test/browser.mjs";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 /** Waits until `get` gives `expected`, or text that matches it. */
 export async function eventually(get, expected) {
@@ -25,7 +25,7 @@ export async function start() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "playground-"));
   const root = path.dirname(import.meta.dirname);
   // Served from a subfolder, as on a project's site.
-  await build({ root, logLevel: "warn", build: { outDir: path.join(folder, "play") } });
+  await build({ root, logLevel: "warn", build: { outDir: path.join(folder, "play"), emptyOutDir: true } });
   const [server, browser] = await Promise.all([serve(folder), launch()]);
   return {
     url: `${server.url}play/`,
@@ -41,7 +41,7 @@ export async function start() {
 
 /** Scripts to run before the page's own. */
 export const browsers = {
-  WebGPU() {
+  WebGPU: () => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {
       const device = await requestDevice.call(this, descriptor);
@@ -49,12 +49,12 @@ export const browsers = {
       return device;
     };
   },
-  WebGL2() {
+  WebGL2: () => {
     delete Navigator.prototype.gpu;
     window.loseDevice = () =>
       document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
   },
-  withNoGpu() {
+  withNoGpu: () => {
     delete Navigator.prototype.gpu;
     HTMLCanvasElement.prototype.getContext = () => null;
   },

@@ -87,8 +87,12 @@ for (const backend of ["WebGPU", "WebGL2"]) {
       await tab.write(BY_UV);
       await tab.page.click("#retry");
       await tab.draws(...QUARTERS);
+
+      await tab.page.evaluate(() => window.loseDevice());
+      await tab.shows("#obstacle-text", /GPU was lost/);
       await tab.reload();
       await tab.holds(BY_UV);
+      await tab.shows("#retry", "Draw again");
     });
   });
 }
@@ -158,7 +162,7 @@ test("restores a shared link with its imports, and leaves the reader's work alon
   await author.write(source);
   const link = await author.share();
 
-  const reader = await visitSource(t, "", browsers.WebGPU);
+  const reader = await visitSource(t, ALL_BLUE, browsers.WebGPU);
   await reader.write(BY_UV);
   await reader.page.goto(link);
   await reader.holds(source);
@@ -166,6 +170,7 @@ test("restores a shared link with its imports, and leaves the reader's work alon
   await reader.reload();
   await reader.holds(source);
   await reader.write(ALL_BLUE);
+  await eventually(() => reader.page.url(), site.url);
   await reader.reload();
   await reader.holds(ALL_BLUE);
   await reader.choose("Test");
@@ -200,7 +205,7 @@ test("keeps edits over a reload, another example and a second tab", async (t) =>
   await second.write("// two");
   await second.page.close();
   await first.write("// three");
-  await first.shows("#files [role=tab]", "ripples.shade.ts");
+  await first.shows("#status", "No problems");
   await first.choose("Ripples 2");
   await first.holds("// two");
 
@@ -221,11 +226,16 @@ test("says so when storage is full, and asks before leaving the edits", async (t
   tab.page.once("dialog", (dialog) => dialog.dismiss());
   await tab.choose("Raymarch");
   await tab.holds(BY_UV);
+
+  await tab.share();
+  tab.page.once("dialog", (dialog) => dialog.accept());
+  await tab.reload();
+  await tab.holds(BY_UV);
 });
 
 test("keeps names, messages and docs as text", async (t) => {
   const markup = "<img src=x class=planted onerror=window.planted=1>";
-  const text = `import { a } from "./${markup}";\n/** ${markup} */\nconst noted = 1;`;
+  const text = `import { a } from "./missing ${markup}";\n/** ${markup} */\nconst noted = 1;`;
   const tab = await visit(t, linkTo({ title: markup, files: [{ name: `${markup}.ts`, text }] }));
   const literally = new RegExp(markup);
   assert.equal(await tab.page.$eval("#projects", (menu) => menu.selectedOptions[0].text), markup);
@@ -257,7 +267,6 @@ test("completes, explains and shows each target, from the keyboard", async (t) =
   await tab.page.keyboard.type(".wa");
   await tab.shows(".cm-completionLabel", "wattage");
   await tab.shows(".cm-completionInfo", /f32/);
-  // CodeMirror ignores Enter for a moment after the list opens.
   await tab.page.click(".cm-completionLabel");
   await tab.shows("#status", "No problems");
   await tab.press("F1");

@@ -24,6 +24,7 @@ const BASICS = [
   views.highlightSpecialChars(),
   views.keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...lintKeymap]),
   views.keymap.of([indentWithTab]),
+  EditorView.lineWrapping,
   history(),
   indentOnInput(),
   bracketMatching(),
@@ -59,7 +60,8 @@ export class Editor {
   open({ files }: Project): void {
     this.#states = new Map(files.map((file) => [file.name, this.#createState(file)]));
     this.#shown = "";
-    this.#tabs.set(files.map(({ name }) => name));
+    // Many tabs fit only without the ending that they share.
+    this.#tabs.set([...this.#states.keys()], (name) => (files.length > 3 ? name.replace(/\.shade\.ts$/, "") : name));
     this.#view.scrollDOM.scrollTo(0, 0);
   }
 

@@ -7,7 +7,14 @@ export const colours = syntaxHighlighting(
   HighlightStyle.define([
     { tag: [tags.keyword, tags.meta], class: "keyword" },
     { tag: [tags.typeName, tags.className], class: "type" },
-    { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], class: "function" },
+    {
+      tag: [
+        tags.function(tags.variableName),
+        tags.function(tags.propertyName),
+        tags.function(tags.definition(tags.variableName)),
+      ],
+      class: "function",
+    },
     { tag: [tags.number, tags.bool, tags.null], class: "number" },
     { tag: tags.string, class: "string" },
     { tag: tags.comment, class: "comment" },

@@ -12,14 +12,15 @@ export function showStatus(state: "busy" | "ok" | "warning" | "error", text: str
   if (status.textContent !== text.replaceAll("`", "")) status.replaceChildren(...prose(text));
 }
 
-export function showProblems(diagnostics: readonly Diagnostic[], reveal: (spot: Spot) => void): void {
+/** `main` is the name of the file that was compiled. */
+export function showProblems(diagnostics: readonly Diagnostic[], main: string, reveal: (spot: Spot) => void): void {
   const worst = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
   if (!worst) {
     showStatus("ok", "No problems");
     list.replaceChildren(element("p", "empty", "Errors and warnings appear here as you type."));
     return;
   }
-  showStatus(worst.severity, `Line ${worst.line}: ${worst.message}`);
+  showStatus(worst.severity, `Line ${worst.line}${worst.file === main ? "" : ` of ${worst.file}`}: ${worst.message}`);
   const row = (spot: Spot, className: string, ...content: (Node | string)[]) => {
     const place = element("span", "place", `${spot.file}:${spot.line}:${spot.column}`);
     const button = element("button", `row ${className}`, element("span", "text", ...content), place);

@@ -12,8 +12,8 @@ export class Tabs {
   }
 
   /** Replaces the tabs, and selects the first. */
-  set(names: readonly string[]): void {
-    this.#buttons = new Map(names.map((name) => [name, this.#createButton(name, names)]));
+  set(names: readonly string[], labelOf = (name: string) => name): void {
+    this.#buttons = new Map(names.map((name) => [name, this.#createButton(name, labelOf(name), names)]));
     this.#strip.replaceChildren(...this.#buttons.values());
     if (names[0] !== undefined) this.select(names[0]);
   }
@@ -33,8 +33,8 @@ export class Tabs {
     else button?.removeAttribute("data-count");
   }
 
-  #createButton(name: string, names: readonly string[]): HTMLButtonElement {
-    const button = element("button", "", name);
+  #createButton(name: string, label: string, names: readonly string[]): HTMLButtonElement {
+    const button = element("button", "", label);
     const index = names.indexOf(name);
     const moves: Record<string, number> = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 };
     button.role = "tab";

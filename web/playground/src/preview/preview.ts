@@ -12,7 +12,7 @@ import * as stage from "./stage.ts";
 import { openWebGl } from "./webgl.ts";
 import { openWebGpu } from "./webgpu.ts";
 
-/** In storage during a shader's first frame. If a page starts with it there, that frame may hang this one too. */
+/** In storage during a shader's first frame, and after a lost device. The same shader may hang the next page too. */
 const UNFINISHED = "drawing";
 const LOG_EVERY_MS = 200;
 const WIDEST = 4096;
@@ -38,6 +38,7 @@ export class Preview {
   /** Nothing is drawn until the user asks, since the same shader would do the same again. */
   #isHalted = false;
   #loggedAt = 0;
+  #restarts = 0;
 
   constructor(host: Host) {
     this.#host = host;
@@ -57,7 +58,9 @@ export class Preview {
 
   /** As `update`, with nothing kept from the last shader. */
   restart(): void {
+    storage.remove(UNFINISHED);
     this.#isHalted = false;
+    this.#restarts++;
     this.#pace = new Pace();
     this.#controls.rewind();
     this.#drop();
@@ -92,6 +95,7 @@ export class Preview {
     stage.showCanvas(backend.canvas);
     void backend.lost.then(() => {
       this.#backend = undefined;
+      storage.write(UNFINISHED, "yes");
       return this.#halt("The GPU was lost, perhaps to a loop that never ends. Your source is safe.");
     });
     return backend;
@@ -99,6 +103,7 @@ export class Preview {
 
   async #load(backend: Backend): Promise<void> {
     this.#hasNewSource = false;
+    const restarts = this.#restarts;
     const compiled = await this.#host.compile(backend.options);
     if (!compiled.reflection) {
       if (!this.#shown) throw new Error("The picture appears once the source has no errors.");
@@ -107,13 +112,13 @@ export class Preview {
     const scene = sceneOf(compiled, compiled.reflection);
     checkRefusals(scene);
     const program = await backend.load(scene);
-    if (this.#isHalted) return;
+    if (this.#isHalted || restarts !== this.#restarts) return program.dispose();
     this.#drop();
     this.#shown = { scene, program };
     stage.showScene(scene);
     // A driver may finish compiling in the first frame, so that one is not timed.
     storage.write(UNFINISHED, "yes");
-    await this.#draw(backend, this.#pace.moving, true).finally(() => storage.remove(UNFINISHED));
+    await this.#draw(backend, this.#pace.moving, true).finally(() => this.#isHalted || storage.remove(UNFINISHED));
     if (this.#shown) stage.showObstacle();
     this.redraw();
   }

@@ -36,8 +36,7 @@ export async function startMenu(shelf: Shelf, onOpen: () => void): Promise<void>
   }
 
   async function followAddress() {
-    // This tab made the link, and has the project under its own id.
-    if (!isLink(location.hash) || history.state) return leave(() => shelf.open());
+    if (!isLink(location.hash)) return leave(() => shelf.open());
     try {
       const project = await fromFragment(location.hash);
       leave(() => shelf.visit(project));
@@ -62,7 +61,7 @@ export async function startMenu(shelf: Shelf, onOpen: () => void): Promise<void>
   offerConverter((project) =>
     leave(() => {
       shelf.visit(project);
-      shelf.save(project);
+      if (!shelf.id) shelf.save(project);
     }),
   );
   addEventListener("hashchange", () => void followAddress());

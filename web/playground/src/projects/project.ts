@@ -1,5 +1,7 @@
 import type { Options } from "naga-ts";
 
+const MOST_FILES = 100;
+
 export interface File {
   readonly name: string;
   readonly text: string;
@@ -26,6 +28,7 @@ export function optionsOf({ files }: Project, file: File = files[0]): Options {
 export function parseProject(json: string): Project {
   const { title, files } = JSON.parse(json) as Record<string, unknown>;
   if (typeof title !== "string" || !Array.isArray(files)) throw new Error("it holds no shader");
+  if (files.length > MOST_FILES) throw new Error(`it holds more than ${MOST_FILES} files`);
   const [main, ...rest] = files.map(parseFile);
   if (!main) throw new Error("it holds no file");
   if (new Set([main, ...rest].map(({ name }) => name)).size < files.length) throw new Error("two files have one name");

@@ -42,9 +42,11 @@ export class Shelf {
     if (known) this.#take(...known);
   }
 
-  /** Opens a project that has no place here until it is saved. */
+  /** Opens a project from elsewhere. Unless the very same is here already, it has no id until it is saved. */
   visit(project: Project): void {
-    this.#take("", project);
+    const json = JSON.stringify(project);
+    const same = [...examples, ...drafts()].find(([, each]) => JSON.stringify(each) === json);
+    this.#take(same?.[0] ?? "", project);
   }
 
   /** An example, a link, or a draft that another tab has changed is saved as a new draft. */
