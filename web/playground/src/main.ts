@@ -18,10 +18,10 @@ const PAUSE_MS = 200;
 const shelf = new Shelf();
 const editor = new Editor({ onEdit, optionsOf: (file) => optionsOf(shelf.project, file) });
 const preview = new Preview({ compile, isConsoleOpen: () => output.isConsoleOpen, onLog: showLog });
-const output: Output = new Output(() => {
-  translate();
-  preview.redraw();
-});
+const output: Output = new Output(
+  () => translate(),
+  () => preview.redraw(),
+);
 let editedAt = 0;
 let pause: number | undefined;
 let isFirstProject = true;

@@ -282,6 +282,17 @@ test("completes, explains and shows each target, from the keyboard", async (t) =
   }
 });
 
+test("goes to a problem and fixes it, from the keyboard", async (t) => {
+  const tab = await visitSource(t, painting("vec4(lenght(uv))"));
+  await tab.page.focus("#editor .cm-content");
+  await tab.press("F8");
+  assert.equal(await tab.page.evaluate(() => getSelection().toString()), "lenght");
+  await tab.press("Control", "Shift", "KeyM");
+  await tab.shows(".cm-panel-lint", /did you mean length/);
+  await tab.press("KeyF");
+  await tab.holds(painting("vec4(length(uv))"));
+});
+
 test("every example compiles, and fits a phone", async (t) => {
   const tab = await visit(t);
   await tab.page.setViewport({ width: 340, height: 700 });

@@ -11,14 +11,16 @@ export class Output {
   isConsoleOpen = false;
   readonly tabs: Tabs;
 
-  constructor(onSelect: () => void) {
+  constructor(onTarget: () => void, onConsoleToggle: () => void) {
     this.tabs = new Tabs(find("div", "outputs"), (name) => {
       this.target = TARGETS[name];
+      const wasConsoleOpen = this.isConsoleOpen;
       this.isConsoleOpen = name === "Console";
       find("div", "problems").hidden = name !== "Problems";
       find("div", "console").hidden = !this.isConsoleOpen;
       find("div", "target").hidden = !this.target;
-      onSelect();
+      if (this.target) onTarget();
+      if (this.isConsoleOpen !== wasConsoleOpen) onConsoleToggle();
     });
   }
 
