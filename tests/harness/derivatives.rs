@@ -69,7 +69,7 @@ fn cost_of_derivative(path: &Path) -> Result<f64> {
 /// What `block` computes, with each call written out, as a driver has it. Moving a value costs nothing there.
 fn instructions(module: &Module, function: &Function, block: &Block) -> u32 {
     use Expression::{As, Binary, Bitcast, Math, Relational, Select, Unary};
-    let within = |block| instructions(module, function, block);
+    let within = |block: &Block| instructions(module, function, block);
     let computes = |each: &Expression| {
         matches!(each, Unary { .. } | Binary { .. } | Math { .. } | Select { .. } | Relational { .. })
             || matches!(each, As { .. } | Bitcast { .. })
