@@ -49,7 +49,8 @@ impl Helper {
     /// What an operation on `f64` may call.
     #[rustfmt::skip]
     pub const OF_DOUBLES: [&str; 24] = [
-        "double_sum", "double_product", "double_quotient", "double_remainder", "double_root", "double_sin", "double_cos",
+        "double_sum", "double_product", "double_quotient", "double_remainder", "double_root",
+        "double_sin", "double_cos",
         "double_floor", "double_ceil", "double_trunc", "double_round", "double_round_up", "double_sign",
         "double_min", "double_max", "double_less", "double_at_most", "double_equal",
         "double_of_f32", "double_of_i32", "double_of_u32", "double_to_f32", "double_to_i32", "double_to_u32",

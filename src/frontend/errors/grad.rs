@@ -40,7 +40,7 @@ pub fn grad_inside_grad(span: Span) -> Diagnostic {
         .with_help("for a second derivative, take the difference of two calls")
 }
 
-/// `error`, with the `calls` that lead to it from the `grad` at `site`. One in our own code is shown at the last of them.
+/// `error`, with the `calls` that lead to it from the `grad` at `site`. One in our own code moves to the last call.
 pub fn reached_from_grad(mut error: Diagnostic, site: Span, calls: &[Span]) -> Diagnostic {
     let mut path: Vec<_> = calls.iter().copied().filter(|call| !call.is_built_in()).collect();
     if error.span.is_built_in() {

@@ -116,10 +116,15 @@ impl Obstacle {
                 "it does not count an integer by a constant step to a bound",
                 "write it as `for (let i = a; i < b; i++)` or `for...of`",
             ),
-            Self::ChangesCounter => (format!("{it} changes its counter"), "compute the value in another variable".into()),
-            Self::ChangesBound(name) => {
-                (format!("{it} changes `{name}`, which its test reads"), "keep the bound in a constant before the loop".into())
+            Self::ChangesCounter => {
+                (format!("{it} changes its counter"), "compute the value in another variable".into())
             }
+            Self::ChangesBound(name) => (
+                format!("{it} changes `{name}`, which its test reads"),
+                "keep the bound in a constant \
+                 before the loop"
+                    .into(),
+            ),
             Self::Leaves => (
                 format!("{it} may end it early"),
                 "skip trips with `continue`, or search with `findIndex`, `some` or `every`".into(),
@@ -140,32 +145,54 @@ impl Obstacle {
                 format!("{it} writes the module's `{name}`"),
                 "make it a local of the loop's body, or an array that the kernel takes".into(),
             ),
-            Self::Texture => (format!("{it} writes a texture"), "write an array that the kernel takes, or use a `@compute` entry".into()),
+            Self::Texture => (
+                format!("{it} writes a texture"),
+                "write an array that the kernel takes, or use a `@compute` entry".into(),
+            ),
             Self::Overwrites(name) => (
                 format!("{it} hands `{name}` from trip to trip"),
-                "declare it in the loop's body, or make it a number or a `bool` that changes only by one of `+=`, `*=`, `&=`, `|=`, `^=`, `min`, `max`, `a = a && b` and `a = a || b`".into(),
+                "declare it in the loop's body, or make it a number or a `bool` that changes only by one of \
+                 `+=`, `*=`, `&=`, `|=`, `^=`, `min`, `max`, `a = a && b` and `a = a || b`"
+                    .into(),
             ),
-            Self::SubtractsFloats(name) => (format!("{it} subtracts from `{name}` in order"), "add the negated value, which may be regrouped".into()),
-            Self::LocalArray(name) => (format!("{it} indexes `{name}`, which every trip shares"), "take it as an unsized array".into()),
-            Self::TwoOperators(name) => (format!("{it} changes `{name}` by a second operator"), "give each operator its own variable, or its own loop".into()),
-            Self::ReadsTotal(name) => (format!("{it} reads `{name}` while other trips add to it"), "read it after the loop".into()),
+            Self::SubtractsFloats(name) => (
+                format!("{it} subtracts from `{name}` in order"),
+                "add the negated value, which may be regrouped".into(),
+            ),
+            Self::LocalArray(name) => {
+                (format!("{it} indexes `{name}`, which every trip shares"), "take it as an unsized array".into())
+            }
+            Self::TwoOperators(name) => (
+                format!("{it} changes `{name}` by a second operator"),
+                "give each operator its own variable, or its own loop".into(),
+            ),
+            Self::ReadsTotal(name) => {
+                (format!("{it} reads `{name}` while other trips add to it"), "read it after the loop".into())
+            }
             Self::MayCollide(name) => (
                 format!("{it} may write an element of `{name}` that another trip uses"),
-                "index it as `s * i + c + k`, with one stride `s` and one base `c`, and with `k` from 0 to below `s`".into(),
+                "index it as `s * i + c + k`, with one stride `s` and one base `c`, and with `k` from 0 to \
+                 below `s`"
+                    .into(),
             ),
             Self::ReadsOtherTrip(name) => (
                 format!("{it} may read an element of `{name}` that another trip writes"),
                 "read one array and write another".into(),
             ),
             Self::FloatScatter(name) => (
-                format!("{it} may meet another trip in `{name}`, and only a sum, `min`, `max` or bit operator on an array of `i32` or `u32` can be atomic"),
+                format!(
+                    "{it} may meet another trip in `{name}`, and only a sum, `min`, `max` or bit \
+                 operator on an array of `i32` or `u32` can be atomic"
+                ),
                 "add scaled integers, or let each trip gather its own element".into(),
             ),
             Self::UnknownStride(name) => (
                 format!("{it} has a stride in `{name}` that may be zero, and that a host cannot check"),
                 "take the stride as a parameter".into(),
             ),
-            Self::UsesList(name) => (format!("{it} uses `{name}` while other trips push onto it"), "use it after the loop".into()),
+            Self::UsesList(name) => {
+                (format!("{it} uses `{name}` while other trips push onto it"), "use it after the loop".into())
+            }
             Self::UnboundedSpan(name) => (
                 format!("{it} reads back more of `{name}` than the pass that counts pushes can copy"),
                 "push in a loop of its own".into(),

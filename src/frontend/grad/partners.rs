@@ -1,7 +1,7 @@
 //! Copies a function, and adds a partner to each active value.
 //!
-//! Each node stays where it is, so all runs in the order that it did. An active one becomes a block that pins its value,
-//! computes its partners, and gives the value.
+//! Each node stays where it is, so all runs in the order that it did. An active one becomes a block that pins its
+//! value, computes its partners, and gives the value.
 
 use super::Differentiator;
 use super::activity::{Analysis, Variant};

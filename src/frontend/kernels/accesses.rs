@@ -26,7 +26,8 @@ pub enum Mode {
     Write,
     /// A write of a float that is its old value less something.
     Subtract,
-    /// An assignment that is an [`Update`](crate::frontend::tree::Update), and whether one atomic for each term can do it.
+    /// An assignment that is an [`Update`](crate::frontend::tree::Update), and whether one atomic for each term can do
+    /// it.
     Update(Fold, bool),
     /// A call of an atomic function whose result is not used.
     Atomic(Fold),

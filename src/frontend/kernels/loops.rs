@@ -179,7 +179,8 @@ impl<'a> Writer<'_, 'a> {
             }
         }
         // The body of a `for...of` takes its index from the test.
-        let is_index = |inner: &NodeId| matches!(code.kind(*inner), Kind::Pin(read) if matches!(code.kind(code.body.borrow().underlying(read)), Kind::Local(_)));
+        let is_variable = |read| matches!(code.kind(code.body.borrow().underlying(read)), Kind::Local(_));
+        let is_index = |inner: &NodeId| matches!(code.kind(*inner), Kind::Pin(read) if is_variable(read));
         let pins = each.test.into_iter().flat_map(|test| code.descendants(test)).filter(is_index);
         code.block(pins.chain([if continues {
             code.statement(Kind::Labeled(each.label, each.body))

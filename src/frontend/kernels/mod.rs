@@ -1,7 +1,7 @@
 //! Kernel functions: turns the loops of one into dispatches.
 //!
-//! In goes the tree of a kernel, which has been checked and planned as the plain function that it is. Out come a compute
-//! entry for each step, and a plan for the host.
+//! In goes the tree of a kernel, which has been checked and planned as the plain function that it is. Out come a
+//! compute entry for each step, and a plan for the host.
 //!
 //! ```text
 //! let sum = 0;                             repeated wherever it is needed
@@ -97,7 +97,10 @@ impl<'a> Planner<'_, 'a> {
         let (code, mut buffers) = (Builder::new(self.checked, kernel.span), Buffers::new(self.checked, shared, kernel));
         let Analysis { statements, requirements, errors } = self.analyse(&code, &mut buffers);
         self.report.0.extend(errors);
-        let reduces = |each: &&Analysed| matches!(&each.role, Role::Parallel(parallel) if !parallel.independence.reduced.is_empty());
+        let reduces = |each: &&Analysed| match &each.role {
+            Role::Parallel(parallel) => !parallel.independence.reduced.is_empty(),
+            _ => false,
+        };
         if let Some(((_, written), each)) = kernel.workgroup_size.zip(statements.iter().find(reduces)) {
             self.report.push(errors::workgroup_size_with_reduction(written, each.statement.site));
         }

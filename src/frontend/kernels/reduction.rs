@@ -1,8 +1,8 @@
 //! Reductions, in the one order that every device keeps.
 //!
-//! Blocks of 256 trips are halved: slot `t` takes in `t + 128`, then `t + 64`, and so on. Then the blocks are, likewise.
-//! So the tree joins trips by the bits of their numbers, from the top of each byte down, and four of those are a *level*.
-//! An invocation folds one subtree in registers, and needs neither barriers nor workgroup memory.
+//! Blocks of 256 trips are halved: slot `t` takes in `t + 128`, then `t + 64`, and so on. Then the blocks are,
+//! likewise. So the tree joins trips by the bits of their numbers, from the top of each byte down, and four of those
+//! are a *level*. An invocation folds one subtree in registers, and needs neither barriers nor workgroup memory.
 //!
 //! The first step runs the trips under each node of a *base* level, which is the lowest whose nodes fit the scratch.
 //! Three more stages fold two levels each, in place. The last is in the serial step that follows.

@@ -1,7 +1,8 @@
 //! Loops whose trips must know how far the earlier ones have come: count, scan, store.
 //!
 //! Each invocation has a run of consecutive trips, and a *cursor* for each list that they push onto. A rehearsal finds
-//! how far each run moves the cursors. Three passes turn that into where each run starts, and the trips then run for real.
+//! how far each run moves the cursors. Three passes turn that into where each run starts, and the trips then run for
+//! real.
 
 use super::buffers;
 use super::independence::{Reduced, Written};

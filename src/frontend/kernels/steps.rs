@@ -85,7 +85,10 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     fn unit(&self, Analysed { statement, facts, role, .. }: &Analysed) -> Unit {
         let checked = self.source.checked.borrow();
-        let is_private = |root: &Root| matches!(root, Root::Global(id) if matches!(checked.globals[*id].kind, GlobalKind::Private(_)));
+        let is_private = |root: &Root| match root {
+            Root::Global(id) => matches!(checked.globals[*id].kind, GlobalKind::Private(_)),
+            _ => false,
+        };
         let is_variable = |root: &Root| is_private(root) || matches!(root, Root::Variable(_));
         let privates = facts.accesses.iter().map(|access| access.root).filter(is_private);
         let uses: IndexSet<_> = facts.mentions.iter().copied().map(Root::Variable).chain(privates).collect();

@@ -7,6 +7,7 @@ use crate::frontend::ids::{InstanceId, NodeId};
 use crate::frontend::tree::Entry;
 use crate::frontend::types::{Scalar, Ty};
 use naga::{Binding, BuiltIn, Expression, ShaderStage, Statement};
+use std::mem::discriminant;
 
 impl Lowerer<'_, '_> {
     /// Whether the entry being written needs a copy of `function` that does not log.
@@ -43,7 +44,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             ShaderStage::Fragment => (BuiltIn::Position { invariant: false }, Ty::Vector(4, Scalar::F32)),
             _ => (BuiltIn::GlobalInvocationId, Ty::Vector(3, Scalar::U32)),
         };
-        let is_wanted = |binding: &Binding| matches!(binding, Binding::BuiltIn(own) if std::mem::discriminant(own) == std::mem::discriminant(&wanted));
+        let is_wanted =
+            |binding: &Binding| matches!(binding, Binding::BuiltIn(own) if discriminant(own) == discriminant(&wanted));
         let mut inputs = self.instance.parameters.iter().zip(&entry.inputs);
         let source = match inputs.find_map(|(var, interface)| Some((*var, interface.iter().position(is_wanted)?))) {
             Some((var, field)) => {

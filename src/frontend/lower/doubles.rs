@@ -1,7 +1,7 @@
 //! Operations on `f64`.
 //!
-//! One is held as two words, and a vector or a matrix as a struct. So each operation is taken apart into those on single
-//! doubles, in the order that JavaScript would have, and each of these calls a routine of `doubles.ts`.
+//! One is held as two words, and a vector or a matrix as a struct. So each operation is taken apart into those on
+//! single doubles, in the order that JavaScript would have, and each of these calls a routine of `doubles.ts`.
 
 use super::FunctionLowerer;
 use super::builder::Expr;

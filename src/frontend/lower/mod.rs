@@ -11,7 +11,8 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula`, `console` | take nodes apart |
+//! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
+//! | `console` | calls the functions that record |
 //! | `place`, `memory`, `variables`, `globals`, `handles`, `views` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
 //! | `expand`, `power`, `remainder`, `wide_bits`, `doubles` | formulas for what naga lacks |

@@ -90,7 +90,8 @@ impl<'l, 'a> FunctionLowerer<'_, 'l, 'a> {
         Place::nothing(Ty::Void)
     }
 
-    /// The value of `place` as a `ty` of the same shape, which has a `u32` where the other has a `bool`, or the reverse.
+    /// The value of `place` as a `ty` of the same shape, which has a `u32` where the other has a `bool`, or the
+    /// reverse.
     pub fn recast(&mut self, place: Place<'a>, ty: Ty<'a>) -> Value<'a> {
         let types = &self.checked.types;
         match (ty, ty.scalar()) {

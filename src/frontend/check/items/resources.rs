@@ -38,7 +38,8 @@ impl Placement {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Takes slots, `when`, `coherent` and `volatile` off an annotation. If it leaves no type, gives what stands for that.
+    /// Takes slots, `when`, `coherent` and `volatile` off an annotation. If it leaves no type, gives what stands for
+    /// that.
     pub fn placement(
         &mut self,
         item: &Item<'a>,

@@ -29,7 +29,10 @@ pub struct TopLoop {
 fn least_of(term: &Term) -> Vec<Term> {
     match term {
         Term::Apply(Operation::Min, _, operands) => operands.iter().flat_map(least_of).collect(),
-        Term::Apply(Operation::Cast, _, inner) if matches!(inner[0], Term::Apply(Operation::Min, own, _) if own.is_integer()) => {
+        Term::Apply(Operation::Cast, _, inner)
+            if let Term::Apply(Operation::Min, own, _) = inner[0]
+                && own.is_integer() =>
+        {
             least_of(&inner[0])
         }
         _ => vec![term.clone()],
