@@ -27,6 +27,7 @@ mod reflection;
 mod reload;
 mod sources;
 mod startup;
+mod tutorial;
 mod uniformity;
 mod values;
 mod variants;
