@@ -4,12 +4,16 @@
 //! variable has registers of its own. An operation with no effect ignores the mask, and skips only
 //! the chunks in which no lane is active. A value that all lanes share, such as a loop's counter,
 //! is computed once.
+//!
+//! A loop over rows is compiled for each width of vector, and runs with the widest that the processor has. A function
+//! that is not inlined into it would keep the narrowest, which is why this file forces inlining and has plain loops.
 
 use super::fault::{Outcome, fault};
 use super::races::Actor;
 use super::resources::Resources;
 use super::word::Word;
 use super::workgroup::WorkgroupMemory;
+use fearless_simd::{Level, Simd, dispatch};
 use naga::Span;
 use std::array::from_fn;
 
@@ -18,6 +22,11 @@ pub const CHUNK: usize = 16;
 
 pub type Row = [u32; CHUNK];
 pub type Op = Box<dyn Fn(&mut Machine) -> Outcome + Send + Sync>;
+
+/// A row that fills one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Line(Row);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
@@ -40,9 +49,12 @@ struct Slot {
 }
 
 pub struct Machine<'r> {
-    /// A shared row for each register, then each register's own.
-    rows: Vec<Row>,
+    /// A shared row for each register, then the rows of each home.
+    rows: Vec<Line>,
     slots: Vec<Slot>,
+    /// The first row of each register's home.
+    homes: Vec<u32>,
+    vectors: Level,
     /// How many lanes are active.
     pub active: u32,
     chunks: u32,
@@ -67,14 +79,44 @@ impl Slot {
     }
 }
 
+/// The words of one lane.
+#[inline(always)]
+pub fn lane_of<const N: usize>(rows: [&Row; N], lane: usize) -> [u32; N] {
+    let mut words = [0; N];
+    for index in 0..N {
+        words[index] = rows[index][lane];
+    }
+    words
+}
+
+#[inline(always)]
+pub fn lanewise<const N: usize>(rows: [&Row; N], each: impl Fn([u32; N]) -> u32) -> Row {
+    let mut row = [0; CHUNK];
+    for (lane, word) in row.iter_mut().enumerate() {
+        *word = each(lane_of(rows, lane));
+    }
+    row
+}
+
+/// An operation that runs with the widest vectors that the processor has. Only what is inlined into it does.
+pub fn widest(op: impl Fn(&mut Machine) + Send + Sync + 'static) -> Op {
+    dispatch!(Level::new(), simd => Box::new(move |machine: &mut Machine| {
+        simd.vectorize(#[inline(always)] || op(machine));
+        Ok(())
+    }) as Op)
+}
+
 impl<'r> Machine<'r> {
-    pub fn new(registers: u32, lanes: usize, resources: &'r Resources) -> Self {
-        let chunks = lanes.div_ceil(CHUNK);
+    pub fn new(homes: &[u32], lanes: usize, resources: &'r Resources) -> Self {
+        let (registers, chunks) = (homes.len() as u32, lanes.div_ceil(CHUNK) as u32);
+        let homes: Vec<_> = homes.iter().map(|home| registers + home * chunks).collect();
         Self {
-            rows: vec![[0; CHUNK]; registers as usize * (chunks + 1)],
+            rows: vec![Line([0; CHUNK]); homes.iter().max().map_or(0, |last| last + chunks) as usize],
             slots: (0..registers).map(|first| Slot { first, chunk_mask: 0 }).collect(),
+            homes,
+            vectors: Level::new(),
             active: 0,
-            chunks: chunks as u32,
+            chunks,
             live: Vec::new(),
             resources,
             workgroup: WorkgroupMemory::default(),
@@ -87,19 +129,26 @@ impl<'r> Machine<'r> {
 
     #[inline(always)]
     pub fn get<T: Word>(&self, reg: Reg, lane: usize) -> T {
-        T::from_word(self.rows[self.slots[reg.0 as usize].row((lane / CHUNK) as u32)][lane % CHUNK])
+        T::from_word(self.rows[self.slots[reg.0 as usize].row((lane / CHUNK) as u32)].0[lane % CHUNK])
     }
 
     /// The word that all lanes have, if that is known.
     #[inline(always)]
     pub fn shared_word(&self, reg: Reg) -> Option<u32> {
-        (self.slots[reg.0 as usize].chunk_mask == 0).then(|| self.rows[reg.0 as usize][0])
+        (self.slots[reg.0 as usize].chunk_mask == 0).then(|| self.rows[reg.0 as usize].0[0])
     }
 
-    /// Moves `reg` to its own rows, which the caller fills.
+    /// The same for several registers.
+    #[inline(always)]
+    pub fn shared_words<const N: usize>(&self, regs: [Reg; N]) -> Option<[u32; N]> {
+        let is_shared = regs.iter().all(|reg| self.slots[reg.0 as usize].chunk_mask == 0);
+        is_shared.then(|| regs.map(|reg| self.rows[reg.0 as usize].0[0]))
+    }
+
+    /// Moves `reg` to the rows of its home, which the caller fills.
     #[inline(always)]
     fn unshare(&mut self, reg: Reg) -> Slot {
-        let slot = Slot { first: self.slots.len() as u32 + reg.0 * self.chunks, chunk_mask: !0 };
+        let slot = Slot { first: self.homes[reg.0 as usize], chunk_mask: !0 };
         self.slots[reg.0 as usize] = slot;
         slot
     }
@@ -109,7 +158,7 @@ impl<'r> Machine<'r> {
     fn spread(&mut self, reg: Reg) -> Slot {
         let (shared, slot) = (self.shared_word(reg), self.unshare(reg));
         if let Some(word) = shared {
-            self.rows[slot.row(0)..slot.row(self.chunks)].fill([word; CHUNK]);
+            self.rows[slot.row(0)..slot.row(self.chunks)].fill(Line([word; CHUNK]));
         }
         slot
     }
@@ -117,27 +166,27 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     pub fn set(&mut self, reg: Reg, lane: usize, value: impl Word) {
         let row = self.spread(reg).row((lane / CHUNK) as u32);
-        self.rows[row][lane % CHUNK] = value.word();
+        self.rows[row].0[lane % CHUNK] = value.word();
     }
 
     /// Sets `reg` in every lane, and in those that pad the last chunk.
     pub fn set_lanes(&mut self, reg: Reg, word: impl Fn(usize) -> u32) {
         let slot = self.unshare(reg);
-        let words = self.rows[slot.row(0)..slot.row(self.chunks)].as_flattened_mut();
-        words.iter_mut().enumerate().for_each(|(lane, each)| *each = word(lane));
+        let words = self.rows[slot.row(0)..slot.row(self.chunks)].iter_mut().flat_map(|line| &mut line.0);
+        words.enumerate().for_each(|(lane, each)| *each = word(lane));
     }
 
     #[inline(always)]
     pub fn fill(&mut self, reg: Reg, word: u32) {
         self.slots[reg.0 as usize] = Slot { first: reg.0, chunk_mask: 0 };
-        self.rows[reg.0 as usize] = [word; CHUNK];
+        self.rows[reg.0 as usize] = Line([word; CHUNK]);
     }
 
     #[inline(always)]
     pub fn copy(&mut self, to: Reg, from: Reg) {
         match self.shared_word(from) {
             Some(word) => self.fill(to, word),
-            None => self.map_rows(to, [from], |[row]| *row),
+            None => self.map_lanes(to, [from], |[word]| word),
         }
     }
 
@@ -145,24 +194,56 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     pub fn map_rows<const N: usize>(&mut self, to: Reg, from: [Reg; N], each: impl Fn([&Row; N]) -> Row) {
         let to = if from.contains(&to) { self.spread(to) } else { self.unshare(to) };
-        let from: [Slot; N] = from_fn(|index| self.slots[from[index].0 as usize]);
+        let mut slots = [to; N];
+        for index in 0..N {
+            slots[index] = self.slots[from[index].0 as usize];
+        }
         let rows = &mut self.rows[..];
         for &chunk in &self.live {
-            rows[to.row(chunk)] = each(from_fn(|index| &rows[from[index].row(chunk)]));
+            let mut operands = [&[0; CHUNK]; N];
+            for index in 0..N {
+                operands[index] = &rows[slots[index].row(chunk)].0;
+            }
+            rows[to.row(chunk)].0 = each(operands);
         }
+    }
+
+    /// The same, where a lane depends on no other.
+    #[inline(always)]
+    pub fn map_lanes<const N: usize>(&mut self, to: Reg, from: [Reg; N], each: impl Fn([u32; N]) -> u32) {
+        self.map_rows(
+            to,
+            from,
+            #[inline(always)]
+            |rows| lanewise(rows, &each),
+        );
     }
 
     /// Combines two masks in every chunk.
     pub fn mask(&mut self, to: Reg, from: [Reg; 2], each: impl Fn(u32, u32) -> u32) {
         let ([a, b], slot) = (from.map(|reg| self.slots[reg.0 as usize]), self.unshare(to));
-        let rows = &mut self.rows[..];
-        for chunk in 0..self.chunks {
-            let (a, b) = (&rows[a.row(chunk)], &rows[b.row(chunk)]);
-            rows[slot.row(chunk)] = from_fn(|lane| each(a[lane], b[lane]));
+        let (rows, chunks) = (&mut self.rows[..], self.chunks);
+        if to != ACTIVE {
+            return dispatch!(self.vectors, _ => for chunk in 0..chunks {
+                rows[slot.row(chunk)].0 = lanewise([&rows[a.row(chunk)].0, &rows[b.row(chunk)].0], |[a, b]| each(a, b));
+            });
         }
-        if to == ACTIVE {
-            self.find_live();
-        }
+        self.live.resize(chunks as usize, 0);
+        let live = &mut self.live[..];
+        let found;
+        (self.active, found) = dispatch!(self.vectors, _ => {
+            let (mut counts, mut found) = ([0; CHUNK], 0);
+            for chunk in 0..chunks {
+                let row = lanewise([&rows[a.row(chunk)].0, &rows[b.row(chunk)].0], |[a, b]| each(a, b));
+                rows[slot.row(chunk)].0 = row;
+                counts = lanewise([&counts, &row], |[count, active]| count.wrapping_sub(active));
+                // Which chunks are live is hard to predict, so this does not branch.
+                live[found] = chunk;
+                found += usize::from(row.iter().fold(false, |any, active| any | (*active != 0)));
+            }
+            (counts.iter().sum(), found)
+        });
+        self.live.truncate(found);
     }
 
     pub fn copy_mask(&mut self, to: Reg, from: Reg) {
@@ -211,16 +292,21 @@ impl<'r> Machine<'r> {
     }
 
     fn find_live(&mut self) {
-        self.live.clear();
-        self.active = 0;
-        let slot = self.slots[ACTIVE.0 as usize];
-        for chunk in 0..self.chunks {
-            let count: u32 = self.rows[slot.row(chunk)].iter().fold(0, |count, lane| count.wrapping_sub(*lane));
-            self.active += count;
-            if count > 0 {
-                self.live.push(chunk);
+        self.copy_mask(ACTIVE, ACTIVE);
+    }
+
+    /// In how many active lanes the `bool` in `reg` is true.
+    pub fn count_active(&self, reg: Reg) -> u32 {
+        let [active, truth] = [ACTIVE, reg].map(|reg| self.slots[reg.0 as usize]);
+        let rows = &self.rows[..];
+        dispatch!(self.vectors, _ => {
+            let mut counts = [0; CHUNK];
+            for &chunk in &self.live {
+                let operands = [&counts, &rows[active.row(chunk)].0, &rows[truth.row(chunk)].0];
+                counts = lanewise(operands, |[count, active, truth]| count.wrapping_sub(active & truth));
             }
-        }
+            counts.iter().sum()
+        })
     }
 
     /// Stops the quads of which no fragment is left, since no one needs their help.
@@ -259,6 +345,14 @@ impl<'r> Machine<'r> {
     pub fn give_up(&mut self, span: Span, what: &str) -> Outcome {
         let message = format!("this {what} is still running at the step limit");
         self.each_active(|_, lane| fault(span, lane, message.clone(), "if it does end, raise the step limit"))
+    }
+
+    /// Runs a body from which lanes return at different times, keeping them in `callers` meanwhile.
+    pub fn call(&mut self, body: &[Op], callers: Reg) -> Outcome {
+        self.copy_mask(callers, ACTIVE);
+        self.run(body)?;
+        self.copy_mask(ACTIVE, callers);
+        Ok(())
     }
 
     pub fn run(&mut self, block: &[Op]) -> Outcome {

@@ -22,13 +22,14 @@
 //   program, value, machine            closures, and the registers that they work on
 //   resources, workgroup, races        memory
 //   formulas                           constants and overrides
-//   texture, format, word, fault
+//   elementary, texture, format, word, fault
 
 mod call;
 mod compile;
 mod console;
 mod dispatch;
 mod draw;
+mod elementary;
 mod fault;
 mod format;
 mod formulas;

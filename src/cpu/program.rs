@@ -20,7 +20,8 @@ pub struct Routine {
 /// A routine, and the state that it starts from.
 pub struct Program {
     pub routine: Routine,
-    pub registers: u32,
+    /// For each register, where it keeps its rows.
+    pub homes: Vec<u32>,
     pub constants: Vec<(Reg, u32)>,
     /// Private variables, which each run starts anew.
     pub privates: Vec<(Reg, u32)>,
@@ -29,7 +30,7 @@ pub struct Program {
 
 impl Program {
     pub fn machine<'r>(&self, lanes: usize, resources: &'r Resources) -> Machine<'r> {
-        let mut machine = Machine::new(self.registers, lanes, resources);
+        let mut machine = Machine::new(&self.homes, lanes, resources);
         self.constants.iter().for_each(|&(reg, word)| machine.fill(reg, word));
         machine
     }

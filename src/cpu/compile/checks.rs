@@ -61,7 +61,7 @@ impl Compiler<'_> {
         self.liveness.need(&failures);
         for fails in failures {
             self.push(move |machine| {
-                if machine.shared_word(fails) == Some(0) {
+                if machine.count_active(fails) == 0 {
                     return Ok(());
                 }
                 // A helper works on made-up inputs, and its results are dropped.

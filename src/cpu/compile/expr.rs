@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::access::Index;
+use crate::cpu::elementary::{trunc, whole_bits};
 use crate::cpu::fault::{Outcome, unsupported};
 use crate::cpu::machine::Reg;
 use crate::cpu::value::{Pointer, Space, Value};
@@ -137,8 +138,8 @@ impl<'c> Compiler<'c> {
         use ScalarKind::{Bool, Float, Sint, Uint};
         match (from, to) {
             // WGSL clamps to the nearest integer that the float can hold.
-            (Float, Sint) => lanes!(self, [x]: f32 => (x as i32).min(i32::MAX - 127)),
-            (Float, Uint) => lanes!(self, [x]: f32 => (x as u32).min(u32::MAX - 255)),
+            (Float, Sint) => lanes!(self, [x]: f32 => whole_bits(x, i32::MIN as f32, (i32::MAX - 127) as f32)),
+            (Float, Uint) => lanes!(self, [x]: f32 => whole_bits(x, 0., (u32::MAX - 255) as f32)),
             (Float, Bool) => lanes!(self, [x]: f32 => x != 0.),
             (Sint, Float) => lanes!(self, [x]: i32 => x as f32),
             (Uint, Float) => lanes!(self, [x]: u32 => x as f32),
@@ -209,7 +210,7 @@ impl<'c> Compiler<'c> {
             (B::Subtract, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a - b),
             (B::Multiply, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a * b),
             (B::Divide, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a / b),
-            (B::Modulo, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a - b * super::math::trunc(a / b)),
+            (B::Modulo, ScalarKind::Float) => lanes!(self, [a, b]: f32 => a - b * trunc(a / b)),
             (B::Add, _) => lanes!(self, [a, b]: u32 => a.wrapping_add(b)),
             (B::Subtract, _) => lanes!(self, [a, b]: u32 => a.wrapping_sub(b)),
             (B::Multiply, _) => lanes!(self, [a, b]: u32 => a.wrapping_mul(b)),

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Frame};
 use crate::cpu::fault::{Outcome, unsupported};
-use crate::cpu::machine::{ACTIVE, Reg};
+use crate::cpu::machine::Reg;
 use crate::cpu::program::Routine;
 use crate::cpu::value::{Pointer, Space, Value};
 use naga::valid::FunctionInfo;
@@ -21,7 +21,7 @@ impl<'c> Compiler<'c> {
         function: &'c Function,
         info: &'c FunctionInfo,
         given: &[Option<Value>],
-        is_inline: bool,
+        has_one_exit: bool,
     ) -> Outcome<Frame<'c>> {
         let outer = std::mem::replace(&mut self.frame, Frame::new(function, info));
         for (argument, given) in function.arguments.iter().zip(given) {
@@ -41,7 +41,7 @@ impl<'c> Compiler<'c> {
             self.frame.arguments.push(value);
         }
         let entered = self.register();
-        if !is_inline || !function.local_variables.is_empty() {
+        if !has_one_exit || !function.local_variables.is_empty() {
             self.act(move |machine| machine.fill(entered, machine.active));
         }
         for (_, local) in function.local_variables.iter() {
@@ -53,14 +53,16 @@ impl<'c> Compiler<'c> {
             self.write_variable(first, &start);
             self.frame.locals.push(first);
         }
-        let result = function.result.as_ref().filter(|_| !is_inline).map(|result| self.words(result.ty));
+        let result = function.result.as_ref().filter(|_| !has_one_exit).map(|result| self.words(result.ty));
         self.frame.result = result
             .map(|words| {
                 let first = self.variable(words, entered);
                 (first.0..).take(words).map(Reg).collect()
             })
             .unwrap_or_default();
-        self.frame.is_inline = is_inline;
+        // A lane that returns from inside a loop needs its result kept through the later trips of the others.
+        self.frame.result.iter().for_each(|reg| _ = self.liveness.derive(*reg, &[]));
+        self.frame.has_one_exit = has_one_exit;
         crate::stack::with_stack(|| self.statements(&function.body))?;
         Ok(std::mem::replace(&mut self.frame, outer))
     }
@@ -72,7 +74,9 @@ impl<'c> Compiler<'c> {
         given: &[Option<Value>],
     ) -> Outcome<Routine> {
         self.variables.forget();
+        let caller = self.liveness.lives.open_routine();
         let Frame { arguments, result, ops, .. } = self.enter(function, info, given, false)?;
+        self.liveness.lives.close_routine(caller);
         Ok(Routine { arguments, result, body: ops })
     }
 
@@ -103,12 +107,18 @@ impl<'c> Compiler<'c> {
         let (callee, info) = (&self.module.functions[function], &self.shader.info[function]);
         let mut returns = crate::passes::ir::statements(&callee.body)
             .filter(|(statement, _)| matches!(statement, Statement::Return { .. }));
-        if self.registers < INLINE_REGISTERS
-            && returns.all(|(exit, _)| callee.body.last().is_some_and(|last| std::ptr::eq(last, exit)))
-        {
-            let mut frame = self.enter(callee, info, &arguments.into_iter().map(Some).collect::<Vec<_>>(), true)?;
-            self.frame.ops.append(&mut frame.ops);
-            self.frame.values.extend(result.map(|result| (result, Value::Words(frame.result))));
+        if self.registers < INLINE_REGISTERS {
+            let has_one_exit = returns.all(|(exit, _)| callee.body.last().is_some_and(|last| std::ptr::eq(last, exit)));
+            let given: Vec<_> = arguments.into_iter().map(Some).collect();
+            let Frame { mut ops, result: returned, .. } = self.enter(callee, info, &given, has_one_exit)?;
+            self.frame.values.extend(result.map(|result| (result, Value::Words(returned))));
+            if has_one_exit {
+                self.frame.ops.append(&mut ops);
+            } else {
+                self.variables.forget();
+                let callers = self.register();
+                self.push(move |machine| machine.call(&ops, callers));
+            }
             return Ok(());
         }
         let key = (
@@ -136,10 +146,7 @@ impl<'c> Compiler<'c> {
                 return machine.give_up(span, "call");
             }
             machine.spend(CALL_WORK);
-            machine.copy_mask(callers, ACTIVE);
-            machine.run(&routine.body)?;
-            machine.copy_mask(ACTIVE, callers);
-            Ok(())
+            machine.call(&routine.body, callers)
         });
         if let Some(result) = result {
             let regs = self.allocate(returned.len());

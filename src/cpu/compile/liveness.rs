@@ -4,6 +4,7 @@
 //! depends on it, and the second compilation leaves out the operations that fill the others, such
 //! as a field that no caller reads.
 
+use super::homes::Lives;
 use crate::cpu::machine::{ACTIVE, Reg};
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::Dfs;
@@ -15,21 +16,30 @@ pub struct Liveness {
     sources: DiGraphMap<u32, (), FxBuildHasher>,
     /// What the first compilation found to be live.
     live: Option<FxHashSet<u32>>,
+    /// When the second compilation uses each live register.
+    pub lives: Lives,
 }
 
 impl Liveness {
     /// Notes that `to` is made of `from`, and says whether it is live.
     pub fn derive(&mut self, to: Reg, from: &[Reg]) -> bool {
-        match &self.live {
-            Some(live) => return live.contains(&to.0),
-            None => from.iter().for_each(|from| _ = self.sources.add_edge(to.0, from.0, ())),
+        let is_live = self.live.as_ref().is_some_and(|live| live.contains(&to.0));
+        if self.live.is_none() {
+            from.iter().for_each(|from| _ = self.sources.add_edge(to.0, from.0, ()));
+        } else if is_live {
+            self.lives.operation(to, from);
         }
-        false
+        is_live
     }
 
     /// Notes that an effect reads `regs`.
     pub fn need(&mut self, regs: &[Reg]) {
-        self.derive(ACTIVE, regs);
+        for &reg in regs {
+            match self.live {
+                None => _ = self.sources.add_edge(ACTIVE.0, reg.0, ()),
+                Some(_) => self.lives.keep(reg),
+            }
+        }
     }
 
     /// The liveness for the second compilation.

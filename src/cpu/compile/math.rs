@@ -1,28 +1,12 @@
 //! WGSL's builtin functions on scalars, vectors and matrices.
 
 use super::Compiler;
+use crate::cpu::elementary::{self, floor, is_huge_angle, round, trunc};
 use crate::cpu::fault::{Outcome, unsupported};
 use crate::cpu::machine::Reg;
 use crate::cpu::word::Word;
 use half::f16;
 use naga::{BinaryOperator as B, MathFunction as M, ScalarKind, TypeInner};
-
-/// From here up, every `f32` is whole.
-const WHOLE: f32 = 8_388_608.;
-
-// The standard library's rounding calls into libm on the baseline x86-64; these vectorise.
-fn round(x: f32) -> f32 {
-    if x.abs() < WHOLE { (x.abs() + WHOLE - WHOLE).copysign(x) } else { x }
-}
-
-fn floor(x: f32) -> f32 {
-    let near = round(x);
-    if near > x { near - 1. } else { near }
-}
-
-pub fn trunc(x: f32) -> f32 {
-    floor(x.abs()).copysign(x)
-}
 
 fn min<T: PartialOrd>(a: T, b: T) -> T {
     if b < a { b } else { a }
@@ -157,10 +141,25 @@ impl Compiler<'_> {
         })
     }
 
+    /// A sine or a cosine, which is left to the standard library where the angle is huge.
+    fn wave(&mut self, x: Reg, quick: impl Fn(f32) -> f32 + Send + Sync + 'static, general: fn(f32) -> f32) -> Reg {
+        self.map_mostly(
+            [x],
+            #[inline(always)]
+            move |[x]| quick(x),
+            move |[x]| is_huge_angle(x).then(|| general(x)),
+        )
+    }
+
     fn float(&mut self, function: M, [x, y, z, _]: [Reg; 4]) -> Option<Reg> {
         macro_rules! table {
             ($($name:ident $regs:tt => $body:expr,)*) => {
-                match function { $(M::$name => Some(lanes!(self, $regs: f32 => $body)),)* _ => None }
+                match function {
+                    M::Sin => Some(self.wave(x, elementary::sin, f32::sin)),
+                    M::Cos => Some(self.wave(x, elementary::cos, f32::cos)),
+                    $(M::$name => Some(lanes!(self, $regs: f32 => $body)),)*
+                    _ => None,
+                }
             };
         }
         table! {
@@ -169,12 +168,10 @@ impl Compiler<'_> {
             Max [x, y] => max(x, y),
             Clamp [x, y, z] => min(max(y, x), z),
             Saturate [x] => saturate(x),
-            Cos [x] => x.cos(),
             Cosh [x] => x.cosh(),
-            Sin [x] => x.sin(),
             Sinh [x] => x.sinh(),
             Tan [x] => x.tan(),
-            Tanh [x] => x.tanh(),
+            Tanh [x] => elementary::tanh(x),
             Acos [x] => x.acos(),
             Asin [x] => x.asin(),
             Atan [x] => x.atan(),
@@ -190,11 +187,11 @@ impl Compiler<'_> {
             Fract [x] => x - floor(x),
             Trunc [x] => trunc(x),
             Ldexp [x, y] => ldexp(x, i32::from_word(y.word())),
-            Exp [x] => x.exp(),
-            Exp2 [x] => x.exp2(),
-            Log [x] => x.ln(),
-            Log2 [x] => x.log2(),
-            Pow [x, y] => if x < 0. { f32::NAN } else { x.powf(y) },
+            Exp [x] => elementary::exp(x),
+            Exp2 [x] => elementary::exp2(x),
+            Log [x] => elementary::log(x),
+            Log2 [x] => elementary::log2(x),
+            Pow [x, y] => elementary::pow(x, y),
             Sign [x] => f32::from(x > 0.) - f32::from(x < 0.),
             Fma [x, y, z] => x * y + z,
             Mix [x, y, z] => x * (1. - z) + y * z,

@@ -11,12 +11,12 @@
 //! ```
 //!
 //! This file has the state and the means to emit an operation. Each of the others compiles one
-//! part of the IR, except for [`liveness`], which finds the dead code.
+//! part of the IR, except for [`liveness`], which finds the dead code, and [`homes`], which packs the rest.
 
 /// Applies a closure to registers that hold the type before it.
 macro_rules! lanes {
     ($compiler:expr, [$($reg:ident),*]: $ty:ty => $body:expr) => {
-        $compiler.map::<_, $ty, _>([$($reg),*], |[$($reg),*]| $body)
+        $compiler.map::<_, $ty, _>([$($reg),*], #[inline(always)] |[$($reg),*]| $body)
     };
 }
 
@@ -26,6 +26,7 @@ mod checks;
 mod doubles;
 mod expr;
 mod function;
+mod homes;
 mod image;
 mod layout;
 mod liveness;
@@ -38,7 +39,7 @@ mod widths;
 
 use super::fault::Outcome;
 use super::formulas::Formulas;
-use super::machine::{ACTIVE, CHUNK, FIRST_FREE, Machine, Op, Reg};
+use super::machine::{ACTIVE, FIRST_FREE, Machine, Op, Reg, lane_of, lanewise, widest};
 use super::program::{Program, Routine};
 use super::resources::Resources;
 use super::value::Value;
@@ -48,7 +49,6 @@ use liveness::Liveness;
 use naga::valid::FunctionInfo;
 use naga::{Expression, Function, GlobalVariable, Handle, Module, Span};
 use rustc_hash::FxHashMap;
-use std::array::from_fn;
 use std::sync::Arc;
 use variables::Variables;
 
@@ -88,8 +88,8 @@ struct Frame<'c> {
     span: Span,
     ops: Vec<Op>,
     result: Vec<Reg>,
-    /// Whether its code goes into its caller's. Then it returns only at its end.
-    is_inline: bool,
+    /// Whether it is inlined and returns only at its end, so that its result needs no variable.
+    has_one_exit: bool,
     /// Where lanes wait after `break`, and after `continue`.
     jumps: [Reg; 2],
 }
@@ -97,7 +97,7 @@ struct Frame<'c> {
 impl<'c> Frame<'c> {
     fn new(function: &'c Function, info: &'c FunctionInfo) -> Self {
         let (arguments, locals, values, span, ops, result) = Default::default();
-        Self { function, info, arguments, locals, values, span, ops, result, is_inline: false, jumps: [ACTIVE; 2] }
+        Self { function, info, arguments, locals, values, span, ops, result, has_one_exit: false, jumps: [ACTIVE; 2] }
     }
 }
 
@@ -124,7 +124,8 @@ pub fn compile(shader: &Shader, resources: &Resources, function: &Function, info
         let routine = compiler.routine(function, info, &vec![None; function.arguments.len()])?;
         let Compiler { registers, constants, privates, workgroup_words, mut liveness, .. } = compiler;
         liveness.need(&routine.result);
-        Outcome::Ok((Program { routine, registers, constants, privates, workgroup_words }, liveness))
+        let homes = liveness.lives.homes(registers);
+        Outcome::Ok((Program { routine, homes, constants, privates, workgroup_words }, liveness))
     };
     let (_, liveness) = attempt(Liveness::default())?;
     Ok(attempt(liveness.solved())?.0)
@@ -168,27 +169,57 @@ impl<'c> Compiler<'c> {
         from: [Reg; N],
         each: impl Fn([A; N]) -> R + Send + Sync + 'static,
     ) -> Reg {
+        self.map_mostly(from, each, |_| None)
+    }
+
+    /// The same, where `each` is right but for the rare lanes to which `otherwise` gives a value.
+    fn map_mostly<const N: usize, A: Word, R: Word>(
+        &mut self,
+        from: [Reg; N],
+        each: impl Fn([A; N]) -> R + Send + Sync + 'static,
+        otherwise: impl Fn([A; N]) -> Option<R> + Send + Sync + 'static,
+    ) -> Reg {
         let to = self.register();
         if !self.liveness.derive(to, &from) {
             return to;
         }
-        self.act(move |machine| {
-            let mut words = [0; N];
-            let is_shared = from
-                .iter()
-                .zip(&mut words)
-                .all(|(reg, word)| machine.shared_word(*reg).map(|shared| *word = shared).is_some());
-            if is_shared {
-                return machine.fill(to, each(from_fn(|index| A::from_word(words[index]))).word());
-            }
-            machine.map_rows(to, from, |rows| {
-                let mut row = [0; CHUNK];
-                for (lane, word) in row.iter_mut().enumerate() {
-                    *word = each(from_fn(|index| A::from_word(rows[index][lane]))).word();
+        let op = widest(
+            #[inline(always)]
+            move |machine| {
+                if let Some(words) = machine.shared_words(from) {
+                    let operands = typed(words);
+                    return machine.fill(to, otherwise(operands).unwrap_or_else(|| each(operands)).word());
                 }
-                row
-            });
-        });
+                machine.map_rows(
+                    to,
+                    from,
+                    #[inline(always)]
+                    |rows| {
+                        let mut row = lanewise(
+                            rows,
+                            #[inline(always)]
+                            |words| each(typed(words)).word(),
+                        );
+                        for (lane, word) in row.iter_mut().enumerate() {
+                            if let Some(rare) = otherwise(typed(lane_of(rows, lane))) {
+                                *word = rare.word();
+                            }
+                        }
+                        row
+                    },
+                );
+            },
+        );
+        self.frame.ops.push(op);
         to
     }
+}
+
+#[inline(always)]
+fn typed<const N: usize, T: Word>(words: [u32; N]) -> [T; N] {
+    let mut values = [T::from_word(0); N];
+    for index in 0..N {
+        values[index] = T::from_word(words[index]);
+    }
+    values
 }

@@ -46,15 +46,23 @@ impl Compiler<'_> {
                     if let Some(holds) = machine.shared_word(condition) {
                         return machine.run(if holds == 0 { &reject } else { &accept });
                     }
-                    machine.mask(other, [ACTIVE, condition], |active, holds| active & !holds);
-                    machine.mask(ACTIVE, [ACTIVE, condition], |active, holds| active & holds);
-                    machine.run(&accept)?;
-                    if !reject.is_empty() {
+                    match machine.count_active(condition) {
+                        0 => return machine.run(&reject),
+                        all if all == machine.active => return machine.run(&accept),
+                        _ => {}
+                    }
+                    // An arm with nothing in it goes last, where it needs no mask.
+                    let (first, second, flip) =
+                        if accept.is_empty() { (&reject, &accept, !0) } else { (&accept, &reject, 0) };
+                    machine.mask(other, [ACTIVE, condition], |active, holds| active & !(holds ^ flip));
+                    machine.mask(ACTIVE, [ACTIVE, condition], |active, holds| active & (holds ^ flip));
+                    machine.run(first)?;
+                    if !second.is_empty() {
                         machine.copy_mask(done, ACTIVE);
                         machine.copy_mask(ACTIVE, other);
-                        machine.run(&reject)?;
+                        machine.run(second)?;
                     }
-                    machine.resume(if reject.is_empty() { other } else { done });
+                    machine.resume(if second.is_empty() { other } else { done });
                     Ok(())
                 });
             }
@@ -66,7 +74,7 @@ impl Compiler<'_> {
             }
             Statement::Return { value } => {
                 let value = value.map_or(Ok(Vec::new()), |value| self.words_of(value))?;
-                if self.frame.is_inline {
+                if self.frame.has_one_exit {
                     self.frame.result = value;
                 } else {
                     self.frame.result.first().copied().into_iter().for_each(|first| self.write_variable(first, &value));
@@ -153,7 +161,9 @@ impl Compiler<'_> {
         let [done, next] = from_fn(|_| self.register());
         let outer = std::mem::replace(&mut self.frame.jumps, [done, next]);
         self.variables.forget();
+        self.liveness.lives.open_loop();
         let (body, continuing) = (self.block(body)?, self.block(continuing)?);
+        self.liveness.lives.close_loop();
         let exit = break_if.map(|condition| self.operand(condition)).transpose()?;
         self.frame.jumps = outer;
         // A loop with no place is the compiler's own, as in a division of doubles, and always ends.

@@ -3,7 +3,7 @@
 //! In straight-line code a load is the value last stored, and costs nothing.
 
 use super::Compiler;
-use crate::cpu::machine::{ACTIVE, Machine, Reg, Row};
+use crate::cpu::machine::{ACTIVE, Machine, Reg, widest};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -54,16 +54,26 @@ impl Compiler<'_> {
         let pairs = to.iter().copied().zip(from.iter().copied());
         let pairs: Vec<_> = pairs.filter(|&(to, from)| self.liveness.derive(to, &[from])).collect();
         if !pairs.is_empty() {
-            self.act(move |machine| {
-                machine.spend(pairs.len());
-                pairs.iter().for_each(|&(to, from)| each(machine, to, from));
-            });
+            self.frame.ops.push(widest(
+                #[inline(always)]
+                move |machine| {
+                    machine.spend(pairs.len());
+                    for &(to, from) in &pairs {
+                        each(machine, to, from);
+                    }
+                },
+            ));
         }
     }
 
     /// Copies whole rows, for registers that no inactive lane still needs.
     pub fn copy(&mut self, to: &[Reg], from: &[Reg]) {
-        self.assign(to, from, |machine, to, from| machine.copy(to, from));
+        self.assign(
+            to,
+            from,
+            #[inline(always)]
+            |machine, to, from| machine.copy(to, from),
+        );
     }
 
     pub fn read_variable(&mut self, first: Reg, words: usize) -> Vec<Reg> {
@@ -82,13 +92,18 @@ impl Compiler<'_> {
         if entered.is_none() {
             self.liveness.need(&regs);
         }
-        let blend =
-            |[mask, new, old]: [&Row; 3]| std::array::from_fn(|lane| new[lane] & mask[lane] | old[lane] & !mask[lane]);
-        self.assign(&regs, value, move |machine, to, from| {
-            match entered.is_some_and(|entered| machine.shared_word(entered) == Some(machine.active)) {
+        let blend = |[mask, new, old]: [u32; 3]| new & mask | old & !mask;
+        self.assign(
+            &regs,
+            value,
+            #[inline(always)]
+            move |machine, to, from| match entered
+                .is_some_and(|entered| machine.shared_word(entered) == Some(machine.active))
+            {
                 true => machine.copy(to, from),
-                false => machine.map_rows(to, [ACTIVE, from, to], blend),
-            }
-        });
+                false if machine.shared_words([to, from]).is_some_and(|[old, new]| old == new) => {}
+                false => machine.map_lanes(to, [ACTIVE, from, to], blend),
+            },
+        );
     }
 }
