@@ -63,5 +63,8 @@ pub const FORMULA_PARTS: usize = 100_000;
 /// The numbers in the `x` of a `grad` with no direction.
 pub const GRADIENT: usize = 64;
 
-/// The words in the record of one call of `console`.
-pub const LOG_WORDS: u64 = 1024;
+/// The words of the values that one call of `console` records. With its header the record has 1024.
+pub const LOG_WORDS: u64 = 1020;
+
+/// The tokens of one function of WGSL. naga's time grows with their square.
+pub const WGSL_FUNCTION_TOKENS: usize = 200_000;

@@ -20,6 +20,8 @@ pub struct Shader {
     /// With no repairs. Reflection and the CPU executor read it, and each target repairs its own copy.
     pub(crate) module: Module,
     pub(crate) info: ModuleInfo,
+    /// Whether it is valid with no capability but those of [`BASELINE`](crate::passes::validate::BASELINE).
+    pub(crate) is_baseline: bool,
     /// Without the resources that nothing uses and that may need a feature, if it has some. Its globals and types
     /// have other handles.
     pub(crate) lean: Option<(Module, ModuleInfo)>,

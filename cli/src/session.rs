@@ -227,8 +227,11 @@ impl Session {
     /// Prints what a shader logged to standard error, which never carries a result.
     pub fn show_log(&self, log: &Log) {
         if self.format == MessageFormat::Human {
-            let hint =
-                if log.dropped > 0 { "note: `render --console-only X,Y` keeps the calls of one pixel\n" } else { "" };
+            let hint = if log.dropped > 0 {
+                "note: log under a condition, or in `render` keep one pixel with `--console-only X,Y`\n"
+            } else {
+                ""
+            };
             return note(&format!("{log}{hint}"));
         }
         let events = log.events.iter().map(|Event { level, origin, invocation, message, .. }| {

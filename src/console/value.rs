@@ -47,7 +47,9 @@ pub fn words(shape: &Shape) -> usize {
         Shape::Matrix { scalar, columns, rows } => of(scalar) * columns as usize * rows as usize,
         Shape::Array { ref element, length } => words(element) * length as usize,
         Shape::Tuple { ref elements } => elements.iter().map(words).sum(),
-        Shape::Struct { ref fields, .. } => fields.iter().map(|(_, field)| words(field)).sum(),
+        Shape::Struct { ref fields, .. } | Shape::Union { ref fields, .. } => {
+            fields.iter().map(|(_, field)| words(field)).sum()
+        }
         Shape::Optional { ref payload } => 1 + words(payload),
         Shape::Key { .. } => 1,
     }
@@ -69,6 +71,16 @@ impl Value {
             Shape::Struct { ref name, ref fields } => {
                 let fields = fields.iter().map(|(name, field)| (name.clone(), Self::read(field, words)));
                 Self::Object { name: name.clone(), fields: fields.collect() }
+            }
+            Shape::Union { ref name, ref fields, ref members } => {
+                let tag = words.next().unwrap_or(0);
+                let words = &mut std::iter::once(tag).chain(words);
+                let all: Vec<_> = fields.iter().map(|(name, field)| (name.clone(), Self::read(field, words))).collect();
+                let fields = match members.iter().find(|(tags, _)| tags.contains(&tag)) {
+                    Some((_, places)) => places.iter().filter_map(|place| all.get(*place).cloned()).collect(),
+                    None => all,
+                };
+                Self::Object { name: name.clone(), fields }
             }
             Shape::Optional { ref payload } => match (words.next(), Self::read(payload, words)) {
                 (Some(0), _) => Self::Undefined,

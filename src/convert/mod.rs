@@ -29,7 +29,7 @@ mod write;
 
 use crate::diagnostic::{Code, Diagnostic, Error, Report, Severity};
 use crate::frontend::errors;
-use crate::frontend::wgsl::Wgsl;
+use crate::frontend::wgsl::{Wgsl, tokens::tokens};
 use crate::source::{SourceFile, Sources, Span};
 use crate::stack::on_large_stack;
 use crate::{Frontend, limits};
@@ -59,6 +59,9 @@ pub fn from_wgsl(path: impl AsRef<Path>, source: &str) -> Result<String, Error> 
 }
 
 fn convert(source: &SourceFile, wgsl: &Wgsl) -> Result<String, Vec<Diagnostic>> {
+    if let Some(span) = first_double(source.text()) {
+        return Err(vec![is_native_double(span)]);
+    }
     let file = syntax::parse(source.text()).map_err(|span| vec![has_no_spelling(span)])?;
     let meaning = meaning::analyse(&file);
     let copies =
@@ -88,6 +91,21 @@ fn convert(source: &SourceFile, wgsl: &Wgsl) -> Result<String, Vec<Diagnostic>> 
         }
         attempts += 1;
     }
+}
+
+/// Where the type `f64` or a literal of it first stands.
+fn first_double(wgsl: &str) -> Option<Span> {
+    let is_double = |text: &str| {
+        text == "f64"
+            || text.strip_suffix("lf").is_some_and(|rest| rest.bytes().take(1).all(|byte| byte.is_ascii_digit()))
+    };
+    let enabled = tokens(wgsl, 0).skip_while(|token| token.text != "wgpu_f64");
+    enabled.filter(|token| is_double(token.text)).map(|token| token.span).next()
+}
+
+fn is_native_double(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::NotBuilt, span, "cannot convert this: WGSL's `f64` has other operations than ours")
+        .with_help("convert the file with `f32` in its place, and then change the types that need `f64`")
 }
 
 fn has_no_spelling(span: Span) -> Diagnostic {

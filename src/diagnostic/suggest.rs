@@ -97,6 +97,7 @@ pub fn rewrite_advice(name: &str) -> Option<&'static str> {
         "gl_GlobalInvocationID" => "take a parameter of type `builtin<\"global_invocation_id\">`",
         "gl_Position" | "gl_FragColor" => "return the value from the entry point",
         "Partial" | "Required" | "Pick" | "Omit" => "there are no mapped types; declare the interface that you mean",
+        "Map" | "Set" | "WeakMap" | "WeakSet" => "a shader has no heap; use an array, or a `Record` with fixed keys",
         "Object" => "name the fields one by one, or assign a whole object",
         "Float32Array" | "Float64Array" | "Int32Array" | "Uint32Array" | "Uint8Array" | "Uint16Array" => {
             "a shader has no typed arrays; write a list, `array<f32, 8>()` for zeros, or the type `f32[]`"

@@ -217,7 +217,7 @@ fn finish(
     if report.has_errors() {
         return None;
     }
-    let info = validate::validate(&module, report)?;
+    let (info, is_baseline) = validate::validate_and_rank(&module, report)?;
     let lean = match prune::unused_resources(&module, &info) {
         Some(lean) => Some(validate::validate(&lean, report).map(|info| (lean, info))?),
         None => None,
@@ -226,6 +226,7 @@ fn finish(
     let shader = Shader {
         module,
         info,
+        is_baseline,
         lean,
         shared,
         linked_version,

@@ -44,7 +44,8 @@ pub use msl::{Msl, MslEntry, Slot, ThreadgroupMemory};
 #[cfg(feature = "wgsl-out")]
 pub use wgsl::{Dialect, Wgsl};
 
-use crate::passes::{ir, prune, validate::causes};
+use crate::passes::validate::{BASELINE, causes};
+use crate::passes::{ir, prune};
 use crate::reflect::{Feature, Scalar};
 use crate::repairs::{Level, Targets};
 use crate::{Code, Error, Shader, Span};
@@ -132,6 +133,13 @@ impl Shader {
     fn refuse_size(&self, size: &Override, span: naga::Span) -> Error {
         let message = format!("`{}` is a size, so it must be at least 1", size.name.as_deref().unwrap_or_default());
         self.refuse(Code::BadSetting, span.into(), message, "give the override another value")
+    }
+
+    /// What the validator found when compiling, if that holds for the copy that `options` select, on a target that
+    /// has only `supported`.
+    fn known_info(&self, options: &Options, supported: Capabilities) -> Option<ModuleInfo> {
+        let is_unchanged = options.entry.is_none() && options.overrides.is_empty();
+        (is_unchanged && self.is_baseline && supported.contains(BASELINE)).then(|| self.used().1.clone())
     }
 
     /// Validates a copy of the module for a target that has only `supported`.

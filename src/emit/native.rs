@@ -34,7 +34,8 @@ impl Shader {
         let attempt = |options: &Options| {
             let mut module = self.selected(options)?;
             self.fix_overrides(&mut module, options)?;
-            let info = self.validate_for(&module, target, supported)?;
+            let known = self.known_info(options, supported).filter(|_| self.module.overrides.is_empty());
+            let info = known.map_or_else(|| self.validate_for(&module, target, supported), Ok)?;
             if let Some((span, reason)) = self.gap(&module, &info, to) {
                 return Err(self.cannot_write(target, span, reason));
             }

@@ -96,6 +96,15 @@ pub enum Shape {
         /// Each field's name and shape.
         fields: Vec<(String, Shape)>,
     },
+    /// A tagged union: the fields of all its members, of which a value has those that its tag says.
+    Union {
+        /// The name of its type, which is empty if it has none.
+        name: String,
+        /// Each field's name and shape. The first is the tag.
+        fields: Vec<(String, Shape)>,
+        /// Each member's tags, as their words, and the places of its fields among `fields`.
+        members: Vec<(Vec<u32>, Vec<usize>)>,
+    },
     /// One word, 0 for `undefined`, 1 for `null` and 2 for present, and then the payload's words in any case.
     Optional {
         /// The shape of the value when it is present.

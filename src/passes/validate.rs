@@ -54,6 +54,19 @@ fn computed_scene(module: &Module) -> Option<naga::Span> {
     })
 }
 
+/// What naga asks of a device by default.
+pub const BASELINE: Capabilities = Capabilities::MULTISAMPLED_SHADING.union(Capabilities::CUBE_ARRAY_TEXTURES);
+
+/// Validates `module`, and says whether [`BASELINE`] is enough for it. Most modules need no more, and then
+/// neither reflection nor a writer has to ask the validator again.
+pub fn validate_and_rank(module: &Module, report: &mut Report) -> Option<(ModuleInfo, bool)> {
+    let on_baseline = || Validator::new(ValidationFlags::all(), BASELINE).validate(module).ok();
+    match computed_scene(module).is_none().then(on_baseline).flatten() {
+        Some(info) => Some((info, true)),
+        None => validate(module, report).map(|info| (info, false)),
+    }
+}
+
 pub fn validate(module: &Module, report: &mut Report) -> Option<ModuleInfo> {
     if let Some(span) = computed_scene(module) {
         report

@@ -8,13 +8,14 @@ use super::{
 use crate::passes::ir::resource_type;
 use crate::{Shader, Span};
 use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, ImageClass, ImageDimension, StorageAccess, TypeInner};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Shader {
     /// Describes the shader's interface.
     pub fn reflect(&self) -> Reflection {
         let module = &self.module;
-        let mut describer = Describer { shader: self, structs: Vec::new(), indices: FxHashMap::default() };
+        let mut describer =
+            Describer { shader: self, sampling: self.sampling(), structs: Vec::new(), indices: FxHashMap::default() };
         let mut reflection = Reflection::default();
         for (handle, global) in module.global_variables.iter() {
             let (name, span) =
@@ -53,13 +54,33 @@ impl Shader {
         Reflection { structs: describer.structs, limits, console: self.describe_console(), ..reflection }
     }
 
+    fn sampling(&self) -> Sampling {
+        let entries = (0..self.module.entry_points.len()).map(|index| self.info.get_entry_point(index));
+        let exports = self.exports.iter().map(|export| &self.info[*export]);
+        let mut sampling = Sampling::default();
+        for pair in entries.chain(exports).flat_map(|info| &info.sampling_set) {
+            let is_filterable = matches!(
+                resource_type(&self.module, &self.module.global_variables[pair.image]).0,
+                TypeInner::Image {
+                    class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External,
+                    ..
+                }
+            );
+            sampling.textures.insert(pair.image);
+            sampling.unfiltered_samplers.extend((!is_filterable).then_some(pair.sampler));
+        }
+        sampling
+    }
+
     /// The stages of the entries that use `resource`.
     fn stages(&self, resource: Handle<GlobalVariable>) -> Vec<Stage> {
         let entries = self.module.entry_points.iter().enumerate();
         let users = entries.filter(|(index, _)| !self.info.get_entry_point(*index)[resource].is_empty());
-        let mut stages: Vec<_> = users.map(|(_, entry)| entry.stage.into()).collect();
+        let mut stages = Vec::new();
+        for (_, entry) in users {
+            stages.extend(Some(entry.stage.into()).filter(|stage| !stages.contains(stage)));
+        }
         stages.sort();
-        stages.dedup();
         stages
     }
 
@@ -99,8 +120,17 @@ impl Shader {
     }
 }
 
+/// What the entries and the exported functions sample.
+#[derive(Default)]
+struct Sampling {
+    textures: FxHashSet<Handle<GlobalVariable>>,
+    /// The samplers that meet a texture which cannot be filtered.
+    unfiltered_samplers: FxHashSet<Handle<GlobalVariable>>,
+}
+
 pub struct Describer<'s> {
     pub shader: &'s Shader,
+    sampling: Sampling,
     structs: Vec<Struct>,
     indices: FxHashMap<Handle<naga::Type>, usize>,
 }
@@ -194,16 +224,6 @@ impl Describer<'_> {
         at: naga::ResourceBinding,
     ) -> Resource {
         let (module, global) = (&self.shader.module, &self.shader.module.global_variables[handle]);
-        let entries = || {
-            module
-                .entry_points
-                .iter()
-                .enumerate()
-                .map(|(index, entry)| (entry, self.shader.info.get_entry_point(index)))
-        };
-        let exports = self.shader.exports.iter().map(|export| &self.shader.info[*export]);
-        let pairs: Vec<_> =
-            entries().map(|(_, info)| info).chain(exports).flat_map(|info| &info.sampling_set).collect();
         let (inner, count) = resource_type(module, global);
         let (held, is_unsized) = match module.types[global.ty].inner {
             TypeInner::BindingArray { base, .. } => (base, count.is_none()),
@@ -215,24 +235,12 @@ impl Describer<'_> {
         let potential = potential.filter(|potential| potential.has_variants || stages.is_empty());
         let kind = match *inner {
             TypeInner::AccelerationStructure { vertex_return } => ResourceKind::AccelerationStructure { vertex_return },
-            TypeInner::Sampler { comparison } => {
-                let is_filterable = |image: Handle<GlobalVariable>| {
-                    let class = resource_type(module, &module.global_variables[image]).0;
-                    matches!(
-                        class,
-                        TypeInner::Image {
-                            class: ImageClass::Sampled { kind: naga::ScalarKind::Float, .. } | ImageClass::External,
-                            ..
-                        }
-                    )
-                };
-                ResourceKind::Sampler {
-                    comparison,
-                    filtering: comparison
-                        || pairs.iter().all(|pair| pair.sampler != handle || is_filterable(pair.image))
-                            && potential.is_none_or(|potential| !potential.meets_unfilterable),
-                }
-            }
+            TypeInner::Sampler { comparison } => ResourceKind::Sampler {
+                comparison,
+                filtering: comparison
+                    || !self.sampling.unfiltered_samplers.contains(&handle)
+                        && potential.is_none_or(|potential| !potential.meets_unfilterable),
+            },
             TypeInner::Image { dim, arrayed, class } => {
                 let dimension = match (dim, arrayed) {
                     (ImageDimension::D1, _) => Dimension::D1,
@@ -242,8 +250,8 @@ impl Describer<'_> {
                     (ImageDimension::Cube, false) => Dimension::Cube,
                     (ImageDimension::Cube, true) => Dimension::CubeArray,
                 };
-                let sampled = pairs.iter().any(|pair| pair.image == handle)
-                    || potential.is_some_and(|potential| potential.is_sampled);
+                let sampled =
+                    self.sampling.textures.contains(&handle) || potential.is_some_and(|potential| potential.is_sampled);
                 let texture = |texel, multisampled| ResourceKind::Texture { dimension, texel, multisampled, sampled };
                 match class {
                     ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi } => texture(Texel::I32, multi),

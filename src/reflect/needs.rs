@@ -16,7 +16,7 @@ impl Shader {
     /// naga's validator is the judge: a feature is needed if the module is invalid without it.
     pub(crate) fn needs(&self, module: &Module) -> Vec<(Feature, Span)> {
         let judged: Vec<_> = Feature::ALL.iter().copied().filter(|each| !each.capabilities().is_empty()).collect();
-        let (mut needs, mut open) = (Vec::new(), vec![&judged[..]]);
+        let (mut needs, mut open) = (Vec::new(), Vec::from_iter((!self.is_baseline).then_some(&judged[..])));
         // Few are needed, so they are tried in halves.
         while let Some(features) = open.pop() {
             match (refusal(module, features), features) {

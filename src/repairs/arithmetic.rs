@@ -47,19 +47,6 @@ fn saturate(editor: &mut Editor, old: Expr) -> Expr {
     editor.cast(bounded, target).expr
 }
 
-/// FXC and SwiftShader take `tanh` as a quotient of exponentials, which overflow.
-pub const BOUND_TANH: Rule =
-    Rule::Value(On::MATH, |code, expr| matches!(code[expr], Expression::Math { fun: M::Tanh, .. }), bound_tanh);
-
-fn bound_tanh(editor: &mut Editor, old: Expr) -> Expr {
-    let Expression::Math { arg, .. } = editor.old[old] else { return editor.copy(old) };
-    let x = editor.number(arg);
-    // From here on the result rounds to 1.
-    let limit = if x.scalar == Scalar::F16 { 5. } else { 10. };
-    let bounded = editor.clamp(x, -limit, limit);
-    editor.math(M::Tanh, bounded, &[]).expr
-}
-
 /// naga's MSL sums products that C++ takes as signed, whose overflow is undefined. Unsigned ones give the same bits.
 pub const DOT_UNSIGNED: Rule = Rule::Value(
     On::MATH,

@@ -77,7 +77,6 @@ use Targets as T;
 const REPAIRS: &[(Level, Targets, Rule)] = &[
     (Shared, T::GLSL, arithmetic::GUARD_DIVISORS),
     (Shared, T::GLSL, arithmetic::SATURATE_CONVERSIONS),
-    (Shared, T::all(), arithmetic::BOUND_TANH),
     (Shared, T::MSL, arithmetic::DOT_UNSIGNED),
     (Shared, T::HLSL, arithmetic::SUBGROUP_BITS_UNSIGNED),
     (Shared, T::SPIRV, widths::WIDEN_BEFORE_THE_SIGN_CHANGES),

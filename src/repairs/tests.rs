@@ -130,7 +130,6 @@ fn a_repair_cannot_grow_without_bound() {
 fn arithmetic() {
     as_glsl(&pixel("", "f32(n.x / n.y)")).only_we_write("== 0");
     as_glsl(&pixel("", "f32(i32(x.x))")).only_we_write("clamp(");
-    as_hlsl(&pixel("", "tanh(x.x)")).only_we_write("tanh(clamp(");
     as_hlsl(&kernel("", "out[0] = f32(subgroupAnd(n.x));")).only_naga_writes("const int _e");
     let signed = pixel("", "f32(dot(n, n))");
     let nagas = naga::back::msl::write_string(&signed.module, &signed.info, &msl_options(), &Default::default());

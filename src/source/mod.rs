@@ -19,6 +19,7 @@ pub(crate) use comment::doc_comment;
 pub use loader::{FileLoader, Loader, decode};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 pub use watched::WatchedFiles;
 
 /// A range of bytes in a program's [`Sources`].
@@ -76,6 +77,8 @@ pub struct SourceFile {
     path: PathBuf,
     text: String,
     start: u32,
+    /// Where each line starts in `text`, once a location has been asked for.
+    lines: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
@@ -122,7 +125,7 @@ impl Sources {
     /// Adds a file. One unused byte follows each, so that the end of a file lies in no other.
     pub(crate) fn add(&mut self, path: PathBuf, text: String) -> &SourceFile {
         let start = self.files.last().map_or(0, |last| last.span().end + 1);
-        self.files.push(SourceFile { path, text, start });
+        self.files.push(SourceFile { path, text, start, lines: OnceLock::new() });
         &self.files[self.files.len() - 1]
     }
 
@@ -157,12 +160,9 @@ impl Sources {
     /// The file, line and column at which `span` starts.
     pub fn location(&self, span: Span) -> Location<'_> {
         let file = self.file(span);
-        let before = &file.text[..file.range(span).start];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        Location {
-            path: &file.path,
-            line: before.matches('\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
-        }
+        let starts = || std::iter::once(0).chain(file.text.match_indices('\n').map(|(newline, _)| newline + 1));
+        let (lines, offset) = (file.lines.get_or_init(|| starts().collect()), file.range(span).start);
+        let line = lines.partition_point(|start| *start <= offset);
+        Location { path: &file.path, line, column: file.text[lines[line - 1]..offset].chars().count() + 1 }
     }
 }

@@ -17,7 +17,7 @@ fn files(folder: &str) -> Vec<(String, String)> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let read =
         |path: PathBuf| (path.file_stem().unwrap().to_string_lossy().into(), std::fs::read_to_string(path).unwrap());
-    let files: Vec<_> = paths.map(read).collect();
+    let files: Vec<_> = paths.filter(|path| path.extension() == Some("wgsl".as_ref())).map(read).collect();
     assert!(files.len() >= 5);
     files
 }
@@ -75,7 +75,8 @@ fn the_twins_draw_what_their_wgsl_draws() {
         });
         gpu.read_texture(&target).unwrap()
     };
-    for (name, wgsl) in files("benches/twins").into_iter().filter(|(_, wgsl)| wgsl.contains("@fragment")) {
+    let covers_the_screen = |(_, wgsl): &(_, String)| wgsl.contains("@fragment") && !wgsl.contains("@vertex");
+    for (name, wgsl) in files("benches/twins").into_iter().filter(covers_the_screen) {
         let shader = compile(&convert(&wgsl));
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         let theirs =

@@ -108,6 +108,7 @@ fn wgsl_within_the_limits_compiles() {
 fn wgsl_past_a_limit_is_refused() {
     let past = [
         (format!("fn f(x: f32) -> f32 {{ return x{}; }}", " + x".repeat(100_000)), "chain is longer"),
+        (format!("fn f() {{ var x = 1; {} }}", "x = x + 1; ".repeat(40_000)), "more than 200000 tokens"),
         (format!("fn f(x: f32) -> f32 {{ return {}x; }}", "- ".repeat(100_000)), "chain is longer"),
         (format!("fn f(x: bool) {{ if x {{}} {} }}", "else if x {} ".repeat(100_000)), "chain is longer"),
         (format!("fn f(x: bool) {{ if x {{}} {} }}", "else if x {} ".repeat(480)), "nest"),

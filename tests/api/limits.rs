@@ -104,6 +104,7 @@ shapes! {
     calls_with_type_arguments, 0, 300_000, CHAIN, |n| chain("<A,B>()", n);
     tagged_templates, 0, 300_000, CHAIN, |n| chain("`${x}a${x}`", n);
     prefixes_on_lines, 0, 200_000, CHAIN, |n| chain("+void\nx+ ++\nx", n);
+    type_names_on_lines, 0, 200_000, CHAIN, |n| chain("+\ntype\n+type as\nnumber", n);
     classes_in_a_sum, 0, 100_000, CHAIN, |n| chain("+@d\nclass implements A,B {}+function():{}{}", n);
     branches_on_lines, 50, 500_000, limit("this is nested too deeply"), |n| {
         function(&("if (x > 0)\n".repeat(n) + "x++; return x;"))
@@ -268,4 +269,50 @@ fn too_many_tokens_are_refused() {
     let error = Frontend::new().parse(&";".repeat(3_000_001)).unwrap_err();
     assert_eq!(error.diagnostics().len(), 1, "{}", excerpt(&error));
     assert_refused(&error, limit("more than 3000000 tokens"));
+}
+
+#[test]
+fn declarations_without_semicolons_are_no_chain() {
+    let aliases = ["number", "array<f32, 2>", "f32 | undefined", "void"]
+        .map(|ty| lines(6000, |this, _| format!("type T{this} = {ty}")) + &function("return x"));
+    let fields = format!("interface A {{\n{}}}", lines(6000, |this, _| format!("a{this}: number")));
+    let variables = function(&(lines(3000, |this, _| format!("let a{this}: array<f32, 2>")) + "return x"));
+    for source in aliases.into_iter().chain([fields, variables]) {
+        Frontend::new().parse(&source).unwrap();
+    }
+}
+
+/// Looking through every entry's textures for each texture would take cubic time.
+#[test]
+fn many_entries_that_sample_many_textures_are_reflected() {
+    let source = "declare const s: sampler;".to_owned()
+        + &lines(999, |this, _| format!("declare const t{this}: texture_2d<f32>;"))
+        + &format!("function all() {{ {} }}", lines(999, |this, _| format!("textureGather(0, t{this}, s, vec2(0));")))
+        + &lines(300, |this, _| format!("export const e{this} = compute([1], () => {{ all(); }});"));
+    let reflection = Frontend::new().compile(&source).unwrap().reflect();
+    assert!(reflection.entries.iter().all(|entry| entry.uses.len() == 1000));
+    assert_eq!((reflection.entries.len(), reflection.resources.len()), (300, 1000));
+}
+
+#[test]
+fn logs_and_derivatives_pay_for_what_they_expand_to() {
+    let keys = (0..4000).map(|key| format!("'k{key}'")).collect::<Vec<_>>().join(" | ");
+    let of_keys = format!("export function f(k: {keys}) {{ {} }}", "console.log(k);".repeat(12_000));
+    let of_arrays = format!("export function f(xs: array<f32, 1000>) {{ {} }}", "console.log(xs);".repeat(2000));
+    // Each level doubles the sets of parameters that vary.
+    let parameters = |each: &dyn Fn(usize) -> String| (0..20).map(each).collect::<Vec<_>>().join(", ");
+    let level = |this, last| {
+        let [fixed, varying] =
+            ["1", "x"].map(|new| parameters(&|at| if at == last { new.into() } else { format!("a{at}") }));
+        let declared = parameters(&|at| format!("a{at}: f32"));
+        format!("const g{last} = (x: f32, {declared}): f32 => g{this}(x, {fixed}) + g{this}(x, {varying});")
+    };
+    let of_variants = lines(20, level)
+        + &format!("const g20 = (x: f32, {}): f32 => x * a0;", parameters(&|at| format!("a{at}: f32")))
+        + &function(&format!("return grad((y) => g0(y, {}), x);", parameters(&|_| "0".into())));
+    for source in [of_keys, of_arrays, of_variants] {
+        assert_refused(&Frontend::new().console(true).parse(&source).unwrap_err(), WORK);
+    }
+    let spread = "export function f(xs: array<f32, 256>) { console.log(...xs); }";
+    assert_refused(&Frontend::new().parse(spread).unwrap_err(), limit("at most 255 values"));
 }

@@ -206,7 +206,7 @@ fn a_missing_file_is_a_json_diagnostic() {
     assert_eq!((status, &object["code"], &object["file"]), (2, &json!("TS8123"), &Value::Null));
 }
 
-/// `script` of util-linux gives the command a terminal, and closing that ends the command.
+/// `script` of util-linux gives the command a terminal. Closing that would not end it under `nohup`.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_long_render_shows_progress_on_a_terminal() {
@@ -215,7 +215,7 @@ fn a_long_render_shows_progress_on_a_terminal() {
     let folder = folder_with(&[("endless.ts", ENDLESS)]);
     let render = format!("render endless.ts -o a.png --size 1x1 --backend cpu --step-limit {}", u64::MAX);
     let mut terminal = Command::new("script")
-        .args(["-qfc", &format!("exec '{}' {render}", env!("CARGO_BIN_EXE_naga-ts")), "/dev/null"])
+        .args(["-qfc", &format!("echo $$ >pid; exec '{}' {render}", env!("CARGO_BIN_EXE_naga-ts")), "/dev/null"])
         .current_dir(folder.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -223,6 +223,7 @@ fn a_long_render_shows_progress_on_a_terminal() {
         .unwrap();
     let lines = std::io::BufReader::new(terminal.stdout.take().unwrap()).split(b'\r').map(Result::unwrap);
     let shown = lines.filter(|line| line.starts_with(b"drawing:   0%, ")).take(2).count();
-    terminal.kill().and_then(|()| terminal.wait()).unwrap();
+    Command::new("sh").args(["-c", "kill -9 $(cat pid)"]).current_dir(folder.path()).status().unwrap();
+    terminal.wait().unwrap();
     assert_eq!(shown, 2);
 }

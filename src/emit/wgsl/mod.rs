@@ -66,7 +66,8 @@ impl Shader {
             let native_only = needs.iter().filter(|(feature, _)| dialect == Dialect::Web && !feature.is_in_webgpu());
             let supported =
                 native_only.clone().fold(Capabilities::all(), |all, (feature, _)| all - feature.capabilities());
-            let info = self.validate_for(&module, "WGSL for the web", supported)?;
+            let known = self.known_info(options, supported);
+            let info = known.map_or_else(|| self.validate_for(&module, "WGSL for the web", supported), Ok)?;
             // naga's validator does not know of every feature.
             if let Some((feature, span)) = { native_only }.next() {
                 return Err(self.cannot_write(

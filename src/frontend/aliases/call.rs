@@ -200,7 +200,7 @@ impl Solver<'_, '_, '_> {
         if !self.state.stale.is_empty() {
             reads.iter().for_each(|place| self.read(place, call.span));
         }
-        shared.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
+        shared.into_iter().for_each(|(a, b, cause)| _ = self.state.share(a, b, cause));
         self.state.stale.extend(stale_now.into_iter().map(|(_, place, stale)| (place.without_terms(), stale)));
         if summary.has_barrier {
             self.barrier(call.span);
@@ -224,7 +224,7 @@ impl Solver<'_, '_, '_> {
             }
             shares.extend(inherited);
         }
-        shares.into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
+        shares.into_iter().for_each(|(a, b, cause)| _ = self.state.share(a, b, cause));
     }
 
     fn may_write(&mut self, place: &Location, span: Span) -> bool {

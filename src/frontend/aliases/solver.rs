@@ -161,9 +161,12 @@ impl Solver<'_, '_, '_> {
                 let from = self.resolve(from);
                 self.read(&from, *span);
                 self.note_cloned(&from, *span);
-                self.state.inner_shares(to, &from).into_iter().for_each(|(a, b, cause)| self.state.share(a, b, cause));
+                self.state
+                    .inner_shares(to, &from)
+                    .into_iter()
+                    .for_each(|(a, b, cause)| _ = self.state.share(a, b, cause));
             }
-            Event::Repeat(each, span) => self.state.share(each.clone(), each.clone(), Cause::at(*span)),
+            Event::Repeat(each, span) => _ = self.state.share(each.clone(), each.clone(), Cause::at(*span)),
             Event::Alias(name, place, span) => {
                 if place.base.is_name() {
                     self.sources.insert(*name, place.base);

@@ -76,11 +76,16 @@ impl State {
         if self == other {
             return false;
         }
-        let before = self.clone();
+        let (names, stale) = (self.aliases.len(), self.stale.len());
         // A name that only one path has is out of scope.
         self.aliases.retain(|var, _| other.aliases.contains_key(var));
+        let mut is_news = self.aliases.len() < names;
         for (var, name) in &mut self.aliases {
             let theirs = &other.aliases[var];
+            if name == theirs {
+                continue;
+            }
+            let before = name.clone();
             name.place
                 .path
                 .iter_mut()
@@ -89,13 +94,17 @@ impl State {
                 .for_each(|(ours, _)| *ours = Step::Any);
             name.replaced = name.replaced.or(theirs.replaced);
             name.crossed_barrier |= theirs.crossed_barrier;
+            is_news |= *name != before;
         }
-        other.shares.iter().for_each(|((a, b), cause)| self.share(a.clone(), b.clone(), *cause));
+        if self.shares != other.shares || self.shares.len() > PRECISE_SHARES {
+            other.shares.iter().for_each(|((a, b), cause)| is_news |= self.share(a.clone(), b.clone(), *cause));
+        }
         other.stale.iter().for_each(|(place, stale)| _ = self.stale.entry(place.clone()).or_insert(*stale));
-        *self != before
+        is_news || self.stale.len() > stale
     }
 
-    pub fn share(&mut self, mut a: Location, mut b: Location, cause: Cause) {
+    /// Says whether that is news.
+    pub fn share(&mut self, mut a: Location, mut b: Location, cause: Cause) -> bool {
         let equated = |place: &Location| {
             let (one, other) = cause.only_if?;
             Some(Location {
@@ -104,13 +113,14 @@ impl State {
             })
         };
         if a.must_be(&b) || equated(&a).zip(equated(&b)).is_some_and(|(a, b)| a.must_be(&b)) {
-            return;
+            return false;
         }
         if self.shares.len() > PRECISE_SHARES {
             (a, b) = (a.without_indices(), b.without_indices());
         }
+        let count = self.shares.len();
         let known = self.shares.entry(if a <= b { (a, b) } else { (b, a) }).or_insert(cause);
-        known.only_if = known.only_if.filter(|_| known.only_if == cause.only_if);
+        known.only_if.take_if(|only_if| Some(*only_if) != cause.only_if).is_some() || self.shares.len() > count
     }
 
     /// Each share from both sides.
@@ -205,7 +215,7 @@ impl State {
         let moving = self.shares.iter().filter(|(pair, _)| moves(pair));
         let moved: Vec<_> = moving.map(|((a, b), cause)| (rewrite(a), rewrite(b), *cause)).collect();
         self.shares.retain(|pair, _| !moves(pair));
-        moved.into_iter().for_each(|(a, b, cause)| self.share(a, b, cause));
+        moved.into_iter().for_each(|(a, b, cause)| _ = self.share(a, b, cause));
     }
 
     /// The part of this state that a caller can see.

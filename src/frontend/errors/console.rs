@@ -31,8 +31,17 @@ pub fn table_takes_one_value(span: Span) -> Diagnostic {
 }
 
 pub fn record_is_too_long(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Limit, span, format!("one call of `console` records at most {} words", limits::LOG_WORDS))
-        .with_help("log the elements in a loop")
+    Diagnostic::error(
+        Code::Limit,
+        span,
+        format!("one call of `console` records at most {} words of values", limits::LOG_WORDS),
+    )
+    .with_help("log the elements in a loop")
+}
+
+pub fn too_many_logged_values(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Limit, span, format!("one call of `console` takes at most {} values", limits::PARAMETERS))
+        .with_help("log an array whole, with no `...`")
 }
 
 pub fn vertex_entry_is_silent(span: Span, entry: &str) -> Diagnostic {

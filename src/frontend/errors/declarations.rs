@@ -26,7 +26,7 @@ pub fn optional_module_value(span: Span, code: Code) -> Diagnostic {
 /// `cause` is the code that needs the shader to be running.
 pub fn module_value_not_constant(span: Span, cause: Span, code: Code) -> Diagnostic {
     let error = Diagnostic::error(code, span, "this is not known when compiling").with_help(
-        "it may run any code that reads no resource and writes no module variable; \
+        "it may run code that reads no resource, writes no module variable, and calls only builtins that fold; \
          compute anything else in a function",
     );
     with_cause(error, cause, "only a running shader can do this")

@@ -58,7 +58,8 @@ pub fn unknown_decorator(span: Span, name: &str, near: Option<String>) -> Diagno
 
 pub fn malformed_diagnostic_setting(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadDecorator, span, "malformed diagnostic setting").with_help(
-        "write \"off\", \"info\", \"warning\" or \"error\", then \"derivative_uniformity\" or \"subgroup_uniformity\"",
+        "write \"off\", \"info\", \"warning\" or \"error\", then \
+         \"derivative_uniformity\", \"subgroup_uniformity\" or \"barrier_uniformity\"",
     )
 }
 

@@ -66,7 +66,8 @@ pub fn unknown_builtin_value(span: Span, known: &[&str], near: Option<String>) -
 
 pub fn malformed_interpolation(span: Span) -> Diagnostic {
     Diagnostic::error(Code::BadDecorator, span, "malformed interpolation").with_help(
-        "write \"flat\", \"per_vertex\", or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\"",
+        "write \"per_vertex\"; or \"flat\" and then perhaps \"first\" or \"either\"; \
+         or \"perspective\" or \"linear\" and then perhaps \"center\", \"centroid\" or \"sample\"",
     )
 }
 

@@ -38,6 +38,11 @@ pub fn too_many_wgsl_declarations(span: Span) -> Diagnostic {
     Diagnostic::error(Code::Limit, span, format!("this file has more than {} declarations", limits::INSTANCES))
 }
 
+pub fn wgsl_function_too_long(span: Span) -> Diagnostic {
+    let message = format!("this function has more than {} tokens", limits::WGSL_FUNCTION_TOKENS);
+    Diagnostic::error(Code::Limit, span, message).with_help("split it")
+}
+
 pub fn wgsl_constants_too_large(span: Span) -> Diagnostic {
     let message = format!("the constants mentioned so far hold more than {} values", limits::EXPRESSIONS);
     Diagnostic::error(Code::Limit, span, message).with_help("keep a large table in a buffer")

@@ -47,6 +47,9 @@ impl Analyses {
             return known.clone();
         }
         let (instance, (found, sources)) = (&checked.instances[variant.0], Default::default());
+        // Variants can double at each call, and each becomes a copy that is planned and lowered.
+        checked.types.budget.spend(5, Cost::Declaration);
+        checked.types.budget.spend(3 * instance.body.nodes().len(), Cost::Node);
         let mut walker = Walker { all: self, checked, body: &instance.body, found, sources, has_changed: true };
         instance.inputs().zip(&variant.1).for_each(|(var, activity)| walker.raise(var, activity));
         while std::mem::take(&mut walker.has_changed) {

@@ -91,6 +91,15 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if total > largest {
             values[last] = self.opaque(values[last].clone());
         }
+        // FXC and SwiftShader take it as a quotient of exponentials, which overflow. From here on it rounds to 1.
+        if fun == MathFunction::Tanh && !self.is_formula {
+            let limit = if ty.scalar() == Some(Scalar::F16) { 5. } else { 10. };
+            let [low, high] = [-limit, limit].map(|bound| {
+                let bound = self.number(ty.scalar().unwrap_or(Scalar::F32), bound);
+                self.splat(bound, ty)
+            });
+            values[0] = self.apply(MathFunction::Clamp, [&values[0], &low, &high]);
+        }
         self.module.ty(ty);
         self.leave_to_run_time(&mut values);
         let exprs: crate::Few<_> = values.iter().map(|value| value.expr).collect();

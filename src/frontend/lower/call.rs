@@ -5,20 +5,29 @@
 
 use super::FunctionLowerer;
 use super::builder::Expr;
+use super::function::Convention;
 use super::place::{Access, Passing, Place, Root, Value, Via};
 use super::texture::is_storage_texture;
 use crate::frontend::builtins::Helper;
 use crate::frontend::ids::{InstanceId, NodeId, VarId};
-use crate::frontend::types::{Scalar, Ty};
+use crate::frontend::types::{BOOL, Scalar, Ty};
 use naga::{Expression, Statement};
 
 /// An object larger than this is not copied just to be read.
 const LARGEST_COPY: u64 = 256;
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
-    pub fn call(&mut self, site: NodeId, callee: InstanceId, written: &[NodeId]) -> Place<'a> {
+    /// With a `destination`, the callee [delivers](super::delivery) its result, and this gives whether it did.
+    pub fn call(
+        &mut self,
+        site: NodeId,
+        callee: InstanceId,
+        written: &[NodeId],
+        destination: Option<&Place<'a>>,
+    ) -> Place<'a> {
         let callee = &self.checked.instances[callee];
-        let (result, captures) = (callee.result.unwrap_or(Ty::Void), callee.captures.len());
+        let result = if destination.is_some() { BOOL } else { callee.result.unwrap_or(Ty::Void) };
+        let captures = callee.captures.len();
         let mut arguments = Vec::with_capacity(captures + written.len());
         arguments.extend(callee.captures.keys().map(|var| self.local(*var)));
         let (passed, dropped) = written.split_at(callee.parameters.len().min(written.len()));
@@ -67,7 +76,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             passing.push(self.pass_place(place, &mut roots, &mut exprs));
         }
         let given = self.given(&holders, &exprs);
-        let function = self.module.function(id, passing, given);
+        let destination = destination.map(|place| (self.pass_place(place, &mut roots, &mut exprs), place.ty));
+        let function = self.module.function(id, Convention { passing, given, destination });
         let value = (result != Ty::Void).then(|| self.code.unemitted(Expression::CallResult(function)));
         self.code.push(Statement::Call { function, arguments: exprs, result: value });
         self.note_call(function, &pointers, value);
@@ -97,8 +107,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             self.cast(argument.clone(), self.checked.vars[*parameter].ty.scalar().unwrap_or(Scalar::U32)).expr
         };
         let arguments: Vec<_> = arguments.iter().zip(&callee.parameters).map(pass).collect();
-        let function =
-            self.module.function(self.module.plans.base(id), vec![Passing::Value; arguments.len()], Vec::new());
+        let function = self.module.function(self.module.plans.base(id), vec![Passing::Value; arguments.len()].into());
         let expr = self.code.unemitted(Expression::CallResult(function));
         self.code.push(Statement::Call { function, arguments, result: Some(expr) });
         self.cast(Value::new(expr, result), ty.scalar().unwrap_or(Scalar::U32))

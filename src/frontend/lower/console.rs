@@ -30,7 +30,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let Some(&recorder) = recorder.filter(|_| !self.module.is_silent) else { return };
         let arguments: Vec<_> = arguments[1..].iter().map(|value| self.value(*value).expr).collect();
         let passing = vec![Passing::Value; arguments.len()];
-        let function = self.module.function(self.module.plans.base(recorder), passing, Vec::new());
+        let function = self.module.function(self.module.plans.base(recorder), passing.into());
         self.code.push(Statement::Call { function, arguments, result: None });
     }
 

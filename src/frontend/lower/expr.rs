@@ -149,7 +149,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.select(test, accept, reject).into()
             }
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, &tree[arguments], ty),
-            Kind::Call(callee, arguments, _) => self.call(node, callee, &tree[arguments]),
+            Kind::Call(callee, arguments, _) => self.call(node, callee, &tree[arguments], None),
             Kind::Helper(helper, arguments) => {
                 let arguments: Vec<_> = tree[arguments].iter().map(|argument| self.value(*argument)).collect();
                 self.helper(helper, &arguments, ty).into()
@@ -159,6 +159,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let target = self.place(assigned);
                 if let Some(View { mode: ViewMode::Atomic, .. }) = self.view_of(&target) {
                     return self.scatter(&target, assigned, value);
+                }
+                if ty.is_object() && self.assign_by_delivery(&target, value) {
+                    return target;
                 }
                 let value = self.value(value);
                 self.store(&target, value.clone());

@@ -6,11 +6,26 @@ use super::place::{Access, Passing, Place, Root, Value, Via};
 use super::{FunctionLowerer, Lowerer};
 use crate::frontend::errors;
 use crate::frontend::ids::{InstanceId, NodeId, PlanId, VarId};
-use crate::frontend::types::{Scalar, Ty, U32};
+use crate::frontend::types::{BOOL, Scalar, Ty, U32};
 use crate::limits;
 use crate::source::Span;
 use naga::{Binding, Expression, FunctionArgument, FunctionResult, Handle, Statement};
 use rustc_hash::FxHashMap;
+
+/// How a function is called. It is copied for each way.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Convention<'a> {
+    pub passing: Vec<Passing<'a>>,
+    pub given: Given,
+    /// Where it [delivers](super::delivery) its result, and the type of that place.
+    pub destination: Option<(Passing<'a>, Ty<'a>)>,
+}
+
+impl<'a> From<Vec<Passing<'a>>> for Convention<'a> {
+    fn from(passing: Vec<Passing<'a>>) -> Self {
+        Self { passing, given: Given::new(), destination: None }
+    }
+}
 
 impl<'l, 'a> Lowerer<'l, 'a> {
     /// A function as other code will call it: with a pointer for each parameter that it writes.
@@ -27,27 +42,30 @@ impl<'l, 'a> Lowerer<'l, 'a> {
                 let number = (*in_place || var.kind.is_reference()).then(|| pointers.next()).flatten();
                 number.map_or(Passing::Value, |number| Passing::Place(Via::Pointer(number, var.ty), Vec::new()))
             });
-        self.function(plan, passing.collect(), Given::new())
+        self.function(plan, passing.collect::<Vec<_>>().into())
     }
 
-    pub fn function(&mut self, plan: PlanId, passing: Vec<Passing<'a>>, given: Given) -> Handle<naga::Function> {
-        let key = (plan, passing, given, self.silences(self.plans.table[plan].instance));
+    pub fn function(&mut self, plan: PlanId, convention: Convention<'a>) -> Handle<naga::Function> {
+        let key = (plan, convention, self.silences(self.plans.table[plan].instance));
         if let Some(&known) = self.functions.get(&key) {
             return known;
         }
-        let mut body = FunctionLowerer::new(self, plan);
-        body.handles.given = key.2.clone();
+        let (Convention { passing, given, destination }, mut body) = (&key.1, FunctionLowerer::new(self, plan));
+        body.handles.given = given.clone();
         let (instance, mut pointers) = (body.instance, FxHashMap::default());
         body.code.function.name = Some(instance.name.clone());
-        for (id, passing) in instance.inputs().zip(&key.1) {
+        for (id, passing) in instance.inputs().zip(passing) {
             body.receive(id, passing, &mut pointers);
         }
-        if let Some(ty) = instance.result.filter(|ty| *ty != Ty::Void) {
+        if let Some((Passing::Place(via, steps), ty)) = destination {
+            body.destination = Some(body.receive_place("result", *ty, *via, steps, &mut pointers));
+        }
+        if let Some(ty) = destination.as_ref().map(|_| BOOL).or(instance.result).filter(|ty| *ty != Ty::Void) {
             body.code.function.result = Some(FunctionResult { ty: body.module.ty(ty), binding: None });
         }
         let (function, flow) = crate::stack::with_stack(|| body.finish());
         let handle = self.module.functions.append(function, instance.span.into());
-        let is_as_written = key.1.iter().all(|passing| *passing == Passing::Value);
+        let is_as_written = destination.is_none() && passing.iter().all(|passing| *passing == Passing::Value);
         self.claims.push((if instance.is_authors_name { 2 - u8::from(is_as_written) } else { 3 }, handle));
         self.functions.insert(key, handle);
         if let Some(flows) = &mut self.handle_flows {
@@ -93,6 +111,7 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
             constructs,
             globals,
             output,
+            destination: None,
             handles: Default::default(),
             is_formula: false,
         }
@@ -133,14 +152,27 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
                 self.bind(id, value.into(), false)
             };
         };
-        let mut place = match *via {
+        let place = self.receive_place(&var.name, var.ty, *via, steps, pointers);
+        self.bind(id, place, false);
+    }
+
+    /// Declares the pointer, unless it is among `pointers` already, and the indices of a place that holds a `ty`.
+    fn receive_place(
+        &mut self,
+        name: &str,
+        ty: Ty<'a>,
+        via: Via<'a>,
+        steps: &[Option<u32>],
+        pointers: &mut FxHashMap<usize, Expr>,
+    ) -> Place<'a> {
+        let mut place = match via {
             Via::Global(global) => Place::new(Root::Global(global), self.checked.globals[global].ty),
             Via::Pointer(number, ty) => {
                 let pointer = pointers.entry(number).or_insert_with(|| {
                     let inner =
                         naga::TypeInner::Pointer { base: self.module.ty(ty), space: naga::AddressSpace::Function };
                     let ty = self.module.module.types.insert(naga::Type { name: None, inner }, naga::Span::UNDEFINED);
-                    self.argument(&var.name, ty, None)
+                    self.argument(name, ty, None)
                 });
                 Place::new(Root::Local(*pointer), ty)
             }
@@ -148,10 +180,10 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
         for step in steps {
             place.steps.push(step.map(Access::Part).unwrap_or_else(|| {
                 let ty = self.module.ty(U32);
-                Access::Index(self.argument(&format!("{}_index", var.name), ty, None), Scalar::U32)
+                Access::Index(self.argument(&format!("{name}_index"), ty, None), Scalar::U32)
             }));
         }
-        self.bind(id, Place { ty: var.ty, ..place }, false);
+        Place { ty, ..place }
     }
 
     pub fn finish(mut self) -> (naga::Function, Flow) {
@@ -181,6 +213,10 @@ impl<'b, 'l, 'a> FunctionLowerer<'b, 'l, 'a> {
 
     /// Returns `value`, or with none zeros.
     pub fn exit(&mut self, value: Option<NodeId>) {
+        if let Some(destination) = self.destination.clone() {
+            self.note_return(None);
+            return self.exit_by_delivery(value, &destination);
+        }
         let value = match (value, self.instance.result) {
             (Some(value), _) => Some(self.value(value)),
             (None, None | Some(Ty::Void)) => None,

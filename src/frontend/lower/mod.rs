@@ -12,6 +12,7 @@
 //! | Files | Job |
 //! | --- | --- |
 //! | `function`, `entry`, `stmt`, `expr`, `call`, `builtin`, `texture`, `rays`, `formula` | take nodes apart |
+//! | `delivery` | has a callee store its optional result where it is wanted |
 //! | `console` | calls the functions that record |
 //! | `place`, `memory`, `variables`, `globals`, `handles`, `views` | where things live, and loading and storing them |
 //! | `operators`, `construct`, `optional`, `jumps` | IR for one operation on values |
@@ -25,6 +26,7 @@ mod call;
 mod checks;
 mod console;
 mod construct;
+mod delivery;
 mod doubles;
 mod entry;
 mod expand;
@@ -65,7 +67,7 @@ use naga::diagnostic_filter::{
     DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, StandardFilterableTriggeringRule,
 };
 use naga::{Handle, Module};
-use place::{Passing, Place};
+use place::Place;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The module being written.
@@ -76,7 +78,7 @@ struct Lowerer<'l, 'a> {
     module: Module,
     types: types::Cache<'a>,
     globals: FxHashMap<GlobalId, naga::Expression>,
-    functions: FxHashMap<(PlanId, Vec<Passing<'a>>, handles::Given, bool), Handle<naga::Function>>,
+    functions: FxHashMap<(PlanId, function::Convention<'a>, bool), Handle<naga::Function>>,
     /// Whether the entry being written leaves out the calls of `console`.
     is_silent: bool,
     /// What each function does with the textures in structs, if the program has such a struct.
@@ -108,6 +110,8 @@ struct FunctionLowerer<'f, 'l, 'a> {
     globals: FxHashMap<GlobalId, Expr>,
     /// The struct that an entry returns, where that is not the type of its values.
     output: Option<Handle<naga::Type>>,
+    /// Where it [delivers](delivery) its result, if it does.
+    destination: Option<Place<'a>>,
     handles: handles::Tracker,
     /// Whether it is a formula, in which an operation on overrides is left to the making of the pipeline.
     is_formula: bool,

@@ -9,11 +9,11 @@ use crate::frontend::constant::Const;
 use crate::frontend::types::{Absence, BOOL, BinaryOp, Length, Scalar, Ty, U32};
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
-    fn flag(&mut self, truth: bool) -> Value<'a> {
+    pub fn flag(&mut self, truth: bool) -> Value<'a> {
         self.constant(&truth.into(), BOOL)
     }
 
-    fn is_present(&mut self, place: &Place<'a>) -> Value<'a> {
+    pub fn is_present(&mut self, place: &Place<'a>) -> Value<'a> {
         match place.ty {
             Ty::Optional(..) => self.load(&self.part(place.clone(), 1)),
             ty => self.flag(!matches!(ty, Ty::Absent(_))),

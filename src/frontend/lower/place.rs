@@ -24,7 +24,7 @@ pub enum Root {
     Global(GlobalId),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Part(u32),
     Index(Expr, Scalar),

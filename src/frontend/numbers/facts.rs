@@ -226,7 +226,7 @@ impl Reader<'_, '_> {
         }
         let (body, types) = (&self.checked.instances[self.instance].body, &self.checked.types);
         let ty = types[body[node].ty];
-        types.budget.spend(1, Cost::Step);
+        types.budget.spend(2, Cost::Step);
         if let Some(value) = body.number(node) {
             let fact = Fact::of_constant(value, ty);
             let is_unsigned = matches!(body[node].kind, Kind::Binary(BinaryOp::ZeroFillRShift, ..));
@@ -424,7 +424,7 @@ impl Cells {
     /// Sets each cell's fact to what `update` makes of it and of what is stored there, until none changes.
     pub fn iterate(&mut self, checked: &Checked, mut update: impl FnMut(usize, Fact, Fact) -> Fact) {
         let mut has_changed = true;
-        while std::mem::take(&mut has_changed) && checked.types.budget.spend(self.cells.len(), Cost::Step) {
+        while std::mem::take(&mut has_changed) && checked.types.budget.spend(self.cells.len(), Cost::Item) {
             for index in 0..self.cells.len() {
                 let fact = update(index, self.cells[index].fact, self.stored(checked, index));
                 has_changed |= std::mem::replace(&mut self.cells[index].fact, fact) != fact;

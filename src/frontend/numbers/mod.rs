@@ -23,6 +23,7 @@ mod cells;
 mod compute;
 mod erase;
 mod facts;
+mod observers;
 mod range;
 mod rewrite;
 mod rounding;

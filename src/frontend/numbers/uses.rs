@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, CellId, Cells, Storage, is_open, running};
 use super::facts::{Fact, Sort, rounded_quotient};
+use super::observers::Observers;
 use super::range::Range;
 use crate::budget::Cost;
 use crate::diagnostic::Report;
@@ -131,6 +132,9 @@ struct Marker<'m, 'a> {
     checked: &'m Checked<'a>,
     /// Cells with uses that their sources have not been told of.
     pending: Vec<CellId>,
+    observers: Observers,
+    /// Whether the use being carried is that of an observer.
+    is_observing: bool,
 }
 
 impl Marker<'_, '_> {
@@ -138,6 +142,7 @@ impl Marker<'_, '_> {
     fn mark_children(&mut self, instance: InstanceId, node: NodeId) {
         let (body, types) = (&self.checked.instances[instance].body, &self.checked.types);
         let (ty, compared) = (types[body[node].ty], Uses::VALUE | Uses::ORDER);
+        self.is_observing = self.observers.has_node(self.checked, instance, node);
         let declared = |side: NodeId| match body[side].kind {
             Kind::Convert(inner)
                 if let Ty::Scalar(scalar) = types[body[inner].ty]
@@ -211,6 +216,9 @@ impl Marker<'_, '_> {
 
     fn mark_cell(&mut self, storage: Storage, uses: Uses) {
         let Storage::Cell(id) = storage else { return };
+        if self.is_observing && !self.observers.has_cell(self.checked, id) {
+            return;
+        }
         let cell = self.cells.cell(id);
         let uses = if cell.fact.sort == Sort::Whole { uses } else { Uses::VALUE };
         if !cell.uses.contains(uses) {
@@ -310,7 +318,8 @@ impl Cells {
     }
 
     fn mark_uses(&mut self, checked: &Checked, instances: &[InstanceId]) {
-        let mut marker = Marker { cells: self, checked, pending: Vec::new() };
+        let observers = Observers::find(checked);
+        let mut marker = Marker { cells: self, checked, pending: Vec::new(), observers, is_observing: false };
         for index in 0..marker.cells.cells.len() {
             let Some((&id, cell)) = marker.cells.cells.get_index(index) else { break };
             let uses = match cell.pinned {
@@ -327,6 +336,7 @@ impl Cells {
                 .for_each(|node| marker.mark_children(instance, node));
         }
         while let Some(id) = marker.pending.pop() {
+            marker.is_observing = marker.observers.has_cell(checked, id);
             let Cell { uses, ref sources, .. } = *marker.cells.cell(id);
             sources.clone().into_iter().for_each(|(instance, node)| marker.mark(instance, node, uses));
         }

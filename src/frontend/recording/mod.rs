@@ -132,6 +132,9 @@ pub fn finish<'a>(mut checked: Checked<'a>, plans: Plans, report: &mut Report) -
     let (planned, checked) = (checked.instances.len(), RefCell::new(checked));
     let reserve = recorders::reserve(&checked, &recording);
     for (number, types) in calls {
+        if checked.borrow().types.budget.is_spent() {
+            break;
+        }
         recording.sites.push(shapes::site(&checked.borrow(), number, &types));
         recording.recorders.insert(number, recorders::recorder(&checked, &recording, reserve, &types));
     }

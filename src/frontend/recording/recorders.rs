@@ -1,5 +1,6 @@
 //! Writes the functions that put a record in the log.
 
+use crate::budget::Cost;
 use crate::frontend::ids::{InstanceId, NodeId};
 use crate::frontend::tree::words::to_words;
 use crate::frontend::tree::{Builder, Checked, Kind, Recording};
@@ -55,6 +56,12 @@ pub fn recorder<'a>(
     let code = &Builder::new(checked, recording.sites[recording.sites.len() - 1].span);
     let parameters: Vec<_> = types.iter().map(|ty| code.variable("value", *ty)).collect();
     let words: Vec<_> = parameters.iter().flat_map(|var| words(code, &|| code.local(*var))).collect();
+    // A word is a dozen nodes, which every later stage reads.
+    checked.borrow().types.budget.spend_at(
+        recording.sites[recording.sites.len() - 1].span,
+        3 * words.len(),
+        Cost::Declaration,
+    );
     let (mut statements, header) = (Vec::new(), [recording.sites.len() as u32, HEADER + words.len() as u32]);
     let start = code.name(&mut statements, "start", code.call(reserve, header.map(|word| code.word(word))));
     let place = |offset: u32| {

@@ -60,6 +60,7 @@ impl Chains {
         self.could_end = !is_decorator
             && match next.token {
                 Ident | This | Null | True | False | Num | Str | RParen | RBracket | RBrace => true,
+                Any | Bigint | Boolean | Never | Number | Object | String | Symbol | Undefined | Unknown => true,
                 PlusPlus | MinusMinus | Bang => self.could_end && !next.had_line_break,
                 // Any other word may be a prefix, such as `void`, unless it names a member.
                 _ => previous == Dot,
@@ -86,6 +87,8 @@ impl Chains {
             (RBrace, LBrace) => self.level.is_block,
             (Comma, _) => self.level.open_lists == 0,
             (Declare, Const) | (Gt | RShift, Const | Export) => true,
+            // Two words in a row are part of no expression, whatever the line before ended with.
+            (Type | Let, Ident) if !next.had_line_break => true,
             _ if !next.had_line_break && previous != RBrace => false,
             (_, As | Satisfies | In | InstanceOf | Extends | Implements | Is) => false,
             (_, PlusPlus | MinusMinus) => self.could_end && next.had_line_break,

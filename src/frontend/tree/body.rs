@@ -161,16 +161,20 @@ impl Body {
 
     /// The same as [`Self::descendants`], without the children of constants, which do not run.
     pub fn running(&self, id: NodeId) -> Vec<NodeId> {
-        let (mut pending, mut found) = (vec![id], Vec::new());
-        while let Some(node) = pending.pop() {
-            found.push(node);
-            let first_child = pending.len();
-            if self[node].value.is_none() {
-                self.for_each_child(node, |child| pending.push(child));
-            }
-            pending[first_child..].reverse();
-        }
+        let mut found = Vec::with_capacity(if id == self.root { self.nodes.len() } else { 0 });
+        self.add_running(id, 0, &mut found);
         found
+    }
+
+    fn add_running(&self, id: NodeId, depth: usize, found: &mut Vec<NodeId>) {
+        /// Asking for stack costs more than a visit, and this many levels take little.
+        const LEVELS: usize = 32;
+        found.push(id);
+        match self[id].value {
+            Some(_) => {}
+            None if depth < LEVELS => self.for_each_child(id, |child| self.add_running(child, depth + 1, found)),
+            None => crate::stack::with_stack(|| self.for_each_child(id, |child| self.add_running(child, 0, found))),
+        }
     }
 
     /// `id` and all the nodes below it, each before its children, and those in the order they run.

@@ -10,6 +10,8 @@ pub struct Logs {
     pub calls: Vec<LogCall>,
     /// The arguments that write something, and so run even where nothing is recorded.
     pub acting: FxHashSet<Span>,
+    /// The others.
+    pub idle: FxHashSet<Span>,
     /// `None` unless recording is on, and some call can be recorded.
     pub recording: Option<Recording>,
 }

@@ -73,6 +73,14 @@ pub fn check_declarations(tokens: &[Token], outline: &[Declaration]) -> Result<(
     if let Some(extra) = globals.nth(limits::GLOBALS) {
         return Err(errors::too_many_globals(extra.span).into());
     }
+    let position = |offset: u32| tokens.partition_point(|token| token.span.start < offset);
+    let is_long = |found: &&Declaration| {
+        found.keyword == Keyword::Function
+            && position(found.extent.end) - position(found.extent.start) > limits::WGSL_FUNCTION_TOKENS
+    };
+    if let Some(long) = outline.iter().find(is_long) {
+        return Err(errors::wgsl_function_too_long(long.span).into());
+    }
     let types = outline.iter().filter(|found| matches!(found.keyword, Keyword::Struct | Keyword::Alias));
     let builders = types.map(|found| &*found.name).chain(["array"]).collect();
     let mut constants = Constants { builders, definitions: FxHashMap::default(), sizes: FxHashMap::default() };

@@ -237,6 +237,31 @@ function patternIntoSource(block) {
   return `[${targets.join(', ')}] = ${numbers}; emit(weigh(0, ...${numbers}));`;
 }
 
+/** `x = f() ?? y`, where the compiler has `f` store into `x`. `f` may also read and write `x`, and `y` may be `x`. */
+function searchIntoTarget(block) {
+  const { scope } = block;
+  const { random } = scope;
+  const point = () => fresh(scope, 'Pt', 0);
+  const held = block.optional('Pt');
+  const target = random.oneOf(
+    [3, () => held],
+    [1, () => block.object('Pt').text],
+    [1, () => `${block.object(PTS).text}[${index(scope, 0)}]`],
+  );
+  const read = (axis) => (target === held ? `(${held}?.${axis} ?? -1)` : `${target}.${axis}`);
+  const swapped = `{ x: ${read('y')}, y: ${read('x')} + 1 }`;
+  const search = (found) => {
+    const change = random.chance(0.4) ? `${target} = ${point()};` : '';
+    return block.closure('Pt | undefined', random.pick([
+      `${change} return ${condition(scope, 0)} ? ${found} : undefined;`,
+      `if (${condition(scope, 0)}) return undefined; ${change} return ${found};`,
+      `${change} for (let n = 0; n < 2; n++) if (${condition(scope, 0)}) return ${found};`,
+    ]));
+  };
+  const call = search(random.chance(0.3) ? search(swapped) : swapped);
+  return `${target} = ${call} ?? ${random.chance(0.6) ? target : swapped}; emit(${read('x')}); emit(${read('y')});`;
+}
+
 export function orderedStatement(scope) {
   const block = new Block(scope);
   const last = scope.random.oneOf(
@@ -246,6 +271,7 @@ export function orderedStatement(scope) {
     // The rules on objects may refuse this one.
     [scope.dares() && 15, () => assignmentPastReplacement(block)],
     [1, () => patternIntoSource(block)],
+    [2, () => searchIntoTarget(block)],
   );
   return braces('', [...block.lines, last]);
 }

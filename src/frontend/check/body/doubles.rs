@@ -135,7 +135,9 @@ impl<'a> Checker<'a, '_> {
             return self.literal(F64, span, Const::Number(value));
         }
         let Some(operands) = self.arithmetic_operands(node).filter(|_| self.type_of(node) == typed.ty) else {
-            if let Kind::Local(var) = self.kind(self.tree().underlying(node)) {
+            if let Kind::Local(var) = self.kind(self.tree().underlying(node))
+                && !self.frame.is_logging
+            {
                 self.locals[var].digits.meets_double = true;
                 if let Digits { is_untyped: true, is_fraction: true, .. } = self.locals[var].digits {
                     self.retype(var, F64);

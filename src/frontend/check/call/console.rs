@@ -20,19 +20,25 @@ use swc_ecma_ast::{self as ast, Expr};
 enum Part<'a> {
     Text(String),
     Value(&'a Expr),
+    /// A value in a template, which is turned into text at once.
+    Hole(&'a Expr),
     Spread(&'a Expr),
 }
 
-fn add_parts<'a>(expr: &'a Expr, parts: &mut Vec<Part<'a>>) {
+fn add_parts<'a>(expr: &'a Expr, value: fn(&'a Expr) -> Part<'a>, parts: &mut Vec<Part<'a>>) {
     match syntax::unparenthesized(expr) {
         Expr::Lit(ast::Lit::Str(text)) => parts.push(Part::Text(text.value.to_string_lossy().into_owned())),
         Expr::Tpl(template) => {
             for (index, text) in template.quasis.iter().enumerate() {
                 parts.extend(text.cooked.iter().map(|text| Part::Text(text.to_string_lossy().into_owned())));
-                template.exprs.get(index).into_iter().for_each(|hole| with_stack(|| add_parts(hole, parts)));
+                template
+                    .exprs
+                    .get(index)
+                    .into_iter()
+                    .for_each(|hole| with_stack(|| add_parts(hole, Part::Hole, parts)));
             }
         }
-        _ => parts.push(Part::Value(expr)),
+        _ => parts.push(value(expr)),
     }
 }
 
@@ -90,7 +96,7 @@ impl<'a> Checker<'a, '_> {
             parts.extend((index > 0 || test.is_some()).then(|| Part::Text(if index > 0 { " " } else { ": " }.into())));
             match argument.spread {
                 Some(_) => parts.push(Part::Spread(&argument.expr)),
-                None => add_parts(&argument.expr, &mut parts),
+                None => add_parts(&argument.expr, Part::Value, &mut parts),
             }
         }
         if name == "table" && !matches!(parts[..], [Part::Value(_)]) {
@@ -100,18 +106,20 @@ impl<'a> Checker<'a, '_> {
             return Typed::error(span);
         }
         let call = LogCall { span, level, is_table: name == "table", texts: Vec::new() };
+        let was_logging = std::mem::replace(&mut self.frame.is_logging, true);
         let block = self.block_of(span, |checker| match checker.request.acting_log_arguments {
             Some(_) => checker.run_arguments(test, &parts),
             None => checker.log(call, test, parts),
         });
+        self.frame.is_logging = was_logging;
         Typed::void(block, span)
     }
 
     /// All that is left of a call when nothing is recorded.
     fn run_arguments(&mut self, test: Option<&'a Expr>, parts: &[Part<'a>]) {
-        let written = parts
-            .iter()
-            .filter_map(|part| if let Part::Value(expr) | Part::Spread(expr) = part { Some(*expr) } else { None });
+        let written = parts.iter().filter_map(|part| {
+            if let Part::Value(expr) | Part::Hole(expr) | Part::Spread(expr) = part { Some(*expr) } else { None }
+        });
         let acting = self.request.acting_log_arguments.as_ref();
         for expr in test.into_iter().chain(written).filter(|expr| acting.is_some_and(|all| all.contains(&expr.at()))) {
             let typed = match syntax::unparenthesized(expr) {
@@ -125,7 +133,8 @@ impl<'a> Checker<'a, '_> {
     /// Checks the argument `expr` by `check`, and notes whether it writes.
     fn log_argument<T>(&mut self, expr: &Expr, check: impl FnOnce(&mut Self) -> T) -> T {
         let (checked, effects) = self.with_effects(check);
-        self.out.logs.acting.extend(effects.writes().then(|| expr.at()));
+        let logs = &mut self.out.logs;
+        if effects.writes() { &mut logs.acting } else { &mut logs.idle }.insert(expr.at());
         checked
     }
 
@@ -139,9 +148,19 @@ impl<'a> Checker<'a, '_> {
         for part in parts {
             match part {
                 Part::Text(text) => message.write(&text),
-                Part::Value(expr) if joins_text(expr) => self.report(errors::text_made_at_run_time(expr.at())),
+                Part::Value(expr) | Part::Hole(expr) if joins_text(expr) => {
+                    self.report(errors::text_made_at_run_time(expr.at()))
+                }
                 Part::Value(expr) => {
                     let value = self.log_argument(expr, |checker| checker.operand(expr, Hint::None));
+                    self.add_value(value, &mut message);
+                }
+                Part::Hole(expr) => {
+                    let value = self.log_argument(expr, |checker| checker.operand(expr, Hint::None));
+                    let holds = self.out.types.measure(value.ty).holds;
+                    let can_change = value.ty.is_object() && !holds.pins_to_memory() && !holds.handle;
+                    let value =
+                        if can_change { self.node(Kind::ValueCopy(value.node), value.ty, value.span) } else { value };
                     self.add_value(value, &mut message);
                 }
                 Part::Spread(expr) => {
@@ -154,8 +173,11 @@ impl<'a> Checker<'a, '_> {
                 }
             }
         }
-        if message.values.iter().map(|value| self.words_in(value.ty)).fold(4, u64::saturating_add) > limits::LOG_WORDS {
+        if message.values.iter().map(|value| self.words_in(value.ty)).fold(0, u64::saturating_add) > limits::LOG_WORDS {
             return self.report(errors::record_is_too_long(span));
+        }
+        if message.values.len() > limits::PARAMETERS {
+            return self.report(errors::too_many_logged_values(span));
         }
         let mut nodes = vec![self.literal(U32, span, Const::Number(self.out.logs.calls.len() as f64)).node];
         self.out.logs.calls.push(LogCall { texts: message.texts, ..call });
