@@ -8,7 +8,7 @@ const MISSPELT: &[&str] = &[
     "// outt: 1.",
     "// Out: 1 2",
     "// out 1 2 3 4 5 6 7",
-    "// out f64: 1",
+    "// out f16: 1",
     "// out: one",
     "  //outt: 1",
     "// pixle 1 0:",

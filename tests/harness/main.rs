@@ -75,7 +75,8 @@ fn main() {
     add("capabilities".into(), Box::new(capabilities::run));
     add("builtins".into(), Box::new(builtins::run));
     add("builtins on other widths".into(), Box::new(widths::run));
-    add("mutants".into(), Box::new(mutants::run));
+    add("mutants of cases".into(), Box::new(mutants::of_cases));
+    add("mutants of wgsl".into(), Box::new(mutants::of_wgsl));
     trials.append(&mut runs);
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

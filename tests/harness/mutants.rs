@@ -1,24 +1,50 @@
-//! Mutates the cases. No mutant may panic the compiler, or compile to something that a judge rejects.
+//! Mutates the cases and the samples of WGSL. No mutant may panic the compiler, the converter or the decoder of its
+//! log, or compile to something that a judge rejects.
 
 use crate::{Result, cases, oracles, setting};
 use fastrand::Rng;
 use naga_ts::emit::Options;
-use naga_ts::{Code, Frontend};
+use naga_ts::reflect::Reflection;
+use naga_ts::{Code, Error, Float64, Frontend};
 use std::path::{Path, PathBuf};
 
-/// Mutants tried from one case. Each that compiles is the parent of the next, so changes pile up.
+/// Mutants tried from one source. Each that compiles is the parent of the next, so changes pile up.
 const LINEAGE: u64 = 100;
 
-pub fn run() -> Result {
-    let sources = cases("tests/cases").into_iter().map(|path| {
+const WGSL_FOLDERS: [&str; 3] = ["tests/api/wgsl", "tests/cases/wgsl", "benches/twins"];
+
+pub fn of_cases() -> Result {
+    let folder = std::env::var("CASES").unwrap_or_else(|_| "tests/cases".into());
+    let sources = cases(&folder).into_iter().map(|path| {
         let text = std::fs::read_to_string(&path)?;
         // Without its wrong lines, an error case reaches the later stages too.
         let lines = text.lines().filter(|line| !line.starts_with("//") && !line.contains("//~ error"));
         Ok((path, lines.flat_map(|line| [line, "\n"]).collect::<String>()))
     });
-    let sources = sources.collect::<Result<Vec<_>>>()?;
+    run(&sources.collect::<Result<Vec<_>>>()?, setting("MUTANTS", 3000)?, check)
+}
+
+pub fn of_wgsl() -> Result {
+    let mut sources = Vec::new();
+    for folder in WGSL_FOLDERS {
+        for entry in std::fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.extension() == Some("wgsl".as_ref()) {
+                sources.push((path.clone(), std::fs::read_to_string(path)?));
+            }
+        }
+    }
+    sources.sort();
+    run(&sources, setting("MUTANTS", 1000)?, |path, source, random| {
+        naga_ts::convert::from_wgsl(path, source).map(|_| true).or_else(refusal)?;
+        check(path, source, random)
+    })
+}
+
+/// `check` says whether a mutant compiles, or what is wrong with how it is treated.
+fn run(sources: &[(PathBuf, String)], count: u64, check: fn(&Path, &str, Rng) -> Result<bool>) -> Result {
     let tokens: Vec<_> = sources.iter().map(|(_, text)| split(text)).collect();
-    let (first, count) = (setting("SEED", 1)?, setting("MUTANTS", 3000)?);
+    let first = setting("SEED", 1)?;
     let (mut failures, mut accepted) = (Vec::new(), 0);
     let (mut random, mut index, mut parent) = (Rng::with_seed(first), 0, Vec::new());
     for number in 0..count {
@@ -27,12 +53,16 @@ pub fn run() -> Result {
             parent.clone_from(&tokens[index]);
         }
         let child = mutate(&parent, &tokens[random.usize(..sources.len())], &mut random);
-        let mutant = child.concat();
-        match std::panic::catch_unwind(|| check(&sources[index].0, &mutant)).unwrap_or_else(|_| Err("a panic".into())) {
+        let (mutant, own) = (child.concat(), random.fork());
+        match std::panic::catch_unwind(|| check(&sources[index].0, &mutant, own))
+            .unwrap_or_else(|_| Err("a panic".into()))
+        {
             Ok(true) => (accepted, parent) = (accepted + 1, child),
             Ok(false) => {}
             Err(error) => {
-                let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{first}-{number}.shade.ts"));
+                let extension = sources[index].0.extension().unwrap_or_default().display();
+                let path =
+                    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{first}-{number}.{extension}"));
                 std::fs::write(&path, mutant)?;
                 failures.push(format!("{}, from {}: {error}", path.display(), sources[index].0.display()));
             }
@@ -43,14 +73,35 @@ pub fn run() -> Result {
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
 }
 
-fn check(path: &Path, source: &str) -> Result<bool> {
-    let shader = match Frontend::new().with_loader(naga_ts::FileLoader::new()).compile_as(path, source) {
+/// A mutant may be refused, but not as a bug of ours.
+fn refusal(error: Error) -> Result<bool> {
+    if error.emit_to_string().contains(&Code::Internal.to_string()) { Err(error.into()) } else { Ok(false) }
+}
+
+/// Decodes words of which many could be a site, a key or the state of an optional, and the rest are anything.
+fn decode_noise(reflection: &Reflection, random: &mut Rng) {
+    let sites = reflection.console.iter().map(|console| console.sites.len() as u32).sum();
+    for _ in 0..if sites > 0 { 50 } else { 0 } {
+        let length = random.usize(..400);
+        let word = |_| if random.u8(..4) == 0 { random.u32(..) } else { random.u32(0..=sites) };
+        let mut words: Vec<_> = (0..length).map(word).collect();
+        words.first_mut().into_iter().for_each(|reserved| *reserved = random.u32(..600));
+        let log = naga_ts::console::decode(reflection, &words);
+        assert!(log.events.len() <= length / 4 && log.to_string().lines().count() >= log.events.len());
+    }
+}
+
+fn check(path: &Path, source: &str, mut random: Rng) -> Result<bool> {
+    let float64 = if random.u8(..4) == 0 { Float64::Native } else { Float64::default() };
+    let frontend = Frontend::new().console(random.u8(..4) > 0).float64(float64);
+    let shader = match frontend.with_loader(naga_ts::FileLoader::new()).compile_as(path, source) {
         Ok(shader) => shader,
-        Err(error) if error.emit_to_string().contains(&Code::Internal.to_string()) => return Err(error.into()),
-        Err(_) => return Ok(false),
+        Err(error) => return refusal(error),
     };
+    let reflection = shader.reflect();
+    decode_noise(&reflection, &mut random);
     crate::kills::check(shader.module())?;
-    if shader.reflect().features.iter().all(|feature| feature.is_in_webgpu()) {
+    if reflection.features.iter().all(|feature| feature.is_in_webgpu()) {
         oracles::check_outputs(&shader, &["wgsl".into()], &[])?;
     }
     // A target may lack a feature, and an override may be no size; nothing else may stop one.
