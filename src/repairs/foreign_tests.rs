@@ -27,8 +27,8 @@ var<workgroup> tile: array<atomic<u32>, 8>;
 @group(1) @binding(0) var<uniform> lights: binding_array<Light, 2>;
 @group(2) @binding(0) var<storage, read_write> tails: binding_array<Tail, 2>;
 
-fn fill(inner: ptr<function, Inner>, i: u32) { inner.list[i] = tanh(gain); }
-fn keep(inner: ptr<private, Inner>, i: u32) { inner.list[i] = tanh(WEIGHTS[i]); }
+fn fill(inner: ptr<function, Inner>, i: u32) { inner.list[i] = f32(pack4x8unorm(vec4f(gain))); }
+fn keep(inner: ptr<private, Inner>, i: u32) { inner.list[i] = f32(pack4x8unorm(vec4f(WEIGHTS[i]))); }
 
 @diagnostic(off, derivative_uniformity)
 fn trace(i: u32) -> f32 {
@@ -36,7 +36,7 @@ fn trace(i: u32) -> f32 {
     loop {
         var query: ray_query;
         rayQueryInitialize(&query, scene, RayDesc(0, 255, 0, 9, vec3f(), vec3f(1)));
-        while rayQueryProceed(&query) { rayQueryGenerateIntersection(&query, tanh(sum.x)); }
+        while rayQueryProceed(&query) { rayQueryGenerateIntersection(&query, f32(pack4x8unorm(vec4f(sum.x)))); }
         let whole = &sum;
         { (*whole)[i] += rayQueryGetCommittedIntersection(&query).t; }
         continuing { sum.y += 1; break if sum.y > 4; }
@@ -51,7 +51,7 @@ fn main(@builtin(local_invocation_index) i: u32) {
     fill(&outer.inner, i);
     keep(&own, i);
     let slot = &tails[i].list[i];
-    *slot += lights[1].basis[i].x + trace(i) + tanh(outer.inner.list[1]);
+    *slot += lights[1].basis[i].x + trace(i) + f32(pack4x8unorm(vec4f(outer.inner.list[1])));
     switch i { case 0, 1: { textureAtomicAdd(counts, vec2u(i), 1u); } default: { atomicAdd(&tile[i], 1u); } }
     out[0] = out[1] + textureSampleLevel(image, nearest, near, 0, SHIFT).x + f32(workgroupUniformLoad(&tile[0]));
     out[2] = f32(quadBroadcast(i, 1u)) + f32(dot(vec2<i16>(i16(i)), vec2<i16>(i16(3))) + i16(subgroupOr(i64(i))));

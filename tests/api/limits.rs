@@ -287,7 +287,11 @@ fn declarations_without_semicolons_are_no_chain() {
 fn many_entries_that_sample_many_textures_are_reflected() {
     let source = "declare const s: sampler;".to_owned()
         + &lines(999, |this, _| format!("declare const t{this}: texture_2d<f32>;"))
-        + &format!("function all() {{ {} }}", lines(999, |this, _| format!("textureGather(0, t{this}, s, vec2(0));")))
+        + "let total = vec4(0);"
+        + &format!(
+            "function all() {{ {} }}",
+            lines(999, |this, _| format!("total += textureGather(0, t{this}, s, vec2(0));"))
+        )
         + &lines(300, |this, _| format!("export const e{this} = compute([1], () => {{ all(); }});"));
     let reflection = Frontend::new().compile(&source).unwrap().reflect();
     assert!(reflection.entries.iter().all(|entry| entry.uses.len() == 1000));

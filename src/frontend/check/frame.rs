@@ -28,8 +28,8 @@ pub struct Frame<'a> {
     pub is_initializer: bool,
     /// Whether the type of the expression being checked becomes part of a layout or a signature.
     pub fixes_numbers: bool,
-    /// Whether this is an argument of `console`, which must decide no variable's type.
-    pub is_logging: bool,
+    /// The call of `console` whose arguments are being checked.
+    pub logging: Option<Span>,
     /// The call that asked for this instance.
     pub requested: Span,
 
@@ -89,7 +89,7 @@ impl<'a> Frame<'a> {
             function: None,
             is_initializer: false,
             fixes_numbers: false,
-            is_logging: false,
+            logging: None,
             sites: FxHashSet::default(),
             requested: Span::default(),
             instance: Instance { span: syntax.span, ..Instance::default() },

@@ -10,17 +10,17 @@ interface Hit {
 declare const out: storage<f32[], "read_write">;
 declare const xs: storage<f32[]>;
 
-function probe(i: number, limit: f32): Hit | undefined {
+function probe(i: i32, limit: f32): Hit | undefined {
   if (xs[i] < 0) return undefined;
-  return xs[i] < limit ? { distance: xs[i], id: i } : undefined;
+  return xs[i] < limit ? { distance: xs[i], id: f32(i) } : undefined;
 }
 
-function passOn(i: number): Hit | null | undefined {
+function passOn(i: i32): Hit | null | undefined {
   if (i === 0) return null;
   if (i < 4) return probe(i, 100);
 }
 
-function kept(i: number): Hit | undefined {
+function kept(i: i32): Hit | undefined {
   const found = probe(i, 100);
   return found;
 }
@@ -30,7 +30,7 @@ const swapped = (hit?: Hit): Hit | undefined => (hit ? { distance: hit.id, id: h
 class Search {
   best: Hit | undefined = undefined;
 
-  offer(i: number) {
+  offer(i: i32) {
     this.best = probe(i, this.best?.distance ?? 100) ?? this.best;
   }
 }

@@ -7,7 +7,7 @@ const lowBit = (bits: () => number) => bits() & 1;
 export function main() {
   const wide = f64(out[0]);
   let tenth = 0.1;
-  console.log(tenth * wide > 0);
+  console.log(tenth * wide > 0 && [1, 2].every(() => tenth < wide));
   out[1] = f32(tenth + 16777216 - 16777216);
 
   let power = 1;

@@ -136,7 +136,7 @@ impl<'a> Checker<'a, '_> {
         }
         let Some(operands) = self.arithmetic_operands(node).filter(|_| self.type_of(node) == typed.ty) else {
             if let Kind::Local(var) = self.kind(self.tree().underlying(node))
-                && !self.frame.is_logging
+                && !self.is_only_logged(self.out.vars[var].span, span)
             {
                 self.locals[var].digits.meets_double = true;
                 if let Digits { is_untyped: true, is_fraction: true, .. } = self.locals[var].digits {

@@ -106,13 +106,19 @@ impl<'a> Checker<'a, '_> {
             return Typed::error(span);
         }
         let call = LogCall { span, level, is_table: name == "table", texts: Vec::new() };
-        let was_logging = std::mem::replace(&mut self.frame.is_logging, true);
+        let outer = self.frame.logging.replace(span);
         let block = self.block_of(span, |checker| match checker.request.acting_log_arguments {
             Some(_) => checker.run_arguments(test, &parts),
             None => checker.log(call, test, parts),
         });
-        self.frame.is_logging = was_logging;
+        self.frame.logging = outer;
         Typed::void(block, span)
+    }
+
+    /// Whether `mention` is in an argument of `console`, and `declaration` outside it. A log decides no such type.
+    pub fn is_only_logged(&self, declaration: Span, mention: Span) -> bool {
+        let mut calls = self.waiting.iter().chain([&self.frame]).filter_map(|frame| frame.logging);
+        calls.any(|call| call.contains(mention.start) && !call.contains(declaration.start))
     }
 
     /// All that is left of a call when nothing is recorded.
