@@ -110,7 +110,7 @@ fn size_names(module: &Module, global: &naga::GlobalVariable) -> Result<Vec<Stri
         _ if !has_size(module, global) => Ok(Vec::new()),
         (_, Some(count)) => Ok((0..count).map(|index| format!("{name}[{index}]")).collect()),
         (TypeInner::BindingArray { .. }, None) => {
-            Err(format!("`{name}` needs a length, since each of its buffers has a size to pass"))
+            Err(format!("it has no sizes for an open array of buffers, so `{name}` needs a length"))
         }
         _ => Ok(vec![name]),
     }

@@ -4,6 +4,7 @@
 //! routines. So a life that reaches into a loop lasts until that ends, and each routine has homes of its own.
 
 use crate::cpu::machine::Reg;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -32,6 +33,8 @@ pub struct Lives {
     /// When the routine being compiled began, which names it.
     routine: u32,
     loops: Vec<OpenLoop>,
+    /// When each register is set again, in order.
+    rewrites: FxHashMap<Reg, Vec<u32>>,
 }
 
 impl Lives {
@@ -49,8 +52,9 @@ impl Lives {
     /// Notes an operation that sets `to` from `from`.
     pub fn operation(&mut self, to: Reg, from: &[Reg]) {
         let (now, routine) = (self.tick(), self.routine);
-        if let life @ Life::Unseen = self.life(to) {
-            *life = Life::Between { routine, start: now, end: now };
+        match self.life(to) {
+            life @ Life::Unseen => *life = Life::Between { routine, start: now, end: now },
+            _ => self.rewrites.entry(to).or_default().push(now),
         }
         from.iter().chain([&to]).for_each(|reg| self.prolong(*reg));
     }
@@ -67,6 +71,17 @@ impl Lives {
         if let Some(outermost) = self.loops.iter_mut().find(|open| open.start > start) {
             outermost.carried.push(reg);
         }
+    }
+
+    /// Whether `variable` keeps its value for as long as its `copy` is used.
+    pub fn outlasts(&self, variable: Reg, copy: Reg) -> bool {
+        let [Some(Life::Between { .. }), Some(&Life::Between { start, end, .. })] =
+            [variable, copy].map(|reg| self.lives.get(reg.0 as usize))
+        else {
+            return false;
+        };
+        let rewrites = self.rewrites.get(&variable).map_or(&[][..], Vec::as_slice);
+        rewrites.get(rewrites.partition_point(|time| *time < start)).is_none_or(|next| *next > end)
     }
 
     /// Gives `reg` a home of its own.

@@ -16,35 +16,39 @@ pub struct Liveness {
     sources: DiGraphMap<u32, (), FxBuildHasher>,
     /// What the first compilation found to be live.
     live: Option<FxHashSet<u32>>,
-    /// When the second compilation uses each live register.
+    /// When this compilation uses each register that may be live.
     pub lives: Lives,
+    /// The same for the first compilation, once that is over.
+    pub foreseen: Lives,
 }
 
 impl Liveness {
     /// Notes that `to` is made of `from`, and says whether it is live.
     pub fn derive(&mut self, to: Reg, from: &[Reg]) -> bool {
-        let is_live = self.live.as_ref().is_some_and(|live| live.contains(&to.0));
-        if self.live.is_none() {
+        let is_live = self.live.as_ref().map(|live| live.contains(&to.0));
+        if is_live.is_none() {
             from.iter().for_each(|from| _ = self.sources.add_edge(to.0, from.0, ()));
-        } else if is_live {
+        }
+        if is_live != Some(false) {
             self.lives.operation(to, from);
         }
-        is_live
+        is_live == Some(true)
     }
 
     /// Notes that an effect reads `regs`.
     pub fn need(&mut self, regs: &[Reg]) {
         for &reg in regs {
-            match self.live {
-                None => _ = self.sources.add_edge(ACTIVE.0, reg.0, ()),
-                Some(_) => self.lives.keep(reg),
+            self.lives.keep(reg);
+            if self.live.is_none() {
+                self.sources.add_edge(ACTIVE.0, reg.0, ());
             }
         }
     }
 
     /// The liveness for the second compilation.
-    pub fn solved(&self) -> Self {
+    pub fn solved(self) -> Self {
         let mut walk = Dfs::new(&self.sources, ACTIVE.0);
-        Self { live: Some(std::iter::from_fn(|| walk.next(&self.sources)).collect()), ..Self::default() }
+        let live = Some(std::iter::from_fn(|| walk.next(&self.sources)).collect());
+        Self { live, foreseen: self.lives, ..Self::default() }
     }
 }

@@ -1,6 +1,7 @@
 //! Variables in registers, with store-to-load forwarding.
 //!
-//! In straight-line code a load is the value last stored, and costs nothing.
+//! In straight-line code a load is the value last stored, and costs nothing. Nor does one whose variable stays as it
+//! is while the value is used.
 
 use super::Compiler;
 use crate::cpu::machine::{ACTIVE, Machine, Reg, widest};
@@ -80,8 +81,16 @@ impl Compiler<'_> {
         let regs = || (first.0..).take(words).map(Reg);
         let missing: Vec<_> = regs().filter(|reg| !self.variables.known.contains_key(reg)).collect();
         let copies = self.allocate(missing.len());
-        self.copy(&copies, &missing);
-        self.variables.known.extend(missing.into_iter().zip(copies));
+        let (mut changing, mut kept) = (Vec::new(), Vec::new());
+        for (variable, copy) in missing.into_iter().zip(copies) {
+            let is_steady = self.liveness.foreseen.outlasts(variable, copy);
+            self.variables.known.insert(variable, if is_steady { variable } else { copy });
+            if !is_steady {
+                changing.push(variable);
+                kept.push(copy);
+            }
+        }
+        self.copy(&kept, &changing);
         regs().map(|reg| self.variables.known[&reg]).collect()
     }
 

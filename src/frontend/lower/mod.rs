@@ -163,6 +163,7 @@ fn keys_of(ty: Ty) -> Keys {
 pub struct KernelSignature {
     /// For an array, the type of an element.
     pub parameters: Vec<Handle<naga::Type>>,
+    #[cfg_attr(not(feature = "cpu"), expect(dead_code, reason = "only the CPU executor asks"))]
     pub result: Option<Handle<naga::Type>>,
     pub arguments: Handle<naga::Type>,
     pub scratch: Option<Handle<naga::Type>>,

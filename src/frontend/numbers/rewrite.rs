@@ -128,7 +128,8 @@ impl<'a> Rewriter<'_, 'a> {
             }
             // A whole number is printed with all its digits.
             Kind::Builtin(Builtin { op: Op::Log, .. }, values) => {
-                for value in self.body[values].to_vec() {
+                let values = self.body[values].to_vec();
+                for value in values {
                     let is_whole = self.numbers.get(&value).is_some_and(|number| number.fact.sort == Sort::Whole);
                     if is_whole && self.ty(value).is_plain() { self.give_to_double(value) } else { self.visit(value) }
                 }

@@ -13,6 +13,7 @@ use crate::frontend::syntax::{self, At, CallSyntax};
 use crate::frontend::tree::{Effects, Kind, LogCall};
 use crate::frontend::types::{Length, Ty, U32};
 use crate::limits;
+use crate::source::Span;
 use crate::stack::with_stack;
 use swc_ecma_ast::{self as ast, Expr};
 

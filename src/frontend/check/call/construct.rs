@@ -4,7 +4,7 @@ use crate::Few;
 use crate::budget::Cost;
 use crate::frontend::check::Checker;
 use crate::frontend::check::body::literal::Hint;
-use crate::frontend::check::typed::Typed;
+use crate::frontend::check::typed::{Access, Typed};
 use crate::frontend::check::types::annotation::TypeList;
 use crate::frontend::constant::Const;
 use crate::frontend::errors;
@@ -188,6 +188,10 @@ impl<'a> Checker<'a, '_> {
         let source = self.value(argument, hint);
         if !keeps_classes && self.out.types.measure(source.ty).holds.instance {
             return self.refuse(errors::clone_loses_methods(call.span, &self.show(source.ty)));
+        }
+        // A number is its own copy, and one that is plain stays so.
+        if source.ty.present().is_plain() {
+            return Typed { access: Access::Nothing, ..source };
         }
         self.copy_of(source, true, call.span)
     }
