@@ -30,7 +30,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use vertex::Vertex;
 
 /// Invocations that run together. More spread the cost of interpreting, and fewer fit the cache.
-const LANES: usize = 128;
+const LANES: usize = 256;
 /// Rows of pixels that one thread draws.
 const BAND: u32 = 8;
 /// Vertices that are held at once, so that memory does not grow with a draw. They make whole triangles.
