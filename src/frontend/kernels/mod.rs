@@ -17,7 +17,7 @@
 //! | `walker`, `accesses` | what each statement reads and writes |
 //! | `independence`, `spans`, `analysis` | which loops are parallel, and what a host must check |
 //! | `slices`, `steps`, `buffers` | what each step runs, and how values cross |
-//! | `loops`, `reduction`, `scan` | the steps of a parallel loop |
+//! | `loops`, `reduction`, `subtree`, `scan` | the steps of a parallel loop |
 //! | `copies` | refuses a write that would be lost |
 
 mod accesses;
@@ -36,6 +36,7 @@ mod slices;
 mod spans;
 mod statements;
 mod steps;
+mod subtree;
 mod term;
 mod walker;
 

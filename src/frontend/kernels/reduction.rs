@@ -13,12 +13,13 @@ use super::loops::{Count, ParallelLoop, WORKGROUP_SIZE};
 use super::operation::Operation;
 use super::plan::{Invocations, Size, Work};
 use super::steps::Writer;
+use super::subtree::Subtree;
 use super::term::Term;
 use crate::frontend::builtins::Helper;
 use crate::frontend::ids::{GlobalId, InstanceId, NodeId, VarId};
 use crate::frontend::tree::words::{from_words, to_words, word_count};
 use crate::frontend::tree::{Builder, Fold, GlobalPart, Kind};
-use crate::frontend::types::{BinaryOp, Length, Scalar, Ty, U32, UnaryOp};
+use crate::frontend::types::{BinaryOp, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
 
 /// The levels that a `u32` has.
@@ -45,9 +46,9 @@ pub struct Reduction<'a> {
     nodes: Term,
     size: Size,
     /// `join(a, b)`, `load(trip, base)`, `store(trip, base, totals)` and `fold(node, stage)`.
-    join: InstanceId,
+    pub join: InstanceId,
     load: InstanceId,
-    store: InstanceId,
+    pub store: InstanceId,
     fold: InstanceId,
 }
 
@@ -274,114 +275,8 @@ impl<'a> Reduction<'a> {
     }
 
     /// What stands for a trip past the last, given the `totals` of one that is not.
-    fn padding(&self, code: &Builder<'_, 'a>, totals: VarId) -> NodeId {
+    pub fn padding(&self, code: &Builder<'_, 'a>, totals: VarId) -> NodeId {
         let own = self.parts.iter().enumerate().map(|(index, part)| (part.fold, field(code, totals, index)));
         code.compose(self.ty, own.map(|(fold, value)| identity(code, fold, code.ty(value)).unwrap_or(value)))
-    }
-}
-
-/// One node at the level `top`, over the nodes at `level`, each of which `leaf` gives from its first trip.
-struct Subtree<'s, 'a> {
-    code: &'s Builder<'s, 'a>,
-    reduction: &'s Reduction<'a>,
-    count: &'s Count,
-    node: VarId,
-    level: VarId,
-    top: VarId,
-    most_levels: u32,
-    /// Whether the lowest level is written out.
-    is_unrolled: bool,
-    leaf: &'s dyn Fn(NodeId) -> NodeId,
-}
-
-impl Subtree<'_, '_> {
-    /// Adds the code that folds it, if it has a trip, and stores the result among the nodes at `base`.
-    ///
-    /// That is pairwise summation with a stack: the binary digits of `unit` say which subtrees wait for a partner.
-    fn fold(&self, base: VarId, statements: &mut Vec<NodeId>) {
-        let Self { code, reduction, count, .. } = *self;
-        let bits = |level| code.with(code.get(level), BinaryOp::Mul, 4);
-        let first = code.name(
-            statements,
-            "first",
-            code.helper(Helper::FirstTrip, [code.get(self.node), code.get(self.top)], U32),
-        );
-        let trips = code.name(statements, "trips", count.read(code));
-        statements.push(code.when(code.binary(code.get(first), BinaryOp::GtEq, code.get(trips)), [code.exit(None)]));
-        let unrolled_bits = if self.is_unrolled { 4 } else { 0 };
-        let shift = code.name(statements, "shift", code.with(bits(self.level), BinaryOp::Add, unrolled_bits));
-        let units =
-            code.binary(code.word(1), BinaryOp::LShift, code.binary(bits(self.top), BinaryOp::Sub, code.get(shift)));
-        let stack =
-            code.checked.borrow().types.array(reduction.ty, Length::Fixed(4 * self.most_levels - unrolled_bits + 1));
-        let (waiting, [totals, padding]) =
-            (code.mutable("waiting", stack), ["totals", "padding"].map(|name| code.mutable(name, reduction.ty)));
-        statements.extend([waiting, totals, padding].map(|var| code.statement(Kind::Let(var, None))));
-        statements.push(code.count("unit", code.word(0), units, |unit| {
-            let (mut body, height) = (Vec::new(), code.mutable("height", U32));
-            let offset = code.helper(
-                Helper::TripInTreeOrder,
-                [code.binary(code.get(unit), BinaryOp::LShift, code.get(shift))],
-                U32,
-            );
-            let start = code.name(&mut body, "start", code.binary(code.get(first), BinaryOp::Add, offset));
-            let (exists, slot) = (code.binary(code.get(start), BinaryOp::Lt, code.get(trips)), || {
-                code.index(code.local(waiting), code.get(height))
-            });
-            let has_partner = code.with(
-                code.with(code.binary(code.get(unit), BinaryOp::RShift, code.get(height)), BinaryOp::BitAnd, 1),
-                BinaryOp::NotEqual,
-                0,
-            );
-            body.extend([
-                code.set(totals, code.get(padding)),
-                code.when(exists, self.unit(start, trips, totals, padding)),
-                code.declare(height, code.word(0)),
-                code.count_while(
-                    height,
-                    has_partner,
-                    [code.set(totals, code.call(reduction.join, [code.read(slot()), code.get(totals)]))],
-                ),
-                code.assign(slot(), code.get(totals)),
-            ]);
-            body
-        }));
-        statements.push(code.call(reduction.store, [first, base, totals].map(|var| code.get(var))));
-    }
-
-    /// Sets `totals` to the fold of the one leaf or the 16 whose first trip is `start`, and sets `padding`.
-    fn unit(&self, start: VarId, trips: VarId, totals: VarId, padding: VarId) -> Vec<NodeId> {
-        let (&Self { code, reduction, leaf, .. }, mut statements) = (self, Vec::new());
-        let mut slots = vec![code.name(&mut statements, "leaf", leaf(code.get(start)))];
-        statements.push(code.set(padding, reduction.padding(code, slots[0])));
-        if self.is_unrolled {
-            let digit = code.with(code.with(code.get(self.level), BinaryOp::BitXor, 1), BinaryOp::Mul, 4);
-            let stride = code.name(&mut statements, "stride", code.binary(code.word(1), BinaryOp::LShift, digit));
-            for child in 1..16 {
-                let trip = code.name(
-                    &mut statements,
-                    "trip",
-                    code.binary(code.get(start), BinaryOp::Add, code.with(code.get(stride), BinaryOp::Mul, child)),
-                );
-                let value = code.choose(
-                    code.binary(code.get(trip), BinaryOp::Lt, code.get(trips)),
-                    leaf(code.get(trip)),
-                    code.get(padding),
-                );
-                slots.push(code.name(&mut statements, "leaf", value));
-            }
-        }
-        while slots.len() > 1 {
-            let upper = slots.split_off(slots.len() / 2);
-            for (slot, partner) in slots.iter_mut().zip(upper) {
-                *slot = code.name(
-                    &mut statements,
-                    "joined",
-                    code.call(reduction.join, [code.get(*slot), code.get(partner)]),
-                );
-            }
-        }
-        statements.push(code.set(totals, code.get(slots[0])));
-        statements
     }
 }
