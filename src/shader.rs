@@ -30,6 +30,9 @@ pub struct Shader {
     /// The GLSL version that its vertex and fragment entries share, once that has been asked.
     #[cfg_attr(not(feature = "glsl-out"), expect(dead_code, reason = "only the GLSL writer asks"))]
     pub(crate) linked_version: OnceLock<u16>,
+    /// Found once the first kernel has asked.
+    #[cfg_attr(not(any(feature = "wgpu", feature = "bindings")), expect(dead_code, reason = "only kernels ask"))]
+    pub(crate) demands_by_name: OnceLock<DemandsByName>,
     pub(crate) sources: Arc<Sources>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) exports: Vec<Handle<Function>>,
@@ -40,6 +43,9 @@ pub struct Shader {
     #[cfg_attr(not(any(feature = "bindings", feature = "reload")), allow(dead_code, reason = "only bindings ask"))]
     pub(crate) recipe: Recipe,
 }
+
+/// What each entry and each resource needs of a device's limits.
+pub(crate) type DemandsByName = std::collections::BTreeMap<String, Vec<(crate::reflect::Limit, u64)>>;
 
 /// What it takes, beside the sources, to compile the program again.
 #[derive(Clone, Debug, Default)]

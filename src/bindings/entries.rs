@@ -61,7 +61,9 @@ impl Generator<'_> {
     fn entry(&mut self, index: usize, wgsl: &Wgsl, overrides: &Fields) -> Result<TokenStream, Error> {
         let reflection = &self.part.reflection;
         let entry = &reflection.entries[index];
-        let groups: BTreeSet<_> = entry.uses.iter().filter_map(|name| Some(reflection.resource(name)?.group)).collect();
+        let uses: rustc_hash::FxHashSet<_> = entry.uses.iter().collect();
+        let used = reflection.resources.iter().filter(|resource| uses.contains(&resource.name));
+        let groups: BTreeSet<_> = used.map(|resource| resource.group).collect();
         let immediate = reflection.immediates.iter().find(|immediate| entry.uses.contains(&immediate.name));
         let (groups, immediate_size) = (
             groups.into_iter().map(number),

@@ -10,13 +10,17 @@ pub type Group = BTreeMap<u32, ((u64, usize), Resource)>;
 impl Part<'_> {
     pub fn shares_its_slot(&self, resource: &Resource) -> bool {
         let slot = |each: &Resource| (each.group, each.binding);
-        self.reflection.resources.iter().filter(|other| slot(other) == slot(resource)).count() > 1
+        // They are in the order of their slots.
+        let all = &self.reflection.resources;
+        all.get(all.partition_point(|other| slot(other) < slot(resource)) + 1).map(slot) == Some(slot(resource))
     }
 
     /// The names of the resources in shared slots that `entry` uses, by group.
     pub fn chosen_by(&self, entry: &Entry) -> BTreeSet<(u32, &str)> {
-        let used = self.reflection.resources.iter().filter(|resource| entry.uses.contains(&resource.name));
-        used.filter(|each| self.shares_its_slot(each)).map(|each| (each.group, each.name.as_str())).collect()
+        let slots =
+            self.reflection.resources.chunk_by(|one, next| (one.group, one.binding) == (next.group, next.binding));
+        let sharing = slots.filter(|slot| slot.len() > 1).flatten();
+        sharing.filter(|each| entry.uses.contains(&each.name)).map(|each| (each.group, each.name.as_str())).collect()
     }
 
     /// What some pipeline chooses for the shared slots of group `index`. With no such slots, the one choice is empty.

@@ -222,7 +222,7 @@ fn finish(
         Some(lean) => Some(validate::validate(&lean, report).map(|info| (lean, info))?),
         None => None,
     };
-    let (sources, (shared, linked_version, warnings, recipe)) = (sources.clone(), Default::default());
+    let (sources, (shared, linked_version, demands_by_name, warnings, recipe)) = (sources.clone(), Default::default());
     let shader = Shader {
         module,
         info,
@@ -230,6 +230,7 @@ fn finish(
         lean,
         shared,
         linked_version,
+        demands_by_name,
         sources,
         warnings,
         exports,

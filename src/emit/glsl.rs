@@ -25,6 +25,9 @@ const NOT_IN_ES: Capabilities = Capabilities::SUBGROUP
     .union(Capabilities::MULTIVIEW)
     .union(Capabilities::DRAW_INDEX);
 
+/// A binding is a byte, and no driver gives one stage as many.
+const MOST_RESOURCES: usize = 256;
+
 /// By name, since two resources may share a slot.
 type Bindings<'s> = BTreeMap<&'s str, u8>;
 
@@ -72,6 +75,7 @@ impl Shader {
             }
         };
         let entries = &self.module.entry_points;
+        self.check_resource_count(name)?;
         let has = |stage| entries.iter().any(|entry| entry.stage == stage);
         let links = !stage.compute_like() && has(ShaderStage::Vertex) && has(ShaderStage::Fragment);
         let is_linked = |entry: &naga::EntryPoint| entry.name == name || links && !entry.stage.compute_like();
@@ -95,6 +99,16 @@ impl Shader {
             output.source = output.source.replace("vec2(-gl_Position.y,", "vec2(gl_Position.y,");
         }
         Ok(output)
+    }
+
+    fn check_resource_count(&self, name: &str) -> Result<(), Error> {
+        let Some(index) = self.module.entry_points.iter().position(|entry| entry.name == name) else { return Ok(()) };
+        let (globals, uses) = (self.module.global_variables.iter(), self.info.get_entry_point(index));
+        let mut used = globals.filter(|(handle, global)| global.binding.is_some() && !uses[*handle].is_empty());
+        used.nth(MOST_RESOURCES).map_or(Ok(()), |_| {
+            let reason = format!("it has no room for more than {MOST_RESOURCES} resources in one entry");
+            Err(self.cannot_write("GLSL ES", self.origins.entries[index].0, &reason))
+        })
     }
 
     /// Numbers the storage buffers that `entries` use, and their storage textures, each from 0 in binding order.

@@ -81,7 +81,14 @@ pub struct ExternalTexture<Place> {
 impl Shader {
     /// A copy of the module with the entry and the overrides of `options`, and no unused resource that could be refused.
     pub(crate) fn selected(&self, options: &Options) -> Result<Module, Error> {
-        let mut module = self.module.clone();
+        let entries = &self.module.entry_points;
+        let mut module = match &options.entry {
+            None => self.module.clone(),
+            Some(name) => match entries.iter().find(|entry| entry.name == *name) {
+                Some(entry) => prune::copy_for_entry(&self.module, entry),
+                None => return Err(self.no_such("entry", name, entries.iter().map(|entry| entry.name.as_str()))),
+            },
+        };
         for (name, &value) in &options.overrides {
             let Some((handle, found)) = self.module.overrides.iter().find(|(_, each)| each.name.as_ref() == Some(name))
             else {
@@ -108,15 +115,7 @@ impl Shader {
             // In place, since what reads it must come after it in the arena. One with no default has no such place.
             found.init.inspect(|init| module.global_expressions[*init] = Expression::Literal(literal));
         }
-        if let Some(name) = &options.entry {
-            module.entry_points.retain(|entry| entry.name == *name);
-            if module.entry_points.is_empty() {
-                return Err(self.no_such(
-                    "entry",
-                    name,
-                    self.module.entry_points.iter().map(|entry| entry.name.as_str()),
-                ));
-            }
+        if options.entry.is_some() {
             prune::compact(&mut module);
             return Ok(module);
         }

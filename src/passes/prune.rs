@@ -1,5 +1,6 @@
 //! Drops the resources that nothing uses, where declaring one would ask something of a device or a target.
 
+use super::ir;
 use naga::valid::ModuleInfo;
 use naga::{
     AddressSpace, EntryPoint, Expression, Function, GlobalVariable, Handle, ImageClass, Module, Scalar, ShaderStage,
@@ -111,5 +112,34 @@ pub fn compact(module: &mut Module) {
     }
     if drops_rays || drops_video {
         naga::compact::compact(module, naga::compact::KeepUnused::No);
+    }
+}
+
+/// A copy of `module` for one of its entries, which costs only what that reaches. The other functions are left empty.
+pub fn copy_for_entry(module: &Module, entry: &EntryPoint) -> Module {
+    let (mut is_reached, mut pending) =
+        (vec![false; module.functions.len()], Vec::from_iter(ir::callees(&entry.function)));
+    while let Some(callee) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[callee.index()], true) {
+            pending.extend(ir::callees(&module.functions[callee]));
+        }
+    }
+    let mut functions = naga::Arena::new();
+    for (handle, function) in module.functions.iter() {
+        let copy = if is_reached[handle.index()] { function.clone() } else { Function::default() };
+        functions.append(copy, module.functions.get_span(handle));
+    }
+    Module {
+        functions,
+        entry_points: vec![entry.clone()],
+        types: module.types.clone(),
+        special_types: module.special_types.clone(),
+        constants: module.constants.clone(),
+        overrides: module.overrides.clone(),
+        global_variables: module.global_variables.clone(),
+        global_expressions: module.global_expressions.clone(),
+        diagnostic_filters: module.diagnostic_filters.clone(),
+        diagnostic_filter_leaf: module.diagnostic_filter_leaf,
+        doc_comments: module.doc_comments.clone(),
     }
 }

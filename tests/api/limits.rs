@@ -293,7 +293,11 @@ fn many_entries_that_sample_many_textures_are_reflected() {
             lines(999, |this, _| format!("total += textureGather(0, t{this}, s, vec2(0));"))
         )
         + &lines(300, |this, _| format!("export const e{this} = compute([1], () => {{ all(); }});"));
-    let reflection = Frontend::new().compile(&source).unwrap().reflect();
+    let shader = Frontend::new().compile(&source).unwrap();
+    let options = Options { entry: Some("e1".into()), ..Options::default() };
+    let error = shader.to_glsl(naga::ShaderStage::Compute, &options).unwrap_err();
+    assert_refused(&error, (Code::BackEnd, "more than 256 resources"));
+    let reflection = shader.reflect();
     assert!(reflection.entries.iter().all(|entry| entry.uses.len() == 1000));
     assert_eq!((reflection.entries.len(), reflection.resources.len()), (300, 1000));
 }

@@ -1,8 +1,8 @@
 //! What one kernel needs of a device. A host may have made the file's groups larger than the shader has them.
 
 use super::{Limit, Subject, count_in_stages};
-use crate::Shader;
 use crate::reflect::{Kernel, ParameterKind, Reflection, Resource, Stage};
+use crate::shader::{DemandsByName, Shader};
 use std::collections::BTreeMap;
 
 impl Shader {
@@ -24,14 +24,23 @@ impl Shader {
         {
             *limits.entry(*limit).or_default() += parts.iter().map(|(_, count)| count).sum::<u64>();
         }
+        let steps = reflection.entries.iter().filter(|entry| kernel.has_step(&entry.name));
+        let names = steps.flat_map(|step| step.uses.iter().chain([&step.name]));
+        let demands = self.demands_by_name.get_or_init(|| self.demands_by_name());
+        for &(limit, total) in names.filter_map(|name| demands.get(name)).flatten() {
+            let least = limits.entry(limit).or_default();
+            *least = total.max(*least);
+        }
+        limits
+    }
+
+    fn demands_by_name(&self) -> DemandsByName {
+        let mut demands = DemandsByName::new();
         self.for_each_demand(|demand| {
-            if let (Subject::Named(name), Some(limit)) = (demand.subject, demand.limit())
-                && (kernel.has_step(name) || reflection.is_used_by(kernel, name))
-            {
-                let least = limits.entry(limit).or_default();
-                *least = demand.total().max(*least);
+            if let (Subject::Named(name), Some(limit)) = (demand.subject, demand.limit()) {
+                demands.entry(name.to_owned()).or_default().push((limit, demand.total()));
             }
         });
-        limits
+        demands
     }
 }
