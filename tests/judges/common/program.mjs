@@ -135,7 +135,7 @@ export class Program {
 
   #dataFor({ name, group, binding, kind, usage }) {
     const { out, buffers, textures, samplers } = this.case;
-    if (group === 0 && binding === 0 && out) return { kind: 'out', words: padded([]) };
+    if (group === 0 && binding === 0 && out) return { kind: 'out', words: padded(buffers.get(0)?.flatMap(wordsOf) ?? []) };
     if (group === 0 && kind === 'buffer' && buffers.has(binding)) {
       const words = buffers.get(binding).flatMap(wordsOf);
       if (usage === 'uniform') return { kind: 'uniform', words: padded(words) };

@@ -17,6 +17,9 @@ const SHAPES = {
   'a square matrix': (scalar) => SIZES.map((side) => matrixOf(scalar, side, side)),
 };
 
+/** A double's builtins are our own routines in `u32`, whose bits `tests/cases/f64` gives. */
+const isSwept = (scalar) => scalar !== 'f64';
+
 function readTable() {
   const rows = [...PAGE.matchAll(/^\| `([\w.]+)\((.*?)\)(?:: (.*?))?` \| (.*) \|$/gm)];
   if (rows.length !== PAGE.match(/^\| `/gm).length) throw new Error('the sweep cannot read a row of docs/builtins.md');
@@ -27,7 +30,7 @@ function readTable() {
       ruleName: name,
       parameters: parameters.split(/(?:^|, )(?:\.\.\.)?\w+: /).slice(1),
       result,
-      types: shape ? scalars.split(/, | or /).flatMap(SHAPES[shape]) : [scalarOf('u32')],
+      types: shape ? scalars.split(/, | or /).filter(isSwept).flatMap(SHAPES[shape]) : [scalarOf('u32')],
     };
   });
   // These are other names for a row, so one type shows that they reach it.
