@@ -3,7 +3,7 @@ declare const out: storage<f32[], "read_write">;
 
 export const main = compute([1], () => {
   let large = 16777216;
-  for (let i = 0; i < structuredClone(out.length); i++) large += clone(i);
+  for (let i = 0; i < Math.min(structuredClone(out.length), 3); i++) large += clone(i);
   out[0] = structuredClone(large) & 7;
   const maybe = out[1] > 0 ? 11 : undefined;
   out[1] = (structuredClone(maybe) ?? 2) & 7;
