@@ -33,6 +33,32 @@ fn a_fault_names_its_trip() {
 }
 
 #[test]
+fn a_reduction_of_a_plain_number_reports_its_overflow() {
+    let shader = compile(
+        "export function power(xs: u32[]): u32 {
+           let n = 1;
+           for (const x of xs) n *= x > 0 ? 2 : 1;
+           return n > 5 ? n & 0xff : 7; }
+         export function total(xs: u32[]): u32 {
+           let n = 0;
+           for (const x of xs) n += x > 0 ? 65536 : 0;
+           return n > 5 ? n >> 16 : 7; }
+         export function declared(xs: u32[]): u32 {
+           let n: u32 = 1;
+           for (const x of xs) n *= x + x;
+           return n; }",
+    );
+    assert!(shader.warnings().is_empty());
+    let (cpu, ones) = (Cpu::new(&shader), vec![1; 70_000]);
+    for (name, line, expected) in [("power", 3, 64), ("total", 7, 6)] {
+        assert_eq!(cpu.call::<u32>(name, (&ones[..6],)).unwrap(), expected);
+        let error = cpu.call::<u32>(name, (&ones[..],)).unwrap_err();
+        assert!(matches!(only(&error), (at, message) if at == line && message.contains("overflows")), "{error}");
+    }
+    assert_eq!(cpu.call::<u32>("declared", (&ones[..],)).unwrap(), 0);
+}
+
+#[test]
 fn the_step_limit_grows_with_the_arrays() {
     let shader = compile(
         "export function last(xs: u32[]): u32 {

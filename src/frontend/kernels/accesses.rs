@@ -26,9 +26,12 @@ pub enum Mode {
     Write,
     /// A write of a float that is its old value less something.
     Subtract,
-    /// An assignment that is an [`Update`](crate::frontend::tree::Update), and whether one atomic for each term can do
-    /// it.
-    Update(Fold, bool),
+    /// An assignment that is an [`Update`](crate::frontend::tree::Update), with the flags of that.
+    Update {
+        fold: Fold,
+        is_indirect: bool,
+        must_fit: bool,
+    },
     /// A call of an atomic function whose result is not used.
     Atomic(Fold),
     Push,

@@ -24,6 +24,8 @@ pub struct Reduced {
     pub var: VarId,
     pub path: Vec<u32>,
     pub fold: Fold,
+    /// Whether an overflow is a fault, as it is of a plain number.
+    pub must_fit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -135,21 +137,24 @@ impl Judge<'_, '_> {
                 (_, None) if self.checked.types.measure(self.checked.vars[var].ty).holds.array => {
                     return refuse(Obstacle::LocalArray, access);
                 }
-                (Mode::Update(fold, _), Some(path)) => _ = updates.entry(path).or_insert((fold, access)),
+                (Mode::Update { fold, must_fit, .. }, Some(path)) => {
+                    let (_, _, any_must_fit) = updates.entry(path).or_insert((fold, access, false));
+                    *any_must_fit |= must_fit;
+                }
                 (Mode::Subtract, _) => return refuse(Obstacle::SubtractsFloats, access),
                 _ => return refuse(Obstacle::Overwrites, access),
             }
         }
         self.checked.types.budget.spend(updates.len() * accesses.len(), Cost::Item);
-        for (path, (fold, first)) in updates {
+        for (path, (fold, first, must_fit)) in updates {
             let is_same = |other: &Access| {
-                matches!(other.mode, Mode::Update(own, _) if own == fold)
+                matches!(other.mode, Mode::Update { fold: own, .. } if own == fold)
                     && self.reduced_path(var, other).as_ref() == Some(&path)
             };
             match accesses.iter().find(|other| other.may_overlap(first) && !is_same(other)) {
-                None => found.reduced.push(Reduced { var, path, fold }),
+                None => found.reduced.push(Reduced { var, path, fold, must_fit }),
                 Some(other) if other.mode.writes() => return refuse(Obstacle::TwoOperators, other),
-                Some(_) if self.is_trusted => found.running.push(Reduced { var, path, fold }),
+                Some(_) if self.is_trusted => found.running.push(Reduced { var, path, fold, must_fit }),
                 Some(other) => return refuse(Obstacle::ReadsTotal, other),
             }
         }
@@ -186,7 +191,7 @@ impl Judge<'_, '_> {
             Ok(own) => own,
             Err(access) => {
                 return match (access.mode, scatter) {
-                    (Mode::Update(..) | Mode::Atomic(_) | Mode::Subtract, Err((obstacle, blamed))) => {
+                    (Mode::Update { .. } | Mode::Atomic(_) | Mode::Subtract, Err((obstacle, blamed))) => {
                         refuse(obstacle, blamed)
                     }
                     (mode, _) if mode.writes() => refuse(Obstacle::MayCollide, access),
@@ -215,8 +220,10 @@ impl Judge<'_, '_> {
         let first = accesses.iter().find(|access| access.mode.writes()).unwrap_or(&accesses[0]);
         let written = match first.mode {
             Mode::Atomic(_) => Written::Atomically,
-            Mode::Update(fold, true) if fold != Fold::Multiply && element.is_integer() => Written::Scattered,
-            Mode::Update(..) | Mode::Subtract => return Err((Obstacle::FloatScatter, first)),
+            Mode::Update { fold, is_indirect: false, .. } if fold != Fold::Multiply && element.is_integer() => {
+                Written::Scattered
+            }
+            Mode::Update { .. } | Mode::Subtract => return Err((Obstacle::FloatScatter, first)),
             _ => return Err((Obstacle::MayCollide, first)),
         };
         match accesses.iter().find(|other| other.mode != first.mode) {

@@ -18,7 +18,7 @@ use super::term::Term;
 use crate::frontend::builtins::Helper;
 use crate::frontend::ids::{GlobalId, InstanceId, NodeId, VarId};
 use crate::frontend::tree::words::{from_words, to_words, word_count};
-use crate::frontend::tree::{Builder, Fold, GlobalPart, Kind};
+use crate::frontend::tree::{Builder, Check, Fold, GlobalPart, Kind};
 use crate::frontend::types::{BinaryOp, Scalar, Ty, U32, UnaryOp};
 use crate::source::Span;
 
@@ -52,9 +52,9 @@ pub struct Reduction<'a> {
     fold: InstanceId,
 }
 
-fn combine(code: &Builder, fold: Fold, left: NodeId, right: NodeId) -> NodeId {
+fn combine(code: &Builder, part: &Reduced, left: NodeId, right: NodeId) -> NodeId {
     let is_truth = code.ty(left) == Ty::Scalar(Scalar::Bool);
-    let op = match fold {
+    let op = match part.fold {
         Fold::Min => return code.apply("min", [left, right]),
         Fold::Max => return code.apply("max", [left, right]),
         Fold::Add => BinaryOp::Add,
@@ -66,7 +66,8 @@ fn combine(code: &Builder, fold: Fold, left: NodeId, right: NodeId) -> NodeId {
         Fold::Xor if is_truth => BinaryOp::NotEqual,
         Fold::Xor => BinaryOp::BitXor,
     };
-    code.binary(left, op, right)
+    let joined = code.binary(left, op, right);
+    if part.must_fit { code.node(Kind::Checked(joined, Check::Overflow), code.ty(joined)) } else { joined }
 }
 
 /// `None` for `min` and `max`, whose identity may be infinite. A value that has been folded in already serves.
@@ -152,7 +153,7 @@ impl<'a> Writer<'_, 'a> {
                 let zero = *self.zero.get_or_insert_with(|| self.buffers.private("zero", U32));
                 [left, right] = [left, right].map(|side| sealed(code, side, zero));
             }
-            combine(code, part.fold, left, right)
+            combine(code, part, left, right)
         });
         let result = code.exit(Some(code.compose(reduction.ty, joined.collect::<Vec<_>>())));
         self.function(code, "join", sides.into(), reduction.ty, vec![result])
@@ -262,7 +263,7 @@ impl Reduction<'_> {
             code.call(self.load, [code.word(0), each.count.compute(code, &self.base)]),
         );
         for (index, part) in self.parts.iter().enumerate() {
-            let joined = combine(code, part.fold, code.read(part.place(code)), field(code, totals, index));
+            let joined = combine(code, part, code.read(part.place(code)), field(code, totals, index));
             statements.push(code.assign(part.place(code), joined));
         }
         statements

@@ -2,7 +2,7 @@
 //!
 //! The order of such assignments does not matter, but for the rounding of floats.
 
-use super::{Body, Checked, Kind};
+use super::{Body, Check, Checked, Kind};
 use crate::Few;
 use crate::budget::Cost;
 use crate::frontend::builtins::{Expansion, Op};
@@ -32,6 +32,8 @@ pub struct Update {
     pub terms: Few<(NodeId, bool)>,
     /// Whether the old value goes through a branch or a call, so that `terms` do not say it all.
     pub is_indirect: bool,
+    /// Whether it is of a plain number, whose overflow the CPU executor reports.
+    pub must_fit: bool,
 }
 
 impl Update {
@@ -53,7 +55,9 @@ impl Update {
         }
         self.reads.extend(other.reads);
         self.terms.extend(other.terms);
-        Some(Self { fold: self.fold.or(other.fold), is_indirect: self.is_indirect || other.is_indirect, ..self })
+        self.is_indirect |= other.is_indirect;
+        self.must_fit |= other.must_fit;
+        Some(Self { fold: self.fold.or(other.fold), ..self })
     }
 
     fn indirect() -> Self {
@@ -116,6 +120,7 @@ impl Search<'_, '_> {
         let flow = |inner| with_stack(|| self.flow(inner, is_old));
         match body[node].kind {
             _ if is_old(node) => Some(Update { reads: [node].into_iter().collect(), ..Update::default() }),
+            Kind::Checked(inner, Check::Overflow) if ty == self.ty => Some(Update { must_fit: true, ..flow(inner)? }),
             Kind::Checked(inner, _) | Kind::Cast(inner) | Kind::Convert(inner) => flow(inner),
             // `||` and `&&`.
             Kind::If(left, known, Some(right)) if ty == BOOL && body.number(known) == Some(1.) => {

@@ -328,7 +328,9 @@ impl<'w, 'a> Walker<'w, 'a> {
         // The assignment would undo what its own right side writes there.
         let is_disturbed = self.facts.accesses[first..].iter().any(|inner| inner.root == root && inner.mode.writes());
         let mode = match update {
-            Some((fold, update)) if !is_disturbed => Mode::Update(fold, !update.is_indirect),
+            Some((fold, Update { is_indirect, must_fit, .. })) if !is_disturbed => {
+                Mode::Update { fold, is_indirect, must_fit }
+            }
             Some(_) => {
                 self.note(&place, Mode::Read, target);
                 Mode::Write
