@@ -10,6 +10,7 @@ use crate::frontend::grad;
 use crate::frontend::ids::InstanceId;
 use crate::frontend::kernels;
 use crate::frontend::lower::{self, Lowered};
+use crate::frontend::numbers::interference;
 use crate::frontend::recording;
 use crate::frontend::resolve::{self, Files, Program};
 use crate::frontend::tree::Checked;
@@ -58,13 +59,16 @@ pub fn compile(
 /// Runs the stages from `check` to `lower`.
 fn translate(request: &Request, settings: &Settings, report: &mut Report) -> Option<Lowered> {
     let (mut checked, mut plans) = analyse(request, report)?;
-    if !settings.console && !checked.logs.calls.is_empty() {
-        // The mistakes are those of the source as it is, and the module is that of the source without the calls.
+    if !checked.logs.calls.is_empty() {
+        // The mistakes are those of the source as it is, and the results are those of the source without the calls.
         let (request, mut found) =
-            (Request { acting_log_arguments: Some(checked.logs.acting), ..*request }, Report::default());
-        let without = analyse(&request, &mut found);
-        report.0.extend(found.0.into_iter().filter(|_| without.is_none()));
-        (checked, plans) = without?;
+            (Request { acting_log_arguments: Some(checked.logs.acting.clone()), ..*request }, Report::default());
+        let silent = analyse(&request, &mut found);
+        report.0.extend(found.0.into_iter().filter(|_| silent.is_none()));
+        match silent? {
+            (silent, _) if settings.console => interference::check(&checked, &silent, report),
+            silent => (checked, plans) = silent,
+        }
     }
     (checked, plans) = grad::differentiate(checked, plans, report)?;
     if !checked.logs.calls.is_empty() {

@@ -52,6 +52,31 @@ fn damp(console: &Console, speeds: &[f32]) -> Vec<f32> {
 }
 
 #[test]
+fn a_log_that_would_change_a_result_is_not_recorded() {
+    // Each has a declaration, the type that mends it, a statement, a log, a result, and JavaScript's value of that.
+    let programs = [
+        ("{ a: 1 }", "{ a: u32 }", "o.a -= 2", "((p: { a: u32 }) => p.a)(o)", "o.a > 0 ? 1 : 0", 0.),
+        ("{ a: 16777216 }", "{ a: f32 }", "o.a++", "{ ...o, a: o.a / 2 }", "o.a % 4", 1.),
+        ("[16777216, 0]", "array<f32, 2>", "o[0]++", "[o, [0.5, 1]]", "o[0] % 4", 1.),
+        ("[16777216, 0]", "array<f32, 2>", "o[0]++", "k > 0 ? o : [0.5, 1]", "o[0] % 4", 1.),
+    ];
+    for (value, ty, change, logged, result, expected) in programs {
+        let source = |annotation: &str| {
+            format!(
+                "export function f(k: f32): f32 {{
+                   const o{annotation} = {value}; if (k > 0) {change};
+                   console.log({logged});
+                   return {result}; }}"
+            )
+        };
+        assert_eq!(Cpu::new(&crate::compile(&source(""))).call::<f32>("f", (2,)).unwrap(), expected, "{logged}");
+        let error = Frontend::new().console(true).compile(&source("")).unwrap_err();
+        assert_eq!(crate::only(&error), (2, "a call of `console` would change the type of this number"), "{logged}");
+        recording(&source(&format!(": {ty}")));
+    }
+}
+
+#[test]
 fn bindings_log_only_if_asked() {
     let console = Console::for_bindings(&gpu().device, loud::CONSOLE, None).unwrap();
     assert_eq!((damp(&console, &[2., 61.5]), console.buffer().size()), (vec![1., 30.75], 1 << 20));

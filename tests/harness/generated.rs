@@ -80,7 +80,18 @@ pub fn aliases() -> Result {
     expect_share(each("aliases", count, check)?, MEASURED - margin..MEASURED + margin)
 }
 
-/// Programs with no type on any number compute what Node does. All run on the CPU, and every tenth on the GPU too.
+/// Logs each variable that a program of `numbers` puts out, as a fraction and, through a closure, as an integer.
+fn with_logs(source: &str) -> String {
+    let logged = |line: &str| {
+        let name = line.trim_start().strip_prefix("out[at++] = ")?.strip_suffix(';')?;
+        let log = format!("{{ const low = () => {name} & 1; console.log([{name}, {name} / 3], low()); }}");
+        name.chars().all(char::is_alphanumeric).then(|| format!("{log} {line}\n"))
+    };
+    source.lines().map(|line| logged(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+}
+
+/// Programs with no type on any number compute what Node does, also with logs. All run on the CPU, and every tenth on
+/// the GPU too.
 pub fn numbers() -> Result {
     let seen = Cell::new(0_u64);
     let check = |path: &Path, source: &str| -> Result<bool> {
@@ -105,6 +116,7 @@ pub fn numbers() -> Result {
         } else {
             case.compare(&cpu::run(&case, &shader)?)?;
         }
+        case.compare(&cpu::run(&case, &Frontend::new().console(true).compile(&with_logs(source))?)?)?;
         Ok(true)
     };
     expect_share(each("numbers", setting("NUMBERS", 300)?, check)?, 0.0..0.02)

@@ -30,6 +30,11 @@ pub fn table_takes_one_value(span: Span) -> Diagnostic {
         .with_help("print the rest with `console.log`")
 }
 
+pub fn log_changes_a_number(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Mismatch, span, "a call of `console` would change the type of this number")
+        .with_help("write the type of the list, object or parameter that it comes from, or log that by itself")
+}
+
 pub fn record_is_too_long(span: Span) -> Diagnostic {
     Diagnostic::error(
         Code::Limit,

@@ -15,6 +15,7 @@
 //! | `versions` | tells apart what one variable holds at different points |
 //! | `range`, `facts` | interval analysis: what each may be |
 //! | `uses` | which must be integers, and so what holds each |
+//! | `observers`, `interference` | keep logs, and code that never runs, from changing that |
 //! | `wrapping`, `rounding` | refuse what would still differ from JavaScript |
 //! | `rewrite`, `compute`, `erase` | give every node a GPU type |
 //! | `sums` | keeps the rounding of a float sum that a driver would regroup |
@@ -23,6 +24,7 @@ mod cells;
 mod compute;
 mod erase;
 mod facts;
+pub mod interference;
 mod observers;
 mod range;
 mod rewrite;

@@ -1,4 +1,5 @@
-//! The code that runs only for `console`. What it asks of a number must not change what holds it for the rest.
+//! The code that runs only for `console`, or never. What it asks of a number must not change what holds it for the
+//! rest.
 //!
 //! ```text
 //! let n = 1;
@@ -9,16 +10,17 @@
 use super::cells::{CellId, running};
 use crate::frontend::builtins::{Builtin, Op};
 use crate::frontend::ids::{InstanceId, NodeId, VarId};
-use crate::frontend::tree::{Checked, Kind};
+use crate::frontend::tree::{CallEdge, Checked, Kind};
 use crate::source::Span;
-use petgraph::visit::{Dfs, EdgeFiltered, Walker};
+use petgraph::graph::EdgeReference;
+use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Walker};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub struct Observers {
     /// The arguments of `console` that write nothing, in order. None lies in another.
     arguments: Vec<Span>,
-    /// The functions that only those lead to.
+    /// The functions that only those lead to, or that nothing calls.
     instances: FxHashSet<InstanceId>,
     /// The source of those functions, less any that has another instance too.
     functions: Vec<Span>,
@@ -26,14 +28,14 @@ pub struct Observers {
 }
 
 /// The same spans in order, less those that lie in another.
-fn outermost(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
+pub fn outermost(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
     let mut spans: Vec<_> = spans.into_iter().collect();
     spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
     spans.dedup_by(|next, kept| next.end <= kept.end);
     spans
 }
 
-fn is_among(outermost: &[Span], span: Span) -> bool {
+pub fn is_among(outermost: &[Span], span: Span) -> bool {
     outermost[..outermost.partition_point(|each| each.start <= span.start)]
         .last()
         .is_some_and(|last| span.end <= last.end)
@@ -45,12 +47,15 @@ impl Observers {
             arguments: outermost(checked.logs.idle.difference(&checked.logs.acting).copied()),
             ..Self::default()
         };
-        if found.arguments.is_empty() {
+        let outside = InstanceId::OUTSIDE.node();
+        let is_needed = |call: EdgeReference<CallEdge>| {
+            call.source() == outside || !call.weight().dropped && !is_among(&found.arguments, call.weight().span)
+        };
+        if checked.calls.edge_references().all(is_needed) {
             return found;
         }
-        let calls = EdgeFiltered::from_fn(&checked.calls, |call| !is_among(&found.arguments, call.weight().span));
-        let needed: FxHashSet<_> =
-            Dfs::new(&calls, InstanceId::OUTSIDE.node()).iter(&calls).map(InstanceId::of_node).collect();
+        let calls = EdgeFiltered::from_fn(&checked.calls, is_needed);
+        let needed: FxHashSet<_> = Dfs::new(&calls, outside).iter(&calls).map(InstanceId::of_node).collect();
         found.instances = checked.live_instances().filter(|id| !needed.contains(id)).collect();
         let source = |id: &InstanceId| checked.instances[*id].span;
         let needed: FxHashSet<_> = needed.iter().map(source).collect();
@@ -66,8 +71,8 @@ impl Observers {
     pub fn has_node(&self, checked: &Checked, instance: InstanceId, node: NodeId) -> bool {
         let node = &checked.instances[instance].body[node];
         matches!(node.kind, Kind::Builtin(Builtin { op: Op::Log, .. }, _))
-            || !self.arguments.is_empty()
-                && (self.instances.contains(&instance) || is_among(&self.arguments, node.span))
+            || self.instances.contains(&instance)
+            || is_among(&self.arguments, node.span)
     }
 
     pub fn has_cell(&self, checked: &Checked, cell: CellId) -> bool {
