@@ -63,7 +63,7 @@ function generatePrograms(count) {
 
 function chooseFiles(places, { oneIn, programs }) {
   const isChosen = (file) =>
-    path.basename(path.dirname(file)) === 'targets' || isSampled(path.basename(file), oneIn);
+    ['targets', 'f64'].includes(path.basename(path.dirname(file))) || isSampled(path.basename(file), oneIn);
   const cases = places.flatMap((place) => findCases(path.resolve(place)));
   return [
     ...cases.filter((file) => isChosen(file) && !readCase(file).refused),

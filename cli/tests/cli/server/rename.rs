@@ -186,10 +186,14 @@ fn renaming_each_name_of_the_examples_changes_nothing_but_names() {
     let examples = repository().join("examples/shaders").canonicalize().unwrap();
     let entries = |folder: &Path| -> Vec<_> { folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect() };
     let is_shader = |path: &PathBuf| path.to_string_lossy().ends_with(".shade.ts");
-    let mut count = 0;
-    for example in entries(&examples) {
-        let files = if example.is_dir() { entries(&example) } else { vec![example.clone()] };
-        count += rename_each_name(&files.into_iter().filter(is_shader).collect::<Vec<_>>(), &examples);
-    }
+    let rename = |example: PathBuf| {
+        let files = if example.is_dir() { entries(&example) } else { vec![example] };
+        rename_each_name(&files.into_iter().filter(is_shader).collect::<Vec<_>>(), &examples)
+    };
+    // This takes longer than all the other tests here, so it uses every core.
+    let count: usize = std::thread::scope(|scope| {
+        let threads: Vec<_> = entries(&examples).into_iter().map(|each| scope.spawn(move || rename(each))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
+    });
     assert!(count > 500, "only {count} names were renamed");
 }
