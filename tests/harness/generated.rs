@@ -84,7 +84,8 @@ pub fn aliases() -> Result {
 fn with_logs(source: &str) -> String {
     let logged = |line: &str| {
         let name = line.trim_start().strip_prefix("out[at++] = ")?.strip_suffix(';')?;
-        let log = format!("{{ const low = () => {name} & 1; console.log([{name}, {name} / 3], low()); }}");
+        let low = format!("const low = () => Math.min(Math.abs({name}), 9) & 1;");
+        let log = format!("{{ {low} console.log([{name}, {name} / 3], low()); }}");
         name.chars().all(char::is_alphanumeric).then(|| format!("{log} {line}\n"))
     };
     source.lines().map(|line| logged(line).unwrap_or_else(|| format!("{line}\n"))).collect()
