@@ -22,9 +22,11 @@ const WORKGROUP: u32 = 64;
 const COUNT: u32 = 1 << 16;
 const FACTOR: f64 = 0.9993;
 const ADDEND: f64 = 0.0011;
+/// What the device's own doubles need.
+const NATIVE: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
 
 fn main() -> Result {
-    let gpu = &Gpu::request(wgpu::Features::SHADER_F64, wgpu::Limits::default())?;
+    let gpu = &Gpu::request(NATIVE, wgpu::Limits::default())?;
     multiply_add(gpu)?;
     solver(gpu)
 }
@@ -45,7 +47,7 @@ fn multiply_add(gpu: &Gpu) -> Result {
     assert!(is_within(&found, 1e-3), "floats have a wrong value");
     race("multiply-add, f64 and f32", || emulated.run(), || single.run());
 
-    if gpu.device.features().contains(wgpu::Features::SHADER_F64) {
+    if gpu.device.features().contains(NATIVE) {
         let shader = Frontend::new().float64(Float64::Native).compile(RECURRENCE)?;
         let native = Pass::new(gpu, &shader, &starts, &[FACTOR, ADDEND], workgroups)?;
         assert!(is_within(&native.result()?, 1e-12), "native doubles have a wrong value");
