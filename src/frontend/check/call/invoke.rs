@@ -212,9 +212,17 @@ impl<'a> Checker<'a, '_> {
                 Typed { access: Access::Returned, ..self.node(kind, receiver.ty, span) }
             }
             (_, &Instance { result: Some(ty), .. }) => self.node(kind, ty, span),
-            _ if self.declaration_depth > 0 => self.refuse(errors::result_depends_on_itself(span)),
+            _ => Typed::stand_in(self.result_of(instance, span), span),
+        }
+    }
+
+    /// What `instance` returns, for its use at `span`. It is an error while its own body is still to show that.
+    pub fn result_of(&mut self, instance: InstanceId, span: Span) -> Ty<'a> {
+        match self.out.instances[instance].result {
+            Some(ty) => ty,
+            None if self.declaration_depth > 0 => self.refuse(errors::result_depends_on_itself(span)).ty,
             // The recursion pass reports this.
-            _ => Typed::error(span),
+            None => Ty::Error,
         }
     }
 

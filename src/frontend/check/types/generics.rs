@@ -274,7 +274,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => {
                 let instance = self.instantiate_through(callable, This::None, signature, span)?;
-                self.out.instances[instance].result
+                Some(self.result_of(instance, span))
             }
         }
     }
