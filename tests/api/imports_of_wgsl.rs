@@ -137,6 +137,21 @@ fn wgsl_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_constant_index_that_no_buffer_reaches_is_refused() {
+    let storing = |statement: &str| {
+        whole(format!(
+            "@group(0) @binding(0) var<storage, read_write> points: array<vec2f>;
+             @compute @workgroup_size(1) fn main() {{ {statement} }}"
+        ))
+    };
+    storing("points[268435455].x = 1;").unwrap().to_hlsl(&Default::default()).unwrap();
+    for statement in ["points[268435456].x = 1;", "const i = 2147483647; points[i] = vec2f();"] {
+        let error = storing(statement).expect_err(statement);
+        assert!(matches!(crate::only(&error), (2, message) if message.contains("more than 2 GiB")), "{error}");
+    }
+}
+
+#[test]
 fn an_editor_follows_the_import() {
     let wgsl =
         "struct Ray { origin: vec3f }\nfn start(\n  ray: Ray, // from the eye\n) -> vec3f { return ray.origin; }";

@@ -63,6 +63,9 @@ impl Wgsl {
         guard::check_module(&module).map_err(|(at, error)| error(within(span, at)))?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
         let info = info.map_err(|error| describe(&error, span, &outline))?;
+        if let Some((at, index)) = guard::far_index(&module, &info) {
+            return Err(errors::index_too_far(within(span, at), index.into()).into());
+        }
         Ok(Self { definitions: definitions(&module), module, info, outline, span })
     }
 
