@@ -32,6 +32,8 @@ pub const DECLARATION_DEPTH: usize = 128;
 pub const TYPE_DEPTH: usize = 32;
 /// Bytes of a buffer's type.
 pub const TYPE_BYTES: u64 = 1 << 30;
+/// Bytes from the start of an array to a constant index. naga's HLSL overflows on a longer offset.
+pub const CONSTANT_OFFSET: u64 = i32::MAX as u64;
 /// Bytes of a value that is no buffer.
 pub const VALUE_BYTES: u64 = 255 << 10;
 /// Elements of a list, clauses of a `switch`, or fields of a struct with its padding.

@@ -22,14 +22,14 @@ use std::hash::Hash;
 
 /// What one expression gives, in all the instances of its function.
 #[derive(Default)]
-struct Numbers {
+struct Results {
     /// The bits of those that are constant. Their types follow from what uses them.
     constants: FxHashSet<u64>,
     /// The lanes and the scalar of the others.
     types: FxHashSet<(u8, Scalar)>,
 }
 
-impl Numbers {
+impl Results {
     /// A log may keep an expression from being constant, which changes no result.
     fn differs_from(&self, other: &Self) -> bool {
         fn differ<T: Eq + Hash>(one: &FxHashSet<T>, other: &FxHashSet<T>) -> bool {
@@ -40,8 +40,8 @@ impl Numbers {
 }
 
 /// The numbers that `checked` computes for its own sake, outside the calls `logs`.
-fn numbers(checked: &Checked, logs: &[Span]) -> FxHashMap<Span, Numbers> {
-    let (observers, mut found) = (Observers::find(checked), FxHashMap::<_, Numbers>::default());
+fn results(checked: &Checked, logs: &[Span]) -> FxHashMap<Span, Results> {
+    let (observers, mut found) = (Observers::find(checked), FxHashMap::<_, Results>::default());
     for instance in checked.live_instances().filter(|id| *id != InstanceId::OUTSIDE) {
         let body = &checked.instances[instance].body;
         for node in running(body) {
@@ -62,7 +62,7 @@ fn numbers(checked: &Checked, logs: &[Span]) -> FxHashMap<Span, Numbers> {
 /// `logging` is a program as it is written, and `silent` the same without its calls of `console`.
 pub fn check(logging: &Checked, silent: &Checked, report: &mut Report) {
     let logs = outermost(logging.logs.calls.iter().map(|call| call.span));
-    let (with, without) = (numbers(logging, &logs), numbers(silent, &logs));
+    let (with, without) = (results(logging, &logs), results(silent, &logs));
     let changed = with.iter().filter(|(span, own)| without.get(span).is_some_and(|other| own.differs_from(other)));
     report.0.extend(changed.map(|(span, _)| *span).min().map(errors::log_changes_a_number));
 }

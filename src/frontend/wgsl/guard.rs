@@ -152,7 +152,7 @@ pub fn check_module(module: &naga::Module) -> Result<(), Located> {
     }
 }
 
-/// A constant index that is too far into its buffer, as it would be in TypeScript. naga's HLSL overflows on its offset.
+/// A constant index that is too far into its buffer, as it would be in TypeScript.
 pub fn far_index(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Option<(naga::Span, u32)> {
     let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
     let entries = module.entry_points.iter().enumerate().map(|(at, entry)| (&entry.function, info.get_entry_point(at)));
@@ -161,7 +161,7 @@ pub fn far_index(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Optio
             let naga::Expression::AccessIndex { base, index } = *expression else { return None };
             let naga::TypeInner::Pointer { base, .. } = *info[base].ty.inner_with(&module.types) else { return None };
             let naga::TypeInner::Array { stride, .. } = module.types[base].inner else { return None };
-            let is_too_far = i32::try_from(u64::from(index) * u64::from(stride)).is_err();
+            let is_too_far = u64::from(index) * u64::from(stride) > limits::CONSTANT_OFFSET;
             is_too_far.then(|| (function.expressions.get_span(handle), index))
         })
     })

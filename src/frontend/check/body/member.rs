@@ -19,6 +19,7 @@ use crate::frontend::ids::{EnumId, StructId};
 use crate::frontend::syntax::{self, At, NumberLiteral};
 use crate::frontend::tree::{Effects, Kind, Swizzle};
 use crate::frontend::types::{Callable, ENUM, Field, I32, Length, Plain, Scalar, Ty};
+use crate::limits::CONSTANT_OFFSET;
 use crate::source::Span;
 use swc_atoms::Atom;
 use swc_ecma_ast::{self as ast, Expr};
@@ -366,7 +367,7 @@ impl<'a> Checker<'a, '_> {
             (Some(value), Length::Fixed(count)) if value >= count.into() => {
                 self.refuse(errors::index_past_end(index.span, value, &self.show(object.ty), count))
             }
-            (Some(value), _) if value * self.out.types.measure(element).stride() as f64 > i32::MAX.into() => {
+            (Some(value), _) if value * self.out.types.measure(element).stride() as f64 > CONSTANT_OFFSET as f64 => {
                 self.refuse(errors::index_too_far(index.span, value))
             }
             (Some(value), _) => self.constant_part(&object, value as usize, span),
