@@ -3,8 +3,8 @@
 // must have a declared type.
 //
 // Drivers inline every call, so an operation is compiled anew at each use, and that shapes this file. Each loop costs
-// DXC and Mesa more than a division written out does, so only `%`, `sin` and `cos` have one. DXC is also slow over many
-// small calls and choices of vectors, so sums and products spell most things out. A shift uses five bits of its count.
+// DXC and Mesa more than a division written out does, so only `%`, `sin` and `cos` have one. DXC takes three times as long
+// with no branch at all, so a subnormal is unpacked in one. A shift uses five bits of its count.
 
 /** A double's bits, or an unsigned integer of 64 bits. The low word is `x`. */
 type Words = vec2u;
@@ -118,18 +118,23 @@ function double_unpacked(a: Words): Unpacked {
 }
 
 /**
- * The double nearest to `extended`, ties to even, with the sign of the word `signed`. `extended` is a mantissa with
- * four more bits, and `scale` is the exponent field less one. The leading one is at bit 56, or lower at scale 0, and is
- * added into that field, so subnormals and a carry from rounding need no care. If `special` is the high word of an
+ * `size`, or infinity if it has overflowed, with the sign of the word `signed`. If `special` is the high word of an
  * infinity or a NaN, that is the result.
+ */
+function double_finished(signed: u32, size: Words, special: u32): Words {
+  const isFinite = max(size.y, special) < 0x7ff00000;
+  return vec2u(select(0, size.x, isFinite), select(max(special, 0x7ff00000), size.y, isFinite) | (signed & 0x80000000));
+}
+
+/**
+ * The double nearest to `extended`, ties to even. `extended` is a mantissa with four more bits, and `scale` is the
+ * exponent field less one. The leading one is at bit 56, or lower at scale 0, and is added into that field, so
+ * subnormals and a carry from rounding need no care.
  */
 function double_rounded(signed: u32, scale: u32, extended: Words, special: u32): Words {
   const low = extended.x + 7 + ((extended.x >> 4) & 1);
   const high = extended.y + u32(low < extended.x);
-  const top = (scale << 20) + (high >> 4);
-  const isFinite = max(top, special) < 0x7ff00000;
-  const size = select(max(special, 0x7ff00000), top, isFinite);
-  return vec2u(select(0, (low >> 4) | (high << 28), isFinite), size | (signed & 0x80000000));
+  return double_finished(signed, vec2u((low >> 4) | (high << 28), (scale << 20) + (high >> 4)), special);
 }
 
 /** The same for a scale below 0, where the result is subnormal, and must lose its bits before it is rounded. */
@@ -178,29 +183,39 @@ function double_sum(a: Words, b: Words): Words {
 function double_product(a: Words, b: Words): Words {
   const aHigh = a.y & 0x7fffffff;
   const bHigh = b.y & 0x7fffffff;
-  const swaps = aHigh < bHigh + u32(a.x < b.x);
+  // The low words matter only to tell NaN from infinity.
+  const swaps = aHigh < (bHigh | min(b.x, 1));
   const largeLow = select(a.x, b.x, swaps);
   const largeHigh = max(aHigh, bHigh);
   // Only the smaller factor needs unpacking. If the larger is subnormal too, the product is zero whatever its bits.
   const small = double_unpacked(vec2u(select(b.x, a.x, swaps), min(aHigh, bHigh)));
   const s = words_limbs(vec2u(largeLow, (largeHigh & 0xfffff) | 0x100000));
   const t = words_limbs(small.mantissa);
-  const c0 = s.x * t.x;
-  const c1 = dot(s.xy, t.yx) + (c0 >> 14);
+  // Columns of limbs. The first four take in their carries, and the sums below add those of the others.
+  const c1 = dot(s.xy, t.yx) + ((s.x * t.x) >> 14);
   const c2 = dot(s.xyz, t.zyx) + (c1 >> 14);
   const c3 = dot(s, t.wzyx) + (c2 >> 14);
-  const c4 = dot(s.yzw, t.wzy) + (c3 >> 14);
-  const c5 = dot(s.zw, t.wz) + (c4 >> 14);
-  const c6 = s.w * t.w + (c5 >> 14);
-  // These are the bits from 48 up, which lead at bit 56, or at 57 if the mantissas' product is 2 or more.
-  const lost = ((c0 | c1 | c2) << 18) | (c3 << 26);
-  const low = ((c3 >> 6) & 0xff) | ((c4 & 0x3fff) << 8) | (c5 << 22) | min(lost, 1);
-  const high = ((c5 >> 10) & 0xf) | (c6 << 4);
-  const scale = i32(largeHigh >> 20) + small.exponent - 1024;
-  const kept = max(scale + i32(c6 >> 21), 0);
+  const c4 = dot(s.yzw, t.wzy);
+  const c5 = dot(s.zw, t.wz);
+  // These are the bits from 42 up, which lead at bit 62, or at 63 if the mantissas' product is 2 or more.
+  const low = c3 + (c4 << 14) + (c5 << 28);
+  const high = ((c5 + ((c4 + (c3 >> 14)) >> 14)) >> 4) + ((s.w * t.w) << 10);
+  const lost = (largeLow * small.mantissa.x) | (c2 << 18);
+  // The scale is raised by 8192 to stay unsigned, and that is shifted out of the exponent field.
+  const scale = (largeHigh >> 20) + u32(small.exponent) + 7168;
+  const kept = max(scale + (high >> 31), 8192);
+  // One shift, of `count + 1` bits, leaves a normal or a subnormal mantissa. `rest` has what falls off, highest first.
+  const count = kept - scale + 9;
+  const isFar = count > 31;
+  const under = select(low, select(high, 0, count > 63), isFar);
+  const over = select(high, 0, isFar);
+  const cut = ((under >> 1) >> count) | (over << ~count);
+  const rest = (under << ~count) | min(lost | select(0, low, isFar) | (cut & 1), 1);
+  const rounded = cut + u32(rest > 0x80000000);
+  const top = (kept << 20) + ((over >> 1) >> count) + u32(rounded < cut);
   // Infinity times zero is NaN.
-  const special = largeHigh | min(largeLow | u32(small.exponent === -4096), 1);
-  return double_rounded(a.y ^ b.y, u32(kept), words_right(vec2u(low, high), u32(kept - scale)), special);
+  const special = largeHigh | min(largeLow | u32(t.w === 0), 1);
+  return double_finished(a.y ^ b.y, vec2u(rounded, top), special);
 }
 
 function double_quotient(a: Words, b: Words): Words {
