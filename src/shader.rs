@@ -116,7 +116,14 @@ impl Shader {
         level: Level,
         to: Targets,
     ) -> Result<Option<(Module, ModuleInfo)>, Error> {
-        let repaired = repairs::repaired(module, info, &self.export_names(), level, to).map_err(|span| {
+        let rerolled = self.revalidated(repairs::rerolled(module, info, level, to))?;
+        let (module, info) = rerolled.as_ref().map_or((module, info), |(module, info)| (module, info));
+        Ok(self.revalidated(repairs::repaired(module, info, &self.export_names(), level, to))?.or(rerolled))
+    }
+
+    /// The copy that repairs made, if they made one, with what the validator finds in it.
+    fn revalidated(&self, repaired: Result<Option<Module>, naga::Span>) -> Result<Option<(Module, ModuleInfo)>, Error> {
+        let repaired = repaired.map_err(|span| {
             let span = Some(Span::from(span)).filter(|span| !span.is_built_in()).unwrap_or_default();
             let message = "some targets must copy this field by field, and the module would be too large";
             self.refuse(

@@ -118,7 +118,6 @@ pub fn change_statements(block: &mut Block, each: &mut impl FnMut(&mut Statement
 }
 
 /// The functions, then the entry points.
-#[allow(dead_code, reason = "only a writer asks")]
 pub fn functions_mut(module: &mut Module) -> impl Iterator<Item = &mut Function> {
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     module.functions.iter_mut().map(|(_, function)| function).chain(entries)

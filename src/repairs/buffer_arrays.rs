@@ -77,7 +77,6 @@ fn measure_in_turns(editor: &mut Editor, old: Expr) -> Expr {
     let word = editor.ty(TypeInner::Scalar(Scalar::U32));
     let (length, zero) = (editor.variable("length", word), editor.like(0., own));
     editor.count(zero, 1, count, |editor, turn| {
-        let Index::Computed(turn) = turn else { return };
         let (is_own, is_past) = (editor.with(turn, Op::Equal, own), editor.with(turn, Op::Greater, own));
         editor.when(is_past.expr, |editor| editor.push(Statement::Break));
         path.steps[0].index = Index::Computed(turn);

@@ -2,9 +2,11 @@
 
 use super::array_fields;
 use super::toolkit::Code;
+use crate::passes::ir;
 use naga::valid::{GlobalUse, ModuleInfo};
-use naga::{GlobalVariable, Handle, Module, Type, TypeInner, VectorSize};
+use naga::{Function, GlobalVariable, Handle, Module, Type, TypeInner, VectorSize};
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 bitflags::bitflags! {
     /// What a type is or holds, at any depth.
@@ -32,13 +34,13 @@ pub struct Facts<'a> {
     pub rewritten: FxHashSet<Handle<GlobalVariable>>,
     /// The structs whose variables [`array_fields`] wraps.
     pub wrapped: FxHashSet<Handle<Type>>,
+    inlined_sizes: OnceCell<Vec<u64>>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(module: &'a Module, info: &'a ModuleInfo, exports: &'a [&'a str]) -> Self {
-        let (holds, rewritten, wrapped) =
-            (Vec::with_capacity(module.types.len()), Default::default(), Default::default());
-        let mut facts = Self { module, info, exports, holds, rewritten, wrapped };
+        let (holds, (rewritten, wrapped, inlined_sizes)) = (Vec::with_capacity(module.types.len()), Default::default());
+        let mut facts = Self { module, info, exports, holds, rewritten, wrapped, inlined_sizes };
         for (_, ty) in module.types.iter() {
             facts.holds.push(facts.contents(&ty.inner));
         }
@@ -88,8 +90,21 @@ impl<'a> Facts<'a> {
             || self.is_two_row_array(base)
     }
 
-    pub fn is_export(&self, function: &naga::Function) -> bool {
+    pub fn is_export(&self, function: &Function) -> bool {
         function.name.as_deref().is_some_and(|name| self.exports.contains(&name))
+    }
+
+    /// How many expressions `function` has once every call in it is inlined.
+    pub fn inlined_size(&self, function: Handle<Function>) -> u64 {
+        let sizes = self.inlined_sizes.get_or_init(|| {
+            let mut sizes = Vec::new();
+            for (_, function) in self.module.functions.iter() {
+                let called = ir::callees(function).map(|callee| sizes[callee.index()]);
+                sizes.push(called.fold(function.expressions.len() as u64, u64::saturating_add));
+            }
+            sizes
+        });
+        sizes[function.index()]
     }
 
     /// The functions, then the entry points.

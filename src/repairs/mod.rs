@@ -26,11 +26,13 @@ mod merged_stores;
 mod meshes;
 mod names;
 mod packing;
+mod rerolling;
 #[cfg(test)]
 mod tests;
 pub mod text;
 mod textures;
 mod toolkit;
+mod twin_types;
 mod uniform_matrices;
 mod variables;
 mod widths;
@@ -40,6 +42,7 @@ use facts::Facts;
 use naga::Module;
 use naga::valid::ModuleInfo;
 use toolkit::Rule;
+use twin_types::Twins;
 
 bitflags::bitflags! {
     /// Who reads the module.
@@ -141,5 +144,20 @@ pub fn repaired(
     to: Targets,
 ) -> Result<Option<Module>, naga::Span> {
     let chosen = REPAIRS.iter().filter(|(needed, targets, _)| *needed <= level && targets.intersects(to));
-    toolkit::apply(&Facts::new(module, info, exports), chosen.map(|(.., rule)| rule))
+    let mut copy = toolkit::apply(&Facts::new(module, info, exports), chosen.map(|(.., rule)| rule))?;
+    if to.contains(T::HLSL)
+        && let Some(twins) = Twins::find(copy.as_ref().unwrap_or(module))
+    {
+        twins.merge(copy.get_or_insert_with(|| module.clone()));
+    }
+    Ok(copy)
+}
+
+/// A copy of `module` with [loops over its repeated calls](rerolling), if it needs one. That comes before
+/// [`repaired`], since the loops' variables may need repairs too.
+pub fn rerolled(module: &Module, info: &ModuleInfo, level: Level, to: Targets) -> Result<Option<Module>, naga::Span> {
+    if level == Shared || to != T::HLSL {
+        return Ok(None);
+    }
+    toolkit::apply(&Facts::new(module, info, &[]), std::iter::once(&rerolling::LOOP_OVER_CALLS))
 }

@@ -232,6 +232,38 @@ fn what_fxc_and_dxc_get_wrong() {
 }
 
 #[test]
+fn doubles_beside_pairs_of_words() {
+    let lists = "const a: array<f64, 2> = [f64(x.x), 1]; const b: array<vec2u, 2> = [word.xy, word.zw];";
+    as_hlsl(&kernel("", &format!("{lists} out[0] = f32(a[n.x]) + f32(b[n.y].x);")))
+        .differ_in(|text| text.matches("typedef uint2 ret_Constructarray2_uint2_").count() != 1);
+}
+
+/// How many copies of `callee` a compiler that inlines makes in `caller`, both being functions of the HLSL `text`.
+fn copies_in(text: &str, caller: &str, callee: &str) -> usize {
+    let name_of = |head: &str| Some(head.split_once('(')?.0.rsplit(' ').next()?.to_owned());
+    let functions = text.split("\n}\n").filter_map(|item| item.split_once("\n{\n"));
+    let functions: Vec<_> = functions.filter_map(|(head, body)| Some((name_of(head.lines().last()?)?, body))).collect();
+    let (_, body) = functions.iter().find(|(name, _)| name == caller).unwrap();
+    let through = |name: &str| if name == callee { 1 } else { copies_in(text, name, callee) };
+    let calls = functions.iter().map(|(name, _)| (name, body.matches(&format!(" {name}(")).count()));
+    calls.filter(|(_, count)| *count > 0).map(|(name, count)| count * through(name)).sum()
+}
+
+#[test]
+fn a_large_function_is_compiled_once() {
+    let solver = Frontend::new().compile(include_str!("../../benches/doubles/solver.shade.ts")).unwrap();
+    let Outputs(nagas, ours) = as_hlsl(&solver);
+    for (function, copies) in [("slope", 4), ("advanced", 7), ("pull", 24)] {
+        assert_eq!([&nagas, &ours].map(|text| copies_in(text, "main", function)), [copies, 1], "{function}");
+    }
+    // lavapipe would count the trips.
+    let Outputs(nagas, ours) = as_spirv(&solver);
+    assert_eq!([nagas, ours].map(|words| all(&words, Op::LoopMerge).len()), [1, 1]);
+    let Outputs(_, parsed) = in_a_browser(&solver);
+    assert_eq!(parsed.matches("loop {").count(), 1);
+}
+
+#[test]
 fn inputs() {
     let shader = program(
         "class Ids { @builtin('num_workgroups') groups: vec3u; }

@@ -1,7 +1,6 @@
 //! Expressions that are right only in a variable of their own.
 
 use super::toolkit::{Code, Editor, Expr, On, Rule};
-use naga::proc::TypeResolution;
 use naga::{AddressSpace, Expression, MathFunction as M, ScalarKind, Statement};
 
 /// naga writes these as chains of operators with no brackets around them, so a neighbour binds to one part.
@@ -51,10 +50,7 @@ pub const PASS_PARTS_BY_COPY: Rule = Rule::Statement(
                 return editor.argument(argument);
             }
             let part = editor.path(argument);
-            let ty = match part.ty.clone() {
-                TypeResolution::Handle(ty) => ty,
-                TypeResolution::Value(inner) => editor.ty(inner),
-            };
+            let ty = editor.handle(part.ty.clone());
             let before = editor.load(part.clone());
             let copy = editor.spill(ty, before);
             copies.push((part, copy.clone()));

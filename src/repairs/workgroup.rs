@@ -1,6 +1,6 @@
 //! Workgroup memory in SPIR-V and GLSL.
 
-use super::toolkit::{Code, Editor, Number, Path, Rule};
+use super::toolkit::{Code, Editor, Index, Number, Path, Rule};
 use naga::{
     AddressSpace, Barrier, BinaryOperator, Binding, BuiltIn, Expression, GlobalVariable, Handle, Scalar, Span,
     Statement, Type, TypeInner, UniqueArena,
@@ -50,7 +50,7 @@ fn zero_together(editor: &mut Editor, path: Path, invocation: Number) {
             let sides = code.entry.map_or([1; 3], |entry| entry.workgroup_size);
             let (stride, length) = (sides.into_iter().fold(1, u32::saturating_mul), array.components().unwrap_or(0));
             editor.count(invocation, stride.min(length), length, |editor, index| {
-                zero(editor, code.part(path.clone(), index))
+                zero(editor, code.part(path.clone(), Index::Computed(index)))
             });
         }
         _ => {

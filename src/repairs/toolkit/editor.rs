@@ -6,11 +6,13 @@
 use super::{Code, Expr, Rules};
 use crate::passes::ir;
 use crate::stack::with_stack;
+use naga::proc::TypeResolution;
 use naga::{
     AtomicFunction, Barrier, Block, Expression, Function, GatherMode, GlobalVariable, Handle, RayQueryFunction, Span,
     Statement, SwitchCase, Type, TypeInner, UniqueArena,
 };
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub struct Editor<'a> {
     pub old: Code<'a>,
@@ -95,6 +97,13 @@ impl<'a> Editor<'a> {
 
     pub fn ty(&mut self, inner: TypeInner) -> Handle<Type> {
         self.types.insert(Type { name: None, inner }, Span::UNDEFINED)
+    }
+
+    pub fn handle(&mut self, ty: TypeResolution) -> Handle<Type> {
+        match ty {
+            TypeResolution::Handle(ty) => ty,
+            TypeResolution::Value(inner) => self.ty(inner),
+        }
     }
 
     /// The statements that `fill` adds.
@@ -207,15 +216,21 @@ impl<'a> Editor<'a> {
     }
 
     fn copy_block(&mut self, block: &Block) -> Block {
-        self.block(|editor| {
-            for (statement, span) in block.span_iter() {
-                editor.span = *span;
-                match editor.rules.statements.iter().find(|(test, _)| test(&editor.old, statement)) {
-                    Some((_, change)) => change(editor, statement),
-                    None => editor.statement(statement),
-                }
-            }
+        self.block(|editor| match editor.rules.blocks.iter().find(|(test, _)| test(&editor.old, block)) {
+            Some((_, change)) => change(editor, block),
+            None => editor.copy_statements(block, 0..block.len()),
         })
+    }
+
+    /// Adds what stands for the statements of an old block at `positions`.
+    pub fn copy_statements(&mut self, block: &Block, positions: Range<usize>) {
+        for (statement, span) in block.span_iter().take(positions.end).skip(positions.start) {
+            self.span = *span;
+            match self.rules.statements.iter().find(|(test, _)| test(&self.old, statement)) {
+                Some((_, change)) => change(self, statement),
+                None => self.statement(statement),
+            }
+        }
     }
 
     fn statement(&mut self, old: &Statement) {

@@ -71,7 +71,7 @@ impl Editor<'_> {
     }
 
     /// Runs `each` for `first`, `first + stride` and so on, below `end`.
-    pub fn count(&mut self, first: Number, stride: u32, end: u32, each: impl FnOnce(&mut Self, Index)) {
+    pub fn count(&mut self, first: Number, stride: u32, end: u32, each: impl FnOnce(&mut Self, Number)) {
         let ty = self.ty(TypeInner::Scalar(Scalar::U32));
         let pointer = self.variable("element", ty).root;
         self.push(Statement::Store { pointer, value: first.expr });
@@ -79,7 +79,7 @@ impl Editor<'_> {
             let index = Number { expr: body.add(Expression::Load { pointer }), ..first };
             let is_done = body.with_number(index, BinaryOperator::GreaterEqual, end.into());
             body.when(is_done.expr, |body| body.push(Statement::Break));
-            each(body, Index::Computed(index));
+            each(body, index);
             let value = body.with_number(index, BinaryOperator::Add, stride.into()).expr;
             body.push(Statement::Store { pointer, value });
         });
@@ -99,7 +99,7 @@ impl Editor<'_> {
         match self.long_length(ty) {
             Some(length) => {
                 let zero = self.literal(Scalar::U32, 0.);
-                self.count(zero, 1, length, each);
+                self.count(zero, 1, length, |editor, index| each(editor, Index::Computed(index)));
             }
             None => {
                 let count = self.old.inner(ty).components().unwrap_or(0);

@@ -13,7 +13,7 @@ pub use numbers::Number;
 
 use super::facts::Facts;
 use crate::passes::ir;
-use naga::{Expression, Handle, Module, Span, Statement};
+use naga::{Block, Expression, Handle, Module, Span, Statement};
 use std::cell::Cell;
 
 pub type Expr = Handle<Expression>;
@@ -63,6 +63,8 @@ pub enum Rule {
     Value(On, fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr),
     /// Stands for an old statement.
     Statement(fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)),
+    /// Stands for the statements of an old block.
+    Block(fn(&Code, &Block) -> bool, fn(&mut Editor, &Block)),
     /// Stands for a load, also for one that another rule asks for.
     Load(fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr),
     /// Stands for a store, also for one that another rule asks for.
@@ -78,6 +80,7 @@ struct Rules {
     /// By [`On::index_of`].
     values: [Pair<fn(&Code, Expr) -> bool, fn(&mut Editor, Expr) -> Expr>; 8],
     statements: Pair<fn(&Code, &Statement) -> bool, fn(&mut Editor, &Statement)>,
+    blocks: Pair<fn(&Code, &Block) -> bool, fn(&mut Editor, &Block)>,
     loads: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path) -> Expr>,
     stores: Pair<fn(&Code, &Path) -> bool, fn(&mut Editor, Path, Expr)>,
     /// How many more parts of structs and arrays they may write out, or where that ran out.
@@ -107,18 +110,21 @@ impl Rules {
             }
             _ => self.statements.iter().any(|(test, _)| test(code, statement)),
         };
+        let body = &code.function.body;
+        let blocks = || ir::statements(body).flat_map(|(statement, _)| ir::blocks(statement)).chain([body]);
         self.starts.iter().any(|(test, _)| test(code))
+            || self.blocks.iter().any(|(test, _)| blocks().any(|block| test(code, block)))
             || code.function.expressions.iter().any(in_expression)
-            || ir::statements(&code.function.body).any(in_statement)
+            || ir::statements(body).any(in_statement)
     }
 }
 
 /// A copy of the module with `chosen` applied, if any of them applies. An error says where it grew too large.
 pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Result<Option<Module>, Span> {
-    let (starts, values, statements, loads, stores) = Default::default();
+    let (starts, values, statements, blocks, loads, stores) = Default::default();
     let mut copy = None;
     let parts_left = Cell::new(Ok(crate::limits::REPAIRED_PARTS));
-    let mut rules = Rules { starts, values, statements, loads, stores, parts_left };
+    let mut rules = Rules { starts, values, statements, blocks, loads, stores, parts_left };
     for rule in chosen {
         match *rule {
             Rule::Module(test, change) if test(facts) => {
@@ -130,6 +136,7 @@ pub fn apply<'r>(facts: &Facts, chosen: impl Iterator<Item = &'r Rule>) -> Resul
                 on.iter().for_each(|flag| rules.values[flag.bits().trailing_zeros() as usize].push((test, change)))
             }
             Rule::Statement(test, change) => rules.statements.push((test, change)),
+            Rule::Block(test, change) => rules.blocks.push((test, change)),
             Rule::Load(test, change) => rules.loads.push((test, change)),
             Rule::Store(test, change) => rules.stores.push((test, change)),
         }
