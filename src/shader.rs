@@ -116,7 +116,7 @@ impl Shader {
         level: Level,
         to: Targets,
     ) -> Result<Option<(Module, ModuleInfo)>, Error> {
-        let rerolled = self.revalidated(repairs::rerolled(module, info, level, to))?;
+        let rerolled = self.revalidated(repairs::rerolling::rerolled(module, info, &self.sources, level, to))?;
         let (module, info) = rerolled.as_ref().map_or((module, info), |(module, info)| (module, info));
         Ok(self.revalidated(repairs::repaired(module, info, &self.export_names(), level, to))?.or(rerolled))
     }

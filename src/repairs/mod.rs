@@ -1,8 +1,8 @@
 //! Routes round the faults of naga's writers, and of the compilers that read their text.
 //!
 //! A valid module goes in. A copy comes out that means the same, in a form that its target gets right.
-//! [`REPAIRS`] lists those that change the IR, and `text` has those that change a writer's output. Each
-//! names its cause, and `tests.rs` fails when naga no longer has that fault.
+//! [`REPAIRS`] lists those that change the IR, between [`rerolling`] and [`twin_types`]. `text` has those that change
+//! a writer's output. Each names its cause, and `tests.rs` fails when naga no longer has that fault.
 //!
 //! ```text
 //! v[i] = x;    ->    if (i == 0) v.x = x;    FXC cannot write a lane at a run-time index.
@@ -26,7 +26,7 @@ mod merged_stores;
 mod meshes;
 mod names;
 mod packing;
-mod rerolling;
+pub mod rerolling;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -151,13 +151,4 @@ pub fn repaired(
         twins.merge(copy.get_or_insert_with(|| module.clone()));
     }
     Ok(copy)
-}
-
-/// A copy of `module` with [loops over its repeated calls](rerolling), if it needs one. That comes before
-/// [`repaired`], since the loops' variables may need repairs too.
-pub fn rerolled(module: &Module, info: &ModuleInfo, level: Level, to: Targets) -> Result<Option<Module>, naga::Span> {
-    if level == Shared || to != T::HLSL {
-        return Ok(None);
-    }
-    toolkit::apply(&Facts::new(module, info, &[]), std::iter::once(&rerolling::LOOP_OVER_CALLS))
 }

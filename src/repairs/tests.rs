@@ -264,6 +264,30 @@ fn a_large_function_is_compiled_once() {
 }
 
 #[test]
+fn calls_stay_where_a_loop_would_make_a_uniform_value_vary() {
+    let is_rerolled = |declarations: &str, result: &str| {
+        let large = include_str!("../../tests/cases/targets/_large.shade.ts");
+        let shader = program(&format!(
+            "{declarations} {large}
+             export const fs = fragment((p: builtin<'position'>): vec4 => {{
+               const common = next(word.x), own = next(next(next(next(u32(p.x)))));
+               return {result};
+             }});"
+        ));
+        copies_in(&as_hlsl(&shader).1, "fs", "next") == 1
+    };
+    let sum = "function sum(count: u32, y: f32) {
+                 let total = y;
+                 for (let i: u32 = 0; i < count; i++) total += dpdx(total);
+                 return total;
+               }";
+    assert!(is_rerolled(sum, "vec4(sum(word.y, f32(common + own)))"));
+    assert!(!is_rerolled(sum, "vec4(sum(common, f32(own)))"));
+    let maps = "declare const maps: binding_array<texture_2d<f32>, 2>;";
+    assert!(!is_rerolled(maps, "textureLoad(maps[word.y], vec2u(common, own), 0)"));
+}
+
+#[test]
 fn inputs() {
     let shader = program(
         "class Ids { @builtin('num_workgroups') groups: vec3u; }

@@ -5,7 +5,7 @@
 //! every rule reads the types of the old module.
 
 use crate::passes::ir;
-use naga::{Expression, Handle, Module, Type, TypeInner};
+use naga::{ArraySize, Expression, Handle, Module, Type, TypeInner};
 use rustc_hash::FxHashMap;
 
 /// For each type, the first that has its shape.
@@ -23,7 +23,10 @@ impl Twins {
             twins.0.push(first);
         }
         let is_later = |ty: Handle<Type>| twins.first(ty) != ty;
-        let mut arrays = module.types.iter().filter(|(_, ty)| matches!(ty.inner, TypeInner::Array { .. }));
+        let mut arrays = module
+            .types
+            .iter()
+            .filter(|(_, ty)| matches!(ty.inner, TypeInner::Array { size, .. } if size != ArraySize::Dynamic));
         let arenas = ir::functions(module).map(|function| &function.expressions).chain([&module.global_expressions]);
         let mut expressions = arenas.flat_map(|arena| arena.iter());
         let may_clash = arrays.any(|(handle, _)| is_later(handle))
@@ -31,14 +34,21 @@ impl Twins {
         may_clash.then_some(twins)
     }
 
-    /// The later twins stay in `module`, with no use.
+    /// The later twins stay in `module`, with no use. An override is a scalar, so it has none.
     pub fn merge(&self, module: &mut Module) {
         let handles: Vec<_> = module.types.iter().map(|(handle, _)| handle).collect();
-        // The arena holds no type twice, so a later twin takes a name before its first can become like it.
+        // The arena holds no type twice, so one that would equal another takes a name of its own. Later twins have
+        // no use, so they go first and leave the plain name free.
         for handle in handles.into_iter().rev() {
             let old = &module.types[handle];
-            let twin_name = (self.first(handle) != handle).then(|| format!("twin{}", handle.index()));
-            let new = Type { name: twin_name.or_else(|| old.name.clone()), inner: self.merged(&old.inner) };
+            let mut new = Type { name: old.name.clone(), inner: self.merged(&old.inner) };
+            let mut names = (handle.index()..).map(|number| format!("Twin{number}"));
+            if self.first(handle) != handle {
+                new.name = names.next();
+            }
+            while module.types.get(&new).is_some_and(|other| other != handle) {
+                new.name = names.next();
+            }
             if new != *old {
                 module.types.replace(handle, new);
             }

@@ -202,14 +202,15 @@ function double_product(a: Words, b: Words): Words {
   const high = ((c5 + ((c4 + (c3 >> 14)) >> 14)) >> 4) + ((s.w * t.w) << 10);
   const lost = (largeLow * small.mantissa.x) | (c2 << 18);
   // The scale is raised by 8192 to stay unsigned, and that is shifted out of the exponent field.
-  const scale = (largeHigh >> 20) + u32(small.exponent) + 7168;
+  const scale = (largeHigh >> 20) + u32(small.exponent) + (8192 - 1024);
   const kept = max(scale + (high >> 31), 8192);
-  // One shift, of `count + 1` bits, leaves a normal or a subnormal mantissa. `rest` has what falls off, highest first.
+  // One shift of `count + 1` bits leaves the mantissa: 10 from bit 62 to bit 52, or more for a subnormal.
   const count = kept - scale + 9;
   const isFar = count > 31;
   const under = select(low, select(high, 0, count > 63), isFar);
   const over = select(high, 0, isFar);
   const cut = ((under >> 1) >> count) | (over << ~count);
+  // What falls off, highest bit first. Bit 0 tips a half upwards if more was lost, or if the mantissa is odd.
   const rest = (under << ~count) | min(lost | select(0, low, isFar) | (cut & 1), 1);
   const rounded = cut + u32(rest > 0x80000000);
   const top = (kept << 20) + ((over >> 1) >> count) + u32(rounded < cut);

@@ -15,11 +15,49 @@
 
 mod runs;
 
-use super::toolkit::{Editor, Expr, Number, Path, Rule};
-use naga::{Block, Expression, FastIndexMap, Function, Handle, Scalar, Statement, SwitchCase, SwitchValue};
+use super::facts::Facts;
+use super::toolkit::{self, Editor, Expr, Number, Path, Rule};
+use super::{Level, Targets};
+use crate::budget::Budget;
+use crate::diagnostic::Report;
+use crate::passes::uniformity;
+use crate::source::Sources;
+use naga::valid::ModuleInfo;
+use naga::{
+    Block, Expression, FastIndexMap, Function, Handle, Module, Scalar, Statement, SwitchCase, SwitchValue, TypeInner,
+};
 use runs::{Call, Gap, Run, runs};
 
-pub const LOOP_OVER_CALLS: Rule = Rule::Block(
+/// A copy of `module` with such loops, if it gains by one. The other repairs come after, since its variables may need
+/// them.
+///
+/// One call with a varying argument makes all that its loop carries look varying. So there is no copy if FXC would
+/// then refuse a barrier or a derivative, or if naga might ask a feature for the index of a binding array.
+pub fn rerolled(
+    module: &Module,
+    info: &ModuleInfo,
+    sources: &Sources,
+    level: Level,
+    to: Targets,
+) -> Result<Option<Module>, naga::Span> {
+    if level == Level::Shared || to != Targets::HLSL {
+        return Ok(None);
+    }
+    let has_binding_array = module.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::BindingArray { .. }));
+    // A filter would hide from our analysis what FXC's still finds.
+    if has_binding_array || !module.diagnostic_filters.is_empty() {
+        return Ok(None);
+    }
+    let copy = toolkit::apply(&Facts::new(module, info, &[]), std::iter::once(&LOOP_OVER_CALLS))?;
+    Ok(copy.filter(|copy| {
+        let (budget, mut report) = (Budget::new(), Report::default());
+        uniformity::check(copy, sources, &budget, &mut report);
+        budget.settle(&mut report);
+        !report.has_errors()
+    }))
+}
+
+const LOOP_OVER_CALLS: Rule = Rule::Block(
     |code, block| !runs(code, block).is_empty(),
     |editor, block| {
         let mut next = 0;
@@ -70,7 +108,8 @@ impl<'r> Loop<'r> {
             editor.push(gaps);
         });
         for &value in self.kept.keys() {
-            if editor.old.info[value].ref_count > self.run.gaps.iter().map(|gap| gap.uses_of(value)).sum() {
+            let uses_inside: usize = self.run.gaps.iter().map(|gap| gap.uses_of(value)).sum();
+            if editor.old.info[value].ref_count > uses_inside {
                 self.recall(editor, value);
             }
         }

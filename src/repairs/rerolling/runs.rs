@@ -107,14 +107,15 @@ impl<'a> Gap<'a> {
     }
 }
 
-/// Whether `statement` only computes, stores, calls and branches. A jump would mean something else inside a loop.
+/// Whether `statement` only computes, stores, calls and branches. Any other ends a run: a jump would mean something
+/// else inside a loop, and [`for_each_use`] knows only these.
 fn is_plain(statement: &Statement) -> bool {
     use Statement::{Block, Call, Emit, If, Store};
     matches!(statement, Emit(_) | Store { .. } | Call { .. } | If { .. } | Block(_))
         && ir::blocks(statement).iter().all(|block| block.iter().all(is_plain))
 }
 
-/// Calls `each` for every use of a value in the plain `statement`.
+/// Calls `each` for every use of a value in the plain `statement`, as naga's `ref_count` counts them.
 fn for_each_use(code: &Code, statement: &Statement, each: &mut impl FnMut(Expr)) {
     match *statement {
         Statement::Emit(ref values) => values.clone().for_each(|value| ir::operands(&code[value], &mut *each)),

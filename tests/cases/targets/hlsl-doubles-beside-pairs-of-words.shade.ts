@@ -1,7 +1,8 @@
 // HLSL: naga names the helpers that build and zero an array after its shape, which `f64` shares with `vec2u`.
 // Each kind of memory holds both here, in either order.
 // bind 1 u32: 1 0 0 1074266112 0 1074790400 5 6 7 8
-// out u32: 2 1 0 3 4 7 9 11 20 6 1 2
+// out u32: 2 1 0 3 4 7 9 11 20 6 1 2 4 7 3 5
+// bind 2 u32: 0 1074266112 0 0 0 1074790400 0 0 5 6 0 0 7 8 0 0
 interface Both {
   index: u32;
   reals: array<f64, 2>;
@@ -10,6 +11,7 @@ interface Both {
 
 declare const out: storage<array<u32>, "read_write">;
 declare const given: storage<Both>;
+declare const padded: uniform<{ reals: array<f64, 2>; pairs: array<vec2u, 2> }>;
 let tile: workgroup<array<array<vec2u, 2>, 2>>;
 let grid: array<array<f64, 2>, 2> = [
   [8, 9],
@@ -19,6 +21,8 @@ const STEPS: array<f64, 3> = [10, 20, 30];
 const CORNERS: array<vec2u, 3> = [vec2u(3, 4), vec2u(5, 6), vec2u(7, 8)];
 
 const swapped = <T>([first, second]: array<T, 2>): array<T, 2> => [second, first];
+const realAt = (index: u32) => ({ value: given.reals[index] });
+const pairAt = (index: u32) => ({ value: given.pairs[index] });
 
 export const main = compute([1], () => {
   const k = given.index;
@@ -44,4 +48,11 @@ export const main = compute([1], () => {
   const seen = workgroupUniformLoad(tile);
   out[10] = seen[k][0].x;
   out[11] = seen[k][k].y;
+  // Structs that differ in nothing else: two literals', and those that pad the elements of a uniform.
+  out[12] = u32(realAt(k).value);
+  out[13] = pairAt(k).value.x;
+  const copy = clone(padded);
+  copy.reals[k] = 0;
+  out[14] = u32(copy.reals[k - 1]);
+  out[15] = copy.pairs[k - 1].x;
 });

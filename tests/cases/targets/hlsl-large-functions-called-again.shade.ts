@@ -2,6 +2,8 @@
 // the calls keep their order, and the loop starts afresh each time that it is reached.
 // bind 1 u32: 5
 // out u32: 51 100 1013 121 414 75 12 137 541 806
+import { next } from "./_large.shade.ts";
+
 interface Pair {
   low: u32;
   high: array<u32, 2>;
@@ -10,13 +12,6 @@ interface Pair {
 declare const out: storage<array<u32>, "read_write">;
 declare const seed: storage<u32>;
 let calls: u32 = 0;
-
-// This is large as written, though a driver soon finds that it only adds 1.
-const idle = (x: u32): u32 => max(min(x | 0, x & x), min(x ^ 0, max(x + 0, x * 1))) | (x & (x | x) & min(x, x - 0));
-const idle4 = (x: u32): u32 => idle(idle(idle(idle(x))));
-const idle16 = (x: u32): u32 => idle4(idle4(idle4(idle4(x))));
-const idle64 = (x: u32): u32 => idle16(idle16(idle16(idle16(x))));
-const next = (x: u32): u32 => idle64(idle64(idle64(x))) + 1;
 
 function split(x: u32, by: u32): Pair {
   calls++;
