@@ -3,8 +3,8 @@
 // must have a declared type.
 //
 // Drivers inline every call, so an operation is compiled anew at each use, and that shapes this file. Each loop costs
-// DXC and Mesa more than a division written out does, so only `%`, `sin` and `cos` have one. DXC takes three times as long
-// with no branch at all, so a subnormal is unpacked in one. A shift uses five bits of its count.
+// DXC and Mesa more than a division written out does, so only `%`, `sin` and `cos` have one. DXC takes three times as
+// long with no branch at all, so a subnormal is unpacked in one. A shift uses five bits of its count.
 
 /** A double's bits, or an unsigned integer of 64 bits. The low word is `x`. */
 type Words = vec2u;
