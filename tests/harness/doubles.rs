@@ -15,6 +15,9 @@ const WORKGROUP: u32 = 64;
 const LOOSE_IF_NATIVE: [&str; 2] = ["a / b", "Math.sqrt(a)"];
 /// A driver may fuse or regroup these.
 const FREE_IF_NATIVE: [&str; 2] = ["a * b - a * b * 0.75", "b - (a + b - a)"];
+/// These are computed in integers either way.
+const EXACT_IF_NATIVE: [&str; 8] =
+    ["sin(a)", "cos(a)", "a % b", "Math.floor(a)", "Math.ceil(a)", "Math.trunc(a)", "Math.round(a)", "round(a)"];
 
 /// One generated file.
 struct Batch {
@@ -49,8 +52,7 @@ impl Sample<'_> {
             || !is_ordinary(&wanted)
             || self.operation.contains("f32") && !(wanted as f32 / 2.).is_normal();
         let tolerance = if LOOSE_IF_NATIVE.contains(&self.operation) { 3. * f64::from(f32::EPSILON) } else { 0. };
-        // These are computed in integers either way.
-        let is_ours = ["sin(a)", "cos(a)", "a % b"].contains(&self.operation);
+        let is_ours = EXACT_IF_NATIVE.contains(&self.operation);
         self.is_exact() || !is_ours && (is_free || (self.found - wanted).abs() <= tolerance * wanted.abs())
     }
 }

@@ -26,17 +26,6 @@ fn operator(op: B) -> Option<Formula> {
     })
 }
 
-fn builtin(function: M) -> Option<Formula> {
-    Some(match function {
-        M::Sqrt => |x, _| x.sqrt(),
-        M::Floor => |x, _| x.floor(),
-        M::Ceil => |x, _| x.ceil(),
-        M::Trunc => |x, _| x.trunc(),
-        M::Round => |x, _| x.round_ties_even(),
-        _ => return None,
-    })
-}
-
 fn read(scalar: Scalar, words: [u32; 2]) -> f64 {
     match scalar {
         Scalar::F64 => double_of(words),
@@ -52,7 +41,7 @@ impl Compiler<'_> {
         let (operands, formula): (_, Option<Formula>) = match *expression {
             Expression::Binary { op, left, right } => ([left, right], operator(op)),
             Expression::Unary { op: UnaryOperator::Negate, expr } => ([expr; 2], Some(|x, _| -x)),
-            Expression::Math { fun, arg, .. } => ([arg; 2], builtin(fun)),
+            Expression::Math { fun, arg, .. } => ([arg; 2], (fun == M::Sqrt).then_some(|x, _| x.sqrt())),
             Expression::As { expr, .. } => ([expr; 2], Some(|x, _| x)),
             _ => return None,
         };

@@ -215,16 +215,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let routine = |body: &mut Self, name| {
             body.lane_by_lane([x, y], ty, &|body, lanes| body.routine(name, &lanes[..values.len()], F64))
         };
-        let primitive = |body: &mut Self, name| {
-            let native = |own: &[Expr]| Expression::Math { fun, arg: own[0], arg1: None, arg2: None, arg3: None };
-            body.lane_by_lane([x], ty, &|body, lane| body.primitive(name, &lane, F64, native))
-        };
         match fun {
-            M::Sqrt => primitive(self, "double_root"),
-            M::Floor => primitive(self, "double_floor"),
-            M::Ceil => primitive(self, "double_ceil"),
-            M::Trunc => primitive(self, "double_trunc"),
-            M::Round => primitive(self, "double_round"),
+            M::Sqrt => {
+                let native = |own: &[Expr]| Expression::Math { fun, arg: own[0], arg1: None, arg2: None, arg3: None };
+                self.lane_by_lane([x], ty, &|body, lane| body.primitive("double_root", &lane, F64, native))
+            }
+            // No rounding is left to the driver. Without AVX-512, Mesa 22's lavapipe keeps the fraction of a large
+            // double in `trunc`, and rounds 1.5 to 1.
+            M::Floor => routine(self, "double_floor"),
+            M::Ceil => routine(self, "double_ceil"),
+            M::Trunc => routine(self, "double_trunc"),
+            M::Round => routine(self, "double_round"),
             M::Sin => routine(self, "double_sin"),
             M::Cos => routine(self, "double_cos"),
             M::Sign => routine(self, "double_sign"),
