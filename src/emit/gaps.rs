@@ -52,9 +52,7 @@ fn asks_for_its_subgroup(module: &Module, entry: &EntryPoint) -> bool {
 }
 
 fn wide_subgroup_call(module: &Module, info: &ModuleInfo) -> Option<Span> {
-    let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
-    let infos = module.functions.iter().map(|(handle, _)| &info[handle]).chain(entries);
-    ir::functions(module).zip(infos).find_map(|(function, info)| {
+    ir::functions_with_info(module, info).find_map(|(function, info)| {
         let is_wide = |statement: &Statement| {
             matches!(*statement,
                 Statement::SubgroupGather { argument, .. } | Statement::SubgroupCollectiveOperation { argument, .. }

@@ -2,6 +2,7 @@
 
 use crate::Few;
 use naga::diagnostic_filter::DiagnosticFilterNode;
+use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{AddressSpace, Block, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
 use smallvec::smallvec;
 
@@ -182,6 +183,15 @@ pub fn writes_memory(module: &Module, function: &Function, statement: &Statement
 /// The functions, then the entry points.
 pub fn functions(module: &Module) -> impl Iterator<Item = &Function> {
     module.functions.iter().map(|(_, function)| function).chain(module.entry_points.iter().map(|entry| &entry.function))
+}
+
+/// The [`functions`], each with what the validator found in it.
+pub fn functions_with_info<'m>(
+    module: &'m Module,
+    info: &'m ModuleInfo,
+) -> impl Iterator<Item = (&'m Function, &'m FunctionInfo)> {
+    let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
+    functions(module).zip(module.functions.iter().map(|(handle, _)| &info[handle]).chain(entries))
 }
 
 /// The callee of each call in `caller`, in order.

@@ -3,11 +3,9 @@
 use super::Feature;
 use crate::passes::{ir, prune::parts};
 use crate::{Shader, Span};
-use naga::valid::{
-    Capabilities, EntryPointError, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
-};
+use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Binding, BuiltIn, Expression, Function, Handle, ImageClass, Module, ShaderStage, StorageAccess, Type,
+    AddressSpace, Binding, BuiltIn, Expression, Handle, ImageClass, Module, ShaderStage, StorageAccess, Type,
     TypeInner, WithSpan,
 };
 
@@ -98,7 +96,7 @@ fn varying_buffer_indices(module: &Module) -> Vec<(Feature, Span)> {
     let has_arrays = module.global_variables.iter().any(|(_, global)| feature_for(global).is_some());
     let Some(info) = has_arrays.then(|| analysis(module)).flatten() else { return Vec::new() };
     let mut found = Vec::new();
-    for (function, info) in with_infos(module, &info) {
+    for (function, info) in ir::functions_with_info(module, &info) {
         for (handle, expression) in function.expressions.iter() {
             if let Expression::Access { base, index } = *expression
                 && let Expression::GlobalVariable(global) = function.expressions[base]
@@ -136,11 +134,6 @@ fn analysis(module: &Module) -> Option<ModuleInfo> {
     Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).ok()
 }
 
-fn with_infos<'m>(module: &'m Module, info: &'m ModuleInfo) -> impl Iterator<Item = (&'m Function, &'m FunctionInfo)> {
-    let entries = (0..module.entry_points.len()).map(|index| info.get_entry_point(index));
-    ir::functions(module).zip(module.functions.iter().map(|(handle, _)| &info[handle]).chain(entries))
-}
-
 pub(super) fn is_written(span: Span) -> bool {
     !span.is_built_in() && span != Span::default()
 }
@@ -162,7 +155,7 @@ fn first_holder(module: &Module, ty: Handle<Type>) -> Option<Span> {
     spans.extend(globals.map(|(handle, _)| module.global_variables.get_span(handle)));
     let overrides = module.overrides.iter().filter(|(_, each)| holds[each.ty.index()]);
     spans.extend(overrides.map(|(handle, _)| module.overrides.get_span(handle)));
-    for (function, info) in with_infos(module, &info) {
+    for (function, info) in ir::functions_with_info(module, &info) {
         let locals = function.local_variables.iter().filter(|(_, local)| holds[local.ty.index()]);
         spans.extend(locals.map(|(handle, _)| function.local_variables.get_span(handle)));
         let values = function.expressions.iter().filter(|(handle, _)| match &info[*handle].ty {

@@ -109,9 +109,8 @@ impl<'a> Facts<'a> {
 
     /// The functions, then the entry points.
     pub fn functions(&self) -> impl Iterator<Item = Code<'_>> {
-        let functions = self.module.functions.iter().map(|(handle, function)| (function, &self.info[handle], None));
-        let entries = (self.module.entry_points.iter().enumerate())
-            .map(|(index, entry)| (&entry.function, self.info.get_entry_point(index), Some(entry)));
-        functions.chain(entries).map(|(function, info, entry)| Code { facts: self, function, info, entry })
+        let entries = self.module.functions.iter().map(|_| None).chain(self.module.entry_points.iter().map(Some));
+        let functions = ir::functions_with_info(self.module, self.info).zip(entries);
+        functions.map(|((function, info), entry)| Code { facts: self, function, info, entry })
     }
 }
