@@ -5,7 +5,6 @@ use super::tokens::Token;
 use crate::diagnostic::Diagnostic;
 use crate::frontend::errors;
 use crate::limits;
-use crate::passes::ir;
 use crate::source::Span;
 use crate::stack::with_stack;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -155,7 +154,9 @@ pub fn check_module(module: &naga::Module) -> Result<(), Located> {
 
 /// A constant index that is too far into its buffer, as it would be in TypeScript.
 pub fn far_index(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Option<(naga::Span, u32)> {
-    ir::functions_with_info(module, info).find_map(|(function, info)| {
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries = module.entry_points.iter().enumerate().map(|(at, entry)| (&entry.function, info.get_entry_point(at)));
+    functions.chain(entries).find_map(|(function, info)| {
         function.expressions.iter().find_map(|(handle, expression)| {
             let naga::Expression::AccessIndex { base, index } = *expression else { return None };
             let naga::TypeInner::Pointer { base, .. } = *info[base].ty.inner_with(&module.types) else { return None };
